@@ -1,0 +1,1 @@
+//! The example APIs of crdsmith's manual.

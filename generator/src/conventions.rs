@@ -1,0 +1,1 @@
+//! What Kubernetes' API conventions say of a type, and its author did not write.

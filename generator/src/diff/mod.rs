@@ -1,0 +1,1 @@
+//! Which changes between two versions of an API break someone, and whom.

@@ -1,0 +1,9 @@
+//! Copy, compare, overlay and conversion code, and the exact CRDs.
+
+use super::Input;
+use crate::diagnostics::Diagnostics;
+use crate::files::Folder;
+
+pub fn emit(_input: &Input<'_>, _diagnostics: &Diagnostics) -> Vec<Folder> {
+    Vec::new() // SKELETON
+}

@@ -1,0 +1,1 @@
+//! The model in, a Rust crate that declares the same API out.

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    crdsmith_generator::cli::main()
+}

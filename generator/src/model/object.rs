@@ -1,0 +1,88 @@
+use crdsmith_schemas::Origin;
+use serde_json::Value;
+
+use super::{Gate, Type};
+
+/// A named object type. A type that is used twice is one `Object`, so Go code and docs describe it once.
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    /// PascalCase, such as `Affinity`. Two objects can share a name.
+    pub name: String,
+    /// PascalCase words that tell it from a namesake, the most telling first: its modules, or the place of its use.
+    pub qualifiers: Vec<String>,
+    /// The Kubernetes type that this is, or is a narrowed copy of, such as `io.k8s.api.core.v1.Affinity`.
+    pub core: Option<String>,
+    /// Markdown.
+    pub docs: String,
+    pub properties: Vec<Property>,
+    pub unions: Vec<Union>,
+    pub origin: Origin,
+}
+
+impl Object {
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Property {
+    /// The wire name.
+    pub name: String,
+    /// Markdown: what is said of this use, without the docs of the type.
+    pub docs: String,
+    pub ty: Type,
+    pub required: bool,
+    /// As it stands in the CRD: its children's defaults are not filled in.
+    pub default: Option<Value>,
+    pub gate: Option<Gate>,
+    pub terraform: TerraformOptions,
+    pub origin: Origin,
+}
+
+/// The `terraform(..)` marker.
+#[derive(Clone, Debug, Default)]
+pub struct TerraformOptions {
+    pub name: Option<String>,
+    pub sensitive: bool,
+    pub computed: bool,
+    pub json: bool,
+    pub skip: bool,
+    pub origin: Origin,
+}
+
+/// A demand on which properties of an object are set. Null counts as unset.
+#[derive(Clone, Debug)]
+pub struct Union {
+    pub demand: Demand,
+    /// A rule or junctor among the constraints already says this, so lowering adds nothing.
+    pub stated: bool,
+    pub origin: Origin,
+}
+
+/// Properties go by their wire names.
+#[derive(Clone, Debug)]
+pub enum Demand {
+    /// So many of the members are set.
+    Count { count: Count, members: Vec<String> },
+    /// The case whose `tag` is the value of the tag property holds.
+    Tagged { tag: String, cases: Vec<Case> },
+    /// Some case holds.
+    Untagged { cases: Vec<Case> },
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Count {
+    ExactlyOne,
+    AtMostOne,
+    AtLeastOne,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// `None` stands for an unset tag, and in an untagged union.
+    pub tag: Option<String>,
+    pub required: Vec<String>,
+    pub forbidden: Vec<String>,
+    pub gate: Option<Gate>,
+}

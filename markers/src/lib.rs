@@ -1,0 +1,1 @@
+//! The table of crdsmith's markers, and their parser.

@@ -1,0 +1,1 @@
+//! Markers, deep copy, semantic equality and overlays for Kubernetes API types.

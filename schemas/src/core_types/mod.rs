@@ -1,0 +1,1 @@
+//! Facts on Kubernetes' own types, as a real server publishes them.

@@ -1,0 +1,47 @@
+use crate::Origin;
+
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Severity {
+    /// The server accepts it, but something breaks later.
+    Warning,
+    /// The server refuses it.
+    Error,
+}
+
+/// One thing wrong with a CRD or an object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// A stable kebab-case name, by which a warning can be allowed.
+    pub name: &'static str,
+    pub severity: Severity,
+    /// The place in the object, such as `spec.members[*].name`. Empty for the whole.
+    pub path: String,
+    pub message: String,
+    /// The way out.
+    pub help: Option<String>,
+    pub origin: Origin,
+}
+
+impl Finding {
+    pub fn error(name: &'static str, origin: Origin, message: impl Into<String>) -> Self {
+        Self { name, severity: Severity::Error, path: String::new(), message: message.into(), help: None, origin }
+    }
+
+    pub fn warning(name: &'static str, origin: Origin, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(name, origin, message) }
+    }
+
+    #[must_use]
+    pub fn at(self, path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..self }
+    }
+
+    #[must_use]
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,1 @@
+//! Patterns with the syntax and meaning of Go's `regexp`.

@@ -1,0 +1,18 @@
+//! What the Kubernetes API server does with a CRD and its objects, without a server.
+
+pub mod cel;
+pub mod check;
+pub mod core_types;
+mod crd;
+mod finding;
+pub mod go_regex;
+mod origin;
+mod release;
+mod schema;
+pub mod suggest;
+
+pub use crd::*;
+pub use finding::{Finding, Severity};
+pub use origin::{KeywordOrigins, Origin};
+pub use release::Release;
+pub use schema::*;

@@ -1,0 +1,32 @@
+use std::fmt;
+use std::str::FromStr;
+
+/// A minor release of Kubernetes: `Release(34)` is 1.34.
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct Release(pub u32);
+
+impl Default for Release {
+    /// The release that this crate is tested against.
+    fn default() -> Self {
+        Self(34)
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+impl FromStr for Release {
+    type Err = String;
+
+    /// Takes `1.34`, `v1.34` and `1.34.3`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers: Result<Vec<u32>, _> = text.strip_prefix('v').unwrap_or(text).split('.').map(str::parse).collect();
+        match numbers.as_deref() {
+            Ok([1, minor] | [1, minor, _]) => Ok(Self(*minor)),
+            _ => Err(format!("`{text}` is not a Kubernetes release; write it like \"{}\"", Self::default())),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The templates and the fixed Go runtime that crdsmith writes.
