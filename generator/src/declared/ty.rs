@@ -66,5 +66,5 @@ pub enum Description {
     Like(Type),
     /// It has a hand-written schema. Each splice is the schema of a type, which goes where its JSON pointer leads;
     /// the keywords of the node that is already there are laid over it.
-    Schema { schema: Schema, splices: Vec<(String, Type)> },
+    Schema { schema: Box<Schema>, splices: Vec<(String, Type)> },
 }
