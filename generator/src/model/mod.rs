@@ -4,7 +4,10 @@
 //! [`crate::lift`]. The graph has no cycles.
 
 mod constraints;
+mod gates;
+mod implied;
 mod kind;
+mod narrow;
 mod object;
 mod scalar;
 mod ty;
@@ -12,6 +15,7 @@ mod ty;
 use std::ops::{Index, IndexMut};
 
 pub use constraints::*;
+pub use implied::{PERCENT_PATTERN, QUANTITY_PATTERN};
 pub use kind::*;
 pub use object::*;
 pub use scalar::*;

@@ -40,6 +40,22 @@ pub struct Property {
     pub origin: Origin,
 }
 
+impl Property {
+    /// An optional property with no docs, written where its type was.
+    pub fn new(name: impl Into<String>, ty: Type) -> Self {
+        Self {
+            name: name.into(),
+            docs: String::new(),
+            origin: ty.origin,
+            ty,
+            required: false,
+            default: None,
+            gate: None,
+            terraform: TerraformOptions::default(),
+        }
+    }
+}
+
 /// The `terraform(..)` marker.
 #[derive(Clone, Debug, Default)]
 pub struct TerraformOptions {

@@ -1,5 +1,3 @@
-use super::Constraints;
-
 /// A value without parts, by what can decode it.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Scalar {
@@ -50,11 +48,4 @@ pub enum Float {
     Unsized,
     Single,
     Double,
-}
-
-impl Scalar {
-    /// The format, bounds and pattern that keep out what the Rust type cannot decode.
-    pub fn implied(self) -> Constraints {
-        Constraints::default() // SKELETON
-    }
 }

@@ -67,6 +67,20 @@ impl Type {
         self.element().map_or(self, Type::innermost)
     }
 
+    pub fn element_mut(&mut self) -> Option<&mut Type> {
+        match &mut self.shape {
+            Shape::List(element) | Shape::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    pub fn innermost_mut(&mut self) -> &mut Type {
+        match self.shape {
+            Shape::List(ref mut element) | Shape::Map(ref mut element) => element.innermost_mut(),
+            _ => self,
+        }
+    }
+
     /// The object that this is, or holds in its lists and maps.
     pub fn object(&self) -> Option<ObjectId> {
         match self.innermost().shape {

@@ -1,0 +1,112 @@
+//! The API as one feature set sees it.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{Api, Demand, Gate, Object, ObjectId, Shape, Type};
+
+impl Api {
+    /// Without the kinds, properties, values and rules whose gate is not among `on`. Objects keep their ids.
+    #[must_use]
+    pub fn with_gates(&self, on: &BTreeSet<String>) -> Self {
+        let gates = Gates { all: self, on };
+        let mut api = self.clone();
+        api.kinds.retain(|kind| gates.admit(kind.resource.gate.as_ref()));
+        api.kinds.iter_mut().for_each(|kind| gates.filter_type(&mut kind.root));
+        api.objects_mut().for_each(|object| gates.filter_object(object));
+        api
+    }
+
+    /// Every gate that something in a kind or a chosen object is behind, once for each place that names it.
+    pub fn gates(&self) -> Vec<&Gate> {
+        let mut gates = Vec::new();
+        for kind in &self.kinds {
+            gates.extend(&kind.resource.gate);
+            collect(&kind.root, &mut gates);
+        }
+        let roots = self.kinds.iter().filter_map(|kind| kind.root.object()).chain(self.chosen.iter().copied());
+        for property in self.reachable(roots).into_iter().flat_map(|id| &self[id].properties) {
+            gates.extend(&property.gate);
+            collect(&property.ty, &mut gates);
+        }
+        let mut seen = BTreeSet::new();
+        gates.retain(|gate| seen.insert((gate.origin, &gate.name)));
+        gates
+    }
+}
+
+fn collect<'a>(ty: &'a Type, gates: &mut Vec<&'a Gate>) {
+    gates.extend(ty.constraints.rules.iter().flat_map(|rule| &rule.gate));
+    match &ty.shape {
+        Shape::Enum(set) => gates.extend(set.choices.iter().flat_map(|choice| &choice.gate)),
+        Shape::List(element) | Shape::Map(element) => collect(element, gates),
+        _ => {}
+    }
+}
+
+struct Gates<'a> {
+    /// With everything that is behind a gate.
+    all: &'a Api,
+    on: &'a BTreeSet<String>,
+}
+
+impl Gates<'_> {
+    fn admit(&self, gate: Option<&Gate>) -> bool {
+        gate.is_none_or(|gate| self.on.contains(&gate.name))
+    }
+
+    fn filter_type(&self, ty: &mut Type) {
+        ty.constraints.rules.retain(|rule| self.admit(rule.gate.as_ref()));
+        match &mut ty.shape {
+            Shape::Enum(set) => set.choices.retain(|choice| self.admit(choice.gate.as_ref())),
+            Shape::List(element) | Shape::Map(element) => self.filter_type(element),
+            _ => {}
+        }
+    }
+
+    fn filter_object(&self, object: &mut Object) {
+        let Object { properties, unions, .. } = object;
+        let gone: Vec<_> = properties.extract_if(.., |property| !self.admit(property.gate.as_ref())).collect();
+        for property in properties {
+            self.filter_type(&mut property.ty);
+            if let Some(default) = &mut property.default {
+                self.filter_value(default, &property.ty);
+            }
+        }
+        let remains = |name: &String| gone.iter().all(|property| property.name != *name);
+        unions.retain_mut(|union| {
+            let cases = match &mut union.demand {
+                Demand::Count { members, .. } => {
+                    members.retain(remains);
+                    return !members.is_empty();
+                }
+                Demand::Tagged { tag, .. } if !remains(tag) => return false,
+                Demand::Tagged { cases, .. } | Demand::Untagged { cases } => cases,
+            };
+            cases.retain(|case| self.admit(case.gate.as_ref()));
+            for case in cases {
+                case.required.retain(remains);
+                case.forbidden.retain(remains);
+            }
+            true
+        });
+    }
+
+    /// The server refuses a default with a member that the schema lacks.
+    fn filter_value(&self, value: &mut Value, ty: &Type) {
+        match (&ty.shape, value) {
+            (Shape::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| self.filter_value(it, item)),
+            (Shape::Map(entry), Value::Object(map)) => map.values_mut().for_each(|it| self.filter_value(it, entry)),
+            (Shape::Object(id), Value::Object(members)) => members.retain(|name, it| self.filter_member(*id, name, it)),
+            _ => {}
+        }
+    }
+
+    fn filter_member(&self, id: ObjectId, name: &str, value: &mut Value) -> bool {
+        self.all[id].property(name).is_none_or(|property| {
+            self.filter_value(value, &property.ty);
+            self.admit(property.gate.as_ref())
+        })
+    }
+}
