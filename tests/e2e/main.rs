@@ -1,1 +1,13 @@
+//! End-to-end tests: the binary, judged by the real consumers of its output.
 
+mod harness;
+
+use std::path::Path;
+use std::process::Command;
+
+/// The `crdsmith` binary, to be run in `dir`. Cargo, which it calls, stays off the network.
+fn crdsmith(dir: impl AsRef<Path>) -> Command {
+    let mut command = crdsmith_tests::tool(env!("CARGO_BIN_EXE_crdsmith-under-test"));
+    command.current_dir(dir).env("NO_COLOR", "1").env("CARGO_NET_OFFLINE", "true");
+    command
+}

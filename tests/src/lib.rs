@@ -1,1 +1,26 @@
-//! End-to-end tests, and the harness that starts etcd and kube-apiserver.
+//! What the end-to-end tests and the benchmarks share: a real API server, real tools and throwaway projects.
+
+mod process;
+mod project;
+mod server;
+
+use std::path::Path;
+
+pub use process::{Finished, Run, tool};
+pub use project::Project;
+pub use server::{Response, Server, crypto_provider};
+
+/// The root of the repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is inside the repository")
+}
+
+/// The folder of real test data that `make conformance CORPUS=…` names.
+pub fn corpus() -> std::path::PathBuf {
+    std::env::var_os("CORPUS").expect("run this test with `make conformance CORPUS=<folder>`").into()
+}
+
+/// Parses one YAML document.
+pub fn yaml(text: &str) -> serde_json::Value {
+    serde_yaml::from_str(text).unwrap_or_else(|error| panic!("{error} in\n{text}"))
+}

@@ -1,0 +1,20 @@
+use std::net::TcpStream;
+
+use crdsmith_tests::{Run, Server, repository};
+
+use crate::crdsmith;
+
+#[test]
+fn a_server_serves_kubectl_and_is_gone_once_dropped() {
+    let server = Server::start();
+    server.kubectl().args(["get", "namespaces"]).run().succeeds().says("default");
+    let (address, kubeconfig) = (server.url.replace("https://", ""), server.kubeconfig());
+    drop(server);
+    assert!(TcpStream::connect(address).is_err());
+    assert!(!kubeconfig.exists());
+}
+
+#[test]
+fn the_binary_runs() {
+    crdsmith(repository()).arg("--version").run().succeeds();
+}
