@@ -27,7 +27,10 @@ pub enum Meaning {
     Each(Vec<Marker>),
     /// The path is dotted wire names, none of them empty.
     At(LitStr, Vec<Marker>),
+    /// Markers for the whole object of a kind.
+    Root(Vec<Marker>),
     IntOrPercent,
+    Required,
     ListType(ListType),
     ListKeys(Vec<Word>),
     MapType(MapType),
@@ -45,6 +48,7 @@ pub enum Meaning {
     Descriptions(bool),
     Default(Json),
     Schema(Json),
+    Keywords(Json),
     Mirrors(Box<Mirrors>),
     ConvertsFrom(Box<ConvertsFrom>),
     /// The path is dotted wire names, none of them empty.
@@ -54,6 +58,9 @@ pub enum Meaning {
     Builtin,
     OptionalSpec,
     ListKind(LitStr),
+    MetadataSchema(Json),
+    StatusSubresource(bool),
+    ControllerGen,
     ConversionWebhook(Box<Webhook>),
 }
 

@@ -87,7 +87,7 @@ fn marker(piece: &Piece, place: Place, earlier: &[Marker], errors: &mut Vec<Erro
 fn meaning(argument: &Argument, entry: &Entry, errors: &mut Vec<Error>) -> Result<Meaning> {
     match entry.syntax {
         Syntax::Plain(parse) => parse(argument),
-        Syntax::Each => Ok(Meaning::Each(markers(argument.list()?, Place::Inside, errors))),
+        Syntax::Nested(wrap) => Ok(wrap(markers(argument.list()?, Place::Inside, errors))),
         Syntax::At => {
             let (path, rest) = argument.headed_list()?;
             let path = wire_path(path.parse("a path in quotes")?)?;

@@ -4,7 +4,7 @@ use syn::Attribute;
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Place {
     Field,
-    /// Inside `each(..)` or `at(..)`.
+    /// Inside `each(..)`, `at(..)` or `root(..)`.
     Inside,
     Struct,
     Enum,
@@ -38,7 +38,7 @@ impl Place {
     pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Field => "field",
-            Self::Inside => "`each`, `at`",
+            Self::Inside => "nested",
             Self::Struct => "struct",
             Self::Enum => "enum",
             Self::Variant => "variant",
@@ -49,7 +49,7 @@ impl Place {
     pub(crate) fn phrase(self) -> &'static str {
         match self {
             Self::Field => "on a field",
-            Self::Inside => "inside `each` or `at`",
+            Self::Inside => "inside `each`, `at` or `root`",
             Self::Struct => "on a struct",
             Self::Enum | Self::EnumKind => "on an enum",
             Self::Variant => "on a variant",

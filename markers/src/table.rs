@@ -3,8 +3,8 @@
 use crate::Place::{self, Enum, Field, Inside, Kind, Struct, Variant};
 use crate::argument::Argument;
 use crate::error::Result;
-use crate::{Count, Json, Keyword, ListType, MapType, Meaning, compound};
-use Syntax::Plain;
+use crate::{Count, Json, Keyword, ListType, MapType, Marker, Meaning, compound};
+use Syntax::{Nested, Plain};
 
 pub struct Entry {
     pub name: &'static str,
@@ -23,7 +23,7 @@ pub struct Entry {
 pub(crate) enum Syntax {
     Plain(fn(&Argument) -> Result<Meaning>),
     /// A list of markers.
-    Each,
+    Nested(fn(Vec<Marker>) -> Meaning),
     /// A path, and a list of markers.
     At,
 }
@@ -91,7 +91,7 @@ pub static TABLE: &[Entry] = &[
     entry("max_properties", VALUE, Plain(|it| compound::keyword(it, Keyword::MaxProperties)))
         .like("max_properties = 16")
         .means("The most entries in a map or object"),
-    entry("each", FIELD, Syntax::Each)
+    entry("each", FIELD, Nested(Meaning::Each))
         .like("each(max_length = 63)")
         .means("Markers for the items of a list or the values of a map. It nests")
         .known_elsewhere_as(&["items", "inner"]),
@@ -146,6 +146,7 @@ pub static TABLE: &[Entry] = &[
     entry("nullable", VALUE, Plain(|it| it.boolean().map(Meaning::Nullable)))
         .like("nullable = false")
         .means("Whether the server stores `null`"),
+    entry("required", &[Field], Plain(|it| it.bare().map(|()| Meaning::Required))).like("required").means("The server demands the field, though it is an `Option` or has a default"),
     entry("title", VALUE, Plain(|it| compound::keyword(it, Keyword::Title)))
         .like(r#"title = "Replicas""#)
         .means("A short name for the value"),
@@ -164,6 +165,7 @@ pub static TABLE: &[Entry] = &[
     entry("schema", DECLARATION, Plain(|it| Json::parse(it.value()?).map(Meaning::Schema)))
         .like(r#"schema = {"type": "string"}"#)
         .means("The schema as JSON, in place of that of the Rust type"),
+    entry("keywords", VALUE, Plain(|it| Json::parse(it.value()?).map(Meaning::Keywords))).like(r#"keywords = {"anyOf": [{"format": "ipv4"}, {"format": "ipv6"}]}"#).means("Schema keywords as JSON, laid over those of the Rust type"),
     entry("mirrors", STRUCT, Plain(compound::mirrors))
         .like("mirrors(ClusterSpec, except(tls))")
         .means("The struct has a namesake, of the same type or its `Option`, for every field of the other but those listed")
@@ -192,6 +194,10 @@ pub static TABLE: &[Entry] = &[
     entry("list_kind", KIND, Plain(|it| it.string().map(Meaning::ListKind)))
         .like(r#"list_kind = "Flock""#)
         .means("The kind of a list of these objects, in place of the kind with `List` after it"),
+    entry("root", KIND, Nested(Meaning::Root)).like(r#"root(rule("self.metadata.name == 'cluster'"))"#).means("Markers for the whole object. Those beside it describe the `spec`"),
+    entry("metadata_schema", KIND, Plain(|it| Json::parse(it.value()?).map(Meaning::MetadataSchema))).like(r#"metadata_schema = {"type": "object", "properties": {"name": {"type": "string", "maxLength": 63}}}"#).means("The schema of `metadata` as JSON, for limits on `name` and `generateName`"),
+    entry("status_subresource", KIND, Plain(|it| it.boolean().map(Meaning::StatusSubresource))).like("status_subresource = false").means("Whether the kind has the status subresource, in place of what `#[kube(status)]` implies"),
+    entry("controller_gen", KIND, Plain(|it| it.bare().map(|()| Meaning::ControllerGen))).like("controller_gen").means("The schema is written as controller-gen writes it: only `nullable = true` is nullable, and core types carry their list types, map types and defaults"),
     entry("conversion_webhook", KIND, Plain(compound::conversion_webhook))
         .like(r#"conversion_webhook(service(namespace = "etcd", name = "operator", path = "/convert", port = 443))"#)
         .means("Where the server sends objects for conversion: `service(..)` or `url`. Other options: `ca_bundle`, `review_versions(..)`"),
