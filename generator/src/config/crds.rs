@@ -1,7 +1,11 @@
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Config;
 
 /// The `[crds]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -11,4 +15,126 @@ pub struct Crds {
     pub dir: Option<PathBuf>,
     /// Put into the CRDs what crdsmith infers: list types, enums and defaults of core types, and sets.
     pub conventions: Option<bool>,
+    /// Labels for every CRD.
+    pub labels: BTreeMap<String, String>,
+    /// Annotations for every CRD.
+    pub annotations: BTreeMap<String, String>,
+    /// JSON patch operations on the CRDs, applied in order.
+    pub patches: Vec<Patch>,
+    /// Cut every description to this many characters. 0 drops them.
+    pub max_description_length: Option<usize>,
+    /// Other lengths for the descriptions below single fields.
+    pub descriptions: Vec<Descriptions>,
+    /// More places that get the CRDs. One without a `dir` sets the layout of the main folder.
+    pub destinations: Vec<Destination>,
+}
+
+impl Crds {
+    /// Every folder that may hold CRDs, whether or not this run writes to it.
+    pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
+        let others = config.crds.destinations.iter().filter_map(|destination| destination.dir.as_ref());
+        let main = config.output_dir(out, config.crds.dir.as_deref(), "crds");
+        let mut folders = Vec::new();
+        for dir in std::iter::once(main).chain(others.map(|dir| config.root.join(dir))) {
+            folders.extend(config.feature_sets.keys().map(|set| Self::feature_set_folder(&dir, set)));
+            folders.push(dir);
+        }
+        folders
+    }
+
+    /// `crds-TechPreview`, beside `crds`.
+    pub fn feature_set_folder(dir: &Path, set: &str) -> PathBuf {
+        let mut name = dir.file_name().unwrap_or("crds".as_ref()).to_owned();
+        name.push(format!("-{set}"));
+        dir.with_file_name(name)
+    }
+}
+
+/// One operation of a JSON patch (RFC 6902).
+#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Patch {
+    /// The kinds to patch: `Redis`, or `Redis.apps.example.com`. All, if empty.
+    #[serde(default, skip_serializing)]
+    pub kinds: Vec<String>,
+    pub op: Operation,
+    /// A JSON pointer into the CRD, such as `/spec/names/categories`.
+    pub path: String,
+    /// The source of `move` and `copy`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    /// The value of `add`, `replace` and `test`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<Value>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Operation {
+    Add,
+    Remove,
+    Replace,
+    Move,
+    Copy,
+    Test,
+}
+
+/// The length of the descriptions below one field.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Descriptions {
+    /// The kinds that have the field. All, if empty.
+    #[serde(default)]
+    pub kinds: Vec<String>,
+    /// The field, such as `spec.affinity`. It keeps its own description.
+    pub below: String,
+    /// In characters. 0, the default, drops them.
+    #[serde(default)]
+    pub max_length: usize,
+}
+
+/// A folder that gets the CRDs, and their layout in it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Destination {
+    /// The folder. The default is the main one.
+    pub dir: Option<PathBuf>,
+    pub format: Format,
+    /// The kinds that go here. All, if empty.
+    pub kinds: Vec<String>,
+    /// Write this feature set, in place of the default one and the folders of the others.
+    pub feature_set: Option<String>,
+    /// A pattern with `{group}`, `{plural}`, `{singular}`, `{kind}` or `{Kind}`, and for JSON Schemas `{version}`.
+    pub file_name: Option<String>,
+    /// The name of one file that holds all the CRDs.
+    pub bundle: Option<String>,
+    /// Text for the top of each file, such as a licence comment or Helm's `{{- if .Values.crds.install }}`.
+    pub header: Option<String>,
+    /// Text for the end of each file.
+    pub footer: Option<String>,
+    /// Also write a `kustomization.yaml` that lists the files.
+    pub kustomization: bool,
+    /// Labels for this destination alone. For Helm, values may hold template actions.
+    pub labels: BTreeMap<String, String>,
+    /// Annotations for this destination alone. For Helm, values may hold template actions.
+    pub annotations: BTreeMap<String, String>,
+    /// Patches for this destination alone. For Helm, strings in their values may hold template actions.
+    pub patches: Vec<Patch>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, JsonSchema, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// Manifests for kubectl and kustomize.
+    #[default]
+    Yaml,
+    /// Manifests for a chart's `templates/` folder, with `{{` escaped.
+    Helm,
+    /// A strict JSON Schema of each served version, for editors and kubeconform.
+    JsonSchema,
+}
+
+/// Whether a list of `kinds` takes in a kind. An empty list takes in all.
+pub fn includes(kinds: &[String], group: &str, kind: &str) -> bool {
+    kinds.is_empty() || kinds.iter().any(|name| name == kind || name.split_once('.') == Some((kind, group)))
 }

@@ -1,7 +1,11 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
+
+use super::Config;
 
 /// The `[docs]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -9,4 +13,20 @@ use serde::Deserialize;
 pub struct Docs {
     /// Where the docs go.
     pub dir: Option<PathBuf>,
+    /// The name of one file that holds all the docs, in place of an index and a page for each kind.
+    pub file: Option<String>,
+    /// The heading of the index, or of the one file.
+    pub title: Option<String>,
+    /// YAML front matter for every page. In its strings, `{title}` stands for the page's title.
+    #[schemars(with = "serde_json::Map<String, Value>")]
+    pub front_matter: IndexMap<String, Value>,
+    /// Show the Terraform names of resources and fields. The default is true.
+    pub terraform_names: Option<bool>,
+}
+
+impl Docs {
+    /// Every folder that may hold docs.
+    pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
+        vec![config.output_dir(out, config.docs.dir.as_deref(), "docs")]
+    }
 }

@@ -4,6 +4,7 @@ pub mod crd;
 pub mod docs;
 pub mod rust;
 pub mod terraform;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 
