@@ -14,6 +14,7 @@ pub mod files;
 pub mod import;
 pub mod lift;
 pub mod lower;
+pub mod manifests;
 pub mod model;
 pub mod read;
 pub mod relations;

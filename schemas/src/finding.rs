@@ -31,6 +31,12 @@ impl Finding {
         Self { severity: Severity::Warning, ..Self::error(name, origin, message) }
     }
 
+    /// Strict decoding's refusal of the field at `path`.
+    pub(crate) fn unknown_field(path: String, closest: Option<&str>) -> Self {
+        let help = closest.map(|name| format!("did you mean `{name}`?"));
+        Self { help, ..Self::error("unknown-field", Origin::default(), format!("unknown field {path:?}")).at(path) }
+    }
+
     #[must_use]
     pub fn at(self, path: impl Into<String>) -> Self {
         Self { path: path.into(), ..self }
@@ -39,6 +45,11 @@ impl Finding {
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Whether this warning is of something that stops working, rather than advice.
+    pub fn breaks(&self) -> bool {
+        self.severity == Severity::Warning && crate::check::BREAKAGES.contains(&self.name)
     }
 
     pub fn is_error(&self) -> bool {

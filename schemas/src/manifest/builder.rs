@@ -1,0 +1,200 @@
+//! From the parser's events to nodes: scalars, aliases and merge keys.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde_saphyr::granit_parser::{self, Event, Parser, ScalarStyle, Span, StrInput};
+
+use super::{Data, MAX_ALIAS_NODES, MAX_DEPTH, Node, scalar};
+use crate::{Finding, Origin};
+
+pub struct Builder<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    /// Where the parsed text stands in its file.
+    whole: Origin,
+    anchors: HashMap<usize, Node>,
+    /// How many nodes the file's anchors and aliases have copied so far.
+    copied: &'a mut usize,
+    warnings: &'a mut Vec<Finding>,
+}
+
+type Built<T> = Result<T, Box<Finding>>;
+
+impl<'a> Builder<'a> {
+    pub fn new(text: &'a str, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
+        let options = granit_parser::options! {
+            emit_comments: false,
+            flow_nesting_limit: MAX_DEPTH + 1,
+            block_nesting_limit: MAX_DEPTH + 1,
+        };
+        Self {
+            parser: Parser::new_from_str_with_options(text, options),
+            whole,
+            anchors: HashMap::new(),
+            copied,
+            warnings,
+        }
+    }
+
+    /// The one document of the text. An empty one is null.
+    pub fn document(mut self) -> Built<Node> {
+        let mut document = None;
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => return Ok(document.unwrap_or_default()),
+                (event, origin) if event.is_node() && document.is_some() => {
+                    let finding = syntax(origin, "kubectl ignores this, because the document has ended");
+                    return Err(finding.help("start each document with a line that holds only `---`").into());
+                }
+                (event, origin) if event.is_node() => document = Some(self.node(event, origin, 0)?),
+                _ => {}
+            }
+        }
+    }
+
+    fn next(&mut self) -> Built<(Event<'a>, Origin)> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => Ok((event, self.origin(&span))),
+            Some(Err(error)) => {
+                let origin = self.origin(&Span::empty(*error.marker()));
+                Err(match error.kind() {
+                    granit_parser::ErrorKind::RecursionLimitExceeded { .. } => too_deep(origin),
+                    _ => syntax(origin, format!("this is not valid YAML: {}", error.info())),
+                }
+                .into())
+            }
+            None => Ok((Event::stream_end(), self.whole)),
+        }
+    }
+
+    fn origin(&self, span: &Span) -> Origin {
+        let Range { start, end } = span.byte_range().unwrap_or_default();
+        let offset = self.whole.bytes().start;
+        Origin::new(self.whole.source, offset + start..(offset + end).min(self.whole.bytes().end))
+    }
+
+    fn node(&mut self, event: Event<'a>, origin: Origin, depth: usize) -> Built<Node> {
+        if depth >= MAX_DEPTH {
+            return Err(too_deep(origin).into());
+        }
+        let anchor = event.anchor_id();
+        let node = match event {
+            Event::Scalar { value, style, tag, .. } => {
+                let tag = tag.as_ref().map(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default());
+                let data = scalar::resolve(&value, matches!(style, ScalarStyle::Plain { .. }), tag.as_deref());
+                Node::new(data.map_err(|message| syntax(origin, message).help("quote it to make it a string"))?, origin)
+            }
+            Event::SequenceStart { .. } => self.list(origin, depth)?,
+            Event::MappingStart { .. } => self.map(origin, depth)?,
+            Event::Alias { anchor_id, .. } => {
+                let anchored = self.anchors.get(&anchor_id);
+                let anchored = anchored.ok_or_else(|| syntax(origin, "this alias stands inside its own anchor"))?;
+                Node { origin, ..copy(anchored, depth, self.copied, origin)? }
+            }
+            _ => return Err(syntax(origin, "this is not valid YAML: expected a value").into()),
+        };
+        if let Some(anchor) = anchor {
+            self.anchors.insert(anchor, copy(&node, depth, self.copied, origin)?);
+        }
+        Ok(node)
+    }
+
+    fn list(&mut self, origin: Origin, depth: usize) -> Built<Node> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd { .. }, _) => return Ok(Node::new(Data::List(items), origin)),
+                (event, origin) => items.push(self.node(event, origin, depth + 1)?),
+            }
+        }
+    }
+
+    fn map(&mut self, origin: Origin, depth: usize) -> Built<Node> {
+        let mut map = IndexMap::<String, Node>::new();
+        let mut merged = HashSet::new();
+        let mut first_key = None;
+        loop {
+            let (event, key_origin) = self.next()?;
+            if matches!(event, Event::MappingEnd { .. }) {
+                return Ok(Node::new(Data::Map(map), first_key.unwrap_or(origin)));
+            }
+            first_key.get_or_insert(key_origin);
+            let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
+            let key = key_text(self.node(event, key_origin, depth + 1)?)?;
+            let (event, origin) = self.next()?;
+            let value = Node { key: key_origin, ..self.node(event, origin, depth + 1)? };
+            if is_merge {
+                // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
+                let entries = merged_entries(value)?;
+                merged.extend(entries.keys().cloned());
+                map.extend(entries);
+                continue;
+            }
+            if !merged.remove(&key) && map.contains_key(&key) {
+                let message = format!("`{key}` is set twice, and kubectl keeps only this value");
+                self.warnings
+                    .push(Finding::warning("duplicate-key", key_origin, message).help("remove one of the two"));
+            }
+            map.insert(key, value);
+        }
+    }
+}
+
+fn key_text(key: Node) -> Built<String> {
+    match key.data {
+        Data::String(text) => Ok(text),
+        Data::Bool(flag) => Ok(flag.to_string()),
+        Data::Number(number) => Ok(number.to_string()),
+        _ => Err(syntax(key.origin, format!("{} cannot be a key", key.describe())).help("quote the key").into()),
+    }
+}
+
+/// What `<<` adds: the entries of a map, or of a list of maps in which the first wins.
+fn merged_entries(value: Node) -> Built<IndexMap<String, Node>> {
+    let maps = match value.data {
+        Data::List(items) => items,
+        _ => vec![value],
+    };
+    let mut entries = IndexMap::new();
+    for node in maps.into_iter().rev() {
+        match node.data {
+            Data::Map(map) => entries.extend(map),
+            _ => return Err(syntax(node.origin, "`<<` takes a map or a list of maps").into()),
+        }
+    }
+    Ok(entries)
+}
+
+/// A copy of `node` to stand at `depth`, if that stays within the limits.
+fn copy(node: &Node, depth: usize, copied: &mut usize, at: Origin) -> Built<Node> {
+    let mut pending = vec![(node, depth)];
+    while let Some((node, depth)) = pending.pop() {
+        let mut text = 0;
+        match &node.data {
+            _ if depth >= MAX_DEPTH => return Err(too_deep(at).into()),
+            Data::String(string) => text = string.len(),
+            Data::List(items) => pending.extend(items.iter().map(|item| (item, depth + 1))),
+            Data::Map(map) => {
+                text = map.keys().map(String::len).sum();
+                pending.extend(map.values().map(|value| (value, depth + 1)));
+            }
+            _ => {}
+        }
+        *copied += 1 + text / size_of::<Node>();
+    }
+    if *copied > MAX_ALIAS_NODES {
+        let message = format!("the aliases of this file expand to more than the limit of {MAX_ALIAS_NODES} values");
+        return Err(Finding::error("too-many-aliases", at, message).help("use fewer aliases inside anchors").into());
+    }
+    Ok(node.clone())
+}
+
+pub fn syntax(origin: Origin, message: impl Into<String>) -> Finding {
+    Finding::error("yaml-syntax", origin, message)
+}
+
+fn too_deep(origin: Origin) -> Finding {
+    Finding::error("too-deep", origin, format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
+        .help("flatten the document")
+}

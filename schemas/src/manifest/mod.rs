@@ -1,0 +1,130 @@
+//! YAML and JSON manifests as kubectl reads them, with the place of every value.
+
+mod builder;
+mod node;
+mod scalar;
+
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+use self::builder::{Builder, syntax};
+pub use self::node::{Data, Node};
+use crate::{Finding, Origin};
+
+/// The deepest nesting of lists and maps. Real CRDs stay under 60.
+pub const MAX_DEPTH: usize = 200;
+/// How many values the anchors and aliases of one file may copy.
+pub const MAX_ALIAS_NODES: usize = 1_000_000;
+
+/// What a text holds.
+#[derive(Debug, Default)]
+pub struct Manifest {
+    /// The documents that could be read, less the empty ones.
+    pub documents: Vec<Node>,
+    /// An error for each document that kubectl could not read, and warnings.
+    pub findings: Vec<Finding>,
+}
+
+impl Manifest {
+    /// Reads `text`, whose first byte stands at `start`.
+    pub fn parse(text: &str, start: Origin) -> Self {
+        let origin = |bytes: Range<usize>| {
+            let offset = start.bytes().start;
+            Origin::new(start.source, offset + bytes.start..offset + bytes.end)
+        };
+        let mut manifest = Self::default();
+        let mut copied = 0;
+        for part in split(text) {
+            let document = part.map_err(|line| bad_separator(origin(line))).and_then(|bytes| {
+                let (text, whole) = (&text[bytes.clone()], origin(bytes));
+                let builder = Builder::new(text, whole, &mut copied, &mut manifest.findings);
+                builder.document().map_err(|error| as_template(&error, text, whole).map_or(error, Box::new))
+            });
+            match document {
+                Ok(document) if document.is_null() => {}
+                Ok(document) => manifest.documents.push(document),
+                Err(error) => manifest.findings.push(*error),
+            }
+            if copied > MAX_ALIAS_NODES {
+                break;
+            }
+        }
+        manifest
+    }
+}
+
+/// The objects that documents stand for: a list, such as the output of `kubectl get -o yaml`, stands for its items.
+pub fn objects(documents: Vec<Node>) -> Vec<Node> {
+    let mut all = Vec::new();
+    for mut document in documents {
+        let (api_version, kind) = (document.text("apiVersion").to_owned(), document.text("kind").to_owned());
+        let list = match &mut document.data {
+            Data::Map(map) => kind.strip_suffix("List").zip(map.get_mut("items")),
+            _ => None,
+        };
+        match list {
+            Some((kind, Node { data: Data::List(items), .. })) => {
+                // The server leaves the type out of the items of a list of one kind.
+                for item in items.iter_mut().filter(|item| item.get("kind").or(item.get("apiVersion")).is_none()) {
+                    if let Data::Map(map) = &mut item.data {
+                        let typed = [("apiVersion", api_version.as_str()), ("kind", kind)];
+                        map.extend(
+                            typed.map(|(key, text)| (key.into(), Node::new(Data::String(text.into()), item.origin))),
+                        );
+                    }
+                }
+                all.extend(objects(std::mem::take(items)));
+            }
+            Some((_, Node { data: Data::Null, .. })) => {}
+            _ => all.push(document),
+        }
+    }
+    all
+}
+
+/// The bytes of each document, or of a separator line that kubectl refuses.
+fn split(text: &str) -> Vec<Result<Range<usize>, Range<usize>>> {
+    let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let mut parts = Vec::new();
+
+    // JSON objects follow each other without a separator.
+    while text[start..].trim_start().starts_with('{') {
+        let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<IgnoredAny>();
+        let Some(Ok(_)) = values.next() else { break };
+        parts.push(Ok(start..start + values.byte_offset()));
+        start += values.byte_offset();
+    }
+
+    let mut end = start;
+    for line in text[start..].split_inclusive('\n') {
+        if let Some(rest) = line.strip_prefix("---").map(str::trim) {
+            parts.push(Ok(start..end));
+            if !rest.is_empty() && !rest.starts_with('#') {
+                parts.push(Err(end..end + line.trim_end().len()));
+            }
+            start = end + line.len();
+        }
+        end += line.len();
+    }
+    parts.push(Ok(start..end));
+    parts
+}
+
+fn bad_separator(line: Origin) -> Box<Finding> {
+    syntax(line, "kubectl allows only a comment after `---`").help("move the rest to the next line").into()
+}
+
+/// The better message for a syntax error that a template's `{{` has caused.
+fn as_template(error: &Finding, text: &str, whole: Origin) -> Option<Finding> {
+    let offset = whole.bytes().start;
+    let failed_at = error.origin.bytes().start - offset;
+    let (action, _) = text.match_indices("{{").take_while(|(at, _)| *at <= failed_at + 80).find(|(at, _)| {
+        let before = text[..*at].rsplit('\n').next().unwrap_or_default().trim();
+        let on_failed_line = text.get(failed_at.min(*at)..failed_at.max(*at)).is_some_and(|gap| !gap.contains('\n'));
+        on_failed_line || (*at < failed_at && (before.is_empty() || before.ends_with([':', '-'])))
+    })?;
+    let origin = Origin::new(whole.source, offset + action..offset + action + 2);
+    let finding = Finding::error("template", origin, "this is a template, not YAML");
+    (error.name == "yaml-syntax").then(|| finding.help("render it first, as with `helm template`, and pass the result"))
+}

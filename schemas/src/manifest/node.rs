@@ -1,0 +1,129 @@
+use indexmap::IndexMap;
+use serde_json::{Number, Value};
+
+use crate::Origin;
+
+/// A JSON value that knows where each of its parts was written.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// The text of a scalar, or the start of a list or map.
+    pub origin: Origin,
+    /// The key that it stands under, if it is in a map.
+    pub key: Origin,
+    pub data: Data,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Data {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(String),
+    List(Vec<Node>),
+    Map(IndexMap<String, Node>),
+}
+
+impl Node {
+    pub fn new(data: Data, origin: Origin) -> Self {
+        Self { origin, key: Origin::default(), data }
+    }
+
+    /// A value whose parts were all written at `origin`.
+    pub fn from_json(value: &Value, origin: Origin) -> Self {
+        let child = |value| Self::from_json(value, origin);
+        let data = match value {
+            Value::Null => Data::Null,
+            Value::Bool(flag) => Data::Bool(*flag),
+            Value::Number(number) => Data::Number(number.clone()),
+            Value::String(text) => Data::String(text.clone()),
+            Value::Array(items) => Data::List(items.iter().map(child).collect()),
+            Value::Object(map) => Data::Map(map.iter().map(|(key, value)| (key.clone(), child(value))).collect()),
+        };
+        Self::new(data, origin)
+    }
+
+    pub fn to_json(&self) -> Value {
+        match &self.data {
+            Data::Null => Value::Null,
+            Data::Bool(flag) => Value::Bool(*flag),
+            Data::Number(number) => Value::Number(number.clone()),
+            Data::String(text) => Value::String(text.clone()),
+            Data::List(items) => items.iter().map(Self::to_json).collect(),
+            Data::Map(map) => map.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        match &self.data {
+            Data::Map(map) => map.get(key),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.data {
+            Data::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The string under `key`, or an empty one.
+    pub fn text(&self, key: &str) -> &str {
+        self.get(key).and_then(Self::as_str).unwrap_or_default()
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    /// Where a message about the value points: at a scalar itself, else at the key.
+    pub fn place(&self) -> Origin {
+        match self.data {
+            Data::Null | Data::List(_) | Data::Map(_) => self.label(),
+            _ => self.origin,
+        }
+    }
+
+    /// Where a message about the field points.
+    pub fn label(&self) -> Origin {
+        self.key.or(self.origin)
+    }
+
+    /// The deepest node on a path such as `spec.members[0].labels[app]`, and whether it is the path's end.
+    ///
+    /// The server does not escape keys in its paths, so each step takes the longest key that fits.
+    pub fn find(&self, path: &str) -> (&Self, bool) {
+        let step = match &self.data {
+            _ if path.is_empty() => return (self, true),
+            Data::List(items) => path
+                .strip_prefix('[')
+                .and_then(|path| path.split_once(']'))
+                .and_then(|(index, rest)| Some((items.get(index.parse::<usize>().ok()?)?, rest))),
+            Data::Map(map) => match path.trim_start_matches('.').strip_prefix('[') {
+                Some(path) => {
+                    path.rmatch_indices(']').find_map(|(end, _)| Some((map.get(&path[..end])?, &path[end + 1..])))
+                }
+                None => {
+                    let path = path.strip_prefix('.').unwrap_or(path);
+                    let ends = path.rmatch_indices(['.', '[']).map(|(end, _)| end);
+                    [path.len()].into_iter().chain(ends).find_map(|end| Some((map.get(&path[..end])?, &path[end..])))
+                }
+            },
+            _ => None,
+        };
+        step.map_or((self, false), |(child, rest)| child.find(rest))
+    }
+
+    /// The value's type, with its article.
+    pub fn describe(&self) -> &'static str {
+        match self.data {
+            Data::Null => "null",
+            Data::Bool(_) => "a boolean",
+            Data::Number(_) => "a number",
+            Data::String(_) => "a string",
+            Data::List(_) => "a list",
+            Data::Map(_) => "a map",
+        }
+    }
+}

@@ -1,0 +1,143 @@
+use serde_json::{Map, Value};
+
+use crate::{Finding, Origin, suggest};
+
+/// The Go type of a field, as far as it shows in JSON.
+enum Shape {
+    /// Left out when empty, as `Integer`, `StringMap` and `List` are.
+    String,
+    /// Written even when empty.
+    GivenString,
+    Integer,
+    /// Written even when zero.
+    GivenInteger,
+    Flag,
+    Time,
+    Any,
+    StringMap,
+    List(&'static Shape),
+    Struct(&'static [(&'static str, Shape)]),
+}
+
+const OBJECT_META: Shape = Shape::Struct(&[
+    ("name", Shape::String),
+    ("generateName", Shape::String),
+    ("namespace", Shape::String),
+    ("selfLink", Shape::String),
+    ("uid", Shape::String),
+    ("resourceVersion", Shape::String),
+    ("generation", Shape::Integer),
+    ("creationTimestamp", Shape::Time),
+    ("deletionTimestamp", Shape::Time),
+    ("deletionGracePeriodSeconds", Shape::GivenInteger),
+    ("labels", Shape::StringMap),
+    ("annotations", Shape::StringMap),
+    ("ownerReferences", Shape::List(&OWNER_REFERENCE)),
+    ("finalizers", Shape::List(&Shape::GivenString)),
+    ("managedFields", Shape::List(&MANAGED_FIELDS)),
+]);
+
+const OWNER_REFERENCE: Shape = Shape::Struct(&[
+    ("apiVersion", Shape::GivenString),
+    ("kind", Shape::GivenString),
+    ("name", Shape::GivenString),
+    ("uid", Shape::GivenString),
+    ("controller", Shape::Flag),
+    ("blockOwnerDeletion", Shape::Flag),
+]);
+
+const MANAGED_FIELDS: Shape = Shape::Struct(&[
+    ("manager", Shape::String),
+    ("operation", Shape::String),
+    ("apiVersion", Shape::String),
+    ("time", Shape::Time),
+    ("fieldsType", Shape::String),
+    ("fieldsV1", Shape::Any),
+    ("subresource", Shape::String),
+]);
+
+/// Rewrites the `metadata` at `path` as the server would write it back, and reports unknown and mistyped fields.
+pub fn decode(metadata: &mut Value, path: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    *metadata = OBJECT_META.decode(metadata.take(), path, &mut findings).unwrap_or_else(|| Map::new().into());
+    findings
+}
+
+impl Shape {
+    /// The value as it is written back, if it is.
+    fn decode(&self, value: Value, path: &str, findings: &mut Vec<Finding>) -> Option<Value> {
+        match (self, value) {
+            (Self::GivenString, Value::Null) => Some("".into()),
+            (Self::Struct(_), Value::Null) => self.decode(Map::new().into(), path, findings),
+            (_, Value::Null) => None,
+            (Self::String, Value::String(text)) => (!text.is_empty()).then(|| text.into()),
+            (Self::Integer, value) if value.is_i64() => (value != 0).then_some(value),
+            (Self::GivenInteger, value) if value.is_i64() => Some(value),
+            (Self::GivenString, value @ Value::String(_))
+            | (Self::Flag, value @ Value::Bool(_))
+            | (Self::Any, value) => Some(value),
+            (Self::Time, value) if let Some(time) = utc_seconds(&value) => Some(time.into()),
+            (Self::StringMap, Value::Object(map)) => {
+                let entry = |(key, value): (String, Value)| {
+                    let value = Self::GivenString.decode(value, &format!("{path}[{key}]"), findings)?;
+                    Some((key, value))
+                };
+                Some(map.into_iter().filter_map(entry).collect::<Map<_, _>>())
+                    .filter(|map| !map.is_empty())
+                    .map(Value::Object)
+            }
+            (Self::List(shape), Value::Array(items)) => {
+                let item = |(index, item)| shape.decode(item, &format!("{path}[{index}]"), findings);
+                Some(items.into_iter().enumerate().filter_map(item).collect::<Vec<_>>())
+                    .filter(|items| !items.is_empty())
+                    .map(Value::Array)
+            }
+            (Self::Struct(fields), Value::Object(map)) => Some(decode_struct(fields, map, path, findings).into()),
+            (_, value) => {
+                findings.push(self.mismatch(&value, path));
+                None
+            }
+        }
+    }
+
+    fn mismatch(&self, value: &Value, path: &str) -> Finding {
+        let expected = match self {
+            Self::String | Self::GivenString => "a string",
+            Self::Integer | Self::GivenInteger => "an integer",
+            Self::Flag => "a boolean",
+            Self::Time => "a time such as 2006-01-02T15:04:05Z",
+            Self::List(_) => "a list",
+            Self::Any | Self::StringMap | Self::Struct(_) => "a map",
+        };
+        let message = format!("{path}: Invalid value: {value}: must be {expected}");
+        let finding = Finding::error("undecodable", Origin::default(), message).at(path);
+        if expected == "a string" && (value.is_number() || value.is_boolean()) {
+            finding.help("put it in quotes")
+        } else {
+            finding
+        }
+    }
+}
+
+fn decode_struct(
+    fields: &[(&str, Shape)],
+    mut map: Map<String, Value>,
+    path: &str,
+    findings: &mut Vec<Finding>,
+) -> Map<String, Value> {
+    let names = || fields.iter().map(|(name, _)| *name);
+    for key in map.keys().filter(|key| !names().any(|name| name == *key)) {
+        findings.push(Finding::unknown_field(format!("{path}.{key}"), suggest::closest(key, names())));
+    }
+    let field = |(name, shape): &(&str, Shape)| {
+        let value =
+            map.get_mut(*name).map(Value::take).or(matches!(shape, Shape::GivenString).then_some(Value::Null))?;
+        Some(((*name).to_owned(), shape.decode(value, &format!("{path}.{name}"), findings)?))
+    };
+    fields.iter().filter_map(field).collect()
+}
+
+fn utc_seconds(value: &Value) -> Option<String> {
+    let text = value.as_str().filter(|text| text.get(10..11) == Some("T") && text.get(16..17) == Some(":"))?;
+    Some(format!("{:.0}", text.parse::<jiff::Timestamp>().ok()?))
+}
