@@ -25,6 +25,8 @@ pub struct Constraints {
     pub max_properties: Option<u64>,
     /// A whole number from 0, or `0%` to `100%`.
     pub int_or_percent: bool,
+    /// A rule that keeps out the keys that a map's key type cannot decode. The CRD gets it if it fits the budget.
+    pub key_rule: Option<crdsmith_schemas::Rule>,
 
     pub list_type: Option<ListType>,
     /// Wire names.
@@ -159,6 +161,7 @@ impl Constraints {
         Self {
             format: outer.format.or(self.format),
             int_or_percent: outer.int_or_percent || self.int_or_percent,
+            key_rule: outer.key_rule.or(self.key_rule),
             map_type: outer.map_type.or(self.map_type),
             nullable: outer.nullable.or(self.nullable),
             preserve_unknown_fields: outer.preserve_unknown_fields || self.preserve_unknown_fields,

@@ -73,7 +73,15 @@ pub struct Union {
     pub demand: Demand,
     /// A rule or junctor among the constraints already says this, so lowering adds nothing.
     pub stated: bool,
+    /// The decoder looks at keys, so a null is not as good as an absent member: as in an externally tagged enum.
+    pub strict: bool,
     pub origin: Origin,
+}
+
+impl Union {
+    pub fn new(demand: Demand, origin: Origin) -> Self {
+        Self { demand, stated: false, strict: false, origin }
+    }
 }
 
 /// Properties go by their wire names.
@@ -98,7 +106,13 @@ pub enum Count {
 pub struct Case {
     /// `None` stands for an unset tag, and in an untagged union.
     pub tag: Option<String>,
+    /// It is also the case of every tag that has none of its own.
+    pub otherwise: bool,
     pub required: Vec<String>,
     pub forbidden: Vec<String>,
+    /// Unions that hold in this case only.
+    pub unions: Vec<Union>,
+    /// What holds inside properties that are set, where the cases share an object that they fill differently.
+    pub inside: Vec<(String, Case)>,
     pub gate: Option<Gate>,
 }
