@@ -1,0 +1,110 @@
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use super::*;
+
+fn events(markdown: &str) -> Vec<Event<'_>> {
+    Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).collect()
+}
+
+/// What a reader sees.
+fn shown(markdown: &str) -> String {
+    let texts = events(markdown).into_iter().filter_map(|event| match event {
+        Event::Text(text) | Event::Code(text) => Some(text.into_string()),
+        _ => None,
+    });
+    texts.collect()
+}
+
+fn in_table(line: &str) -> String {
+    format!("| a | b |\n|---|---|\n| {} | END |\n", cell(line))
+}
+
+#[test]
+fn keeps_the_markup_that_is_harmless() {
+    let docs = "Use *this* and **`that`**, see [the guide](https://example.com/a_b).\n\n- one\n  1. deep\n- two\n\n\
+        ```yaml\na: b\n```\n\n| x | y |\n|---|---|\n| 1 | 2 |";
+    assert_eq!(blocks(docs), docs);
+    assert_eq!(
+        line(docs),
+        "Use *this* and **`that`**, see [the guide](https://example.com/a_b).<br />• one<br />1. deep<br />• two<br />\
+        `a: b`<br />x · y<br />1 · 2"
+    );
+}
+
+#[test]
+fn headings_html_and_dead_links_become_text() {
+    assert_eq!(blocks("# Title\n[a](crate::A) <b>x</b>"), "**Title**\n\na &lt;b>x&lt;/b>");
+    assert_eq!(blocks("<script>\nalert(1)\n</script>"), "&lt;script> alert(1) &lt;/script>");
+}
+
+#[test]
+fn patterns_in_plain_descriptions_lose_nothing() {
+    for docs in [r"Matches ^[a-z]*x[0-9]*\.com$", "Matches [a-z0-9]([-a-z0-9]*[a-z0-9])?", "<name>.<namespace> | *"] {
+        assert_eq!(shown(&blocks(docs)), docs);
+    }
+}
+
+#[test]
+fn no_text_breaks_out() {
+    const PIECES: [&str; 36] = [
+        "|",
+        "\\",
+        "`",
+        "```",
+        "\n",
+        "\n\n",
+        "    ",
+        " ",
+        "# ",
+        "> ",
+        "- ",
+        "1. ",
+        "---",
+        "===",
+        "*",
+        "**",
+        "_",
+        "~~",
+        "[",
+        "]",
+        "](x)",
+        "](https://e.com)",
+        "!",
+        "<",
+        "<div>",
+        "<!--",
+        "-->",
+        "&amp;",
+        "a",
+        "é",
+        "[a]: /b",
+        "|---|",
+        "\r",
+        "\t",
+        "(",
+        ")",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let docs: String = (0..random.usize(1..10)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let on_one_line = docs.replace(char::is_control, " ");
+        assert_eq!(shown(&in_table(&text(&docs))), format!("ab{}END", on_one_line.trim()), "{docs:?}");
+        assert_eq!(shown(&in_table(&code(&docs))).replace(' ', ""), format!("ab{}END", on_one_line.replace(' ', "")));
+
+        for page in [in_table(&line(&docs)), format!("{}\n\nEND\n", blocks(&docs))] {
+            let events = events(&page);
+            assert!(events.contains(&Event::Text("END".into())), "{docs:?} became {page:?}");
+            for event in events {
+                let is_harmless = match &event {
+                    Event::InlineHtml(html) => **html == *BREAK,
+                    Event::Start(Tag::Link { dest_url, .. }) => dest_url.starts_with("https://"),
+                    Event::Start(Tag::Heading { .. } | Tag::Image { .. } | Tag::HtmlBlock | Tag::BlockQuote(_)) => {
+                        false
+                    }
+                    _ => event != Event::Rule,
+                };
+                assert!(is_harmless, "{docs:?} became {page:?}, with {event:?}");
+            }
+        }
+    }
+}
