@@ -8,6 +8,8 @@ use super::Gate;
 /// What is demanded of a value, and said of it, beyond its shape.
 #[derive(Clone, Debug, Default)]
 pub struct Constraints {
+    /// These are all that the CRD says: the scalar implies nothing, and `int_or_percent` adds no keywords.
+    pub exact: bool,
     /// The allowed values of anything but an enum, which lists its own.
     pub values: Option<Vec<Value>>,
     pub minimum: Option<Bound>,
@@ -35,7 +37,8 @@ pub struct Constraints {
 
     pub immutable: Option<Immutable>,
     pub rules: Vec<GatedRule>,
-    /// Nodes that hold only `allOf`, `anyOf`, `oneOf` and `not`, passed through as they were written.
+    /// Keywords that are passed through as they were written, mostly `allOf`, `anyOf`, `oneOf` and `not`.
+    /// [`super::lay_over`] says how.
     pub junctors: Vec<Schema>,
 
     pub nullable: Option<bool>,
@@ -159,6 +162,7 @@ impl Constraints {
             }
         }
         Self {
+            exact: outer.exact || self.exact,
             format: outer.format.or(self.format),
             int_or_percent: outer.int_or_percent || self.int_or_percent,
             key_rule: outer.key_rule.or(self.key_rule),
@@ -177,7 +181,7 @@ impl Constraints {
 
 impl GatedRule {
     /// Whether both are one written rule, reached by two ways.
-    fn repeats(&self, other: &Self) -> bool {
+    pub fn repeats(&self, other: &Self) -> bool {
         self.rule.origin.is_known() && self.rule.origin == other.rule.origin && self.rule.rule == other.rule.rule
     }
 }

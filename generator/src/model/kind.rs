@@ -37,6 +37,8 @@ pub struct Resource {
     pub conversion_webhook: Option<Webhook>,
     /// The server already has this kind, so it gets no CRD.
     pub builtin: bool,
+    /// Its schema is written as controller-gen writes that of the same types in Go.
+    pub controller_gen: bool,
     pub gate: Option<Gate>,
     pub terraform: TerraformOptions,
     pub origin: Origin,

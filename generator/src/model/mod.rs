@@ -6,6 +6,7 @@
 mod constraints;
 mod gates;
 mod implied;
+mod keywords;
 mod kind;
 mod narrow;
 mod object;
@@ -16,6 +17,7 @@ use std::ops::{Index, IndexMut};
 
 pub use constraints::*;
 pub use implied::{PERCENT_PATTERN, QUANTITY_PATTERN};
+pub use keywords::lay_over;
 pub use kind::*;
 pub use object::*;
 pub use scalar::*;

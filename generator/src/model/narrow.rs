@@ -18,8 +18,8 @@ impl Api {
         owner: &str,
         origin: Origin,
     ) -> Result<&mut Property, Diagnostic> {
-        let (mut id, route) = self.route(ty, path).map_err(|error| error.at(origin))?;
-        id = self.copy(id, &[owner.to_owned()]);
+        let (outermost, route) = self.route(ty, path).map_err(|error| error.at(origin))?;
+        let mut id = self.copy(outermost, &[owner.to_owned()]);
         ty.innermost_mut().shape = Shape::Object(id);
         let mut index = route[0];
         for &next in &route[1..] {

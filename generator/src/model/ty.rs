@@ -102,7 +102,7 @@ impl Type {
     /// The written constraints together with those that a scalar implies.
     pub fn all_constraints(&self) -> Constraints {
         match self.shape {
-            Shape::Scalar(scalar) => scalar.implied().merged(&self.constraints),
+            Shape::Scalar(scalar) if !self.constraints.exact => scalar.implied().merged(&self.constraints),
             _ => self.constraints.clone(),
         }
     }
