@@ -74,11 +74,11 @@ impl Piece {
     }
 
     fn word(&self) -> Result<Word> {
-        let text = match self.visible().as_slice() {
-            [TokenTree::Ident(ident)] => ident.unraw().to_string(),
-            _ => self.parse::<LitStr>("a name")?.value(),
+        let (text, quoted) = match self.visible().as_slice() {
+            [TokenTree::Ident(ident)] => (ident.unraw().to_string(), false),
+            _ => (self.parse::<LitStr>("a name")?.value(), true),
         };
-        Ok(Word { text, span: self.span })
+        Ok(Word { text, quoted, span: self.span })
     }
 
     pub fn argument(&self) -> Result<Argument> {

@@ -110,7 +110,7 @@ pub(crate) fn terraform(marker: &Argument) -> Result<Meaning> {
 
 pub(crate) fn conversion_webhook(marker: &Argument) -> Result<Meaning> {
     let options = Options::parse(marker.list()?, &["service", "url", "ca_bundle", "review_versions"])?;
-    let latest = || vec![Word { text: "v1".into(), span: marker.span }];
+    let latest = || vec![Word { text: "v1".into(), quoted: true, span: marker.span }];
     let webhook = Webhook {
         service: options.get("service", service)?,
         url: options.get("url", Argument::expr)?,

@@ -69,12 +69,17 @@ pub enum Meaning {
 pub struct Word {
     /// Without `r#` or quotes.
     pub text: String,
+    /// It is written as a string, so it is a wire name.
+    pub quoted: bool,
     pub span: Span,
 }
 
 impl Word {
-    /// The identifier that it names, if it can be one.
+    /// The identifier that it names, if it is written as one.
     pub fn ident(&self) -> Option<Ident> {
+        if self.quoted {
+            return None;
+        }
         let parse = |text: &str| syn::parse_str::<Ident>(text).ok();
         let mut ident = parse(&self.text).or_else(|| parse(&format!("r#{}", self.text)))?;
         ident.set_span(self.span);

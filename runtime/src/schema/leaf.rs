@@ -1,0 +1,100 @@
+//! Finds the type at the bottom of options, lists, maps and pointers, though that type implements no trait of ours.
+//!
+//! An inherent constant hides a trait's constant of the same name where its bounds hold. That tells, for a concrete
+//! type, whether it is a container, and a const parameter turns the answer back into a type.
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Declares `$leaf` as what is left of `$ty` after eight layers of containers.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __leaf {
+    (@peel $ty:ty =>) => {};
+    (@peel $ty:ty => $inner:ident $($rest:ident)*) => {
+        type $inner = <$ty as $crate::__private::Peel<
+            { $crate::__private::Probe::<$ty>::WRAPS },
+            { $crate::__private::Probe::<$ty>::ITERATES },
+        >>::Inner;
+        $crate::__leaf!(@peel $inner => $($rest)*);
+    };
+    ($ty:ty => $leaf:ident) => {
+        use $crate::__private::Otherwise as _;
+        $crate::__leaf!(@peel $ty => __1 __2 __3 __4 __5 __6 __7 $leaf);
+    };
+}
+
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+pub trait Otherwise {
+    const WRAPS: bool = false;
+    const ITERATES: bool = false;
+    const RENAMES: &'static [(&'static str, &'static str)] = &[];
+}
+
+impl<T: ?Sized> Otherwise for Probe<T> {}
+
+impl<T: Wrapper + ?Sized> Probe<T> {
+    pub const WRAPS: bool = true;
+}
+
+impl<T: IntoIterator> Probe<T> {
+    pub const ITERATES: bool = true;
+}
+
+impl<T: Renames> Probe<T> {
+    pub const RENAMES: &'static [(&'static str, &'static str)] = T::RENAMES;
+}
+
+/// The Rust and wire names of the fields that have a `rename`.
+pub trait Renames {
+    const RENAMES: &'static [(&'static str, &'static str)];
+}
+
+pub trait Peel<const WRAPS: bool, const ITERATES: bool> {
+    type Inner: ?Sized;
+}
+
+impl<T: ?Sized> Peel<false, false> for T {
+    type Inner = T;
+}
+
+impl<T: IntoIterator> Peel<false, true> for T {
+    type Inner = T::Item;
+}
+
+impl<T: Wrapper + ?Sized, const ITERATES: bool> Peel<true, ITERATES> for T {
+    type Inner = T::Inner;
+}
+
+/// A container that is not looked into by iterating over it.
+pub trait Wrapper {
+    type Inner: ?Sized;
+}
+
+/// The entry of a map.
+impl<K, V> Wrapper for (K, V) {
+    type Inner = V;
+}
+
+impl<T> Wrapper for [T] {
+    type Inner = T;
+}
+
+impl<T: ?Sized> Wrapper for Box<T> {
+    type Inner = T;
+}
+
+impl<T: ?Sized> Wrapper for Rc<T> {
+    type Inner = T;
+}
+
+impl<T: ?Sized> Wrapper for Arc<T> {
+    type Inner = T;
+}
+
+impl<T: ToOwned + ?Sized> Wrapper for Cow<'_, T> {
+    type Inner = T;
+}
