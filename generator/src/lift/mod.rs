@@ -1,14 +1,79 @@
 //! Schemas in, model out: the way back from [`crate::lower`].
+//!
+//! Nothing is lost: lowering the result gives the same keywords and rule texts. What lifting adds is knowledge: which
+//! subtrees are one type, what to call them, which are Kubernetes' own, and what the rules mean.
 
-use crdsmith_schemas::{Crd, Schema};
+mod keywords;
+mod names;
+mod shapes;
+pub(crate) mod words;
 
-use crate::diagnostics::Diagnostics;
-use crate::model::{Api, Shape, Type};
+use crdsmith_schemas::{Crd, Schema, Version};
+use heck::ToUpperCamelCase;
 
-/// Adds every version of the CRDs to `api`.
-pub fn add_crds(_api: &mut Api, _crds: &[Crd], _diagnostics: &Diagnostics) {} // SKELETON
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::{Api, Kind, Resource, Type};
+use shapes::Lifter;
+
+/// Adds every version of the CRDs to `api`. They are expected to have passed the server's checks.
+pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    let mut lifter = Lifter::new(api);
+    let mut kinds = Vec::new();
+    for crd in crds {
+        for version in &crd.spec.versions {
+            match version.root() {
+                Some(root) => kinds.push(Kind {
+                    resource: resource(crd, version),
+                    root: lifter.root(root),
+                    metadata: root.properties.get("metadata").filter(|it| !it.properties.is_empty()).cloned(),
+                }),
+                None => diagnostics.push(missing_schema(crd, version)),
+            }
+        }
+    }
+    let roots = kinds.iter_mut().map(|Kind { resource, root, .. }| names::Root {
+        ty: root,
+        name: words::type_name(&resource.names.kind),
+        qualifiers: vec![resource.version.to_upper_camel_case(), resource.group.to_upper_camel_case()],
+        is_kind: true,
+    });
+    names::assign(api, roots.collect());
+    api.kinds.extend(kinds);
+}
 
 /// The type that lowers to `schema`. Its objects are added to `api`, the outermost under the PascalCase `name`.
-pub fn add_schema(_api: &mut Api, schema: &Schema, _name: &str, _diagnostics: &Diagnostics) -> Type {
-    Type::new(Shape::AnyValue, schema.origin) // SKELETON
+pub fn add_schema(api: &mut Api, schema: &Schema, name: &str, _diagnostics: &Diagnostics) -> Type {
+    let mut ty = Lifter::new(api).element(schema);
+    names::assign(api, vec![names::Root { ty: &mut ty, name: name.into(), qualifiers: Vec::new(), is_kind: false }]);
+    ty
+}
+
+fn resource(crd: &Crd, version: &Version) -> Resource {
+    Resource {
+        group: crd.spec.group.clone(),
+        version: version.name.clone(),
+        names: crd.spec.names.clone(),
+        scope: crd.spec.scope,
+        docs: version.root().and_then(|root| root.description.clone()).unwrap_or_default(),
+        served: version.served,
+        storage: Some(version.storage),
+        deprecated: version.deprecated,
+        deprecation_warning: version.deprecation_warning.clone(),
+        labels: crd.metadata.labels.clone(),
+        annotations: crd.metadata.annotations.clone(),
+        columns: version.columns.clone(),
+        selectable_fields: version.selectable_fields.clone(),
+        subresources: version.subresources.clone(),
+        conversion_webhook: crd.spec.conversion.as_ref().and_then(|conversion| conversion.webhook.clone()),
+        origin: version.origin.or(crd.origin),
+        keyword_origins: crd.keyword_origins.clone(),
+        ..Resource::default()
+    }
+}
+
+fn missing_schema(crd: &Crd, version: &Version) -> Diagnostic {
+    Diagnostic::error("missing-schema", format!("version `{}` has no schema", version.name))
+        .at(version.origin.or(crd.origin))
+        .of_kind(&crd.spec.names.kind)
+        .help("give it a `schema.openAPIV3Schema`")
 }

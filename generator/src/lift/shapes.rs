@@ -1,0 +1,129 @@
+//! Schema nodes as types, with one object for all subtrees that have the same properties.
+//!
+//! What a node says of itself (its description, default, rules and bounds) belongs to the place of use, so it does not
+//! keep two objects apart. Children are lifted first and stand in their parent's identity by number, so the time is
+//! linear in the size of the schema.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
+use serde_json::{Value, json};
+
+use super::keywords;
+use crate::model::ObjectId;
+use crate::model::{Api, Choice, Enum, Float, Integer, Object, Property, QUANTITY_PATTERN, Scalar, Shape, Type};
+
+/// The properties of a kind that the server describes itself.
+pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+pub struct Lifter<'a> {
+    api: &'a mut Api,
+    by_identity: HashMap<String, ObjectId>,
+}
+
+impl<'a> Lifter<'a> {
+    pub fn new(api: &'a mut Api) -> Self {
+        Self { api, by_identity: HashMap::new() }
+    }
+
+    /// The root of a kind: an object of its own, without the envelope.
+    pub fn root(&mut self, schema: &Schema) -> Type {
+        let mut rest = Schema { default: schema.default.clone(), ..Schema::default() };
+        let object = self.object(schema, &ENVELOPE, &mut rest);
+        let docs = schema.description.clone().unwrap_or_default();
+        let shape = Shape::Object(self.api.add(Object { docs, ..object }));
+        Type { constraints: keywords::constraints(schema, &shape, rest), ..Type::new(shape, schema.origin) }
+    }
+
+    /// A node that is no property, and so holds its own description and default.
+    pub fn element(&mut self, schema: &Schema) -> Type {
+        let rest = Schema { default: schema.default.clone(), ..Schema::default() };
+        Type { docs: schema.description.clone().unwrap_or_default(), ..self.ty(schema, rest) }
+    }
+
+    fn ty(&mut self, schema: &Schema, mut rest: Schema) -> Type {
+        let shape = self.shape(schema, &mut rest);
+        let constraints = keywords::constraints(schema, &shape, rest);
+        Type { optional: schema.nullable, constraints, ..Type::new(shape, schema.origin) }
+    }
+
+    fn shape(&mut self, schema: &Schema, rest: &mut Schema) -> Shape {
+        if schema.int_or_string {
+            let is_quantity = schema.pattern.as_deref() == Some(QUANTITY_PATTERN);
+            return Shape::Scalar(if is_quantity { Scalar::Quantity } else { Scalar::IntOrString });
+        }
+        let any_value = || Type::new(Shape::AnyValue, schema.origin);
+        match schema.ty {
+            None => Shape::AnyValue,
+            Some(JsonType::Boolean) => Shape::Scalar(Scalar::Boolean),
+            Some(JsonType::Integer) => Shape::Scalar(Scalar::Integer(Integer::Unsized)),
+            Some(JsonType::Number) => Shape::Scalar(Scalar::Number(Float::Unsized)),
+            Some(JsonType::String) => string(schema),
+            Some(JsonType::Array) => {
+                Shape::List(Box::new(schema.items.as_ref().map_or_else(any_value, |items| self.element(items))))
+            }
+            Some(JsonType::Object) => match &schema.additional_properties {
+                _ if !schema.properties.is_empty() => self.shared_object(schema, rest),
+                Some(AdditionalProperties::Schema(values)) => Shape::Map(Box::new(self.element(values))),
+                _ if schema.preserve_unknown_fields => Shape::AnyObject,
+                Some(AdditionalProperties::Allowed(true)) => Shape::Map(Box::new(any_value())),
+                _ => self.shared_object(schema, rest),
+            },
+        }
+    }
+
+    fn shared_object(&mut self, schema: &Schema, rest: &mut Schema) -> Shape {
+        let object = self.object(schema, &[], rest);
+        Shape::Object(*self.by_identity.entry(object_identity(&object)).or_insert_with(|| self.api.add(object)))
+    }
+
+    fn object(&mut self, schema: &Schema, left_out: &[&str], rest: &mut Schema) -> Object {
+        let is_kept = |name: &str| schema.properties.contains_key(name) && !left_out.contains(&name);
+        rest.required = schema.required.iter().filter(|name| !is_kept(name)).cloned().collect();
+        let required: HashSet<_> = schema.required.iter().collect();
+        let properties = schema.properties.iter().filter(|(name, _)| is_kept(name)).map(|(name, child)| Property {
+            docs: child.description.clone().unwrap_or_default(),
+            required: required.contains(name),
+            default: child.default.clone(),
+            origin: child.origin,
+            ..Property::new(name, self.ty(child, Schema::default()))
+        });
+        Object { properties: properties.collect(), origin: schema.origin, ..Object::default() }
+    }
+}
+
+fn string(schema: &Schema) -> Shape {
+    if let Some(choices) = schema.values.as_deref().and_then(choices) {
+        return Shape::Enum(Enum { name: String::new(), choices, open: false });
+    }
+    Shape::Scalar(match schema.format.as_deref() {
+        Some("date-time" | "datetime") => Scalar::Timestamp,
+        Some("duration") => Scalar::Duration,
+        Some("byte") => Scalar::Bytes,
+        _ => Scalar::String,
+    })
+}
+
+/// Only a list of distinct strings is an enum.
+fn choices(values: &[Value]) -> Option<Vec<Choice>> {
+    let mut seen = HashSet::new();
+    let distinct = values.iter().map(|value| value.as_str().filter(|text| seen.insert(*text)));
+    let choices = distinct.map(|text| Some(Choice { value: text?.into(), docs: String::new(), gate: None }));
+    choices.collect::<Option<Vec<_>>>().filter(|choices| !choices.is_empty())
+}
+
+fn object_identity(object: &Object) -> String {
+    let of_property = |it: &Property| json!([it.docs, it.required, it.default.as_slice(), type_identity(&it.ty)]);
+    let by_name: BTreeMap<_, _> = object.properties.iter().map(|it| (&it.name, of_property(it))).collect();
+    json!(by_name).to_string()
+}
+
+fn type_identity(ty: &Type) -> Value {
+    let shape = match &ty.shape {
+        Shape::Enum(it) => it.choices.iter().map(|choice| choice.value.as_str()).collect(),
+        Shape::List(items) => json!({ "items": type_identity(items) }),
+        Shape::Map(values) => json!({ "values": type_identity(values) }),
+        leaf => format!("{leaf:?}").into(),
+    };
+    json!([shape, ty.docs, keywords::identity(&ty.constraints)])
+}

@@ -1,0 +1,124 @@
+//! The words in a wire name, and English as far as names need it.
+
+/// Mixed-case words that a change of case does not split.
+const COMPOUNDS: [&str; 5] = ["IPv4", "IPv6", "OAuth", "IPsec", "QoS"];
+
+/// Splits at punctuation and at changes of case: `podIPs` is `pod` and `IPs`, `HTTPProxy` is `HTTP` and `Proxy`.
+///
+/// Only ASCII letters and digits make words.
+pub fn split(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for mut run in name.split(|c: char| !c.is_ascii_alphanumeric()) {
+        while !run.is_empty() {
+            let (word, rest) = run.split_at(first_word_length(run));
+            words.push(word);
+            run = rest;
+        }
+    }
+    words
+}
+
+fn first_word_length(run: &str) -> usize {
+    let capitals = run.bytes().take_while(u8::is_ascii_uppercase).count();
+    let tail = |from: usize| from + run[from..].bytes().take_while(|byte| !byte.is_ascii_uppercase()).count();
+    let compound_at = |at: usize| COMPOUNDS.iter().find(|word| run[at..].starts_with(**word));
+    if let Some(word) = compound_at(0) {
+        return tail(word.len());
+    }
+    if let Some(at) = (2..capitals).find(|at| compound_at(*at).is_some()) {
+        return at;
+    }
+    let after = &run[capitals..tail(capitals)];
+    let starts_next_word = capitals > 1 && after != "s" && after.starts_with(|c: char| c.is_ascii_lowercase());
+    if starts_next_word { capitals - 1 } else { tail(capitals) }
+}
+
+/// Each word capitalised, and the rest of it in lower case: `podIPs` is `PodIps`.
+pub fn pascal(name: &str) -> String {
+    split(name).into_iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase()).collect()
+}
+
+/// A kind's name as that of a type, with its own capitals: `APIServer` stays as it is.
+pub fn type_name(kind: &str) -> String {
+    split(kind).into_iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
+}
+
+/// The name of one item of a list with this PascalCase name.
+pub fn singular(name: &str) -> String {
+    const ENDINGS: [(&str, &str); 14] = [
+        ("Series", "Series"),
+        ("Aliases", "Alias"),
+        ("Statuses", "Status"),
+        ("Caches", "Cache"),
+        ("Cookies", "Cookie"),
+        ("Indices", "Index"),
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("xes", "x"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("sis", "sis"),
+    ];
+    const NO_PLURALS: [&str; 8] = ["Alias", "Aws", "Cors", "Dns", "Https", "Kubernetes", "Redis", "Tls"];
+    if NO_PLURALS.iter().any(|word| name.ends_with(word)) {
+        return name.to_owned();
+    }
+    let irregular = ENDINGS.iter().find_map(|(plural, one)| Some(name.strip_suffix(plural)?.to_owned() + one));
+    let regular = || name.strip_suffix('s').or(name.strip_suffix("List")).filter(|stem| stem.len() > 1);
+    irregular.unwrap_or_else(|| regular().unwrap_or(name).to_owned())
+}
+
+/// `owner` and then `name`, saying once what ends the one and starts the other.
+pub fn join(owner: &str, name: &str) -> String {
+    let (first, second) = (split(owner), split(name));
+    let overlap = (1..=first.len().min(second.len())).rev().find(|count| first.ends_with(&second[..*count]));
+    first.concat() + &second[overlap.unwrap_or(0)..].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn acronyms_stay_whole() {
+        for (name, words) in [
+            ("podIPs", "pod IPs"),
+            ("podIPsByZone", "pod IPs By Zone"),
+            ("clusterIPv6", "cluster IPv6"),
+            ("enableDNSIPv6Only", "enable DNS IPv6 Only"),
+            ("HTTPProxy", "HTTP Proxy"),
+            ("openshiftOAuth2", "openshift OAuth2"),
+            ("VersionTLS12", "Version TLS12"),
+            ("s3Bucket", "s3 Bucket"),
+            ("x-forwarded.for/é", "x forwarded for"),
+            ("$", ""),
+        ] {
+            assert_eq!(split(name).join(" "), words);
+        }
+    }
+
+    #[test]
+    fn plurals_become_singulars() {
+        for (plural, one) in [
+            ("Policies", "Policy"),
+            ("Addresses", "Address"),
+            ("HostAliases", "HostAlias"),
+            ("Matches", "Match"),
+            ("Databases", "Database"),
+            ("Status", "Status"),
+            ("Tls", "Tls"),
+            ("Apis", "Api"),
+            ("Env", "Env"),
+        ] {
+            assert_eq!(singular(plural), one);
+        }
+    }
+
+    #[test]
+    fn joined_names_do_not_stutter() {
+        assert_eq!(join("ClusterImagePolicy", "PolicyType"), "ClusterImagePolicyType");
+        assert_eq!(join("Encryption", "Type"), "EncryptionType");
+    }
+}
