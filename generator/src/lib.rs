@@ -16,6 +16,7 @@ pub mod lift;
 pub mod lower;
 pub mod manifests;
 pub mod model;
+pub mod project;
 pub mod read;
 pub mod relations;
 pub mod sources;

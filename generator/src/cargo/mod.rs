@@ -1,9 +1,73 @@
 //! Packages, features and dependencies, as cargo resolves them.
 
+mod cache;
+mod command;
+mod resolve;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+pub use command::workspace_root;
+
+use crate::diagnostics::Diagnostic;
+
+/// The flags that crdsmith shares with cargo.
+#[derive(Clone, Debug, Default, clap::Args, Hash)]
+#[command(next_help_heading = "Cargo")]
+pub struct Flags {
+    /// Look for kinds only in this package
+    #[arg(short, long = "package", value_name = "NAME")]
+    pub packages: Vec<String>,
+    /// Features to turn on, separated by commas or spaces
+    #[arg(short = 'F', long, value_name = "FEATURES")]
+    pub features: Vec<String>,
+    /// Turn on every feature
+    #[arg(long)]
+    pub all_features: bool,
+    /// Leave the default features off
+    #[arg(long)]
+    pub no_default_features: bool,
+    /// Fail if Cargo.lock would change
+    #[arg(long)]
+    pub locked: bool,
+    /// Stay off the network
+    #[arg(long)]
+    pub offline: bool,
+    /// Both --locked and --offline
+    #[arg(long)]
+    pub frozen: bool,
+}
+
+/// What is asked of cargo.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The folders of packages or of a workspace's root, all in one workspace. Never empty.
+    pub dirs: Vec<PathBuf>,
+    pub flags: Flags,
+    /// A `Cargo.lock` that exists must stay as it is.
+    pub keep_lock_file: bool,
+}
+
+impl Query {
+    pub fn workspace(&self) -> Result<Workspace, Diagnostic> {
+        let entry = cache::Entry::of(self);
+        if let Some(workspace) = entry.as_ref().and_then(cache::Entry::load) {
+            return Ok(workspace);
+        }
+        let started = std::time::SystemTime::now();
+        let resolved = resolve::resolve(self)?;
+        if let Some(entry) = entry.or_else(|| cache::Entry::of(self)) {
+            entry.store(&resolved, started);
+        }
+        Ok(resolved.workspace)
+    }
+
+    fn dir(&self) -> &Path {
+        &self.dirs[0]
+    }
+}
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Workspace {

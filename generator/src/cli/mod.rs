@@ -1,5 +1,80 @@
 //! The command line.
 
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS // SKELETON
+mod check;
+mod generate;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::session::{Format, Session, count};
+use crate::diagnostics::Failed;
+
+/// Parsers recurse. With the limits on nesting, this is more than any input can use.
+const STACK_BYTES: usize = 1 << 30;
+
+/// CRDs, a Terraform provider, copy and compare code, and docs from Rust API types.
+#[derive(Debug, Parser)]
+#[command(name = "crdsmith", bin_name = "crdsmith", version, after_help = HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// How to report
+    #[arg(long, global = true, default_value = "human", help_heading = "Report")]
+    format: Format,
+}
+
+const HELP: &str = "\
+Examples:
+  crdsmith generate               Write generated/ for the project around this folder
+  crdsmith check                  Fail if generated/ is stale
+  crdsmith validate deploy/       Ask whether the server would take these objects
+  crdsmith diff --against main    List the breaking changes since main
+
+Exit status: 0 if all is well, 1 for a finding, 2 if the job could not be done.";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Generate(generate::Args),
+    Check(check::Args),
+    /// Print the script that completes crdsmith's commands in a shell
+    #[command(
+        after_help = "Example:\n  crdsmith completions bash > ~/.local/share/bash-completion/completions/crdsmith"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Print the JSON Schema of crdsmith.toml
+    #[command(after_help = "Example:\n  crdsmith config-schema > crdsmith.schema.json")]
+    ConfigSchema,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let work = move || {
+        let session = Session::new(cli.format);
+        let result = run(cli.command, &session);
+        session.finish(result)
+    };
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+        Ok(worker) => worker.join().unwrap_or(ExitCode::from(2)),
+        Err(error) => Cli::command().error(clap::error::ErrorKind::Io, format!("cannot start: {error}")).exit(),
+    }
+}
+
+/// `Err` means that the job could not be done. A finding is `Ok`, with an error among the diagnostics.
+fn run(command: Command, session: &Session) -> Result<(), Failed> {
+    match command {
+        Command::Generate(args) => generate::run(&args, session),
+        Command::Check(args) => check::run(&args, session),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "crdsmith", &mut script);
+            session.print(&String::from_utf8_lossy(&script))
+        }
+        Command::ConfigSchema => {
+            session.print(&format!("{:#}\n", schemars::schema_for!(crate::config::Config).as_value()))
+        }
+    }
 }

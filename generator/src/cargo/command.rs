@@ -1,0 +1,69 @@
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::diagnostics::Diagnostic;
+
+/// The lines with which cargo shows that it waits for the network or for another cargo.
+const PROGRESS: [&str; 4] = ["Blocking", "Downloaded", "Downloading", "Updating"];
+
+/// The root of the workspace that the package in `dir` belongs to.
+pub fn workspace_root(dir: &Path) -> Result<PathBuf, Diagnostic> {
+    let manifest = output(cargo(dir).args(["locate-project", "--workspace", "--message-format", "plain"]))?;
+    Ok(Path::new(manifest.trim_end()).parent().unwrap_or(dir).to_owned())
+}
+
+/// Cargo reads its configuration, and rustup its toolchain, from the folder that it runs in.
+pub(super) fn cargo(dir: &Path) -> Command {
+    let mut cargo = program("CARGO", "cargo", dir);
+    cargo.args(["--color", "never"]);
+    cargo
+}
+
+pub(super) fn host_platform(dir: &Path) -> Result<String, Diagnostic> {
+    let version = output(program("RUSTC", "rustc", dir).arg("-vV"))?;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
+    host.map(str::to_owned).ok_or_else(|| Diagnostic::error("cargo", "`rustc -vV` names no host platform"))
+}
+
+fn program(variable: &str, name: &str, dir: &Path) -> Command {
+    let mut command = Command::new(std::env::var_os(variable).unwrap_or_else(|| name.into()));
+    command.current_dir(dir);
+    command
+}
+
+/// Runs a command for its standard output, and lets its progress through.
+pub(super) fn output(command: &mut Command) -> Result<String, Diagnostic> {
+    let program = command.get_program().display().to_string();
+    let unable = |error: std::io::Error| {
+        Diagnostic::error("cargo", format!("cannot run `{program}`: {error}"))
+            .help("reading Rust source needs a Rust toolchain on PATH; CRD files do not")
+    };
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(unable)?;
+    let stderr = child.stderr.take();
+    let (finished, complaint) = std::thread::scope(|scope| {
+        let relay = scope.spawn(|| stderr.map(|stderr| relay_progress(BufReader::new(stderr))));
+        (child.wait_with_output(), relay.join().ok().flatten().unwrap_or_default())
+    });
+    let finished = finished.map_err(unable)?;
+    if !finished.status.success() {
+        let complaint = complaint.trim().trim_start_matches("error: ");
+        return Err(Diagnostic::error("cargo", format!("cargo cannot resolve the project: {complaint}")));
+    }
+    Ok(String::from_utf8_lossy(&finished.stdout).into_owned())
+}
+
+/// Gives back the lines that are not progress.
+fn relay_progress(stderr: impl BufRead) -> String {
+    let mut rest = String::new();
+    for line in stderr.lines().map_while(Result::ok) {
+        if line.split_whitespace().next().is_some_and(|verb| PROGRESS.contains(&verb)) {
+            let _ = writeln!(std::io::stderr(), "{line}");
+        } else {
+            rest += &line;
+            rest.push('\n');
+        }
+    }
+    rest
+}

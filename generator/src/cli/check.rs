@@ -1,0 +1,55 @@
+use super::generate::Job;
+use super::{Session, count};
+use crate::diagnostics::Failed;
+use crate::files::Plan;
+
+/// Fail if the committed outputs differ from what `generate` would write
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+#[command(after_help = "\
+Examples:
+  crdsmith check                    List stale, missing and orphaned files, with diffs
+  crdsmith check --format github    The same, with annotations on the pull request")]
+pub struct Args {
+    #[command(flatten)]
+    job: Job,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
+    let project = args.job.project(session)?.keeping_lock_file();
+    let (_build, outputs) = args.job.make(&project, session)?;
+    let plan = Plan::new(&outputs.folders, &outputs.territories, &project.out, &session.diagnostics);
+    session.diagnostics.stop_on_error()?;
+
+    let fix = generate_command(&args.job);
+    session.diagnostics.extend(plan.drift(&fix));
+    session.say(match plan.changes.len() + plan.orphans.len() {
+        0 => format!("Up to date: {}", count(plan.unchanged, "file")),
+        drifted => format!("Out of date: {}. Run `{fix}` and commit the result.", count(drifted, "file")),
+    });
+    Ok(())
+}
+
+/// The `generate` that works on the same input and output as this `check`.
+fn generate_command(job: &Job) -> String {
+    let mut words: Vec<String> = vec!["crdsmith".into(), "generate".into()];
+    words.extend(job.paths.iter().map(|path| path.display().to_string()));
+    let only: Vec<&str> = job.only.iter().map(|output| output.name()).collect();
+    let options = [
+        ("--out", job.out.iter().map(|out| out.display().to_string()).collect()),
+        ("--only", Vec::from_iter((!only.is_empty()).then(|| only.join(",")))),
+        ("-p", job.cargo.packages.clone()),
+        ("--features", job.cargo.features.clone()),
+    ];
+    for (option, values) in options {
+        words.extend(values.into_iter().flat_map(|value| [option.to_owned(), value]));
+    }
+    words.extend(job.cargo.all_features.then(|| "--all-features".to_owned()));
+    words.extend(job.cargo.no_default_features.then(|| "--no-default-features".to_owned()));
+    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+}
+
+fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./,@".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

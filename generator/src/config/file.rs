@@ -1,0 +1,97 @@
+//! Reading `crdsmith.toml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crdsmith_schemas::{Origin, Release};
+use serde::{Deserialize, Deserializer};
+use toml::de::{DeTable, DeValue};
+
+use super::{Config, FILE_NAME};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::sources::{Source, Sources};
+
+impl Config {
+    /// Reads the `crdsmith.toml` in `root`.
+    pub fn load(root: &Path, sources: &Sources, diagnostics: &Diagnostics) -> Result<Self, Failed> {
+        let source = sources.read(&root.join(FILE_NAME)).map_err(|error| diagnostics.fail(error))?;
+        let config = parse(&source).map_err(|error| diagnostics.fail(error))?;
+        let misnamed: Vec<Diagnostic> =
+            config.feature_sets.keys().filter_map(|set| misnamed_set(&config, set)).collect();
+        if !misnamed.is_empty() {
+            diagnostics.extend(misnamed);
+            return Err(Failed);
+        }
+        Ok(Self { root: root.to_owned(), ..config })
+    }
+}
+
+fn parse(source: &Source) -> Result<Config, Diagnostic> {
+    let table = DeTable::parse(&source.text).map_err(|error| located(&error, source))?;
+    // Another version may have other keys, so this comes before any complaint about them.
+    require_version(table.get_ref(), source)?;
+    let mut origins = BTreeMap::new();
+    record_origins(&DeValue::Table(table.get_ref().clone()), &mut Vec::new(), source, &mut origins);
+    let config = Config::deserialize(toml::Deserializer::from(table)).map_err(|error| located(&error, source))?;
+    Ok(Config { origins, ..config })
+}
+
+fn require_version(table: &DeTable<'_>, source: &Source) -> Result<(), Diagnostic> {
+    let own = env!("CARGO_PKG_VERSION");
+    let Some(value) = table.get("required-version") else { return Ok(()) };
+    let Some(Ok(required)) = value.get_ref().as_str().map(semver::VersionReq::parse) else { return Ok(()) };
+    if own.parse().is_ok_and(|own| required.matches(&own)) {
+        return Ok(());
+    }
+    Err(Diagnostic::error("required-version", format!("this project needs crdsmith {required}, and this is {own}"))
+        .at(Origin::new(source.number, value.span()))
+        .help("install that version; or change this line, run `crdsmith generate` and commit both"))
+}
+
+fn record_origins(
+    value: &DeValue<'_>,
+    keys: &mut Vec<String>,
+    source: &Source,
+    origins: &mut BTreeMap<Vec<String>, Origin>,
+) {
+    let children: Vec<(String, _)> = match value {
+        DeValue::Table(table) => table.iter().map(|(key, child)| (key.get_ref().to_string(), child)).collect(),
+        DeValue::Array(array) => array.iter().enumerate().map(|(index, child)| (index.to_string(), child)).collect(),
+        _ => return,
+    };
+    for (key, child) in children {
+        keys.push(key);
+        origins.insert(keys.clone(), Origin::new(source.number, child.span()));
+        record_origins(child.get_ref(), keys, source, origins);
+        keys.pop();
+    }
+}
+
+fn located(error: &toml::de::Error, source: &Source) -> Diagnostic {
+    let origin = Origin::new(source.number, error.span().unwrap_or_default());
+    let diagnostic = |message: &str| Diagnostic::error("config", message.trim_end()).at(origin);
+    // serde's words: unknown field `a`, expected one of `b`, `c`
+    match error.message().split_once(", expected ").filter(|(what, _)| what.starts_with("unknown ")) {
+        Some((what, expected)) => {
+            let word = what.split('`').nth(1).unwrap_or_default();
+            let what = what.replacen("field", "key", 1).replacen("variant", "value", 1);
+            diagnostic(&what).suggest(word, expected.split('`').skip(1).step_by(2)).help(format!("expected {expected}"))
+        }
+        None => diagnostic(error.message()),
+    }
+}
+
+/// A set's name becomes part of a folder's.
+fn misnamed_set(config: &Config, set: &str) -> Option<Diagnostic> {
+    let is_plain = !set.is_empty() && set.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    (!is_plain).then(|| {
+        Diagnostic::error("config", format!("`{set}` cannot name a feature set"))
+            .at(config.origin(&["feature-sets", set]))
+            .help("use only letters, digits, `-` and `_`")
+    })
+}
+
+pub(super) fn release<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Release, D::Error> {
+    let unquoted = |_| serde::de::Error::custom(format!("write the release in quotes: \"{}\"", Release::default()));
+    String::deserialize(deserializer).map_err(unquoted)?.parse().map_err(serde::de::Error::custom)
+}

@@ -1,0 +1,153 @@
+//! A diagnostic as text for people, as JSON, and as a GitHub Actions annotation.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
+use crdsmith_schemas::Origin;
+use serde_json::{Value, json};
+
+use super::{Diagnostic, Level};
+use crate::sources::Sources;
+
+/// A path as the user would type it from the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let sibling = |relative: &std::path::PathBuf| !relative.starts_with("../../..");
+    match pathdiff::diff_paths(path, here).filter(sibling) {
+        Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
+        Some(relative) => relative.display().to_string(),
+        None => path.display().to_string(),
+    }
+}
+
+/// In rustc's layout, with colours for `anstream` to keep or strip.
+pub fn human(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let level = match diagnostic.level {
+        Level::Error => annotate_snippets::Level::ERROR,
+        Level::Warning => annotate_snippets::Level::WARNING,
+        Level::Note => annotate_snippets::Level::NOTE,
+    };
+    let place = place_in_api(diagnostic);
+    let primary = excerpt(sources, diagnostic.origin, AnnotationKind::Primary, place.clone());
+    let unshown_place = place.filter(|_| primary.is_none());
+    let related = diagnostic.related.iter();
+    let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.name))
+        .elements(primary)
+        .elements(related.filter_map(|(at, label)| excerpt(sources, *at, AnnotationKind::Context, Some(label.clone()))))
+        .elements(unshown_place.map(|place| annotate_snippets::Level::NOTE.message(place)))
+        .elements(diagnostic.help.iter().map(|help| annotate_snippets::Level::HELP.message(help)));
+    let mut text = Renderer::styled().render(&[group]) + "\n";
+    for line in diagnostic.diff.iter().flat_map(|diff| diff.lines()) {
+        let style = match line.as_bytes().first() {
+            Some(b'+') => AnsiColor::Green.on_default(),
+            Some(b'-') => AnsiColor::Red.on_default(),
+            Some(b'@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        let _ = writeln!(text, "{style}{line}{style:#}");
+    }
+    text
+}
+
+pub fn json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
+    let at = Position::of(diagnostic.origin, sources);
+    let related = diagnostic.related.iter().filter_map(|(origin, label)| {
+        let at = Position::of(*origin, sources)?;
+        Some(json!({"file": at.file, "line": at.line, "column": at.column, "message": label}))
+    });
+    json!({
+        "level": level_name(diagnostic.level),
+        "name": diagnostic.name,
+        "message": diagnostic.message,
+        "file": file_of(diagnostic, at.as_ref()),
+        "line": at.as_ref().map(|at| at.line),
+        "column": at.as_ref().map(|at| at.column),
+        "kind": diagnostic.kind,
+        "path": diagnostic.path,
+        "help": diagnostic.help,
+        "related": related.collect::<Vec<_>>(),
+        "diff": diagnostic.diff,
+    })
+}
+
+pub fn github(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let at = Position::of(diagnostic.origin, sources);
+    let mut properties = Vec::new();
+    if let Some(file) = file_of(diagnostic, at.as_ref()) {
+        properties.push(format!("file={}", data(&from_checkout(file)).replace(':', "%3A").replace(',', "%2C")));
+    }
+    properties.extend(at.map(|at| format!("line={},col={}", at.line, at.column)));
+    properties.push(format!("title={}", diagnostic.name));
+
+    let mut lines = vec![diagnostic.message.clone()];
+    lines.extend(place_in_api(diagnostic));
+    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    lines.extend(diagnostic.diff.clone());
+    let command = if diagnostic.level == Level::Note { "notice" } else { level_name(diagnostic.level) };
+    format!("::{command} {}::{}\n", properties.join(","), data(&lines.join("\n")))
+}
+
+/// GitHub looks for a file from the root of the checkout, whatever the step's working folder.
+fn from_checkout(file: String) -> String {
+    let inside = || {
+        let (checkout, absolute) = (std::env::var_os("GITHUB_WORKSPACE")?, crate::files::absolute(file.as_ref()));
+        Some(absolute.strip_prefix(checkout).ok()?.display().to_string())
+    };
+    inside().unwrap_or(file)
+}
+
+struct Position {
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+impl Position {
+    fn of(origin: Origin, sources: &Sources) -> Option<Self> {
+        let source = sources.get(origin)?;
+        let (line, column) = source.position(origin.bytes().start);
+        Some(Self { file: shown(&source.path), line, column })
+    }
+}
+
+fn file_of(diagnostic: &Diagnostic, at: Option<&Position>) -> Option<String> {
+    at.map(|at| at.file.clone()).or_else(|| diagnostic.file.as_deref().map(shown))
+}
+
+fn level_name(level: Level) -> &'static str {
+    match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Note => "note",
+    }
+}
+
+fn place_in_api(diagnostic: &Diagnostic) -> Option<String> {
+    match (&diagnostic.kind, &diagnostic.path) {
+        (Some(kind), Some(path)) => Some(format!("in {kind}, at {path}")),
+        (Some(kind), None) => Some(format!("in {kind}")),
+        (None, Some(path)) => Some(format!("at {path}")),
+        (None, None) => None,
+    }
+}
+
+/// The first line of `origin`, underlined.
+fn excerpt(
+    sources: &Sources,
+    origin: Origin,
+    kind: AnnotationKind,
+    label: Option<String>,
+) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+    let source = sources.get(origin)?;
+    let text = &source.text;
+    let start = text.floor_char_boundary(origin.bytes().start);
+    let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[line_start..].lines().next().unwrap_or_default();
+    let within_line = |offset: usize| line.floor_char_boundary(offset.max(start) - line_start);
+    let underline = kind.span(within_line(start)..within_line(origin.bytes().end)).label(label);
+    let snippet = Snippet::source(line.to_owned()).path(shown(&source.path));
+    Some(snippet.line_start(source.position(start).0).annotation(underline))
+}

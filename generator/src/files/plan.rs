@@ -1,0 +1,118 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use super::orphans::{self, Territory};
+use super::{File, Folder, Owner, absolute, is_generated};
+use crate::diagnostics::render::shown;
+use crate::diagnostics::{Diagnostic, Diagnostics};
+
+/// How the disk differs from the output. `generate` carries it out, and `check` reports it.
+#[derive(Debug, Default)]
+pub struct Plan<'a> {
+    pub changes: Vec<Change<'a>>,
+    /// Files of ours that are no longer part of the output.
+    pub orphans: Vec<PathBuf>,
+    pub unchanged: usize,
+}
+
+#[derive(Debug)]
+pub struct Change<'a> {
+    pub path: PathBuf,
+    pub text: &'a str,
+    pub present: Present,
+}
+
+/// What stands where a file is to be written.
+#[derive(Debug)]
+pub enum Present {
+    Nothing,
+    /// A file of ours, with LF line ends.
+    Stale(String),
+    /// A file that we did not write, or a link.
+    Foreign(String),
+}
+
+impl<'a> Plan<'a> {
+    /// No link is followed below `out`, nor below a folder outside it.
+    pub fn new(folders: &'a [Folder], territories: &[Territory], out: &Path, diagnostics: &Diagnostics) -> Self {
+        let files = place(folders, out, diagnostics);
+        let mut plan = Self::default();
+        for (path, file) in &files {
+            match compare(path, file) {
+                Ok(None) => plan.unchanged += 1,
+                Ok(Some(present)) => plan.changes.push(Change { path: path.clone(), text: &file.text, present }),
+                Err(error) => diagnostics.push(Diagnostic::io("read", path, &error)),
+            }
+        }
+        plan.orphans = orphans::find(territories, |path| files.contains_key(path));
+        plan
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.orphans.is_empty()
+    }
+}
+
+/// Gives every file its absolute path, and refuses those that would leave their folder or meet another.
+fn place<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> BTreeMap<PathBuf, &'a File> {
+    let mut files = BTreeMap::new();
+    let (mut folded_paths, mut inner_dirs) = (BTreeSet::new(), BTreeSet::new());
+    for folder in folders {
+        let dir = absolute(&folder.dir);
+        let trusted = if dir.starts_with(out) { out } else { &dir };
+        for (name, file) in &folder.files {
+            let path = dir.join(name);
+            if !stays_inside(name) {
+                let message = format!("`{name}` is not the name of a file inside {}", shown(&dir));
+                diagnostics.push(Diagnostic::error("unsafe-path", message).help("use a name without `..` or a root"));
+            } else if !folded_paths.insert(path.to_string_lossy().to_lowercase()) {
+                let message = format!("two outputs would be written to {}, or differ only by case", shown(&path));
+                diagnostics.push(Diagnostic::error("output-clash", message).help("give one of them another name"));
+            } else {
+                inner_dirs.extend(path.ancestors().skip(1).take_while(|dir| *dir != trusted).map(Path::to_owned));
+                files.insert(path, file);
+            }
+        }
+    }
+    diagnostics.extend(inner_dirs.iter().filter(|dir| dir.is_symlink()).map(|link| {
+        Diagnostic::error("unsafe-path", format!("{} is a link, and crdsmith writes through none", shown(link)))
+            .in_file(link)
+            .help("remove the link, or name its target as that output's `dir` in crdsmith.toml")
+    }));
+    files
+}
+
+fn stays_inside(name: &str) -> bool {
+    let is_plain = |component| matches!(component, Component::Normal(_));
+    !name.is_empty() && !name.contains(['\\', '\0']) && Path::new(name).components().all(is_plain)
+}
+
+/// `None` if the disk is as it should be.
+fn compare(path: &Path, file: &File) -> std::io::Result<Option<Present>> {
+    let metadata = match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(Present::Nothing)),
+        other => other?,
+    };
+    if metadata.is_dir() {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    if file.owner == Owner::User {
+        return Ok(None);
+    }
+    if !metadata.is_file() {
+        return Ok(Some(Present::Foreign(String::new())));
+    }
+    let bytes = std::fs::read(path)?;
+    if bytes == file.text.as_bytes() {
+        return Ok(None);
+    }
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    Ok(if text == file.text.replace("\r\n", "\n") {
+        None
+    } else if is_generated(&text) || text.is_empty() {
+        Some(Present::Stale(text))
+    } else {
+        Some(Present::Foreign(text))
+    })
+}

@@ -1,0 +1,137 @@
+//! The passes from a project's input to its CRDs.
+
+use std::collections::BTreeSet;
+
+use crdsmith_schemas::{Crd, check};
+
+use super::{Project, selection};
+use crate::config::{DEFAULT_SET, Output};
+use crate::declared::Declarations;
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
+use crate::model::Api;
+use crate::sources::Sources;
+use crate::{conventions, emit, lift, lower, read, relations, wire};
+
+/// All that the outputs are made from.
+#[derive(Debug, Default)]
+pub struct Build {
+    /// That of the first crate with kinds, or else the start of the first group: never of a folder, which can differ.
+    pub name: String,
+    /// With conventions applied, whether or not the CRDs get them.
+    pub declarations: Declarations,
+    pub api: Api,
+    /// The CRDs of the default feature set.
+    pub crds: Vec<Crd>,
+    /// Those of the other sets.
+    pub feature_sets: Vec<(String, Vec<Crd>)>,
+    /// Advice for someone who is about to ship the output.
+    pub advice: Vec<Diagnostic>,
+}
+
+impl Project {
+    /// Runs every pass but the server's checks. A project with no kind is an error.
+    pub fn build(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
+        let build = self.build_or_empty(sources, diagnostics)?;
+        selection::require_kinds(&build.api, &self.config).map_or(Ok(build), |error| Err(diagnostics.fail(error)))
+    }
+
+    pub fn build_or_empty(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
+        let config = &self.config;
+        let written = self.read_rust(sources, diagnostics)?;
+        let given = self.read_crds(&written, sources, diagnostics)?;
+
+        relations::check(&written, diagnostics);
+        let mut declarations = written.clone();
+        let added = conventions::apply(&mut declarations);
+        let mut api =
+            wire::to_api(if config.crds.conventions == Some(true) { &declarations } else { &written }, diagnostics);
+        lift::add_crds(&mut api, &given, diagnostics);
+        diagnostics.stop_on_error()?;
+
+        emit::terraform::apply_options(&mut api, config, diagnostics);
+        let crds = self.lower(&api, &config.default_gates(), diagnostics)?;
+        let other_sets = config.feature_sets.iter().filter(|(name, _)| *name != DEFAULT_SET);
+        let feature_sets = other_sets.map(|(name, gates)| Ok((name.clone(), self.lower(&api, gates, diagnostics)?)));
+        let feature_sets = feature_sets.collect::<Result<_, _>>()?;
+
+        let shipped = written.kinds.iter().map(|kind| &kind.resource).filter(|resource| !resource.builtin);
+        let several_groups = selection::warn_of_several_groups(config, shipped.map(|resource| &*resource.group));
+        let conventions_off = added.note().filter(|_| config.crds.conventions.is_none());
+        let advice = several_groups.into_iter().chain(conventions_off).collect();
+        Ok(Build { name: name_of(&declarations, &api), declarations, api, crds, feature_sets, advice })
+    }
+
+    /// The CRDs that objects are held to: loose files exactly as they are, and else those of the default feature set.
+    pub fn crds(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
+        if !self.is_loose_files {
+            return Ok(self.build(sources, diagnostics)?.crds);
+        }
+        let crds = crate::manifests::read_crds(&self.crd_files, sources, diagnostics);
+        diagnostics.stop_on_error().map(|()| crds)
+    }
+
+    /// What the server would say of every feature set's CRDs. What it accepts and then breaks on is an error in a
+    /// CRD of our own making, unless `crdsmith.toml` allows it.
+    pub fn check_as_server(&self, build: &Build, diagnostics: &Diagnostics) {
+        let is_ours = |crd: &Crd| declares(&build.declarations, crd);
+        for crds in std::iter::once(&build.crds).chain(build.feature_sets.iter().map(|(_, crds)| crds)) {
+            let each = crds
+                .iter()
+                .flat_map(|crd| check::check(crd, self.config.kubernetes).into_iter().map(move |it| (crd, it)));
+            let together = check::conflicts(crds).into_iter().map(|(index, finding)| (&crds[index], finding));
+            for (crd, finding) in each.chain(together) {
+                let is_our_breakage = finding.breaks() && is_ours(crd);
+                let diagnostic = Diagnostic::from(finding).of_kind(&crd.spec.names.kind);
+                let is_raised = is_our_breakage && !diagnostics.is_allowed(&diagnostic);
+                diagnostics.push(if is_raised { diagnostic.level(Level::Error) } else { diagnostic });
+            }
+        }
+    }
+
+    fn read_rust(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Declarations, Failed> {
+        let Some(query) = &self.cargo else { return Ok(Declarations::default()) };
+        let workspace = query.workspace().map_err(|error| diagnostics.fail(error))?;
+        let request =
+            read::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
+        let declarations = read::read(&request, sources, diagnostics);
+        diagnostics.stop_on_error().map(|()| declarations)
+    }
+
+    /// The selected CRDs among those that the project takes as they are.
+    fn read_crds(&self, rust: &Declarations, sources: &Sources, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
+        let mut crds = self.crds_of_files(sources, diagnostics);
+        crds.extend(self.crds_of_command(sources, diagnostics).into_iter().filter(|crd| !declares(rust, crd)));
+        diagnostics.stop_on_error()?;
+
+        let given = crds.iter().map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
+        let seen: Vec<_> = rust
+            .kinds
+            .iter()
+            .map(|it| (it.resource.group.clone(), it.resource.names.kind.clone()))
+            .chain(given)
+            .collect();
+        if !seen.is_empty() {
+            selection::check_names(&self.config, &seen, diagnostics);
+        }
+        crds.retain(|crd| self.config.selects(&crd.spec.group, &crd.spec.names.kind));
+        diagnostics.stop_on_error().map(|()| crds)
+    }
+
+    fn lower(&self, api: &Api, gates: &BTreeSet<String>, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
+        let mut crds = lower::crds(api, gates, self.config.kubernetes, diagnostics);
+        diagnostics.stop_on_error()?;
+        emit::crd::finish(&mut crds, &self.config, diagnostics);
+        diagnostics.stop_on_error().map(|()| crds)
+    }
+}
+
+fn declares(declarations: &Declarations, crd: &Crd) -> bool {
+    let mut resources = declarations.kinds.iter().map(|kind| &kind.resource);
+    resources.any(|resource| resource.group == crd.spec.group && resource.names.kind == crd.spec.names.kind)
+}
+
+fn name_of(declarations: &Declarations, api: &Api) -> String {
+    let first_crate = declarations.crates.iter().map(|it| it.name.as_str()).min();
+    let first_group = api.kinds.iter().filter_map(|kind| kind.resource.group.split('.').next()).min();
+    first_crate.or(first_group).unwrap_or("api").to_owned()
+}

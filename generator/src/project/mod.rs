@@ -1,0 +1,49 @@
+//! What a command works on, and the passes that turn it into an API.
+
+mod build;
+mod crd_input;
+mod locate;
+mod outputs;
+mod selection;
+
+use std::path::PathBuf;
+
+pub use build::Build;
+pub use outputs::Outputs;
+
+use crate::cargo;
+use crate::config::{Config, Output};
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub config: Config,
+    /// The folder of the outputs that `crdsmith.toml` does not move. Absolute.
+    pub out: PathBuf,
+    /// `None` if no Rust is read.
+    pub cargo: Option<cargo::Query>,
+    pub crd_files: Vec<PathBuf>,
+    /// The command line named CRD files and no project, so `crdsmith.toml` adds no input of its own.
+    pub is_loose_files: bool,
+}
+
+impl Project {
+    /// Makes sure that an existing `Cargo.lock` stays as it is.
+    #[must_use]
+    pub fn keeping_lock_file(mut self) -> Self {
+        if let Some(query) = &mut self.cargo {
+            query.keep_lock_file = true;
+        }
+        self
+    }
+
+    /// The main folder of an output. Absolute.
+    pub fn dir_of(&self, output: Output) -> PathBuf {
+        let configured = match output {
+            Output::Crds => &self.config.crds.dir,
+            Output::Docs => &self.config.docs.dir,
+            Output::Rust => &self.config.rust.dir,
+            Output::Terraform => &self.config.terraform.dir,
+        };
+        crate::files::absolute(&self.config.output_dir(&self.out, configured.as_deref(), output.name()))
+    }
+}
