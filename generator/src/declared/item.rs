@@ -24,6 +24,9 @@ pub struct Item {
     /// Markdown, with rustdoc's links as plain text and no hidden doctest lines.
     pub docs: String,
     pub body: Body,
+    /// Properties with a fixed string that serde writes, though they are no field and may be missing: the `apiVersion`
+    /// and `kind` of a core resource, or the tag of a struct.
+    pub constants: Vec<(String, String)>,
     /// What is on the wire in place of the body: under `from`, `try_from` or `into`, or a hand-written schema.
     pub wire_as: Option<Type>,
     pub markers: Markers,

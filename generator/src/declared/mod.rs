@@ -25,6 +25,8 @@ pub struct Declarations {
     pub items: Vec<Item>,
     /// The crates that declare the kinds.
     pub crates: Vec<Crate>,
+    /// The group and name of every kind in the source, selected or not.
+    pub seen: Vec<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
