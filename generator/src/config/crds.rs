@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Config;
+use super::{Config, names_kind};
 
 /// The `[crds]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -136,5 +136,5 @@ pub enum Format {
 
 /// Whether a list of `kinds` takes in a kind. An empty list takes in all.
 pub fn includes(kinds: &[String], group: &str, kind: &str) -> bool {
-    kinds.is_empty() || kinds.iter().any(|name| name == kind || name.split_once('.') == Some((kind, group)))
+    kinds.is_empty() || kinds.iter().any(|name| names_kind(name, group, kind))
 }

@@ -2,6 +2,7 @@
 
 pub mod crd;
 pub mod docs;
+pub mod example;
 pub mod markdown;
 pub mod rust;
 pub mod terraform;

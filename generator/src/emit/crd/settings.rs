@@ -3,7 +3,8 @@
 use crdsmith_schemas::Crd;
 
 use super::{descriptions, is_among};
-use crate::config::crds::{Destination, Format, includes};
+use crate::config::crds::{Destination, Format};
+use crate::config::{DEFAULT_SET, names_kind};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::emit::Input;
 
@@ -40,7 +41,7 @@ pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
         if let Some(error) = destination.file_name.as_ref().and_then(|name| bad_pattern(name, destination.format)) {
             report("file-name", error);
         }
-        let sets = input.config.feature_sets.keys().map(String::as_str).chain(["Default"]);
+        let sets = input.config.feature_sets.keys().map(String::as_str).chain([DEFAULT_SET]);
         if let Some(set) = destination.feature_set.as_ref().filter(|set| !sets.clone().any(|known| known == *set)) {
             let error = Diagnostic::error("crd-destination", format!("there is no feature set `{set}`"));
             report("feature-set", error.suggest(set, sets).help("declare it in `[feature-sets]`"));
@@ -51,11 +52,11 @@ pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
 /// A warning, since a run on one package of a workspace sees only some of the kinds.
 fn unknown_kinds<'a>(input: &'a Input<'_>, kinds: &'a [String]) -> impl Iterator<Item = Diagnostic> {
     let resources = input.api.kinds.iter().map(|kind| &kind.resource);
-    kinds.chunks(1).filter_map(move |name| {
-        let is_known = resources.clone().any(|resource| includes(name, &resource.group, &resource.names.kind));
+    kinds.iter().filter_map(move |name| {
+        let is_known = resources.clone().any(|resource| names_kind(name, &resource.group, &resource.names.kind));
         (!is_known).then(|| {
-            Diagnostic::warning("unused-setting", format!("there is no kind `{}`", name[0]))
-                .suggest(&name[0], resources.clone().map(|resource| resource.names.kind.as_str()))
+            Diagnostic::warning("unused-setting", format!("there is no kind `{name}`"))
+                .suggest(name, resources.clone().map(|resource| resource.names.kind.as_str()))
         })
     })
 }

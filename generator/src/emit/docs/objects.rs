@@ -1,0 +1,190 @@
+//! The named objects of a page, each with one table of its fields.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::headings::{Heading, Headings};
+use super::unions;
+use super::words::{self, Fact};
+use crate::emit::markdown::{self, BREAK, code};
+use crate::emit::terraform;
+use crate::model::{Api, GatedRule, Kind, Object, ObjectId, Property, Shape, Type};
+
+pub struct Catalogue<'a> {
+    api: &'a Api,
+    entries: IndexMap<ObjectId, Entry<'a>>,
+    /// The objects whose fields are Terraform attributes.
+    in_terraform: HashSet<ObjectId>,
+}
+
+struct Entry<'a> {
+    heading: Heading,
+    /// Links to the tables that have it, each with the field's name.
+    uses: Vec<String>,
+    /// Those that hold at every use, so that they are said once, of the object.
+    rules: Option<Vec<&'a GatedRule>>,
+}
+
+#[derive(Serialize)]
+pub struct ObjectSection {
+    heading: String,
+    pub is_core: bool,
+    docs: String,
+    uses: String,
+    table: Table,
+}
+
+#[derive(Default, Serialize)]
+pub struct Table {
+    rows: Vec<Row>,
+    /// What is demanded of the fields together.
+    rules: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Row {
+    field: String,
+    ty: String,
+    description: String,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(api: &'a Api, roots: Vec<(&Kind, &Heading)>, has_terraform: bool, headings: &mut Headings) -> Self {
+        let served =
+            roots.iter().filter(|(kind, _)| has_terraform && terraform::resource_name("", &kind.resource).is_some());
+        let in_terraform = attribute_holders(api, served.filter_map(|(kind, _)| kind.root.object()).collect());
+        let roots: Vec<_> = roots.into_iter().filter_map(|(kind, title)| Some((kind.root.object()?, title))).collect();
+        let fields = roots.iter().flat_map(|(root, _)| &api[*root].properties);
+        let ids = api.reachable(fields.filter_map(|property| property.ty.object()));
+
+        let mut namesakes = HashMap::<&str, usize>::new();
+        ids.iter().for_each(|id| *namesakes.entry(&api[*id].name).or_default() += 1);
+        let mut entries = IndexMap::new();
+        for &id in &ids {
+            let Object { name, qualifiers, .. } = &api[id];
+            let heading = match qualifiers.split_first() {
+                Some((first, _)) if namesakes[name.as_str()] > 1 => {
+                    headings.claim(&format!("{name} ({first})"), &qualifiers[1..])
+                }
+                _ => headings.claim(name, qualifiers),
+            };
+            entries.insert(id, Entry { heading, uses: Vec::new(), rules: None });
+        }
+
+        let roots = roots.into_iter().map(|(id, heading)| (id, heading.link()));
+        let owners: Vec<_> = roots.chain(entries.iter().map(|(id, entry)| (*id, entry.heading.link()))).collect();
+        for (owner, link) in owners {
+            for property in &api[owner].properties {
+                if let Some(id) = property.ty.object() {
+                    entries[&id].note_use(&link, property);
+                }
+            }
+        }
+        Self { api, entries, in_terraform }
+    }
+
+    pub fn sections(&self) -> impl Iterator<Item = ObjectSection> {
+        self.entries.iter().map(|(id, entry)| ObjectSection {
+            heading: entry.heading.text.clone(),
+            is_core: self.api[*id].core.is_some(),
+            docs: markdown::blocks(&self.api[*id].docs),
+            uses: entry.uses.join(", "),
+            table: self.table(*id, entry.rules.iter().flatten().copied()),
+        })
+    }
+
+    pub fn root_table(&self, kind: &Kind) -> Table {
+        let rules = &kind.root.constraints.rules;
+        let mut table = kind.root.object().map(|id| self.table(id, rules.iter())).unwrap_or_default();
+        table.rules.extend(kind.metadata.iter().flat_map(words::metadata));
+        if kind.root.constraints.preserve_unknown_fields || kind.root.object().is_none() {
+            table.rules.push(words::KEEPS_UNKNOWN.to_owned());
+        }
+        table
+    }
+
+    fn table<'r>(&self, id: ObjectId, rules: impl Iterator<Item = &'r GatedRule>) -> Table {
+        let object = &self.api[id];
+        let rows = object.properties.iter().map(|property| self.row(property, self.in_terraform.contains(&id)));
+        let unions = object.unions.iter().flat_map(|union| unions::sentences(&union.demand));
+        let rules = rules.map(|rule| markdown::paragraph(&words::rule(rule)));
+        Table { rows: rows.collect(), rules: unions.chain(rules).collect() }
+    }
+
+    fn row(&self, property: &Property, in_terraform: bool) -> Row {
+        let ty = &property.ty;
+        let mut lines = vec![self.docs(property)];
+        lines.extend(words::stated([
+            words::gate(property.gate.as_ref()),
+            Fact("Default", property.default.as_ref().map(words::literal).unwrap_or_default()),
+        ]));
+        let said_of_object = ty.object().and_then(|id| self.entries[&id].rules.as_deref()).unwrap_or_default();
+        lines.extend(words::constraints(ty, said_of_object));
+        lines
+            .extend(words::stated([Fact("Terraform", if in_terraform { attribute(property) } else { String::new() })]));
+        lines.retain(|line| !line.is_empty());
+
+        // The server fills in a default before it looks for required fields.
+        let need = if property.required && property.default.is_none() { "**required**" } else { "optional" };
+        Row {
+            field: format!("{}{BREAK}{need}", code(&property.name)),
+            ty: self.type_name(ty),
+            description: lines.join(BREAK),
+        }
+    }
+
+    /// The field's own docs, or else those of its type.
+    fn docs(&self, property: &Property) -> String {
+        let (ty, title) = (&property.ty, property.ty.constraints.title.as_deref().unwrap_or_default());
+        let own = [&property.docs, &ty.docs, &ty.innermost().docs].into_iter().find(|docs| !docs.is_empty());
+        match (own, ty.object()) {
+            (Some(docs), _) => markdown::line(docs),
+            (None, Some(id)) if title.is_empty() => markdown::summary(&self.api[id].docs),
+            (None, _) => markdown::text(title),
+        }
+    }
+
+    fn type_name(&self, ty: &Type) -> String {
+        match &ty.shape {
+            Shape::Scalar(scalar) => words::scalar(*scalar, &ty.constraints).to_owned(),
+            Shape::Enum(_) => "string".to_owned(),
+            Shape::List(item) => format!("list of {}", self.type_name(item)),
+            Shape::Map(value) => format!("map of {}", self.type_name(value)),
+            Shape::Object(id) => self.entries[id].heading.link(),
+            Shape::AnyValue => "any value".to_owned(),
+            Shape::AnyObject => "any object".to_owned(),
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn note_use(&mut self, owner: &str, property: &'a Property) {
+        self.uses.push(format!("{} in {owner}", code(&property.name)));
+        let here = &property.ty.innermost().constraints.rules;
+        let rules = self.rules.get_or_insert_with(|| here.iter().collect());
+        rules.retain(|rule| here.iter().any(|other| other.rule.rule == rule.rule.rule));
+    }
+}
+
+fn attribute(property: &Property) -> String {
+    let options = &property.terraform;
+    let notes =
+        [(options.json, ", as a JSON string"), (options.sensitive, ", sensitive"), (options.computed, ", computed")];
+    let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    terraform::attribute_name(property).map_or("not available".to_owned(), |name| code(&name) + &notes)
+}
+
+/// What is only below skipped and JSON attributes has no attributes of its own.
+fn attribute_holders(api: &Api, mut pending: Vec<ObjectId>) -> HashSet<ObjectId> {
+    let mut holders = HashSet::new();
+    while let Some(id) = pending.pop() {
+        if holders.insert(id) {
+            let typed =
+                api[id].properties.iter().filter(|property| !property.terraform.skip && !property.terraform.json);
+            pending.extend(typed.filter_map(|property| property.ty.object()));
+        }
+    }
+    holders
+}

@@ -1,0 +1,170 @@
+//! Plausible scalars that keep to a field's bounds and patterns, the most natural first.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use crdsmith_schemas::go_regex::GoRegex;
+use indexmap::IndexSet;
+use serde_json::{Number, Value, json};
+
+use super::pattern;
+use crate::model::{Bound, Constraints, Scalar};
+
+/// The longest string that is made to meet a `minLength`.
+const MAX_LENGTH: u64 = 4096;
+
+const URL: &str = "https://example.com";
+const HOST: &str = "example.com";
+const IPV4: &str = "192.0.2.1";
+const IPV6: &str = "2001:db8::1";
+const CIDR: &str = "192.0.2.0/24";
+const TIMESTAMP: &str = "2025-01-01T00:00:00Z";
+const UUID: &str = "3f2c8a1e-7b4d-4e6f-9a0b-1c2d3e4f5a6b";
+const BASE64: &str = "ZXhhbXBsZQ==";
+
+const GENERIC: [&str; 10] = ["example", "1.2.3", HOST, URL, IPV4, CIDR, "1h", "1Gi", "/example", "Example"];
+
+/// By how a field's name ends, in lower case.
+const BY_NAME: [(&str, &str); 12] = [
+    ("version", "1.2.3"),
+    ("url", URL),
+    ("uri", URL),
+    ("host", HOST),
+    ("hostname", HOST),
+    ("domain", HOST),
+    ("cidr", CIDR),
+    ("image", "registry.example.com/app:1.2.3"),
+    ("path", "/example"),
+    ("schedule", "0 3 * * *"),
+    ("timeout", "30s"),
+    ("topologykey", "topology.kubernetes.io/zone"),
+];
+
+/// Keeps the compiled patterns.
+#[derive(Default)]
+pub struct Samples {
+    patterns: RefCell<HashMap<String, Option<GoRegex>>>,
+}
+
+impl Samples {
+    /// `literals` are strings from the rules that apply here.
+    pub fn of(&self, scalar: Scalar, constraints: &Constraints, path: &str, literals: &[String]) -> Vec<Value> {
+        let typical: &[&str] = match scalar {
+            Scalar::Boolean => return vec![json!(true), json!(false)],
+            Scalar::Integer(_) | Scalar::Number(_) => {
+                let is_whole = matches!(scalar, Scalar::Integer(_));
+                return numbers(&scalar.implied().merged(constraints), is_whole, path);
+            }
+            Scalar::IntOrString | Scalar::AnyIntOrString => {
+                let mut samples = numbers(constraints, true, path);
+                samples.extend(self.strings(["50%", "example"].map(String::from).into(), constraints));
+                return samples;
+            }
+            Scalar::String => return self.strings(texts(constraints, path, literals), constraints),
+            Scalar::Quantity | Scalar::StringQuantity if path.ends_with("cpu") => &["500m", "1", "2"],
+            Scalar::Quantity | Scalar::StringQuantity => &["1Gi", "10Gi", "1", "500m"],
+            Scalar::Char => &["a", "b", "c"],
+            Scalar::Timestamp => &[TIMESTAMP, "2026-01-01T00:00:00Z"],
+            Scalar::Date => &["2025-01-01", "2026-01-01"],
+            Scalar::LocalDateTime => &["2025-01-01T00:00:00", "2026-01-01T00:00:00"],
+            Scalar::TimeOfDay => &["03:00:00", "15:00:00"],
+            Scalar::Duration => &["30s", "5m", "1h"],
+            Scalar::Uuid => &[UUID],
+            Scalar::Url => &[URL],
+            Scalar::Ip | Scalar::Ipv4 => &[IPV4, "192.0.2.2"],
+            Scalar::Ipv6 => &[IPV6, "2001:db8::2"],
+            Scalar::SocketAddress => &["192.0.2.1:8080"],
+            Scalar::Bytes => &[BASE64],
+        };
+        self.strings(typical.iter().map(|&text| text.into()).collect(), constraints)
+    }
+
+    /// Those of `texts` that fit, and then some made from the patterns.
+    fn strings(&self, texts: Vec<String>, constraints: &Constraints) -> Vec<Value> {
+        let (min, max) = (constraints.min_length.unwrap_or(0), constraints.max_length.unwrap_or(u64::MAX));
+        let least = min.min(MAX_LENGTH) as usize;
+        let made = constraints.patterns.iter().flat_map(|pattern| pattern::samples(pattern, least));
+        let padded = "example".chars().cycle().take(least.max(max.min(7) as usize)).collect();
+        let is_free = constraints.format.is_none() && constraints.patterns.is_empty();
+        let numbered = (2..5).map(|number| format!("example-{number}")).filter(|_| is_free);
+        let all: IndexSet<String> = texts.into_iter().chain(made).chain([padded]).chain(numbered).collect();
+        let fits = |text: &String| {
+            (min..=max).contains(&(text.chars().count() as u64))
+                && constraints.patterns.iter().all(|p| self.matches(p, text))
+        };
+        all.into_iter().filter(fits).map(Value::from).collect()
+    }
+
+    fn matches(&self, pattern: &str, text: &str) -> bool {
+        let mut patterns = self.patterns.borrow_mut();
+        let regex = patterns.entry(pattern.to_owned()).or_insert_with(|| GoRegex::new(pattern).ok());
+        regex.as_ref().is_some_and(|regex| regex.is_match(text))
+    }
+}
+
+fn texts(constraints: &Constraints, path: &str, literals: &[String]) -> Vec<String> {
+    let name = path.to_lowercase();
+    let by_name = BY_NAME.iter().filter(|(end, _)| name.ends_with(end)).map(|(_, text)| *text);
+    let by_format = constraints.format.as_deref().and_then(of_format);
+    let mut texts: Vec<String> = by_format.into_iter().chain(by_name).chain(GENERIC).map(String::from).collect();
+    // The innermost rules come last, and matter most.
+    for literal in literals.iter().rev().take(8) {
+        match literal.starts_with('^') {
+            true => texts.extend(pattern::samples(&literal.replace(r"\\", r"\"), 0).take(2)),
+            false => texts.extend([literal.clone(), format!("{literal}example"), format!("example{literal}")]),
+        }
+    }
+    texts
+}
+
+fn of_format(format: &str) -> Option<&'static str> {
+    Some(match format.replace('-', "").as_str() {
+        "uri" => URL,
+        "hostname" => HOST,
+        "email" => "admin@example.com",
+        "ipv4" => IPV4,
+        "ipv6" => IPV6,
+        "cidr" => CIDR,
+        "mac" => "00:00:5e:00:53:01",
+        "uuid" | "uuid4" => UUID,
+        "uuid3" => "3f2c8a1e-7b4d-3e6f-9a0b-1c2d3e4f5a6b",
+        "uuid5" => "3f2c8a1e-7b4d-5e6f-9a0b-1c2d3e4f5a6b",
+        "byte" => BASE64,
+        "date" => "2025-01-01",
+        "datetime" => TIMESTAMP,
+        "duration" => "30s",
+        "hexcolor" => "#336699",
+        "rgbcolor" => "rgb(51,102,153)",
+        "bsonobjectid" => "0123456789abcdef01234567",
+        "isbn" | "isbn10" => "0000000000",
+        "isbn13" => "9780000000002",
+        "creditcard" => "4111111111111111",
+        "ssn" => "000-00-0000",
+        _ => return None,
+    })
+}
+
+fn numbers(constraints: &Constraints, is_whole: bool, path: &str) -> Vec<Value> {
+    let value = |bound: &Option<Bound>| bound.as_ref().and_then(|bound| bound.value.as_f64());
+    let (min, max) = (value(&constraints.minimum), value(&constraints.maximum));
+    let step = constraints.multiple_of.as_ref().and_then(Number::as_f64).filter(|step| *step > 0.0);
+    let unit = step.unwrap_or(1.0);
+    let near = |bound: f64, inward: f64| [0.0, 1.0, 2.0].map(|steps| ((bound / unit).round() + steps * inward) * unit);
+    let usual =
+        path.to_lowercase().ends_with("port").then_some(8080.0).into_iter().chain([1.0, 2.0, 3.0, 10.0, 100.0, 0.0]);
+    let middle = min.zip(max).map(|(min, max)| min.midpoint(max));
+    let candidates = (usual.map(|number| number * unit))
+        .chain(min.into_iter().flat_map(|min| near(min, 1.0)))
+        .chain(max.into_iter().flat_map(|max| near(max, -1.0)))
+        .chain(middle);
+
+    let is_exclusive = |bound: &Option<Bound>| bound.as_ref().is_some_and(|bound| bound.exclusive);
+    let fits = |number: &f64| {
+        min.is_none_or(|min| *number > min || *number == min && !is_exclusive(&constraints.minimum))
+            && max.is_none_or(|max| *number < max || *number == max && !is_exclusive(&constraints.maximum))
+            && step.is_none_or(|step| (number / step).fract() == 0.0)
+            && (!is_whole || number.fract() == 0.0)
+    };
+    let to_json = |number: f64| if number == number as i64 as f64 { json!(number as i64) } else { json!(number) };
+    candidates.filter(fits).map(to_json).collect::<IndexSet<_>>().into_iter().collect()
+}
