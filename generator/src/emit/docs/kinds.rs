@@ -36,7 +36,7 @@ fn rank(version: &str) -> impl Ord {
             (_, Some(beta)) => (1, beta),
             _ => (2, (numbers, "0")),
         };
-        Some((maturity, major.parse().ok()?, minor.parse().ok()?))
+        Some((maturity, major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
     };
     (Reverse(parse()), version)
 }
