@@ -102,7 +102,8 @@ impl Pass<'_> {
             self.added.insert(Convention::Defaults);
         }
 
-        let is_current = self.written.core_release.is_none_or(|release| release <= core_types::table().release());
+        let is_current =
+            None::<crdsmith_schemas::Release>.is_none_or(|release| release <= core_types::table().release());
         if is_current && !facts.values.is_empty() {
             let mut values: Vec<Value> = facts.values.iter().map(|value| value.as_str().into()).collect();
             if matches!(bare(&field.ty), Shape::Scalar(_)) {
@@ -131,7 +132,9 @@ impl Pass<'_> {
         let item = &self.written[*id];
         let facts = item.core.as_ref().and_then(|name| core_types::table().types.get(name)?.properties.get(key));
         let field = fields(item).find(|field| matches!(&field.wire, Wire::Named(name) if name == key));
-        field.is_some_and(|field| matches!(field.missing, Missing::Fails) || facts.is_some_and(|it| it.default.is_some()))
+        field.is_some_and(|field| {
+            matches!(field.missing, Missing::Fails) || facts.is_some_and(|it| it.default.is_some())
+        })
     }
 
     fn condition_field(&mut self, property: &str, constraints: &mut Constraints) {
@@ -202,7 +205,13 @@ fn is_list_key(core_type: &str, property: &str) -> bool {
     static KEYS: std::sync::LazyLock<BTreeSet<(&str, &str)>> = std::sync::LazyLock::new(|| {
         let lists = core_types::table().types.values().flat_map(|facts| facts.properties.values());
         let keyed = lists.filter_map(|list| match &list.shape {
-            List(items) => if let Object(name) = &**items { Some((name, &list.list_keys)) } else { None },
+            List(items) => {
+                if let Object(name) = &**items {
+                    Some((name, &list.list_keys))
+                } else {
+                    None
+                }
+            }
             _ => None,
         });
         keyed.flat_map(|(name, keys)| keys.iter().map(|key| (name.as_str(), key.as_str()))).collect()
@@ -212,7 +221,8 @@ fn is_list_key(core_type: &str, property: &str) -> bool {
 
 /// The items that some CRD's schema holds.
 fn items_in_crds(declarations: &Declarations) -> BTreeSet<ItemId> {
-    let mut pending: Vec<ItemId> = declarations.kinds.iter().filter(|it| !it.resource.builtin).map(|it| it.root).collect();
+    let mut pending: Vec<ItemId> =
+        declarations.kinds.iter().filter(|it| !it.resource.builtin).map(|it| it.root).collect();
     let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop() {
         if seen.insert(id) {

@@ -41,10 +41,11 @@ impl Project {
         let given = self.read_crds(&written, sources, diagnostics)?;
 
         relations::check(&written, diagnostics);
-        let mut declarations = written.clone();
-        let added = conventions::apply(&mut declarations);
-        let mut api =
-            wire::to_api(if config.crds.conventions == Some(true) { &declarations } else { &written }, diagnostics);
+        let (declarations, conventions) = conventions::apply(&written);
+        let mut api = match config.crds.conventions {
+            Some(true) => wire::to_api(&conventions::with_trimmed_metadata(&declarations), diagnostics),
+            _ => wire::to_api(&written, diagnostics),
+        };
         lift::add_crds(&mut api, &given, diagnostics);
         diagnostics.stop_on_error()?;
 
@@ -56,7 +57,7 @@ impl Project {
 
         let shipped = written.kinds.iter().map(|kind| &kind.resource).filter(|resource| !resource.builtin);
         let several_groups = selection::warn_of_several_groups(config, shipped.map(|resource| &*resource.group));
-        let conventions_off = added.note().filter(|_| config.crds.conventions.is_none());
+        let conventions_off = conventions::note(&conventions).filter(|_| config.crds.conventions.is_none());
         let advice = several_groups.into_iter().chain(conventions_off).collect();
         Ok(Build { name: name_of(&declarations, &api), declarations, api, crds, feature_sets, advice })
     }
@@ -104,12 +105,7 @@ impl Project {
         diagnostics.stop_on_error()?;
 
         let given = crds.iter().map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
-        let seen: Vec<_> = rust
-            .kinds
-            .iter()
-            .map(|it| (it.resource.group.clone(), it.resource.names.kind.clone()))
-            .chain(given)
-            .collect();
+        let seen: Vec<_> = rust.seen.iter().cloned().chain(given).collect();
         if !seen.is_empty() {
             selection::check_names(&self.config, &seen, diagnostics);
         }

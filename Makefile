@@ -1,0 +1,52 @@
+# `make generate` needs only Rust. `make test` also installs, into .tools/, the programs that are not on PATH.
+
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+export CHECKPOINT_DISABLE := 1
+
+# program=conda-forge package
+TOOLS := etcd=etcd=3.4.16 kube-apiserver=kubernetes-server=1.34.3 kubectl=kubernetes-client=1.34.3 \
+	tofu=opentofu=1.11.5 helm=kubernetes-helm=4.2.0 go=go-nocgo=1.26.3
+GO_MODULES := templates/go generated/terraform
+
+CRDSMITH := cargo run --quiet --package crdsmith-generator --
+
+.PHONY: generate check test lint tools conformance bench core-types
+
+generate:
+	$(CRDSMITH) generate
+
+check:
+	$(CRDSMITH) check
+
+test: tools
+	cargo test --workspace
+	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test ./...) || exit; done
+
+lint: tools
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- -D warnings
+	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	for module in $(GO_MODULES); do (cd $$module && go vet ./...) || exit; done
+
+# The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filter> picks some by name.
+conformance: tools
+	$(if $(CORPUS),CORPUS=$(abspath $(CORPUS))) cargo test --workspace --test e2e -- --ignored $(if $(CORPUS),,--skip corpus::) $(ONLY)
+
+bench: tools
+	cargo build --release --package crdsmith-generator
+	cargo run --release --package crdsmith-tests --bin bench -- $(ONLY)
+
+# Reads the facts on Kubernetes' own types from the kube-apiserver in use.
+core-types: tools
+	cargo run --quiet --package crdsmith-tests --bin core-types > target/core-types.json
+	mv target/core-types.json schemas/src/core_types/table.json
+
+tools:
+	@missing=; for tool in $(TOOLS); do command -v $${tool%%=*} >/dev/null || missing="$$missing $${tool#*=}"; done; \
+	test -n "$$missing" || exit 0; \
+	installer=$$(command -v micromamba || command -v mamba || command -v conda) || { \
+		echo "error: the tests need these conda-forge packages:$$missing" >&2; \
+		echo "help: put their programs on PATH, or install micromamba, mamba or conda and run make again" >&2; exit 1; }; \
+	verb=create; test ! -d .tools/conda-meta || verb=install; \
+	echo "Installing$$missing into .tools"; \
+	"$$installer" $$verb --yes --quiet --prefix "$(CURDIR)/.tools" --override-channels --channel conda-forge $$missing

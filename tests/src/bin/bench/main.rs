@@ -1,0 +1,20 @@
+//! `make bench`: each benchmark measures crdsmith beside an alternative, in one run, and prints rows of a table.
+
+/// The arguments pick benchmarks by name.
+const BENCHMARKS: &[(&str, fn())] = &[];
+
+fn main() {
+    let chosen: Vec<String> = std::env::args().skip(1).collect();
+    for name in &chosen {
+        assert!(BENCHMARKS.iter().any(|(known, _)| known == name), "there is no benchmark `{name}`");
+    }
+    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
+        println!("## {name}\n");
+        run();
+    }
+}
+
+/// The release build of `crdsmith`, which `make bench` puts beside this program.
+pub fn crdsmith() -> std::process::Command {
+    crdsmith_tests::tool(std::env::current_exe().unwrap().with_file_name("crdsmith").to_str().unwrap())
+}
