@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod init;
 mod session;
 
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ Exit status: 0 if all is well, 1 for a finding, 2 if the job could not be done."
 enum Command {
     Generate(generate::Args),
     Check(check::Args),
+    Init(init::Args),
     /// Print the script that completes crdsmith's commands in a shell
     #[command(
         after_help = "Example:\n  crdsmith completions bash > ~/.local/share/bash-completion/completions/crdsmith"
@@ -68,6 +70,7 @@ fn run(command: Command, session: &Session) -> Result<(), Failed> {
     match command {
         Command::Generate(args) => generate::run(&args, session),
         Command::Check(args) => check::run(&args, session),
+        Command::Init(args) => init::run(&args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "crdsmith", &mut script);
