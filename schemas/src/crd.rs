@@ -79,6 +79,12 @@ pub struct Names {
     pub categories: Vec<String>,
 }
 
+impl Names {
+    pub fn list_kind(&self) -> String {
+        self.list_kind.clone().unwrap_or_else(|| format!("{}List", self.kind))
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Scope {
     #[default]

@@ -31,10 +31,10 @@ impl Finding {
         Self { severity: Severity::Warning, ..Self::error(name, origin, message) }
     }
 
-    /// Strict decoding's refusal of the field at `path`.
-    pub(crate) fn unknown_field(path: String, closest: Option<&str>) -> Self {
-        let help = closest.map(|name| format!("did you mean `{name}`?"));
-        Self { help, ..Self::error("unknown-field", Origin::default(), format!("unknown field {path:?}")).at(path) }
+    /// Points the finding at `origin`, if that is known.
+    #[must_use]
+    pub fn declared_at(self, origin: Origin) -> Self {
+        Self { origin: origin.or(self.origin), ..self }
     }
 
     #[must_use]

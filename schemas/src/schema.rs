@@ -104,6 +104,64 @@ impl Schema {
             _ => None,
         }
     }
+
+    /// The schema of an object's field or a map's value.
+    pub fn field(&self, name: &str) -> Option<&Schema> {
+        self.properties.get(name).or(self.map_values())
+    }
+
+    /// The schemas of the fields, items and values.
+    pub fn children(&self) -> impl Iterator<Item = &Schema> {
+        self.properties.values().chain(self.items.as_deref()).chain(self.map_values())
+    }
+
+    /// The members of `allOf`, `anyOf`, `oneOf` and `not`.
+    pub fn alternatives(&self) -> impl Iterator<Item = &Schema> {
+        self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(self.not.as_deref())
+    }
+
+    /// The keywords that are set, but for `example` and `externalDocs`, which may stand anywhere.
+    pub(crate) fn keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let is_given = |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
+        [
+            ("title", is_given(&self.title)),
+            ("description", is_given(&self.description)),
+            ("type", self.ty.is_some()),
+            ("format", is_given(&self.format)),
+            ("nullable", self.nullable),
+            ("default", self.default.as_ref().is_some_and(|default| !default.is_null())),
+            ("enum", self.values.as_ref().is_some_and(|values| !values.is_empty())),
+            ("minimum", self.minimum.is_some()),
+            ("exclusiveMinimum", self.exclusive_minimum),
+            ("maximum", self.maximum.is_some()),
+            ("exclusiveMaximum", self.exclusive_maximum),
+            ("multipleOf", self.multiple_of.is_some()),
+            ("minLength", self.min_length.is_some()),
+            ("maxLength", self.max_length.is_some()),
+            ("pattern", is_given(&self.pattern)),
+            ("minItems", self.min_items.is_some()),
+            ("maxItems", self.max_items.is_some()),
+            ("minProperties", self.min_properties.is_some()),
+            ("maxProperties", self.max_properties.is_some()),
+            ("required", !self.required.is_empty()),
+            ("properties", !self.properties.is_empty()),
+            ("additionalProperties", self.additional_properties.is_some()),
+            ("items", self.items.is_some()),
+            ("allOf", !self.all_of.is_empty()),
+            ("anyOf", !self.any_of.is_empty()),
+            ("oneOf", !self.one_of.is_empty()),
+            ("not", self.not.is_some()),
+            ("x-kubernetes-int-or-string", self.int_or_string),
+            ("x-kubernetes-preserve-unknown-fields", self.preserve_unknown_fields),
+            ("x-kubernetes-embedded-resource", self.embedded_resource),
+            ("x-kubernetes-list-type", self.list_type.is_some()),
+            ("x-kubernetes-list-map-keys", !self.list_keys.is_empty()),
+            ("x-kubernetes-map-type", self.map_type.is_some()),
+            ("x-kubernetes-validations", !self.rules.is_empty()),
+        ]
+        .into_iter()
+        .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
@@ -119,6 +177,19 @@ pub enum JsonType {
 
 impl JsonType {
     pub const ALL: [Self; 6] = [Self::Array, Self::Boolean, Self::Integer, Self::Number, Self::Object, Self::String];
+
+    /// The type of any value but null. A number beyond `int64` is no integer to the server.
+    pub fn of(value: &Value) -> Option<Self> {
+        Some(match value {
+            Value::Null => return None,
+            Value::Bool(_) => Self::Boolean,
+            Value::Number(number) if number.is_i64() => Self::Integer,
+            Value::Number(_) => Self::Number,
+            Value::String(_) => Self::String,
+            Value::Array(_) => Self::Array,
+            Value::Object(_) => Self::Object,
+        })
+    }
 
     pub fn name(self) -> &'static str {
         match self {

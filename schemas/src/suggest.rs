@@ -12,3 +12,11 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// The help line for a misspelt `word`, if a candidate is close.
+pub fn did_you_mean<'a, S: AsRef<str> + ?Sized + 'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a S>,
+) -> Option<String> {
+    closest(word, candidates.into_iter().map(S::as_ref)).map(|candidate| format!("did you mean `{candidate}`?"))
+}

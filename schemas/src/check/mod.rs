@@ -1,15 +1,78 @@
 //! Would the server accept this CRD, and would it then work?
 
-use crate::{Crd, Finding, Release};
+mod conflicts;
+mod defaults;
+mod json_path;
+mod junctors;
+mod naming;
+mod place;
+mod pointers;
+mod size;
+mod structure;
+mod topology;
+mod traps;
+mod versions;
 
-pub fn check(_crd: &Crd, _release: Release) -> Vec<Finding> {
-    Vec::new() // SKELETON
+pub use self::conflicts::conflicts;
+use self::defaults::Defaults;
+use self::place::Place;
+pub(crate) use self::size::json_size;
+use crate::{Crd, Finding, Release, Schema, cel};
+
+/// The names of the warnings for what the server accepts and then breaks on. Other warnings are advice.
+pub const BREAKAGES: &[&str] = &[
+    "bound-overflow",
+    "column-path",
+    "column-type",
+    "default-refused-later",
+    "empty-enum",
+    "empty-range",
+    "fractional-bound",
+    "invalid-multiple-of",
+    "name-conflict",
+    "no-served-version",
+    "nullable-enum",
+    "scale-path",
+    "set-of-objects",
+    "status-on-create",
+    "undeclared-required",
+];
+
+/// An error for all that a server of `release` refuses in `crd`, and a warning for what it takes but should not.
+pub fn check(crd: &Crd, release: Release) -> Vec<Finding> {
+    let mut findings = naming::check(crd);
+    findings.extend(versions::check(crd));
+    for (version, root) in crd.spec.versions.iter().filter_map(|version| Some((version, version.root()?))) {
+        findings.extend(schema(root, version.subresources.status.is_some(), release));
+        findings.extend(pointers::check(version, root));
+    }
+    findings.extend(size::check(crd));
+    for finding in &mut findings {
+        finding.origin = finding.origin.or(crd.origin);
+    }
+    findings
 }
 
-/// The names of the warnings for what the server accepts and then breaks on.
-pub const BREAKAGES: &[&str] = &[]; // SKELETON
-
-/// What is wrong between CRDs that are installed together, each with the index of the CRD that loses.
-pub fn conflicts<'a>(_crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Finding)> {
-    Vec::new() // SKELETON
+/// Each stage builds on the one before, so one mistake gives one finding.
+fn schema(root: &Schema, has_status: bool, release: Release) -> Vec<Finding> {
+    let places = Place::all(root);
+    let mut findings = Vec::new();
+    structure::root(&places[0], has_status, &mut findings);
+    for place in &places {
+        structure::node(place, &mut findings);
+        junctors::node(place, &mut findings);
+        topology::node(place, &mut findings);
+        traps::node(place, release, &mut findings);
+    }
+    if has_status {
+        findings.extend(traps::status_on_create(root));
+    }
+    if !findings.iter().any(Finding::is_error) {
+        findings.extend(cel::check(root, release));
+    }
+    if !findings.iter().any(Finding::is_error) {
+        let defaults = Defaults::new(release);
+        places.iter().for_each(|place| defaults.node(place, &mut findings));
+    }
+    findings
 }

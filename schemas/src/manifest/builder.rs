@@ -59,7 +59,7 @@ impl<'a> Builder<'a> {
             Some(Err(error)) => {
                 let origin = self.origin(&Span::empty(*error.marker()));
                 Err(match error.kind() {
-                    granit_parser::ErrorKind::RecursionLimitExceeded { .. } => too_deep(origin),
+                    granit_parser::ErrorKind::RecursionLimitExceeded => too_deep(origin),
                     _ => syntax(origin, format!("this is not valid YAML: {}", error.info())),
                 }
                 .into())

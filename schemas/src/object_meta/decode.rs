@@ -1,6 +1,6 @@
 use serde_json::{Map, Value};
 
-use crate::{Finding, Origin, suggest};
+use crate::{Finding, Origin, field_error, suggest};
 
 /// The Go type of a field, as far as it shows in JSON.
 enum Shape {
@@ -19,7 +19,7 @@ enum Shape {
     Struct(&'static [(&'static str, Shape)]),
 }
 
-const OBJECT_META: Shape = Shape::Struct(&[
+const OBJECT_META: &[(&str, Shape)] = &[
     ("name", Shape::String),
     ("generateName", Shape::String),
     ("namespace", Shape::String),
@@ -35,7 +35,7 @@ const OBJECT_META: Shape = Shape::Struct(&[
     ("ownerReferences", Shape::List(&OWNER_REFERENCE)),
     ("finalizers", Shape::List(&Shape::GivenString)),
     ("managedFields", Shape::List(&MANAGED_FIELDS)),
-]);
+];
 
 const OWNER_REFERENCE: Shape = Shape::Struct(&[
     ("apiVersion", Shape::GivenString),
@@ -59,8 +59,13 @@ const MANAGED_FIELDS: Shape = Shape::Struct(&[
 /// Rewrites the `metadata` at `path` as the server would write it back, and reports unknown and mistyped fields.
 pub fn decode(metadata: &mut Value, path: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
-    *metadata = OBJECT_META.decode(metadata.take(), path, &mut findings).unwrap_or_else(|| Map::new().into());
+    *metadata =
+        Shape::Struct(OBJECT_META).decode(metadata.take(), path, &mut findings).unwrap_or_else(|| Map::new().into());
     findings
+}
+
+pub fn field_names() -> impl Iterator<Item = &'static str> {
+    OBJECT_META.iter().map(|(name, _)| *name)
 }
 
 impl Shape {
@@ -127,7 +132,7 @@ fn decode_struct(
 ) -> Map<String, Value> {
     let names = || fields.iter().map(|(name, _)| *name);
     for key in map.keys().filter(|key| !names().any(|name| name == *key)) {
-        findings.push(Finding::unknown_field(format!("{path}.{key}"), suggest::closest(key, names())));
+        findings.push(field_error::unknown(&format!("{path}.{key}"), suggest::closest(key, names())));
     }
     let field = |(name, shape): &(&str, Shape)| {
         let value =

@@ -1,5 +1,7 @@
 //! `metadata`, which the server reads as its own Go type whatever the schema says.
 
 mod decode;
+mod validate;
 
-pub use decode::decode;
+pub use decode::{decode, field_names};
+pub use validate::{MAX_ANNOTATION_BYTES, NameRule, labels_and_annotations, validate, version_of};

@@ -1,0 +1,49 @@
+use std::collections::HashMap;
+
+use crate::{Crd, Finding};
+
+/// What is wrong between CRDs that are installed together, each with the index of the CRD that loses.
+pub fn conflicts<'a>(crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Finding)> {
+    let mut owners = HashMap::<_, &Crd>::new();
+    let mut findings = Vec::new();
+    for (index, crd) in crds.into_iter().enumerate() {
+        let key = |keyword: &str, name: &String| {
+            (crd.spec.group.as_str(), matches!(keyword, "kind" | "listKind"), name.clone())
+        };
+        let claims = claims(crd);
+        match claims.iter().find_map(|(keyword, name)| Some((keyword, name, owners.get(&key(keyword, name))?))) {
+            Some((keyword, name, owner)) => findings.push((index, conflict(crd, keyword, name, owner))),
+            None => owners.extend(claims.iter().map(|(keyword, name)| (key(keyword, name), crd))),
+        }
+    }
+    findings
+}
+
+/// The names that a CRD takes in its group.
+fn claims(crd: &Crd) -> Vec<(&'static str, String)> {
+    let names = &crd.spec.names;
+    let singular = names.singular.clone().unwrap_or_else(|| names.kind.to_lowercase());
+    let fixed = [
+        ("kind", names.kind.clone()),
+        ("plural", names.plural.clone()),
+        ("listKind", names.list_kind()),
+        ("singular", singular),
+    ];
+    fixed.into_iter().chain(names.short_names.iter().map(|name| ("shortNames", name.clone()))).collect()
+}
+
+fn conflict(crd: &Crd, keyword: &str, name: &str, owner: &Crd) -> Finding {
+    let (loser, winner) = (&crd.metadata.name, &owner.metadata.name);
+    let (message, help) = if loser == winner {
+        (
+            format!("`{loser}` is defined twice, and the later one replaces the earlier"),
+            "keep one, or give each a plural of its own",
+        )
+    } else {
+        (
+            format!("`{winner}` has the name `{name}` already, so `{loser}` is never established"),
+            "names must be unique in a group: rename one",
+        )
+    };
+    Finding::warning("name-conflict", crd.origin_of(keyword), message).help(help)
+}

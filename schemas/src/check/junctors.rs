@@ -1,0 +1,78 @@
+//! What may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
+
+use super::place::Place;
+use super::structure;
+use crate::{AdditionalProperties, Finding, JsonType, Schema};
+
+/// The keywords that say what a value is, rather than which values are valid.
+const GENERIC: [&str; 6] = ["type", "title", "description", "nullable", "default", "additionalProperties"];
+
+pub fn node(place: &Place, findings: &mut Vec<Finding>) {
+    let schema = place.schema;
+    let first_of_all = schema.all_of.first().map(|first| first.any_of.as_slice());
+    let exempt: Vec<_> = [schema.any_of.as_slice()]
+        .into_iter()
+        .chain(first_of_all)
+        .filter(|pair| is_int_or_string(pair))
+        .flatten()
+        .collect();
+    for alternative in schema.alternatives() {
+        nested(place, alternative, &exempt, findings);
+        if place.is_root {
+            declared_outside(place, alternative, schema, findings);
+        }
+    }
+}
+
+/// The one `anyOf` that may name types.
+fn is_int_or_string(any_of: &[Schema]) -> bool {
+    let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && keywords(schema).eq(["type"]);
+    matches!(any_of, [integer, string] if is_only(integer, JsonType::Integer) && is_only(string, JsonType::String))
+}
+
+/// Inside a junctor, `additionalProperties: false` counts for nothing.
+fn keywords(schema: &Schema) -> impl Iterator<Item = &'static str> {
+    let is_closed = matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false)));
+    schema.keywords().filter(move |keyword| !(is_closed && *keyword == "additionalProperties"))
+}
+
+fn nested(place: &Place, schema: &Schema, exempt: &[&Schema], findings: &mut Vec<Finding>) {
+    if exempt.iter().any(|exempt| std::ptr::eq(*exempt, schema)) {
+        return;
+    }
+    let forbidden =
+        keywords(schema).filter(|keyword| GENERIC.contains(keyword) || keyword.starts_with("x-kubernetes-"));
+    let metadata =
+        schema.properties.get("metadata").map(|field| ("a field called `metadata`".to_owned(), field.origin));
+    for (what, origin) in forbidden.map(|keyword| (format!("`{keyword}`"), schema.origin_of(keyword))).chain(metadata) {
+        let finding =
+            place.error("keyword-in-junctor", "", format_args!("has {what} inside `allOf`, `anyOf`, `oneOf` or `not`"));
+        findings.push(
+            finding.declared_at(origin).help("only constraints can stand there: move it outside, or use a CEL rule"),
+        );
+    }
+    structure::keywords(place, schema, findings);
+    for child in schema.alternatives().chain(schema.properties.values()).chain(schema.items.as_deref()) {
+        nested(place, child, exempt, findings);
+    }
+}
+
+/// The server demands this of the junctors on the root only.
+fn declared_outside(place: &Place, inside: &Schema, outside: &Schema, findings: &mut Vec<Finding>) {
+    let fields = inside.properties.iter().map(|(name, field)| (name.as_str(), field, outside.properties.get(name)));
+    let items = inside.items.as_deref().map(|items| ("items", items, outside.items.as_deref()));
+    for (name, inside, outside) in fields.chain(items) {
+        match outside {
+            Some(outside) => declared_outside(place, inside, outside, findings),
+            None => {
+                let finding = place.error(
+                    "undeclared-in-junctor",
+                    "",
+                    format_args!("constrains `{name}` in a junctor, but does not declare it"),
+                );
+                findings.push(finding.declared_at(inside.origin).help("declare it outside the junctor too"));
+            }
+        }
+    }
+    inside.alternatives().for_each(|alternative| declared_outside(place, alternative, outside, findings));
+}

@@ -1,0 +1,133 @@
+//! What makes a schema structural.
+
+use super::place::Place;
+use crate::{AdditionalProperties, Finding, JsonType, Schema, go_regex};
+
+/// The keywords that the root cannot have if there is a status subresource.
+const NOT_BESIDE_STATUS: &[&str] = &[
+    "default",
+    "enum",
+    "minProperties",
+    "maxProperties",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-map-type",
+];
+
+pub fn node(place: &Place, findings: &mut Vec<Finding>) {
+    let schema = place.schema;
+    if schema.ty.is_none() && !schema.int_or_string && !schema.preserve_unknown_fields {
+        let help = "give it a type; to allow any value, preserve unknown fields";
+        findings.push(place.error("missing-type", "type", "has no type").help(help));
+    }
+    if schema.ty == Some(JsonType::Array) && schema.items.is_none() {
+        findings.push(place.error("missing-items", "type", "is a list whose items have no schema").help("add `items`"));
+    }
+    if schema.int_or_string && (schema.preserve_unknown_fields || schema.embedded_resource) {
+        let predicate = "is an int-or-string, so it cannot preserve unknown fields or be an embedded resource";
+        findings.push(
+            place.error("int-or-string-conflict", "x-kubernetes-int-or-string", predicate).help("keep one of the two"),
+        );
+    }
+    keywords(place, schema, findings);
+    if schema.embedded_resource {
+        embedded_resource(place, findings);
+    }
+    if place.is_resource() {
+        meta_fields(place, findings);
+    }
+    if let Some(meta) = place.meta.as_ref().filter(|meta| schema.default.is_some() && (meta.of_root || meta.in_map)) {
+        let part = if meta.of_root { "the object's own type and metadata" } else { "the values of a map in metadata" };
+        findings.push(
+            place
+                .error("default-in-metadata", "default", format_args!("has a default, which {part} cannot have"))
+                .help("remove the default"),
+        );
+    }
+}
+
+/// The checks that hold inside junctors too, where `schema` is not the place's own.
+pub fn keywords(place: &Place, schema: &Schema, findings: &mut Vec<Finding>) {
+    if let Some(Err(error)) = schema.pattern.as_deref().map(go_regex::check) {
+        let finding = place.error("invalid-pattern", "", format_args!("has a pattern that Go's RE2 refuses: {error}"));
+        findings
+            .push(Finding { help: error.help().map(Into::into), ..finding.declared_at(schema.origin_of("pattern")) });
+    }
+    if !schema.properties.is_empty()
+        && !matches!(schema.additional_properties, None | Some(AdditionalProperties::Allowed(true)))
+    {
+        let finding = place.error("properties-and-map", "", "has both named fields and `additionalProperties`");
+        let help = "move the map into a field of its own; unknown fields are refused or pruned anyway";
+        findings.push(finding.declared_at(schema.origin_of("additionalProperties")).help(help));
+    }
+}
+
+fn embedded_resource(place: &Place, findings: &mut Vec<Finding>) {
+    let schema = place.schema;
+    let (problem, help) = if place.meta.is_some() {
+        ("stands in the metadata of another", "remove the marker")
+    } else if schema.ty != Some(JsonType::Object) || schema.additional_properties.is_some() {
+        ("is not an object with named fields", "give it `type: object` and no `additionalProperties`")
+    } else if schema.properties.is_empty() && !schema.preserve_unknown_fields {
+        ("has no fields", "declare its fields, or preserve unknown fields")
+    } else {
+        return;
+    };
+    let predicate = format!("is an embedded resource, but {problem}");
+    findings.push(place.error("invalid-embedded-resource", "x-kubernetes-embedded-resource", predicate).help(help));
+}
+
+fn meta_fields(place: &Place, findings: &mut Vec<Finding>) {
+    for (name, ty) in [("apiVersion", JsonType::String), ("kind", JsonType::String), ("metadata", JsonType::Object)] {
+        if let Some(field) = place.schema.properties.get(name).filter(|field| field.ty != Some(ty)) {
+            let finding = place.error(
+                "meta-field-type",
+                "",
+                format_args!("is a resource, so its `{name}` must be of type {}", ty.name()),
+            );
+            findings.push(finding.declared_at(field.origin_of("type")).help("rename the field, or change its type"));
+        }
+    }
+}
+
+pub fn root(place: &Place, has_status: bool, findings: &mut Vec<Finding>) {
+    let schema = place.schema;
+    let mut refuse = |keyword, predicate: &str| {
+        findings.push(place.error("invalid-root", keyword, predicate).help("move it into `spec`"))
+    };
+    if schema.ty.is_some_and(|ty| ty != JsonType::Object) {
+        refuse("type", "must be an object");
+    }
+    if schema.nullable {
+        refuse("nullable", "cannot be nullable");
+    }
+    if schema.additional_properties.is_some() {
+        refuse("additionalProperties", "cannot be a map");
+    }
+    for keyword in schema.keywords().filter(|keyword| has_status && NOT_BESIDE_STATUS.contains(keyword)) {
+        let finding = place.error(
+            "root-keyword-with-status",
+            keyword,
+            format_args!("cannot have `{keyword}` if there is a status subresource"),
+        );
+        findings.push(finding.help("move it into `spec`, or say it in a CEL rule"));
+    }
+    findings.extend(schema.properties.get("metadata").into_iter().flat_map(root_metadata));
+}
+
+fn root_metadata(metadata: &Schema) -> impl Iterator<Item = Finding> {
+    let keywords = metadata.keywords().filter(|keyword| !["type", "properties", "default"].contains(keyword));
+    let fields = metadata.properties.iter().filter(|(name, _)| !["name", "generateName"].contains(&name.as_str()));
+    let extras = keywords
+        .map(|keyword| (keyword, metadata.origin_of(keyword)))
+        .chain(fields.map(|(name, field)| (name.as_str(), field.origin)));
+    extras.map(|(extra, origin)| {
+        Finding::error("root-metadata", origin, format!("the schema of `metadata` cannot have `{extra}`"))
+            .at("metadata")
+            .help("only its fields `name` and `generateName` can be described and constrained")
+    })
+}

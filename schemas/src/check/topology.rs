@@ -1,0 +1,91 @@
+//! List types, list keys and map types.
+
+use super::place::Place;
+use crate::{Finding, JsonType, ListType, MapType, Schema, suggest};
+
+const LIST_TYPE: &str = "x-kubernetes-list-type";
+const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
+const MAP_TYPE: &str = "x-kubernetes-map-type";
+
+pub fn node(place: &Place, findings: &mut Vec<Finding>) {
+    let schema = place.schema;
+    if schema.map_type.is_some() && schema.ty != Some(JsonType::Object) {
+        let finding = place.error("misplaced-map-type", MAP_TYPE, "has a map type, but is not an object or a map");
+        findings.push(finding.help("remove it; a list takes a list type"));
+    }
+    if schema.list_type.is_some() && schema.ty != Some(JsonType::Array) {
+        let finding = place.error("misplaced-list-type", LIST_TYPE, "has a list type, but is not a list");
+        return findings.push(finding.help("remove it; an object or a map takes a map type"));
+    }
+    match (schema.list_type == Some(ListType::Map), schema.list_keys.is_empty()) {
+        (true, true) => findings.push(
+            place
+                .error("invalid-list-keys", LIST_TYPE, "is a map list without keys")
+                .help("name the fields that identify an item"),
+        ),
+        (false, false) => findings.push(
+            place
+                .error("invalid-list-keys", LIST_KEYS, "has list keys, but is not a map list")
+                .help("give it the list type `map`"),
+        ),
+        _ => {}
+    }
+    let (Some(items), Some(list_type @ (ListType::Set | ListType::Map))) = (&schema.items, schema.list_type) else {
+        return;
+    };
+    if items.nullable {
+        let finding =
+            place.error("invalid-list-items", LIST_TYPE, "is a set or a map list, so its items cannot be nullable");
+        findings.push(finding.help("leave absent items out of the list, or make it atomic"));
+    }
+    match list_type {
+        ListType::Set => findings.extend(set_items(place, items)),
+        _ if items.ty == Some(JsonType::Object) => {
+            findings.extend((0..schema.list_keys.len()).filter_map(|index| list_key(place, items, index)))
+        }
+        _ => findings.push(
+            place
+                .error("invalid-list-items", LIST_TYPE, "is a map list, but its items are not objects")
+                .help("make it a set, or atomic"),
+        ),
+    }
+}
+
+fn set_items(place: &Place, items: &Schema) -> Option<Finding> {
+    let is_atomic = match items.ty {
+        Some(JsonType::Object) => items.map_type == Some(MapType::Atomic),
+        Some(JsonType::Array) => matches!(items.list_type, None | Some(ListType::Atomic)),
+        _ => return None,
+    };
+    let finding = if is_atomic {
+        place.warning("set-of-objects", LIST_TYPE, "is a set of objects or lists, on which server-side apply fails")
+    } else {
+        place.error("invalid-list-items", LIST_TYPE, "is a set, so its items must be scalars or atomic")
+    };
+    Some(finding.help("give the list keys, or make it atomic"))
+}
+
+fn list_key(place: &Place, items: &Schema, index: usize) -> Option<Finding> {
+    let (earlier, name) = (&place.schema.list_keys[..index], &place.schema.list_keys[index]);
+    let (problem, help) = match items.properties.get(name) {
+        _ if earlier.contains(name) => ("is named twice", "name it once".to_owned()),
+        None => {
+            let closest = suggest::closest(name, items.properties.keys().map(String::as_str));
+            (
+                "is not a field of its items",
+                closest.map_or("name a field of the items".to_owned(), |field| format!("did you mean `{field}`?")),
+            )
+        }
+        Some(key) if matches!(key.ty, Some(JsonType::Array | JsonType::Object)) => {
+            ("is not a scalar", "choose a string, a number or a boolean".to_owned())
+        }
+        Some(key) if key.nullable => {
+            ("is nullable", "make the field required and not nullable (in Rust, not an `Option`)".to_owned())
+        }
+        Some(key) if key.default.is_none() && !items.required.contains(name) => {
+            ("may be absent", "make the field required, or give it a default".to_owned())
+        }
+        Some(_) => return None,
+    };
+    Some(place.error("invalid-list-keys", LIST_KEYS, format_args!("has the key `{name}`, which {problem}")).help(help))
+}

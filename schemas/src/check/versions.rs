@@ -1,0 +1,129 @@
+//! The list of versions, and the conversion between them.
+
+use super::naming;
+use crate::formats::Url;
+use crate::{ClientConfig, Conversion, Crd, Finding, Service, Version, go_text, names};
+
+pub fn check(crd: &Crd) -> Vec<Finding> {
+    let versions = &crd.spec.versions;
+    let mut findings = Vec::new();
+    for (index, version) in versions.iter().enumerate() {
+        let name = &version.name;
+        findings.extend(naming::label("version name", name, version.origin));
+        findings.extend(deprecation_warning(version));
+        if versions[..index].iter().any(|earlier| earlier.name == *name) {
+            findings.push(
+                Finding::error("duplicate-version", version.origin, format!("there are two versions called `{name}`"))
+                    .help("rename one"),
+            );
+        }
+        if version.schema.is_none() {
+            findings.push(
+                Finding::error("missing-schema", version.origin, format!("the version `{name}` has no schema"))
+                    .help("add `schema.openAPIV3Schema`"),
+            );
+        }
+    }
+    let stored: Vec<_> = versions.iter().filter(|version| version.storage).collect();
+    if stored.len() != 1 {
+        let origin = stored.last().map_or(crd.origin_of("versions"), |version| version.origin);
+        let message = format!("exactly one version must be the storage version, not {}", stored.len());
+        findings.push(Finding::error("storage-version", origin, message).help("set `storage` on one version only"));
+    } else if !versions.iter().any(|version| version.served) {
+        findings.push(
+            Finding::warning("no-served-version", stored[0].origin, "no version is served, so the kind cannot be used")
+                .help("set `served` on one"),
+        );
+    }
+    let problems = crd.spec.conversion.iter().flat_map(conversion);
+    findings.extend(problems.map(|problem| Finding::error("invalid-conversion", crd.origin_of("conversion"), problem)));
+    findings
+}
+
+fn deprecation_warning(version: &Version) -> Option<Finding> {
+    let text = version.deprecation_warning.as_ref()?;
+    let (problem, help) = if !version.deprecated {
+        ("is only for a deprecated version", "set `deprecated`, or remove the warning")
+    } else if !(1..=256).contains(&text.len()) || !text.chars().all(go_text::is_printable) {
+        ("must be 1 to 256 bytes of printable text", "write it as one short line")
+    } else {
+        return None;
+    };
+    Some(
+        Finding::error(
+            "invalid-deprecation-warning",
+            version.origin,
+            format!("the deprecation warning of `{}` {problem}", version.name),
+        )
+        .help(help),
+    )
+}
+
+fn conversion(conversion: &Conversion) -> Vec<String> {
+    let webhook = conversion.webhook.clone().unwrap_or_default();
+    let reviews = &webhook.conversion_review_versions;
+    let mut problems = Vec::new();
+    match conversion.strategy.as_str() {
+        "None" if webhook.client_config.is_none() && reviews.is_empty() => {}
+        "None" => problems.push("the conversion strategy `None` takes no webhook".into()),
+        "Webhook" => {
+            problems.extend(client_config(&webhook.client_config.clone().unwrap_or_default()));
+            if !reviews.iter().any(|review| review == "v1" || review == "v1beta1") {
+                problems.push("the conversion review versions must include `v1` or `v1beta1`".into());
+            }
+            let is_bad = |(index, review): &(usize, &String)| {
+                reviews[..*index].contains(review) || !names::dns1035_label(review).is_empty()
+            };
+            problems.extend(
+                reviews
+                    .iter()
+                    .enumerate()
+                    .filter(is_bad)
+                    .map(|(_, review)| format!("the conversion review version `{review}` is invalid or named twice")),
+            );
+        }
+        other => problems.push(format!("the conversion strategy must be `None` or `Webhook`, not `{other}`")),
+    }
+    problems
+}
+
+fn client_config(config: &ClientConfig) -> Option<String> {
+    let problem = match (&config.url, &config.service) {
+        (Some(url), None) => webhook_url(url)?,
+        (None, Some(service)) => webhook_service(service)?,
+        _ => "needs exactly one of a URL and a service",
+    };
+    Some(format!("the conversion webhook {problem}"))
+}
+
+fn webhook_url(text: &str) -> Option<&'static str> {
+    match Url::of_request(text.strip_suffix('#').unwrap_or(text))
+        .filter(|url| url.scheme.eq_ignore_ascii_case("https") && !url.host.is_empty())
+    {
+        None => Some("needs a URL that starts with `https://` and a host"),
+        Some(url)
+            if url.user.is_some()
+                || !url.query.is_empty()
+                || text.split_once('#').is_some_and(|(_, fragment)| !fragment.is_empty()) =>
+        {
+            Some("cannot have a user, a query or a fragment in its URL")
+        }
+        Some(_) => None,
+    }
+}
+
+fn webhook_service(service: &Service) -> Option<&'static str> {
+    let is_path = |path: &str| {
+        let is_segment = |segment| names::dns1123_subdomain(segment).is_empty();
+        path.is_empty() || path.strip_prefix('/').is_some_and(|segments| segments.split_terminator('/').all(is_segment))
+    };
+    if service.name.is_empty() || service.namespace.is_empty() {
+        Some("needs the name and the namespace of its service")
+    } else if service.port.is_some_and(|port| !(1..=65535).contains(&port)) {
+        Some("needs a port from 1 to 65535")
+    } else if !service.path.as_deref().is_none_or(is_path) {
+        Some("needs a path that starts with `/` and has lower-case letters, digits, dashes and dots")
+    } else {
+        None
+    }
+}

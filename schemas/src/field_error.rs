@@ -1,0 +1,54 @@
+//! Findings on objects, in the server's own words.
+
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use crate::{Finding, Origin, go_text};
+
+/// After one of these errors the server runs no CEL rule.
+pub const BLOCKING: [&str; 5] = ["required-value", "unsupported-value", "too-long", "too-many", "wrong-type"];
+
+/// `<path>: <text>`.
+pub fn at(path: &str, text: impl Display) -> String {
+    format!("{}: {text}", if path.is_empty() { "<nil>" } else { path })
+}
+
+pub fn error(name: &'static str, path: &str, text: impl Display) -> Finding {
+    Finding::error(name, Origin::default(), at(path, text)).at(path)
+}
+
+pub fn invalid(path: &str, value: impl Into<Value>, detail: impl Display) -> Finding {
+    error("invalid-value", path, format_args!("Invalid value: {}: {detail}", go_text::value(&value.into())))
+}
+
+pub fn required(path: &str) -> Finding {
+    error("required-value", path, "Required value")
+}
+
+pub fn too_long(path: &str, limit: i64) -> Finding {
+    error("too-long", path, format_args!("Too long: may not be more than {limit} {}", counted(limit, "byte")))
+}
+
+pub fn too_many(path: &str, count: usize, limit: i64) -> Finding {
+    error("too-many", path, format_args!("Too many: {count}: must have at most {limit} {}", counted(limit, "item")))
+}
+
+/// Strict decoding's refusal of a field.
+pub fn unknown(path: &str, closest: Option<&str>) -> Finding {
+    let finding = Finding::error("unknown-field", Origin::default(), format!("unknown field {}", go_text::quote(path)));
+    Finding { help: closest.map(|name| format!("did you mean `{name}`?")), ..finding.at(path) }
+}
+
+fn counted(count: i64, noun: &str) -> String {
+    if count == 1 { noun.to_owned() } else { format!("{noun}s") }
+}
+
+/// The path of a field below `parent`.
+pub fn child(parent: &str, name: &str) -> String {
+    if parent.is_empty() || name.is_empty() || name.starts_with('[') {
+        format!("{parent}{name}")
+    } else {
+        format!("{parent}.{name}")
+    }
+}

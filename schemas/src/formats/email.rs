@@ -1,0 +1,22 @@
+//! One address as Go's `net/mail` takes it: `a@b`, `Name <a@b>`, or a group of one, with comments after it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let letter = r#"[^\x00-\x20\x7f()<>\[\]:;@\\,."]"#;
+    let dotted = format!(r"{letter}+(\.{letter}+)*");
+    let quoted_letter = r#"([^\x00-\x08\x0a-\x1f\x7f"\\]|\\[^\x00-\x08\x0a-\x1f\x7f])"#;
+    let space = r"[ \t]*";
+    let comments = format!(r"{space}(\(([^()\\]|\\.|\([^()]*\))*\){space})*");
+    let plain =
+        format!(r#"{space}({dotted}|"{quoted_letter}+")@{space}({dotted}|\[[0-9a-fA-F.:]*[.:][0-9a-fA-F.:]*\])"#);
+    let name = format!(r#"({space}({letter}|\.|"{quoted_letter}*"))"#);
+    let mailbox = format!("({plain}|{name}*{space}<{plain}>){comments}");
+    Regex::new(&format!("^({mailbox}|{name}+{space}:{mailbox};{comments})$")).expect("the pattern is constant")
+});
+
+pub fn is_email(text: &str) -> bool {
+    ADDRESS.is_match(text)
+}

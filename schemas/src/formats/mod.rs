@@ -1,0 +1,112 @@
+//! The string formats that the server checks, each as loosely as it does.
+
+mod checksums;
+mod email;
+mod network;
+mod time;
+mod url;
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub use self::url::Url;
+use crate::{Release, names};
+
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub name: &'static str,
+    accepts: fn(&str) -> bool,
+}
+
+/// Whether `text` matches a constant pattern.
+macro_rules! is_like {
+    ($text:expr, $pattern:expr) => {{
+        static PATTERN: $crate::formats::Pattern =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is constant"));
+        PATTERN.is_match($text)
+    }};
+}
+use is_like;
+
+type Pattern = LazyLock<Regex>;
+
+const fn format(name: &'static str, accepts: fn(&str) -> bool) -> Format {
+    Format { name, accepts }
+}
+
+pub const FORMATS: &[Format] = &[
+    format("bsonobjectid", |text| text.len() == 24 && is_hex(text)),
+    format("byte", is_base64),
+    format("cidr", network::is_cidr),
+    format("creditcard", checksums::is_credit_card),
+    format("date", time::is_date),
+    format("date-time", time::is_date_time),
+    format("duration", time::is_duration),
+    format("email", email::is_email),
+    format("hexcolor", |text| is_like!(text, "^#?([0-9a-fA-F]{3}){1,2}$")),
+    format("hostname", network::is_hostname),
+    format("ipv4", network::is_ipv4),
+    format("ipv6", |text| text.parse::<std::net::Ipv6Addr>().is_ok()),
+    format("isbn", |text| checksums::is_isbn10(text) || checksums::is_isbn13(text)),
+    format("isbn10", checksums::is_isbn10),
+    format("isbn13", checksums::is_isbn13),
+    format("k8s-long-name", |text| names::dns1123_subdomain(text).is_empty()),
+    format("k8s-short-name", |text| names::dns1123_label(text).is_empty()),
+    format("mac", network::is_mac),
+    format("password", |_| true),
+    format("rgbcolor", is_rgb_color),
+    format("ssn", |text| is_like!(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$")),
+    format("uri", |text| Url::of_request(text).is_some()),
+    format("uuid", |text| uuid_digits(text).is_some()),
+    format("uuid3", |text| uuid_digits(text).is_some_and(|digits| digits[12] == b'3')),
+    format("uuid4", |text| {
+        uuid_digits(text).is_some_and(|digits| digits[12] == b'4' && b"89abAB".contains(&digits[16]))
+    }),
+    format("uuid5", |text| {
+        uuid_digits(text).is_some_and(|digits| digits[12] == b'5' && b"89abAB".contains(&digits[16]))
+    }),
+];
+
+impl Format {
+    /// Dashes in a name make no difference.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_letter = |byte: &u8| *byte != b'-';
+        FORMATS.iter().find(|format| format.name.bytes().filter(is_letter).eq(name.bytes().filter(is_letter))).copied()
+    }
+
+    /// The format of this name, if a server of `release` checks objects against it.
+    pub fn enforced(name: &str, release: Release) -> Option<Self> {
+        Self::named(name).filter(|format| !format.name.starts_with("k8s-") || release >= Release(35))
+    }
+
+    pub fn accepts(self, text: &str) -> bool {
+        (self.accepts)(text)
+    }
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_base64(text: &str) -> bool {
+    let data = text.trim_end_matches('=');
+    !data.is_empty()
+        && text.len().is_multiple_of(4)
+        && text.len() - data.len() <= 2
+        && data.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
+}
+
+fn is_rgb_color(text: &str) -> bool {
+    let is_channel = |channel: &str| {
+        let digits = channel.trim_ascii();
+        digits.parse::<u8>().is_ok_and(|level| level.to_string() == digits)
+    };
+    let channels = text.strip_prefix("rgb(").and_then(|text| text.strip_suffix(')'));
+    channels.is_some_and(|channels| channels.split(',').count() == 3 && channels.split(',').all(is_channel))
+}
+
+fn uuid_digits(text: &str) -> Option<Vec<u8>> {
+    is_like!(text, "^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$")
+        .then(|| text.replace('-', "").into_bytes())
+}

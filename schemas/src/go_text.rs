@@ -1,0 +1,53 @@
+//! Values written as Go writes them, so that messages are in the server's own words.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+/// Whether Go shows a character as itself.
+pub fn is_printable(character: char) -> bool {
+    // Rust escapes the same classes of characters, and marks too if they stand first.
+    character.is_ascii_graphic() || format!(" {character}").escape_debug().count() == 2
+}
+
+/// The verb `%q`.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        let _ = match (character, u32::from(character)) {
+            ('"' | '\\', _) => write!(quoted, "\\{character}"),
+            (_, code @ 7..=13) => write!(quoted, "\\{}", char::from(b"abtnvfr"[code as usize - 7])),
+            _ if is_printable(character) => write!(quoted, "{character}"),
+            (_, code @ ..0x80) => write!(quoted, "\\x{code:02x}"),
+            (_, code @ ..0x10000) => write!(quoted, "\\u{code:04x}"),
+            (_, code) => write!(quoted, "\\U{code:08x}"),
+        };
+    }
+    quoted + "\""
+}
+
+/// The verb `%v` on a `float64`.
+pub fn float(number: f64) -> String {
+    let scientific = format!("{number:e}");
+    match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        _ => number.to_string(),
+    }
+}
+
+/// What `encoding/json` writes: keys in order, and HTML's special characters escaped.
+pub fn json(value: &Value) -> String {
+    let mut sorted = value.clone();
+    sorted.sort_all_objects();
+    let escape = |text: String, character: char| text.replace(character, &format!("\\u{:04x}", u32::from(character)));
+    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(sorted.to_string(), escape)
+}
+
+/// A value as a field error shows it.
+pub fn value(value: &Value) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Number(number) if !number.is_i64() => number.as_f64().map(float).unwrap_or_default(),
+        _ => json(value),
+    }
+}

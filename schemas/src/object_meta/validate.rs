@@ -1,0 +1,128 @@
+use serde_json::Value;
+
+use crate::field_error::{self, invalid};
+use crate::{Finding, go_text, names};
+
+/// The most bytes that the keys and values of all annotations may take.
+pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy)]
+pub enum NameRule {
+    /// For an object that is created.
+    Subdomain,
+    /// For an embedded resource, and for an object that exists already.
+    PathSegment,
+}
+
+impl NameRule {
+    fn complaints(self, name: &str, is_prefix: bool) -> Vec<String> {
+        match self {
+            Self::Subdomain if is_prefix => names::dns1123_subdomain(&names::as_prefix(name)),
+            Self::Subdomain => names::dns1123_subdomain(name),
+            Self::PathSegment if !is_prefix && matches!(name, "." | "..") => vec![format!("may not be '{name}'")],
+            Self::PathSegment => ['/', '%']
+                .into_iter()
+                .filter(|sign| name.contains(*sign))
+                .map(|sign| format!("may not contain '{sign}'"))
+                .collect(),
+        }
+    }
+}
+
+/// Checks decoded metadata. Whether it needs a name is up to the caller.
+pub fn validate(metadata: &Value, path: &str, rule: NameRule) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut check = |key: &str, complaints: &dyn Fn(&str) -> Vec<String>| {
+        if let Some(text) = metadata[key].as_str() {
+            findings.extend(
+                complaints(text).into_iter().map(|complaint| invalid(&format!("{path}.{key}"), text, complaint)),
+            );
+        }
+    };
+    check("generateName", &|prefix| rule.complaints(prefix, true));
+    check("name", &|name| rule.complaints(name, false));
+    check("namespace", &names::dns1123_label);
+    if let Some(generation @ ..0) = metadata["generation"].as_i64() {
+        findings.push(invalid(&format!("{path}.generation"), generation, "must be greater than or equal to 0"));
+    }
+    findings.extend(labels_and_annotations(metadata, path));
+    findings.extend(owners(&metadata["ownerReferences"], &format!("{path}.ownerReferences")));
+    findings.extend(finalizers(&metadata["finalizers"], &format!("{path}.finalizers")));
+    findings
+}
+
+pub fn labels_and_annotations(metadata: &Value, path: &str) -> Vec<Finding> {
+    let entries = |field: &str| {
+        metadata[field]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.as_str(), value.as_str().unwrap_or_default()))
+    };
+    let mut findings = Vec::new();
+    let mut refuse = |field: &str, key: &str, text: &str, complaints: Vec<String>| {
+        let at_key =
+            |complaint| invalid(&format!("{path}.{field}"), text, complaint).at(format!("{path}.{field}[{key}]"));
+        findings.extend(complaints.into_iter().map(at_key));
+    };
+    for (key, value) in entries("labels") {
+        refuse("labels", key, key, names::qualified_name(key));
+        refuse("labels", key, value, names::label_value(value));
+    }
+    for (key, _) in entries("annotations") {
+        refuse("annotations", key, key, names::qualified_name(&key.to_lowercase()));
+    }
+    if entries("annotations").map(|(key, value)| key.len() + value.len()).sum::<usize>() > MAX_ANNOTATION_BYTES {
+        findings.push(field_error::too_long(&format!("{path}.annotations"), MAX_ANNOTATION_BYTES as i64));
+    }
+    findings
+}
+
+/// The version in an `apiVersion`, if it has at most one slash.
+pub fn version_of(api_version: &str) -> Option<&str> {
+    Some(api_version.split_once('/').map_or(api_version, |(_, version)| version))
+        .filter(|version| !version.contains('/'))
+}
+
+fn owners(references: &Value, path: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut first_controller = None;
+    for owner in references.as_array().into_iter().flatten() {
+        let text = |key: &str| owner[key].as_str().unwrap_or_default();
+        if version_of(text("apiVersion")).is_none_or(str::is_empty) {
+            findings.push(invalid(&format!("{path}.apiVersion"), text("apiVersion"), "version must not be empty"));
+        }
+        for key in ["kind", "name", "uid"].into_iter().filter(|key| text(key).is_empty()) {
+            findings.push(invalid(&format!("{path}.{key}"), "", "must not be empty"));
+        }
+        if matches!(text("apiVersion"), "v1" | "/v1") && text("kind") == "Event" {
+            findings.push(invalid(path, owner.clone(), "/v1, Kind=Event is disallowed from being an owner"));
+        }
+        if owner["controller"] == true {
+            let controller = format!("{}/{}", text("kind"), text("name"));
+            match &first_controller {
+                None => first_controller = Some(controller),
+                Some(first) => {
+                    let found = format!("Found {} in references for {first} and {controller}", go_text::quote("true"));
+                    findings.push(invalid(
+                        path,
+                        references.clone(),
+                        format!("Only one reference can have Controller set to true. {found}"),
+                    ));
+                }
+            }
+        }
+    }
+    findings
+}
+
+fn finalizers(list: &Value, path: &str) -> Vec<Finding> {
+    let finalizers = || list.as_array().into_iter().flatten().filter_map(Value::as_str);
+    let complaints =
+        |name| names::qualified_name(name).into_iter().map(move |complaint| invalid(path, name, complaint));
+    let mut findings: Vec<_> = finalizers().flat_map(complaints).collect();
+    if ["orphan", "foregroundDeletion"].iter().all(|wanted| finalizers().any(|name| name == *wanted)) {
+        findings.push(invalid(path, list.clone(), "finalizer orphan and foregroundDeletion cannot be both set"));
+    }
+    findings
+}

@@ -1,0 +1,156 @@
+//! What the server does to an object before it validates it: pruning, decoding of metadata, and defaulting.
+
+use serde_json::{Map, Value};
+
+use super::path::Path;
+use crate::field_error::{self, invalid};
+use crate::{Finding, Schema, object_meta, suggest};
+
+/// The fields that every resource has, whatever its schema says.
+pub const META_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// Makes `object` what the server decodes, and gives the reasons for which strict decoding refuses it.
+pub fn decode(object: &mut Value, root: &Schema) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut metadata = object.get_mut("metadata").map(Value::take).unwrap_or_default();
+    findings.extend(object_meta::decode(&mut metadata, "metadata"));
+    prune(object, root, true, &mut findings);
+    drop_nulls(object, root);
+    decode_embedded(object, root, &Path::Root, &mut findings);
+    object["metadata"] = metadata;
+    findings
+}
+
+/// Removes the fields that `schema` does not know, and reports each.
+pub fn prune(value: &mut Value, schema: &Schema, is_resource: bool, findings: &mut Vec<Finding>) {
+    Pruner { findings }.value(value, Some(schema), Keep { unknown: false, meta: is_resource }, &Path::Root);
+}
+
+#[derive(Clone, Copy, Default)]
+struct Keep {
+    unknown: bool,
+    meta: bool,
+}
+
+struct Pruner<'a> {
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Pruner<'_> {
+    fn value(&mut self, value: &mut Value, schema: Option<&Schema>, inherited: Keep, path: &Path) {
+        let keep = Keep {
+            unknown: inherited.unknown || schema.is_some_and(|schema| schema.preserve_unknown_fields),
+            meta: inherited.meta || schema.is_some_and(|schema| schema.embedded_resource),
+        };
+        match value {
+            Value::Object(map) => self.fields(map, schema, keep, path),
+            Value::Array(items) => {
+                let schema = schema.and_then(|schema| schema.items.as_deref());
+                for (index, item) in items.iter_mut().enumerate() {
+                    self.value(item, schema, Keep { meta: false, ..keep }, &Path::Index(path, index));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn fields(&mut self, map: &mut Map<String, Value>, schema: Option<&Schema>, keep: Keep, path: &Path) {
+        map.retain(|name, value| {
+            let path = Path::Field(path, name);
+            match schema.filter(|schema| schema.properties.contains_key(name) || schema.additional_properties.is_some())
+            {
+                _ if keep.meta && META_FIELDS.contains(&name.as_str()) => {}
+                Some(schema) => self.value(value, schema.field(name), Keep::default(), &path),
+                None if keep.unknown => {}
+                None => {
+                    let known = schema.into_iter().flat_map(|schema| schema.properties.keys().map(String::as_str));
+                    self.findings.push(field_error::unknown(&path.to_string(), suggest::closest(name, known)));
+                    return false;
+                }
+            }
+            true
+        });
+    }
+}
+
+/// A null that is not allowed counts as absent. One that has a default stays until that replaces it.
+fn drop_nulls(value: &mut Value, schema: &Schema) {
+    match (value, &schema.items) {
+        (Value::Object(map), _) => map.retain(|name, value| {
+            schema.field(name).is_none_or(|field| {
+                drop_nulls(value, field);
+                !value.is_null() || field.nullable || field.default.is_some()
+            })
+        }),
+        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| drop_nulls(item, schema)),
+        _ => {}
+    }
+}
+
+/// Decodes the type and the metadata of each embedded resource.
+pub fn decode_embedded(value: &mut Value, schema: &Schema, path: &Path, findings: &mut Vec<Finding>) {
+    match (value, &schema.items) {
+        (Value::Object(map), _) => {
+            for (name, value) in map {
+                let path = if schema.properties.contains_key(name) || schema.embedded_resource {
+                    Path::Field(path, name)
+                } else {
+                    Path::Key(path, name)
+                };
+                match name.as_str() {
+                    _ if !schema.embedded_resource => {}
+                    "apiVersion" | "kind" if !value.is_string() => {
+                        findings.push(invalid(&path.to_string(), value.clone(), "must be a string"))
+                    }
+                    "metadata" => findings.extend(object_meta::decode(value, &path.to_string())),
+                    _ => {}
+                }
+                if let Some(field) = schema.field(name) {
+                    decode_embedded(value, field, &path, findings);
+                }
+            }
+        }
+        (Value::Array(items), Some(schema)) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                decode_embedded(item, schema, &Path::Index(path, index), findings);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Fills in defaults, from the top down.
+pub fn fill_defaults(value: &mut Value, schema: &Schema) {
+    if value.is_null() && !schema.nullable {
+        *value = schema.default.clone().unwrap_or_default();
+    }
+    match (value, &schema.items) {
+        (Value::Object(map), _) => {
+            for (name, field) in &schema.properties {
+                if let Some(default) = field.default.as_ref().filter(|_| !map.contains_key(name)) {
+                    map.insert(name.clone(), default.clone());
+                }
+            }
+            for (name, value) in map {
+                if let Some(field) = schema.field(name) {
+                    fill_defaults(value, field);
+                }
+            }
+        }
+        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| fill_defaults(item, schema)),
+        _ => {}
+    }
+}
+
+/// Storage is JSON as Go writes it, where `2.0` is `2` and a number beyond `int64` is a float.
+pub fn store_numbers(value: &mut Value) {
+    match value {
+        Value::Number(number) if !number.is_i64() => {
+            let float = number.as_f64().unwrap_or_default();
+            *value = float.to_string().parse::<i64>().map_or(float.into(), Value::from);
+        }
+        Value::Array(items) => items.iter_mut().for_each(store_numbers),
+        Value::Object(map) => map.values_mut().for_each(store_numbers),
+        _ => {}
+    }
+}

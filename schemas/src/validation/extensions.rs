@@ -1,0 +1,97 @@
+//! The checks behind `x-kubernetes-embedded-resource` and `x-kubernetes-list-type`.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::path::Path;
+use crate::field_error::{self, child, invalid};
+use crate::object_meta::{self, NameRule};
+use crate::{Finding, ListType, Schema, go_text, names};
+
+/// Calls `visit` on each map and list that has a schema.
+fn walk(value: &Value, schema: &Schema, path: &Path, visit: &mut impl FnMut(&Value, &Schema, &Path)) {
+    visit(value, schema, path);
+    match (value, &schema.items) {
+        (Value::Object(map), _) => {
+            for (name, value) in map.iter().filter(|(_, value)| value.is_object() || value.is_array()) {
+                match (schema.properties.get(name), schema.map_values()) {
+                    (Some(field), _) => walk(value, field, &Path::Field(path, name), visit),
+                    (None, Some(values)) => walk(value, values, &Path::Key(path, name), visit),
+                    (None, None) => {}
+                }
+            }
+        }
+        (Value::Array(items), Some(schema)) => {
+            items.iter().enumerate().for_each(|(index, item)| walk(item, schema, &Path::Index(path, index), visit));
+        }
+        _ => {}
+    }
+}
+
+pub fn embedded_resources(value: &Value, schema: &Schema) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    walk(value, schema, &Path::Root, &mut |value, schema, path| {
+        if schema.embedded_resource && value.is_object() {
+            findings.extend(resource(value, &path.to_string()));
+        }
+    });
+    findings
+}
+
+/// Checks the type and the metadata of one embedded resource.
+pub fn resource(resource: &Value, path: &str) -> Vec<Finding> {
+    let type_field = |key: &str, complaint: fn(&str) -> Option<String>| {
+        let path = child(path, key);
+        let Some(value) = resource.get(key) else { return Some(field_error::required(&path)) };
+        let complaint = match value.as_str() {
+            None => "must be a string".to_owned(),
+            Some("") => "must not be empty".to_owned(),
+            Some(text) => complaint(text)?,
+        };
+        Some(invalid(&path, value.clone(), complaint))
+    };
+    let api_version = type_field("apiVersion", |text| {
+        object_meta::version_of(text).is_none().then(|| format!("unexpected GroupVersion string: {text}"))
+    });
+    let kind = type_field("kind", |text| {
+        let complaints = names::dns1035_label(&text.to_lowercase());
+        (!complaints.is_empty())
+            .then(|| format!("may have mixed case, but should otherwise match: {}", complaints.join(",")))
+    });
+    let metadata = object_meta::validate(&resource["metadata"], &child(path, "metadata"), NameRule::PathSegment);
+    api_version.into_iter().chain(kind).chain(metadata).collect()
+}
+
+/// Finds the duplicates in sets and map lists.
+pub fn list_duplicates(value: &Value, schema: &Schema) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    walk(value, schema, &Path::Root, &mut |value, schema, path| {
+        let (Value::Array(items), Some(list_type @ (ListType::Set | ListType::Map))) = (value, schema.list_type) else {
+            return;
+        };
+        let at = |index| Path::Index(path, index).to_string();
+        let is_map = list_type == ListType::Map;
+        if let Some(index) = items.iter().position(|item| is_map && !item.is_object() && !item.is_null()) {
+            return findings.push(invalid(
+                &at(index),
+                items[index].clone(),
+                "must be an object for an array of list-type map",
+            ));
+        }
+        let mut seen = HashMap::new();
+        for (index, item) in items.iter().enumerate().filter(|_| items.len() > 1) {
+            let keys =
+                || schema.list_keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect();
+            let identity = if is_map { go_text::value(&keys()) } else { go_text::value(item) };
+            let count = seen.entry(identity.clone()).or_insert(0);
+            *count += 1;
+            if *count == 2 {
+                let finding =
+                    field_error::error("duplicate-value", &at(index), format_args!("Duplicate value: {identity}"));
+                findings.push(finding.declared_at(schema.origin_of("x-kubernetes-list-type")));
+            }
+        }
+    });
+    findings
+}

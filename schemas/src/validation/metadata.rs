@@ -1,0 +1,68 @@
+//! The metadata of the object that is written.
+
+use serde_json::Value;
+
+use crate::field_error::{self, invalid};
+use crate::object_meta::{self, NameRule};
+use crate::{Finding, Scope};
+
+/// The fields whose values only a real server knows.
+const ASSIGNED: [&str; 6] = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
+const DELETION: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
+/// Stands for the five random characters after a `generateName`.
+const NAME_SUFFIX: &str = "xxxxx";
+
+/// Fills in what kubectl and the server would. An update inherits from `old`.
+pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
+    forget_assigned(metadata);
+    let Some(fields) = metadata.as_object_mut() else { return };
+    fields.insert("generation".into(), 1.into());
+    match scope {
+        Scope::Cluster => fields.retain(|name, _| name != "namespace"),
+        Scope::Namespaced => {
+            fields.entry("namespace").or_insert_with(|| old.map_or("default".into(), |old| old["namespace"].clone()));
+        }
+    }
+    if let Some(prefix) = fields.get("generateName").and_then(Value::as_str) {
+        let generated = format!("{}{NAME_SUFFIX}", &prefix[..prefix.floor_char_boundary(63 - NAME_SUFFIX.len())]);
+        fields.entry("name").or_insert(generated.into());
+    }
+    fields.extend(DELETION.iter().filter_map(|&name| Some((name.to_owned(), old?.get(name)?.clone()))));
+}
+
+pub fn forget_assigned(metadata: &mut Value) {
+    if let Some(fields) = metadata.as_object_mut() {
+        fields.retain(|name, _| !ASSIGNED.contains(&name.as_str()));
+    }
+}
+
+/// Refuses an update that is not of the old object.
+pub fn same_object(new: &Value, old: &Value) -> impl Iterator<Item = Finding> {
+    let changed = ["name", "namespace"].into_iter().chain(DELETION).filter(|key| new[key] != old[key]);
+    changed.map(|key| invalid(&format!("metadata.{key}"), new[key].clone(), "field is immutable"))
+}
+
+pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
+    let rule = if old.is_some() { NameRule::PathSegment } else { NameRule::Subdomain };
+    let mut findings = object_meta::validate(metadata, "metadata", rule);
+    if metadata.get("name").is_none() {
+        findings.push(field_error::error(
+            "required-value",
+            "metadata.name",
+            "Required value: name or generateName is required",
+        ));
+    }
+    let finalizers = |metadata: &Value| metadata["finalizers"].as_array().cloned().unwrap_or_default();
+    if let Some(kept) = old.filter(|old| old.get("deletionTimestamp").is_some()).map(finalizers) {
+        let added: Vec<_> =
+            finalizers(metadata).iter().filter(|name| !kept.contains(name)).map(Value::to_string).collect();
+        if !added.is_empty() {
+            let text = format!(
+                "Forbidden: no new finalizers can be added if the object is being deleted, found new finalizers []string{{{}}}",
+                added.join(", ")
+            );
+            findings.push(field_error::error("invalid-value", "metadata.finalizers", text));
+        }
+    }
+    findings
+}

@@ -1,0 +1,223 @@
+//! The server's verdict on objects.
+
+pub(crate) mod coerce;
+mod endpoint;
+pub(crate) mod extensions;
+mod metadata;
+pub(crate) mod numbers;
+pub(crate) mod open_api;
+pub(crate) mod path;
+pub(crate) mod patterns;
+mod ratchet;
+mod scale;
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub(crate) use self::endpoint::MAX_STORED_BYTES;
+use self::endpoint::{Endpoint, Write};
+use crate::manifest::{self, Manifest};
+use crate::{Crd, Finding, Origin, Release, check, decode, go_text};
+
+/// An API server that has some CRDs installed, and answers dry runs.
+///
+/// ```
+/// use crdsmith_schemas::Validator;
+/// use serde_json::json;
+///
+/// let server = Validator::from_yaml("
+/// apiVersion: apiextensions.k8s.io/v1
+/// kind: CustomResourceDefinition
+/// metadata: {name: caches.example.com}
+/// spec:
+///   group: example.com
+///   names: {kind: Cache, plural: caches}
+///   scope: Cluster
+///   versions:
+///   - name: v1
+///     served: true
+///     storage: true
+///     schema:
+///       openAPIV3Schema:
+///         type: object
+///         properties:
+///           replicas: {type: integer, minimum: 1, default: 2}
+/// ")?;
+///
+/// let mut cache = json!({"apiVersion": "example.com/v1", "kind": "Cache", "metadata": {"name": "a"}});
+/// assert_eq!(server.create(&cache)?.object["replicas"], 2);
+///
+/// cache["replicas"] = json!(0);
+/// let refusal = server.create(&cache).unwrap_err();
+/// assert!(refusal.to_string().contains("replicas in body should be greater than or equal to 1"));
+/// # Ok::<(), crdsmith_schemas::Refusal>(())
+/// ```
+pub struct Validator {
+    kinds: HashMap<(String, String), Kind>,
+}
+
+struct Kind {
+    endpoints: Vec<Endpoint>,
+    has_webhook: bool,
+}
+
+/// A write that the server takes.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    /// The object as the server returns it, less the metadata that it makes up, such as `uid` and `generation`.
+    pub object: Value,
+    pub warnings: Vec<Finding>,
+}
+
+/// A write that the server refuses. It displays as the server's message.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// At least one is an error. The origin of each is that of the schema's demand.
+    pub findings: Vec<Finding>,
+}
+
+impl Validator {
+    /// Installs CRDs without checking them. Of two for one kind, the first counts.
+    pub fn new(crds: impl IntoIterator<Item = Crd>, release: Release) -> Self {
+        let mut kinds = HashMap::new();
+        for Crd { spec, .. } in crds {
+            kinds.entry((spec.group, spec.names.kind)).or_insert_with(|| Kind {
+                endpoints: spec
+                    .versions
+                    .into_iter()
+                    .map(|version| Endpoint::new(version, spec.scope, release))
+                    .collect(),
+                has_webhook: spec.conversion.is_some_and(|conversion| conversion.strategy == "Webhook"),
+            });
+        }
+        Self { kinds }
+    }
+
+    /// Installs the CRDs in a YAML or JSON text, if the server would.
+    pub fn from_yaml(text: &str) -> Result<Self, Refusal> {
+        let Manifest { documents, mut findings } = Manifest::parse(text, Origin::default());
+        let mut crds = Vec::new();
+        for decoded in manifest::objects(documents).iter().filter(|object| decode::is_crd(object)).map(decode::crd) {
+            findings.extend(decoded.findings);
+            findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
+            crds.extend(decoded.value);
+        }
+        if findings.iter().any(Finding::is_error) {
+            Err(Refusal { findings })
+        } else {
+            Ok(Self::new(crds, Release::default()))
+        }
+    }
+
+    /// Whether a CRD has this kind, in any version.
+    pub fn knows(&self, api_version: &str, kind: &str) -> bool {
+        self.kind(api_version, kind).is_some()
+    }
+
+    /// The kinds that the CRDs have in the group of `api_version`.
+    pub fn kinds_beside(&self, api_version: &str) -> impl Iterator<Item = &str> {
+        self.kinds.keys().filter(move |(group, _)| group == group_of(api_version)).map(|(_, kind)| kind.as_str())
+    }
+
+    /// `kubectl create`. `object` is anything that serialises to a manifest, such as a kube-rs resource.
+    pub fn create(&self, object: &impl Serialize) -> Result<Stored, Refusal> {
+        self.write(to_object(object)?, Write::Create)
+    }
+
+    /// `kubectl replace` of the stored object `old`, which need not be valid.
+    pub fn update(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
+        self.write(to_object(object)?, Write::Update { old: &to_object(old)? })
+    }
+
+    /// `kubectl replace --subresource=status` of the stored object `old`.
+    pub fn update_status(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
+        self.write(to_object(object)?, Write::UpdateStatus { old: &to_object(old)? })
+    }
+
+    fn kind(&self, api_version: &str, kind: &str) -> Option<&Kind> {
+        self.kinds.get(&(group_of(api_version).to_owned(), kind.to_owned()))
+    }
+
+    /// The endpoint that takes `object`, and the one that stores it if only pruning lies between them.
+    fn route(&self, object: &Value) -> Result<(&Endpoint, &Endpoint), Refusal> {
+        let [api_version, name] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
+        let no_match = |path: &str| {
+            let message =
+                format!("no matches for kind {} in version {}", go_text::quote(name), go_text::quote(api_version));
+            Finding::error("unknown-kind", Origin::default(), message).at(path)
+        };
+        let kind = self.kind(api_version, name).ok_or_else(|| no_match("kind"))?;
+        let served = || kind.endpoints.iter().filter(|endpoint| endpoint.version.served);
+        let version = api_version.split_once('/').map(|(_, version)| version);
+        let endpoint = served().find(|endpoint| Some(endpoint.version.name.as_str()) == version).ok_or_else(|| {
+            let versions: Vec<_> = served().map(|endpoint| endpoint.version.name.as_str()).collect();
+            no_match("apiVersion").help(format!("the served versions are: {}", versions.join(", ")))
+        })?;
+        let storage = kind.endpoints.iter().find(|endpoint| endpoint.version.storage && !kind.has_webhook);
+        Ok((endpoint, storage.unwrap_or(endpoint)))
+    }
+
+    fn write(&self, mut object: Value, write: Write) -> Result<Stored, Refusal> {
+        let (endpoint, storage) = self.route(&object)?;
+        if matches!(write, Write::UpdateStatus { .. }) && endpoint.version.subresources.status.is_none() {
+            let message = "the server could not find the requested resource: this kind has no status subresource";
+            return Err(Finding::error("no-status-subresource", endpoint.version.origin, message).at("kind").into());
+        }
+        let mut findings = Vec::from_iter(deprecation(endpoint, &object));
+        findings.extend(endpoint.write(&mut object, write));
+        if !findings.iter().any(Finding::is_error) && check::json_size(&object) > MAX_STORED_BYTES {
+            findings.push(Finding::error("too-big-for-etcd", Origin::default(), "etcdserver: request is too large"));
+        }
+        if findings.iter().any(Finding::is_error) {
+            return Err(Refusal { findings });
+        }
+        let stored = storage.read(object);
+        let object = if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored) };
+        Ok(Stored { object, warnings: findings })
+    }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split('/').next().unwrap_or_default()
+}
+
+fn to_object(object: &impl Serialize) -> Result<Value, Refusal> {
+    let problem = match serde_json::to_value(object) {
+        Ok(value @ Value::Object(_)) => return Ok(value),
+        Ok(_) => "it is not a map".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(Finding::error("undecodable", Origin::default(), format!("this is not a Kubernetes object: {problem}")).into())
+}
+
+fn deprecation(endpoint: &Endpoint, object: &Value) -> Option<Finding> {
+    let version = Some(&endpoint.version).filter(|version| version.deprecated)?;
+    let standard = || Some(format!("{} {} is deprecated", object["apiVersion"].as_str()?, object["kind"].as_str()?));
+    let message = version.deprecation_warning.clone().or_else(standard)?;
+    Some(Finding::warning("deprecated-version", version.origin, message).at("apiVersion"))
+}
+
+impl From<Finding> for Refusal {
+    fn from(finding: Finding) -> Self {
+        Self { findings: vec![finding] }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = || self.findings.iter().filter(|finding| finding.is_error());
+        let messages = errors().map(|finding| finding.message.as_str()).collect::<Vec<_>>().join(", ");
+        match errors().count() {
+            _ if errors().all(|finding| finding.name == "unknown-field") => {
+                write!(f, "strict decoding error: {messages}")
+            }
+            1 => f.write_str(&messages),
+            _ => write!(f, "[{messages}]"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
