@@ -1,10 +1,51 @@
 //! Markers, deep copy, semantic equality and overlays for Kubernetes API types.
+//!
+//! An API crate depends on this for two things, and can use either without the other:
+//!
+//! - `#[derive(Api)]`, behind the default feature `derive`, checks `#[crd]` markers and implements `JsonSchema`.
+//! - The Rust that `crdsmith generate` writes implements [`ApiType`], [`Mirror`], [`ConvertsFrom`] and [`ExactCrd`].
+//!
+//! It depends on neither kube nor k8s-openapi, so it goes with any version of them.
+//!
+//! ```
+//! use crdsmith::Api;
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[derive(Api, Deserialize, Serialize)]
+//! enum Mode {
+//!     HighlyAvailable,
+//!     External,
+//! }
+//!
+//! #[derive(Api, Deserialize, Serialize)]
+//! struct Status {
+//!     #[crd(except(External))]
+//!     routers: Mode,
+//! }
+//!
+//! let schema = schemars::schema_for!(Status);
+//! assert_eq!(schema.pointer("/properties/routers/enum").unwrap(), &serde_json::json!(["HighlyAvailable"]));
+//! ```
 
+pub mod conversion;
+mod crd;
+mod quantity;
 #[cfg(feature = "derive")]
 mod schema;
+pub mod shape;
+mod traits;
 
+pub use conversion::{Converted, Converter, ConvertsFrom};
+pub use crd::{Crd, ExactCrd};
 #[cfg(feature = "derive")]
 pub use crdsmith_derive::Api;
+pub use quantity::{Amount, InvalidQuantity};
+pub use traits::{ApiType, Mirror};
+
+/// The traits that generated code implements.
+pub mod prelude {
+    pub use crate::{ApiType, ConvertsFrom, ExactCrd, Mirror};
+}
 
 /// What the code that `#[derive(Api)]` writes calls. It changes without notice.
 #[cfg(feature = "derive")]

@@ -1,0 +1,46 @@
+//! The building blocks of generated conversions: functions from a value of one version to that of another.
+
+use serde::de::DeserializeOwned;
+
+use super::ConvertsFrom;
+
+pub fn same<T: Clone>(value: &T) -> T {
+    value.clone()
+}
+
+pub fn up<Old, New: ConvertsFrom<Old>>(old: &Old) -> New {
+    New::upgrade(old)
+}
+
+pub fn down<Old, New: ConvertsFrom<Old>>(new: &New) -> Old {
+    new.downgrade()
+}
+
+pub fn optional<A, B>(carry: impl Fn(&A) -> B) -> impl Fn(&Option<A>) -> Option<B> {
+    move |value| value.as_ref().map(&carry)
+}
+
+pub fn pointed<P: std::ops::Deref, B, Q: From<B>>(carry: impl Fn(&P::Target) -> B) -> impl Fn(&P) -> Q {
+    move |pointer| carry(pointer).into()
+}
+
+pub fn items<C, A, D: IntoIterator + FromIterator<D::Item>>(carry: impl Fn(&A) -> D::Item) -> impl Fn(&C) -> D
+where
+    for<'a> &'a C: IntoIterator<Item = &'a A>,
+{
+    move |list| list.into_iter().map(&carry).collect()
+}
+
+pub fn entries<C, K, A, L, B, D>(key: impl Fn(&K) -> L, value: impl Fn(&A) -> B) -> impl Fn(&C) -> D
+where
+    for<'a> &'a C: IntoIterator<Item = (&'a K, &'a A)>,
+    D: IntoIterator<Item = (L, B)> + FromIterator<(L, B)>,
+{
+    move |map| map.into_iter().map(|entry| (key(entry.0), value(entry.1))).collect()
+}
+
+/// A value that the generator wrote down as JSON, such as a field's default.
+#[track_caller]
+pub fn decoded<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).expect("the type decodes what was generated for it: run `crdsmith generate`")
+}
