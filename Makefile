@@ -6,6 +6,7 @@ export CHECKPOINT_DISABLE := 1
 # program=conda-forge package
 TOOLS := etcd=etcd=3.4.16 kube-apiserver=kubernetes-server=1.34.3 kubectl=kubernetes-client=1.34.3 \
 	tofu=opentofu=1.11.5 helm=kubernetes-helm=4.2.0 go=go-nocgo=1.26.3
+lint: TOOLS := gofmt=go-nocgo=1.26.3 shellcheck=shellcheck=0.11.0
 GO_MODULES := templates/go generated/terraform
 
 CRDSMITH := cargo run --quiet --package crdsmith-generator --
@@ -14,6 +15,7 @@ CRDSMITH := cargo run --quiet --package crdsmith-generator --
 
 generate:
 	$(CRDSMITH) generate
+	$(CRDSMITH) config-schema > docs/crdsmith.schema.json
 
 check:
 	$(CRDSMITH) check
@@ -24,6 +26,7 @@ test: tools
 
 lint: tools
 	cargo fmt --all --check
+	shellcheck .ci/*
 	cargo clippy --workspace --all-targets -- -D warnings
 	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in $(GO_MODULES); do (cd $$module && go vet ./...) || exit; done

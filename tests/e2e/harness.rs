@@ -1,8 +1,6 @@
 use std::net::TcpStream;
 
-use crdsmith_tests::{Run, Server, repository};
-
-use crate::crdsmith;
+use crdsmith_tests::{Run, Server};
 
 #[test]
 fn a_server_serves_kubectl_and_is_gone_once_dropped() {
@@ -12,9 +10,4 @@ fn a_server_serves_kubectl_and_is_gone_once_dropped() {
     drop(server);
     assert!(TcpStream::connect(address).is_err());
     assert!(!kubeconfig.exists());
-}
-
-#[test]
-fn the_binary_runs() {
-    crdsmith(repository()).arg("--version").run().succeeds();
 }

@@ -109,7 +109,8 @@ fn target_dir() -> PathBuf {
 }
 
 fn files_below(dir: &Path) -> BTreeMap<String, Vec<u8>> {
-    let entries = WalkDir::new(dir).into_iter().filter_entry(|entry| entry.file_name() != "target");
+    let entries =
+        WalkDir::new(dir).into_iter().filter_entry(|entry| entry.depth() == 0 || entry.file_name() != "target");
     let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
     let inside = |path: &Path| path.strip_prefix(dir).unwrap().to_str().unwrap().to_owned();
     files.map(|file| (inside(file.path()), std::fs::read(file.path()).unwrap())).collect()

@@ -75,10 +75,18 @@ fn located(error: &toml::de::Error, source: &Source) -> Diagnostic {
         Some((what, expected)) => {
             let word = what.split('`').nth(1).unwrap_or_default();
             let what = what.replacen("field", "key", 1).replacen("variant", "value", 1);
+            if what.starts_with("unknown key") && is_top_level_key(word) {
+                return diagnostic(&what).help(format!("`{word}` is in no table: move it above the first table"));
+            }
             diagnostic(&what).suggest(word, expected.split('`').skip(1).step_by(2)).help(format!("expected {expected}"))
         }
         None => diagnostic(error.message()),
     }
+}
+
+/// A line that is added at the end of a file lands in its last table.
+fn is_top_level_key(key: &str) -> bool {
+    schemars::schema_for!(Config).as_value()["properties"].get(key).is_some()
 }
 
 /// A set's name becomes part of a folder's.

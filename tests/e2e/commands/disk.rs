@@ -1,0 +1,111 @@
+use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
+
+use crdsmith_tests::{Finished, Project, Run};
+
+use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
+use crate::crdsmith;
+
+/// Runs `generate` where no file can grow past 1 KiB, after `prelude`.
+fn generate_with_little_room(project: &Project, prelude: &str) -> Finished {
+    let script = format!("{prelude}; ulimit -c 0; ulimit -f 2; exec \"$0\" generate --offline");
+    Command::new("sh").args(["-c", &script]).arg(crdsmith(".").get_program()).current_dir(project.root()).run()
+}
+
+/// A project with a changed source, whose answer from cargo is cached.
+fn stale_widget() -> Project {
+    let project = generated_widget();
+    Command::new(crdsmith(".").get_program()).args(["check", "--offline"]).current_dir(project.root()).run().succeeds();
+    add_field(&project);
+    project
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_output_and_nothing_else() {
+    let project = stale_widget();
+    let before = project.files("generated");
+    generate_with_little_room(&project, "trap '' XFSZ").exits(2).says("cannot write");
+    assert_eq!(project.files("generated"), before);
+}
+
+#[test]
+fn a_run_killed_while_it_writes_leaves_the_old_output_and_the_next_run_mends_it() {
+    let project = stale_widget();
+    let before = project.files("generated");
+    assert_eq!(generate_with_little_room(&project, "true").code, None);
+    let after = project.files("generated");
+    assert!(after.len() > before.len(), "the run was not killed in mid-write");
+    assert!(before.iter().all(|(name, text)| after[name] == *text));
+
+    run(&project, "generate").succeeds();
+    assert!(project.files("generated").keys().eq(before.keys()));
+    run(&project, "check").succeeds();
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_stops_the_run_before_any_change() {
+    let project = generated_widget();
+    std::fs::remove_dir_all(project.path("generated/terraform")).unwrap();
+    project.write("generated/terraform", "a file");
+    add_field(&project);
+    let before = project.files("generated");
+    run(&project, "generate").exits(2).says("generated/terraform");
+    assert_eq!(project.files("generated"), before);
+}
+
+#[test]
+fn no_link_in_the_output_leads_a_write_outside() {
+    for link in ["generated/crds", "generated/terraform/internal"] {
+        let (project, outside) = (generated_widget(), Project::empty());
+        std::fs::remove_dir_all(project.path(link)).unwrap();
+        symlink(outside.root(), project.path(link)).unwrap();
+        run(&project, "generate --force").exits(2).says("is a link");
+        assert!(outside.files("").is_empty());
+    }
+}
+
+#[test]
+fn a_link_in_place_of_a_file_is_replaced_and_not_followed() {
+    let (project, outside) = (generated_widget(), Project::empty());
+    outside.write("kept.yaml", project.read(WIDGET_CRD));
+    let before = outside.files("");
+    std::fs::remove_file(project.path(WIDGET_CRD)).unwrap();
+    symlink(outside.path("kept.yaml"), project.path(WIDGET_CRD)).unwrap();
+    symlink(outside.root(), project.path("generated/crds-Linked")).unwrap();
+    add_field(&project);
+
+    run(&project, "generate").exits(2).says("--force");
+    run(&project, "generate --force").succeeds();
+    assert_eq!(outside.files(""), before);
+}
+
+#[test]
+fn no_name_from_the_input_leads_a_write_outside() {
+    let project = Project::new_crate("widgets", &kind("Widget").replace("namespaced", r#"plural = "../../../x""#));
+    run(&project, "generate").exits(2);
+    project.write("src/lib.rs", kind("Widget"));
+    for config in
+        ["[docs]\nfile = '../../x.md'", "[feature-sets]\n'../../x' = []", "[[crds.destinations]]\nbundle = '../x'"]
+    {
+        project.write("crdsmith.toml", config);
+        run(&project, "generate").exits(2);
+    }
+    assert!(project.files("").keys().eq(["Cargo.lock", "Cargo.toml", "crdsmith.toml", "src/lib.rs"]));
+}
+
+#[test]
+fn runs_at_the_same_time_all_succeed_and_agree() {
+    let project = generated_widget();
+    let expected = project.files("generated");
+    std::fs::remove_dir_all(project.path("generated")).unwrap();
+    std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| run(&project, "generate").succeeds()))));
+    assert_eq!(project.files("generated"), expected);
+}
+
+#[test]
+fn a_closed_pipe_is_quiet() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = crdsmith(".").arg("config-schema").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
