@@ -46,6 +46,10 @@ impl Sources {
         source
     }
 
+    pub fn all(&self) -> Vec<Rc<Source>> {
+        self.files.borrow().clone()
+    }
+
     pub fn get(&self, origin: Origin) -> Option<Rc<Source>> {
         self.files.borrow().get((origin.source as usize).checked_sub(1)?).cloned()
     }

@@ -43,8 +43,11 @@ impl Session {
         }
     }
 
+    /// Opens a project that this version of crdsmith may work on.
     pub fn open(&self, paths: &[PathBuf], flags: &Flags) -> Result<Project, Failed> {
-        Project::open(paths, flags, &self.sources, &self.diagnostics)
+        let project = Project::open(paths, flags, &self.sources, &self.diagnostics)?;
+        project.config.require_version().map_err(|error| self.diagnostics.fail(error))?;
+        Ok(project)
     }
 
     /// Adds a line to the summary that follows the diagnostics.

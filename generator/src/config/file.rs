@@ -24,28 +24,30 @@ impl Config {
         }
         Ok(Self { root: root.to_owned(), ..config })
     }
+
+    pub fn require_version(&self) -> Result<(), Diagnostic> {
+        let own = env!("CARGO_PKG_VERSION");
+        let is_unmet = |required: &&semver::VersionReq| !own.parse().is_ok_and(|own| required.matches(&own));
+        let Some(required) = self.required_version.as_ref().filter(is_unmet) else { return Ok(()) };
+        Err(Diagnostic::error("required-version", format!("this project needs crdsmith {required}, and this is {own}"))
+            .at(self.origin(&["required-version"]))
+            .help("install that version; or change this line, run `crdsmith generate` and commit both"))
+    }
 }
 
 fn parse(source: &Source) -> Result<Config, Diagnostic> {
     let table = DeTable::parse(&source.text).map_err(|error| located(&error, source))?;
-    // Another version may have other keys, so this comes before any complaint about them.
-    require_version(table.get_ref(), source)?;
     let mut origins = BTreeMap::new();
     record_origins(&DeValue::Table(table.get_ref().clone()), &mut Vec::new(), source, &mut origins);
-    let config = Config::deserialize(toml::Deserializer::from(table)).map_err(|error| located(&error, source))?;
-    Ok(Config { origins, ..config })
-}
-
-fn require_version(table: &DeTable<'_>, source: &Source) -> Result<(), Diagnostic> {
-    let own = env!("CARGO_PKG_VERSION");
-    let Some(value) = table.get("required-version") else { return Ok(()) };
-    let Some(Ok(required)) = value.get_ref().as_str().map(semver::VersionReq::parse) else { return Ok(()) };
-    if own.parse().is_ok_and(|own| required.matches(&own)) {
-        return Ok(());
+    let required_version = table.get_ref().get("required-version").and_then(|it| it.get_ref().as_str()?.parse().ok());
+    match Config::deserialize(toml::Deserializer::from(table)) {
+        Ok(config) => Ok(Config { origins, ..config }),
+        Err(error) => {
+            // Another version may have other keys, and then the version is the cause.
+            Config { origins, required_version, ..Config::default() }.require_version()?;
+            Err(located(&error, source))
+        }
     }
-    Err(Diagnostic::error("required-version", format!("this project needs crdsmith {required}, and this is {own}"))
-        .at(Origin::new(source.number, value.span()))
-        .help("install that version; or change this line, run `crdsmith generate` and commit both"))
 }
 
 fn record_origins(

@@ -27,8 +27,10 @@ fn a_mistake_is_shown_at_its_place() {
 #[test]
 fn another_version_is_named_before_its_keys() {
     let project = Project::empty();
-    project.write("crdsmith.toml", "a-later-key = 1\nrequired-version = '9.1'\n");
-    run(&project, "check").exits(2).says("needs crdsmith ^9.1").never_says("unknown key");
+    for config in ["required-version = '9.1'", "a-later-key = 1\nrequired-version = '9.1'"] {
+        project.write("crdsmith.toml", config);
+        run(&project, "check").exits(2).says("needs crdsmith ^9.1").never_says("unknown key");
+    }
 }
 
 #[test]
