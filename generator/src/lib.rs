@@ -5,6 +5,7 @@
 pub mod cargo;
 pub mod cli;
 pub mod config;
+pub mod controller_gen;
 pub mod conventions;
 pub mod declared;
 pub mod diagnostics;

@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod import;
 mod init;
 mod session;
 
@@ -39,6 +40,7 @@ Exit status: 0 if all is well, 1 for a finding, 2 if the job could not be done."
 enum Command {
     Generate(generate::Args),
     Check(check::Args),
+    Import(import::Args),
     Init(init::Args),
     /// Print the script that completes crdsmith's commands in a shell
     #[command(
@@ -70,6 +72,7 @@ fn run(command: Command, session: &Session) -> Result<(), Failed> {
     match command {
         Command::Generate(args) => generate::run(&args, session),
         Command::Check(args) => check::run(&args, session),
+        Command::Import(args) => import::run(&args, session),
         Command::Init(args) => init::run(&args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,10 +3,13 @@
 //! Nothing is lost: lowering the result gives the same keywords and rule texts. What lifting adds is knowledge: which
 //! subtrees are one type, what to call them, which are Kubernetes' own, and what the rules mean.
 
+mod core;
 mod keywords;
-mod names;
+pub(crate) mod names;
 mod shapes;
 pub(crate) mod words;
+
+use std::collections::BTreeSet;
 
 use crdsmith_schemas::{Crd, Schema, Version};
 use heck::ToUpperCamelCase;
@@ -15,8 +18,16 @@ use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Api, Kind, Resource, Type};
 use shapes::Lifter;
 
+/// kubectl's copy of the whole CRD, which one that was read from a cluster carries.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
 /// Adds every version of the CRDs to `api`. They are expected to have passed the server's checks.
 pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    add_crds_as_written(api, crds, diagnostics);
+}
+
+/// The same, without reading the rules, which can give one subtree several objects.
+pub fn add_crds_as_written(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
     let mut lifter = Lifter::new(api);
     let mut kinds = Vec::new();
     for crd in crds {
@@ -31,6 +42,10 @@ pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
             }
         }
     }
+    let roots: BTreeSet<_> = kinds.iter().filter_map(|kind| kind.root.object()).collect();
+    let mut objects = names::owners_first(api, roots.iter().copied());
+    objects.retain(|id| !roots.contains(id));
+    core::recognise(api, &objects);
     let roots = kinds.iter_mut().map(|Kind { resource, root, .. }| names::Root {
         ty: root,
         name: words::type_name(&resource.names.kind),
@@ -49,6 +64,8 @@ pub fn add_schema(api: &mut Api, schema: &Schema, name: &str, _diagnostics: &Dia
 }
 
 fn resource(crd: &Crd, version: &Version) -> Resource {
+    let mut annotations = crd.metadata.annotations.clone();
+    annotations.remove(LAST_APPLIED);
     Resource {
         group: crd.spec.group.clone(),
         version: version.name.clone(),
@@ -60,7 +77,7 @@ fn resource(crd: &Crd, version: &Version) -> Resource {
         deprecated: version.deprecated,
         deprecation_warning: version.deprecation_warning.clone(),
         labels: crd.metadata.labels.clone(),
-        annotations: crd.metadata.annotations.clone(),
+        annotations,
         columns: version.columns.clone(),
         selectable_fields: version.selectable_fields.clone(),
         subresources: version.subresources.clone(),

@@ -36,9 +36,7 @@ struct Use {
 
 pub fn assign(api: &mut Api, roots: Vec<Root>) {
     let mut uses: HashMap<ObjectId, Vec<Use>> = HashMap::new();
-    // An object is added after its children, so this order has owners first.
-    let mut objects = api.reachable(roots.iter().filter_map(|root| root.ty.object()));
-    objects.sort_by(|a, b| b.cmp(a));
+    let objects = owners_first(api, roots.iter().filter_map(|root| root.ty.object()));
     for Root { ty, name, qualifiers, is_kind } in roots {
         if let Some(id) = ty.object().filter(|_| is_kind) {
             (api[id].name, api[id].qualifiers) = (name, qualifiers);
@@ -65,6 +63,13 @@ pub fn assign(api: &mut Api, roots: Vec<Root>) {
             record(&mut property.ty, place, &mut uses);
         }
     }
+}
+
+/// The objects below `roots`, each after all that hold it. Lifting adds them in the opposite order.
+pub fn owners_first(api: &Api, roots: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
+    let mut objects = api.reachable(roots);
+    objects.sort_by(|a, b| b.cmp(a));
+    objects
 }
 
 fn record(ty: &mut Type, place: Use, uses: &mut HashMap<ObjectId, Vec<Use>>) {

@@ -1,0 +1,127 @@
+//! k8s-openapi's types, where one gives back just the schema that was read.
+//!
+//! It must have the same properties, types, defaults and descriptions. Where the CRD demands more, `at` says so.
+
+use crdsmith_schemas::core_types::{CoreShape, CoreType, table, wording};
+use serde_json::Value;
+
+use super::declare::scalar_type;
+use super::items::{INT_OR_STRING, QUANTITY, RustType, TIME};
+use super::markers::{self, Context};
+use super::syntax::Code;
+use crate::controller_gen;
+use crate::model::{Api, Constraints, ObjectId, Scalar, Shape, Type};
+
+/// With more `at` markers than this, a struct of the crate's own is easier to read.
+const MAX_AMENDMENTS: usize = 4;
+
+/// The library type for a use of an object, and the markers that the use needs.
+pub fn fitting(api: &Api, ty: &Type, description: &str, is_element: bool) -> Option<(RustType, Vec<Code>)> {
+    let name = api[ty.object()?].core.as_ref()?;
+    // Its own description would show where the CRD has none.
+    if description.is_empty() {
+        return None;
+    }
+    let mut fit = Fit { api, amendments: Vec::new(), path: Vec::new() };
+    let mut markers = fit.node(ty, &CoreShape::Object(name.clone()), Constraints::default(), is_element)?;
+    markers.retain(|marker| Some(marker) != markers::nullable(ty).as_ref());
+    markers.append(&mut fit.amendments);
+    let path = name.replacen("io.k8s", "k8s_openapi", 1).replace('-', "_").replace('.', "::");
+    Some((RustType::Library { path, has_default: has_default(&table().types[name]) }, markers))
+}
+
+struct Fit<'a> {
+    api: &'a Api,
+    amendments: Vec<Code>,
+    path: Vec<&'a str>,
+}
+
+impl Fit<'_> {
+    /// The markers that `ty` has beyond those of its counterpart. `None` if it lacks some, or is another type.
+    fn node(&mut self, ty: &Type, core: &CoreShape, mut given: Constraints, is_element: bool) -> Option<Vec<Code>> {
+        let mut context =
+            Context { description: Some(ty.docs.as_str()).filter(|it| !it.is_empty()), ..Context::default() };
+        let mut each = Vec::new();
+        match (core, &ty.shape) {
+            _ if ty.optional && !self.path.is_empty() => return None,
+            (CoreShape::List(core), Shape::List(element)) | (CoreShape::Map(core), Shape::Map(element)) => {
+                each = self.node(element, core, Constraints::default(), true)?;
+            }
+            (CoreShape::Object(name), Shape::Object(id)) if !super::declare::keeps_unknown(ty) => {
+                let facts = table().types.get(name)?;
+                self.properties(*id, name, facts)?;
+                given.map_type = given.map_type.or(facts.map_type);
+                if is_element {
+                    context.description = Some(context.description?).filter(|it| wording(it) != facts.wording);
+                }
+            }
+            (_, Shape::Scalar(_) | Shape::Enum(_)) => {
+                let (rust, implied_format) = scalar_type(ty);
+                (library_scalar(core)? == rust).then_some(())?;
+                context.implied_format = implied_format;
+            }
+            _ => return None,
+        }
+        let mut markers = markers::of_node(&without_enum(ty), context);
+        let given = Type { constraints: given, ..Type::new(Shape::Scalar(Scalar::String), ty.origin) };
+        for marker in markers::of_node(&given, Context::default()) {
+            markers.remove(markers.iter().position(|own| *own == marker)?);
+        }
+        markers.extend((!each.is_empty()).then(|| Code::call("each", each)));
+        Some(markers)
+    }
+
+    fn properties(&mut self, id: ObjectId, name: &str, core: &CoreType) -> Option<()> {
+        let api = self.api;
+        // k8s-openapi keeps no `apiVersion` and `kind` in a type that has `metadata`.
+        (api[id].properties.len() == core.properties.len() && !core.properties.contains_key("metadata"))
+            .then_some(())?;
+        for property in &api[id].properties {
+            let facts = core.properties.get(&property.name)?;
+            let is_same = property.required == facts.required
+                && property.default.as_ref() == controller_gen::default_of(facts)
+                && wording(&property.docs) == facts.wording;
+            is_same.then_some(())?;
+            self.path.push(&property.name);
+            let given = controller_gen::constraints_of(name, &property.name, facts);
+            let more = self.node(&property.ty, &facts.shape, given, false)?;
+            if !more.is_empty() {
+                self.amendments.push(Code::call("at", [Code::string(&self.path.join("."))].into_iter().chain(more)));
+            }
+            self.path.pop();
+        }
+        (self.amendments.len() <= MAX_AMENDMENTS).then_some(())
+    }
+}
+
+fn library_scalar(core: &CoreShape) -> Option<RustType> {
+    Some(match core {
+        CoreShape::Boolean => RustType::Primitive("bool"),
+        CoreShape::Int32 => RustType::Primitive("i32"),
+        CoreShape::Int64 => RustType::Primitive("i64"),
+        CoreShape::String => RustType::String,
+        CoreShape::Time => RustType::library(TIME),
+        CoreShape::Quantity => RustType::library(QUANTITY),
+        CoreShape::IntOrString => RustType::library(INT_OR_STRING),
+        _ => return None,
+    })
+}
+
+/// k8s-openapi has strings for enums.
+fn without_enum(ty: &Type) -> Type {
+    let mut plain = ty.clone();
+    if let Shape::Enum(it) = &ty.shape {
+        plain.constraints.values = Some(it.choices.iter().map(|choice| Value::from(choice.value.as_str())).collect());
+        plain.shape = Shape::Scalar(Scalar::String);
+    }
+    plain
+}
+
+/// k8s-openapi derives `Default` unless a time is required.
+fn has_default(core: &CoreType) -> bool {
+    core.properties.values().filter(|property| property.required).all(|property| match &property.shape {
+        CoreShape::Time => false,
+        CoreShape::Object(name) => has_default(&table().types[name]),
+        _ => true,
+    })
+}

@@ -1,0 +1,168 @@
+//! A kind as the struct that derives `CustomResource`, with its `#[kube]` keys and its markers.
+
+use crdsmith_schemas::{Column, Scale, Service, Webhook};
+use serde_json::json;
+
+use super::comments;
+use super::declare::{Declarer, keeps_unknown};
+use super::idents::Scope;
+use super::items::{self, Body, Field, Item, ItemId, Role, RustType, TYPE_META};
+use super::markers::{self, Context};
+use super::syntax::{Code, flag, optional_setting, setting};
+use crate::model::{Kind, Property, Resource, Shape};
+
+/// Adds a kind to the module. `name` is that of the struct that kube writes.
+pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String) {
+    let (api, resource) = (declarer.api, &kind.resource);
+    let properties = kind.root.object().map_or(&[][..], |id| &api[id].properties);
+    let status = properties.iter().find(|it| it.name == "status" && is_struct(it) && !it.required);
+    let others: Vec<_> = properties.iter().filter(|it| status.is_none() || it.name != "status").collect();
+    let spec = match others[..] {
+        [spec] if spec.name == "spec" && !keeps_unknown(&kind.root) && fits_as_spec(declarer, spec) => Some(spec),
+        _ => None,
+    };
+    let carrier = match spec {
+        Some(spec) => part(declarer, spec, &name, "Spec"),
+        None => root_fields(declarer, kind, others, &name),
+    };
+    let is_optional = spec.is_some_and(|spec| !spec.required);
+    let may_be_missing = is_optional && spec.is_some_and(|spec| spec.default.is_none());
+    let status = status.map(|status| part(declarer, status, &name, "Status"));
+
+    let doc = comments::markdown(&resource.docs);
+    let mut markers = vec![Code::text("controller_gen")];
+    markers.extend(flag("optional_spec", is_optional));
+    let has_subresource = resource.subresources.status.is_some();
+    markers.extend(flag(&format!("status_subresource = {has_subresource}"), has_subresource != status.is_some()));
+    markers.extend(kind_markers(kind, doc.is_none()));
+    let mut identity = identity(resource, &name);
+    identity.extend(flag("no_spec", spec.is_none()));
+    let details = details(resource, doc.as_deref().unwrap_or_default());
+    let fills_in_spec = may_be_missing && declarer.module.has_default(&RustType::Item(carrier));
+    declarer.module.kinds.push(items::Kind { name, carrier, status, identity, details, fills_in_spec, markers });
+}
+
+fn is_struct(property: &Property) -> bool {
+    matches!(property.ty.shape, Shape::Object(_) | Shape::AnyObject) && !property.ty.optional
+}
+
+/// kube's `spec` is no `Option`. That will do unless an object without a spec makes sense, as it does when the spec
+/// is optional and so are all its properties.
+fn fits_as_spec(declarer: &Declarer, spec: &Property) -> bool {
+    let demands_something = spec.ty.object().is_some_and(|id| declarer.api[id].properties.iter().any(|it| it.required));
+    is_struct(spec) && if spec.default.is_some() { !spec.required } else { spec.required || demands_something }
+}
+
+/// The spec or the status, which always gets a struct of its own.
+fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) -> ItemId {
+    let (api, ty) = (declarer.api, &property.ty);
+    let properties = ty.object().map_or(&[][..], |id| &api[id].properties);
+    let body = Body::Struct(declarer.fields(ty, properties, &[kind.to_owned()], Scope::default()));
+    let mut markers = Vec::from_iter(flag("preserve_unknown_fields", matches!(ty.shape, Shape::AnyObject)));
+    markers.extend(markers::of_node(ty, Context::default()));
+    markers.extend(property.default.as_ref().map(|default| Code::json(default).named("default")));
+    let (name, docs) = (format!("{kind}{suffix}"), property.docs.clone());
+    declarer.module.add(Item { name, qualifiers: Vec::new(), docs, markers, body })
+}
+
+/// The struct whose fields `no_spec` puts beside `metadata`.
+fn root_fields(declarer: &mut Declarer, kind: &Kind, properties: Vec<&Property>, name: &str) -> ItemId {
+    let mut scope = Scope::default();
+    for taken_by_kube in ["apiVersion", "kind", "metadata", "status"] {
+        scope.field(taken_by_kube);
+    }
+    let ident = scope.field("typeMeta");
+    let mut body = declarer.fields(&kind.root, properties, &[name.to_owned()], scope);
+    if keeps_unknown(&kind.root) {
+        let docs = "The `apiVersion` and `kind` that were read, which kube writes by itself.".to_owned();
+        let ty = RustType::library(TYPE_META).optional();
+        body.fields.insert(body.fields.len() - 1, Field { ident, role: Role::Envelope, docs, ty, markers: Vec::new() });
+    }
+    let (name, docs) = (format!("{name}Fields"), String::new());
+    declarer.module.add(Item { name, qualifiers: Vec::new(), docs, markers: Vec::new(), body: Body::Struct(body) })
+}
+
+fn identity(resource: &Resource, name: &str) -> Vec<Code> {
+    let names = &resource.names;
+    let singular = names.singular.clone().filter(|singular| *singular != names.kind.to_ascii_lowercase());
+    let mut keys = vec![setting("group", &resource.group), setting("version", &resource.version)];
+    keys.push(setting("kind", &names.kind));
+    keys.extend((name != names.kind).then(|| setting("root", name)));
+    keys.push(setting("plural", &names.plural));
+    keys.extend(optional_setting("singular", &singular));
+    keys.extend(names.short_names.iter().map(|name| setting("shortname", name)));
+    keys.extend(names.categories.iter().map(|name| setting("category", name)));
+    keys.extend(flag("namespaced", resource.is_namespaced()));
+    keys.extend(flag("served = false", !resource.served));
+    keys.extend(flag("storage = false", resource.storage == Some(false)));
+    keys.extend(
+        optional_setting("deprecated", &resource.deprecation_warning).or(flag("deprecated", resource.deprecated)),
+    );
+    keys
+}
+
+fn details(resource: &Resource, doc: &str) -> Vec<Vec<Code>> {
+    let pair =
+        |name| move |(key, value): (&String, &String)| Code::call(name, [Code::string(key), Code::string(value)]);
+    let metadata = resource.labels.iter().map(pair("label")).chain(resource.annotations.iter().map(pair("annotation")));
+    let mut views: Vec<_> = resource.columns.iter().map(column).collect();
+    views.extend(resource.selectable_fields.iter().map(|field| setting("selectable", &field.json_path)));
+    views.extend(resource.subresources.scale.as_ref().map(scale));
+    vec![vec![setting("doc", doc)], views, metadata.collect()]
+}
+
+fn column(column: &Column) -> Code {
+    let keys = [
+        Some(setting("name", &column.name)),
+        Some(setting("type_", &column.ty)),
+        Some(setting("json_path", &column.json_path)),
+        optional_setting("format", &column.format),
+        optional_setting("description", &column.description),
+        column.priority.map(|priority| Code::text(priority).named("priority")),
+    ];
+    Code::call("printcolumn", keys.into_iter().flatten())
+}
+
+fn scale(scale: &Scale) -> Code {
+    let keys = [
+        Some(setting("spec_replicas_path", &scale.spec_replicas_path)),
+        Some(setting("status_replicas_path", &scale.status_replicas_path)),
+        optional_setting("label_selector_path", &scale.label_selector_path),
+    ];
+    Code::call("scale", keys.into_iter().flatten())
+}
+
+fn kind_markers(kind: &Kind, needs_description: bool) -> impl Iterator<Item = Code> {
+    let Resource { names, docs, conversion_webhook, .. } = &kind.resource;
+    let list_kind = names.list_kind.clone().filter(|list_kind| *list_kind != format!("{}List", names.kind));
+    let description = needs_description.then_some(docs.as_str());
+    let root = markers::of_node(&kind.root, Context { description, ..Context::default() });
+    let markers = [
+        optional_setting("list_kind", &list_kind),
+        conversion_webhook.as_ref().map(webhook),
+        kind.metadata.as_ref().map(|schema| Code::json(&json!(schema)).named("metadata_schema")),
+        (!root.is_empty()).then(|| Code::call("root", root)),
+    ];
+    markers.into_iter().flatten()
+}
+
+fn webhook(webhook: &Webhook) -> Code {
+    let (client, versions) = (webhook.client_config.clone().unwrap_or_default(), &webhook.conversion_review_versions);
+    let options = [
+        client.service.as_ref().map(service),
+        optional_setting("url", &client.url),
+        optional_setting("ca_bundle", &client.ca_bundle),
+        (versions != &["v1"]).then(|| Code::call("review_versions", versions.iter().map(|it| Code::string(it)))),
+    ];
+    Code::call("conversion_webhook", options.into_iter().flatten())
+}
+
+fn service(service: &Service) -> Code {
+    let options = [
+        Some(setting("namespace", &service.namespace)),
+        Some(setting("name", &service.name)),
+        optional_setting("path", &service.path),
+        service.port.map(|port| Code::text(port).named("port")),
+    ];
+    Code::call("service", options.into_iter().flatten())
+}

@@ -1,0 +1,36 @@
+//! The files beside an imported crate's source.
+
+use crdsmith_schemas::core_types;
+use toml::Value;
+
+use super::Files;
+use crate::config;
+use crate::lift::words;
+
+/// What `Cargo.toml` says beyond the fixed dependencies.
+#[derive(Debug)]
+pub struct Package {
+    pub name: String,
+    /// Where the `crdsmith` crate is: a git URL, or the path of its folder.
+    pub runtime: String,
+}
+
+impl Package {
+    /// A name that cargo takes, made from that of a group: `cert-manager.io` gives `cert-manager-api`.
+    pub fn name_for(group: &str) -> String {
+        let label = group.split('.').next().unwrap_or_default();
+        let words = words::split(label).into_iter().skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        words.chain(["api"]).collect::<Vec<_>>().join("-")
+    }
+
+    pub(super) fn files<'a>(&self, groups: impl Iterator<Item = &'a str>) -> Files {
+        let source = if self.runtime.contains("://") { "git" } else { "path" };
+        let manifest = include_str!("Cargo.toml.in")
+            .replace("@KUBERNETES@", &core_types::table().release().0.to_string())
+            .replace("@NAME@", &Value::from(self.name.as_str()).to_string())
+            .replace("@RUNTIME@", &format!("{source} = {}", Value::from(self.runtime.as_str())));
+        let groups = Value::from(Vec::from_iter(groups));
+        let settings = include_str!("crdsmith.toml.in").replace("@GROUPS@", &groups.to_string());
+        Files::from([("Cargo.toml".into(), manifest), (config::FILE_NAME.into(), settings)])
+    }
+}

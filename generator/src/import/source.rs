@@ -1,0 +1,209 @@
+//! Items as the text of one Rust file.
+
+use serde_derive_internals::attr::RenameRule;
+
+use super::idents::{self, Scope};
+use super::items::{Body, Enum, Field, Item, ItemId, Kind, Role, Struct};
+use super::spelling::Speller;
+use super::syntax::{Code, WIDTH, flag, setting};
+use super::{comments, defaults};
+
+/// The `use` lines and the items. `kind` is the one that the file declares.
+pub fn file(speller: Speller, items: impl IntoIterator<Item = ItemId>, kind: Option<&Kind>) -> String {
+    let mut writer = Writer { speller, functions: Scope::default(), text: String::new() };
+    for id in items {
+        writer.item(id, kind.filter(|kind| kind.carrier == id));
+    }
+    writer.speller.use_lines() + &writer.text
+}
+
+struct Writer<'a> {
+    speller: Speller<'a>,
+    functions: Scope,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, id: ItemId, kind: Option<&Kind>) {
+        let module = self.speller.module;
+        let item = &module[id];
+        let (mut derives, rename_all) = match &item.body {
+            Body::Struct(it) => {
+                let is_derived = it.has_default && it.fields.iter().all(|field| self.default_function(field).is_none());
+                (Vec::from_iter(is_derived.then_some("Default")), field_rule(&it.fields))
+            }
+            Body::Enum(it) => (
+                ["Copy", "Eq", "Hash"].into_iter().chain(it.default.is_some().then_some("Default")).collect(),
+                variant_rule(it),
+            ),
+            Body::Newtype(_) => (Vec::new(), None),
+        };
+        let is_default_derived = derives.contains(&"Default");
+        derives.extend(["Clone", "Debug", "PartialEq"]);
+        derives.extend(["crdsmith::Api", "serde::Deserialize", "serde::Serialize"].map(|it| self.speller.import(it)));
+        derives.extend(kind.map(|_| self.speller.import("kube::CustomResource")));
+        derives.sort_unstable();
+
+        self.text.push('\n');
+        let description = self.doc_comment(0, &item.docs);
+        self.attribute(0, "derive", derives.into_iter().map(Code::text));
+        kind.into_iter().for_each(|kind| self.kind(kind));
+        self.attribute(0, "serde", rename_all.map(|rule| setting("rename_all", rule)));
+        self.attribute(0, "schemars", description);
+        self.markers(0, &item.markers);
+        match &item.body {
+            Body::Struct(it) => self.structure(item, it, rename_all, it.has_default && !is_default_derived),
+            Body::Enum(it) => self.enumeration(item, it, rename_all),
+            Body::Newtype(inner) => {
+                let inner = self.speller.ty(inner);
+                self.line(0, &format!("pub struct {}(pub {inner});", item.name));
+            }
+        }
+    }
+
+    fn kind(&mut self, kind: &Kind) {
+        let status = kind.status.map(|id| setting("status", self.speller.item(id)));
+        self.attribute(0, "kube", kind.identity.iter().cloned().chain(status).chain([setting("derive", "PartialEq")]));
+        kind.details.iter().for_each(|keys| self.attribute(0, "kube", keys.clone()));
+        if kind.fills_in_spec {
+            self.line(0, "// The server also stores an object that has no spec. It is read as having the default one.");
+            let attribute = setting("attr", "cfg_attr(true, serde(default), schemars(!default))");
+            self.attribute(0, "kube", [setting("derive", "Default"), attribute]);
+        }
+        self.markers(0, &kind.markers);
+    }
+
+    fn structure(&mut self, item: &Item, it: &Struct, rename_all: Option<&str>, implements_default: bool) {
+        let functions: Vec<_> = it.fields.iter().map(|field| self.claim_function(item, field)).collect();
+        self.line(0, &format!("pub struct {} {{", item.name));
+        for (index, (field, function)) in it.fields.iter().zip(&functions).enumerate() {
+            self.text += if index > 0 { "\n" } else { "" };
+            self.field(field, function.as_deref(), rename_all);
+        }
+        self.line(0, "}");
+        if implements_default {
+            self.line(0, &format!("\nimpl Default for {} {{\n    fn default() -> Self {{\n        Self {{", item.name));
+            for (field, function) in it.fields.iter().zip(&functions) {
+                let otherwise = if field.omits_none() { "None" } else { "Default::default()" };
+                let value = function.as_ref().map_or(otherwise.to_owned(), |function| format!("{function}()"));
+                self.line(12, &format!("{}: {value},", field.ident));
+            }
+            self.line(0, "        }\n    }\n}");
+        }
+        for (field, function) in it.fields.iter().zip(functions) {
+            let Some((function, default)) = function.zip(field.default()) else { continue };
+            let ty = self.speller.ty(&field.ty);
+            let body = defaults::expression(&mut self.speller, &field.ty, default).layout(4);
+            self.line(0, &format!("\nfn {function}() -> {ty} {{\n    {body}\n}}"));
+        }
+    }
+
+    /// The name that suits the function for a field's default, if it needs one.
+    fn default_function(&self, field: &Field) -> Option<String> {
+        let is_implicit = defaults::is_implicit(self.speller.module, &field.ty, field.default()?);
+        (!is_implicit).then(|| idents::snake(field.ident.trim_start_matches("r#"), "field"))
+    }
+
+    fn claim_function(&mut self, item: &Item, field: &Field) -> Option<String> {
+        let name = self.default_function(field)?;
+        let owner = item.name.strip_suffix("Spec").unwrap_or(&item.name);
+        let (short, long) = (format!("default_{name}"), format!("default_{}_{name}", idents::snake(owner, "spec")));
+        Some(self.functions.claim(if self.functions.holds(&short) { long } else { short }))
+    }
+
+    fn field(&mut self, field: &Field, function: Option<&str>, rename_all: Option<&str>) {
+        let mut schemars = Vec::from_iter(self.doc_comment(4, &field.docs));
+        let mut markers = field.markers.clone();
+        let mut serde = Vec::new();
+        match &field.role {
+            Role::Property { wire, default, .. } => {
+                serde.extend((field_wire(field, rename_all) != *wire).then(|| setting("rename", wire)));
+                serde.extend(function.map(|it| setting("default", it)).or(flag("default", default.is_some())));
+                serde.extend(field.omits_none().then(|| setting("skip_serializing_if", "Option::is_none")));
+                let restated =
+                    default.as_ref().filter(|it| !defaults::is_read_back(self.speller.module, &field.ty, it));
+                markers.splice(..0, restated.map(|default| Code::json(default).named("default")));
+            }
+            Role::Unknown | Role::Envelope => {
+                serde.push(Code::text("flatten"));
+                serde.extend(flag("skip_serializing", matches!(field.role, Role::Envelope)));
+                schemars.push(Code::text("skip"));
+            }
+        }
+        self.attribute(4, "serde", serde);
+        self.attribute(4, "schemars", schemars);
+        self.markers(4, &markers);
+        let ty = self.speller.ty(&field.ty);
+        self.line(4, &format!("pub {}: {ty},", field.ident));
+    }
+
+    fn enumeration(&mut self, item: &Item, it: &Enum, rename_all: Option<&str>) {
+        self.line(0, &format!("pub enum {} {{", item.name));
+        for (wire, name) in &it.variants {
+            if it.default.as_ref() == Some(wire) {
+                self.line(4, "#[default]");
+            }
+            self.attribute(
+                4,
+                "serde",
+                (rule(rename_all).apply_to_variant(name) != *wire).then(|| setting("rename", wire)),
+            );
+            self.line(4, &format!("{name},"));
+        }
+        self.line(0, "}");
+    }
+
+    /// Returns the key of `#[schemars]` that says what no doc comment can.
+    fn doc_comment(&mut self, indent: usize, description: &str) -> Option<Code> {
+        let Some(markdown) = comments::markdown(description) else { return Some(setting("description", description)) };
+        markdown.lines().for_each(|line| self.line(indent, format!("/// {line}").trim_end()));
+        None
+    }
+
+    /// Short markers share an attribute, and a long one has its own.
+    fn markers(&mut self, indent: usize, markers: &[Code]) {
+        let is_short = |marker: &Code| marker.layout(0).len() < WIDTH / 3;
+        for run in markers.chunk_by(|first, second| is_short(first) && is_short(second)) {
+            self.attribute(indent, "crd", run.to_vec());
+        }
+    }
+
+    fn attribute(&mut self, indent: usize, name: &str, keys: impl IntoIterator<Item = Code>) {
+        let keys: Vec<_> = keys.into_iter().collect();
+        let open = format!("#[{name}(");
+        let attribute = match &keys[..] {
+            [] => return,
+            [only @ Code::Group { .. }] => only.clone().after(&open).before(")]"),
+            _ => Code::group(&open, keys, ")]"),
+        };
+        self.line(indent, &attribute.layout(indent));
+    }
+
+    fn line(&mut self, indent: usize, line: &str) {
+        self.text += &format!("{:indent$}{line}\n", "");
+    }
+}
+
+fn rule(name: Option<&str>) -> RenameRule {
+    name.and_then(|name| RenameRule::from_str(name).ok()).unwrap_or(RenameRule::None)
+}
+
+fn field_wire(field: &Field, rename_all: Option<&str>) -> String {
+    rule(rename_all).apply_to_field(field.ident.trim_start_matches("r#"))
+}
+
+/// Kubernetes' camelCase, which fields that are added later will want too, unless another rule saves more renames.
+fn field_rule(fields: &[Field]) -> Option<&'static str> {
+    let renames = |name: &Option<&str>| fields.iter().filter(|it| it.wire() != Some(&field_wire(it, *name))).count();
+    [Some("camelCase"), None, Some("kebab-case"), Some("PascalCase")].into_iter().min_by_key(renames).flatten()
+}
+
+/// The rule that saves the most renames.
+fn variant_rule(it: &Enum) -> Option<&'static str> {
+    const RULES: [&str; 6] =
+        ["lowercase", "UPPERCASE", "camelCase", "snake_case", "kebab-case", "SCREAMING_SNAKE_CASE"];
+    let renames = |name: &Option<&str>| {
+        it.variants.iter().filter(|(wire, variant)| rule(*name).apply_to_variant(variant) != *wire).count()
+    };
+    [None].into_iter().chain(RULES.map(Some)).min_by_key(renames).flatten()
+}
