@@ -3,6 +3,7 @@
 //! It knows nothing of serde or of Rust's types. Rust source gets here through [`crate::wire`], and CRD files through
 //! [`crate::lift`]. The graph has no cycles.
 
+pub mod cel;
 mod constraints;
 mod gates;
 mod implied;

@@ -54,6 +54,12 @@ impl Property {
             terraform: TerraformOptions::default(),
         }
     }
+
+    /// Whether the server keeps a null here. The null of an optional enum is dropped where that means the same.
+    pub fn is_nullable(&self) -> bool {
+        let is_droppable = self.ty.allowed_values().is_some() && !self.required && self.default.is_none();
+        self.ty.constraints.nullable.unwrap_or(self.ty.optional && !is_droppable)
+    }
 }
 
 /// The `terraform(..)` marker.
@@ -115,4 +121,13 @@ pub struct Case {
     /// What holds inside properties that are set, where the cases share an object that they fill differently.
     pub inside: Vec<(String, Case)>,
     pub gate: Option<Gate>,
+}
+
+impl Case {
+    pub fn demands_nothing(&self) -> bool {
+        self.required.is_empty()
+            && self.forbidden.is_empty()
+            && self.unions.is_empty()
+            && self.inside.iter().all(|(_, case)| case.demands_nothing())
+    }
 }

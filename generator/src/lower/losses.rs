@@ -1,0 +1,87 @@
+//! Without a webhook, the server converts an object by changing its `apiVersion` and pruning what does not fit.
+
+use crdsmith_schemas::{Crd, Schema};
+
+use crate::diagnostics::Diagnostic;
+
+/// Fields that a warning names before it only counts them.
+const NAMED: usize = 20;
+
+/// One for each served version that has other fields than the storage version.
+pub(super) fn warnings(crd: &Crd) -> Vec<Diagnostic> {
+    let versions = &crd.spec.versions;
+    let stored = versions.iter().find(|version| version.storage).filter(|_| crd.spec.conversion.is_none());
+    let Some((stored, stored_root)) = stored.and_then(|stored| Some((stored, stored.root()?))) else {
+        return Vec::new();
+    };
+    let served = versions.iter().filter(|version| version.served && !version.storage);
+    let warnings = served.filter_map(|version| {
+        let (own, other) = (&version.name, &stored.name);
+        let (written, read) =
+            (Losses::between(version.root()?, stored_root), Losses::between(stored_root, version.root()?));
+        let findings = [
+            (written.pruned, format!("lost when written through `{own}`, as `{other}` lacks them")),
+            (read.pruned, format!("lost when a client of `{own}` updates an object, as only `{other}` has them")),
+            (written.retyped, "of another type in each".into()),
+        ];
+        let findings = findings.into_iter().filter(|(paths, _)| !paths.is_empty());
+        let findings: Vec<_> = findings.map(|(paths, fate)| format!("{fate}: {}", list(&paths))).collect();
+        let kind = &crd.spec.names.kind;
+        let message =
+            format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {}", findings.join("; "));
+        (!findings.is_empty()).then(|| {
+            Diagnostic::warning("versions-lose-fields", message)
+                .at(version.origin)
+                .of_kind(kind)
+                .related(stored.origin, "the storage version")
+                .help(
+                    "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`",
+                )
+        })
+    });
+    warnings.collect()
+}
+
+#[derive(Default)]
+struct Losses {
+    pruned: Vec<String>,
+    retyped: Vec<String>,
+}
+
+impl Losses {
+    fn between(from: &Schema, to: &Schema) -> Self {
+        let mut losses = Self::default();
+        losses.compare(from, to, "");
+        losses
+    }
+
+    fn compare(&mut self, from: &Schema, to: &Schema, path: &str) {
+        let is_untyped = |node: &Schema| node.ty.is_none() && !node.int_or_string;
+        if from.ty != to.ty && !is_untyped(from) && !is_untyped(to) {
+            return self.retyped.push(path.into());
+        }
+        for (name, child) in &from.properties {
+            let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
+            match to.properties.get(name).or(to.map_values()) {
+                Some(namesake) => self.compare(child, namesake, &path),
+                None if to.preserve_unknown_fields => {}
+                None => self.pruned.push(path),
+            }
+        }
+        let has_any_keys = |node: &Schema| node.preserve_unknown_fields || node.map_values().is_some();
+        if has_any_keys(from) && !has_any_keys(to) {
+            self.pruned.push(format!("{path}[*]"));
+        }
+        for (from, to) in
+            from.items.as_deref().zip(to.items.as_deref()).into_iter().chain(from.map_values().zip(to.map_values()))
+        {
+            self.compare(from, to, &format!("{path}[*]"));
+        }
+    }
+}
+
+fn list(paths: &[String]) -> String {
+    let named: Vec<_> = paths.iter().take(NAMED).map(|path| format!("`{path}`")).collect();
+    let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
+    named.join(", ") + &more
+}

@@ -1,0 +1,186 @@
+//! Types whose schema is given and not derived.
+//!
+//! A hand-written schema is lifted like a CRD file's. The types that are spliced into it stay the objects that they
+//! are elsewhere, and only what the schema says beyond them is lifted and laid over them.
+
+use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
+use serde_json::Value;
+
+use super::types::is_option;
+use super::{Outcome, Wiring, all, pascal};
+use crate::declared::{self, Described, Description};
+use crate::diagnostics::Diagnostic;
+use crate::lift;
+use crate::model::{Object, Property, Shape, Type};
+
+type Splices = [(String, declared::Type)];
+
+impl Wiring<'_> {
+    pub(super) fn described(&mut self, described: &Described) -> Outcome<Type> {
+        match &described.wire {
+            Description::Like(other) => {
+                let mut ty = self.ty(other)?;
+                let takes_null =
+                    is_option(&described.rust) || matches!(described.rust.shape, declared::Shape::AnyValue);
+                ty.optional = takes_null || (ty.optional && !matches!(other.shape, declared::Shape::AnyValue));
+                Ok(ty)
+            }
+            Description::Schema { schema, splices } => {
+                let name = match self.known.open.last() {
+                    Some((id, _)) if self.declarations[*id].wire_as.is_some() => pascal(&self.declarations[*id].name),
+                    _ => self.word_for(described.rust_value(), 4),
+                };
+                let mut ty = self.written(schema, "", None, splices, &name)?;
+                // Until the field takes it, the default waits among the keywords that are passed through.
+                let default = schema.default.clone().map(|it| Schema { default: Some(it), ..Schema::default() });
+                ty.constraints.junctors.extend(default);
+                Ok(ty)
+            }
+        }
+    }
+
+    /// Takes the default out of the keywords that a type passes through, so that its property can have it.
+    pub(super) fn take_written_default(&self, ty: &mut Type) -> Option<Value> {
+        let junctors = &mut ty.constraints.junctors;
+        let is_default =
+            |it: &Schema| serde_json::json!(it).as_object().is_some_and(|keys| keys.keys().eq(["default"]));
+        junctors.extract_if(.., |it| is_default(it)).last()?.default
+    }
+
+    /// The type of the node at `pointer`, which is laid over `under` if a splice above brought a type for it.
+    fn written(
+        &mut self,
+        node: &Schema,
+        pointer: &str,
+        under: Option<Type>,
+        splices: &Splices,
+        name: &str,
+    ) -> Outcome<Type> {
+        let mut node = node.clone();
+        let below: Vec<_> = splices.iter().filter_map(|(at, ty)| Some((at.strip_prefix(pointer)?, ty))).collect();
+        let mut under = under;
+        for (rest, ty) in &below {
+            if rest.is_empty() || unwrap_junctor(&mut node, rest) {
+                under = Some(self.ty(ty)?);
+            } else if ["/allOf/", "/anyOf/", "/oneOf/", "/not"].iter().any(|junctor| rest.starts_with(junctor)) {
+                let message = "the schema of a type cannot be one of several alternatives in a CRD";
+                let help = "declare an untagged enum of these types, or write out the merged schema";
+                return self.fail(Diagnostic::error("no-structural-form", message).at(ty.origin).help(help));
+            }
+        }
+        let under = under.filter(|under| node.ty.is_none() || under.json_type() == node.ty);
+        if under.is_none() && !below.iter().any(|(rest, _)| rest.starts_with('/')) {
+            return Ok(lift::add_schema(&mut self.api, &node, name, self.diagnostics));
+        }
+        let own = self.own_keywords(&node, under.as_ref(), name);
+        let mut ty = match under {
+            Some(under) => Type {
+                optional: under.optional || node.nullable,
+                docs: node.description.clone().unwrap_or(under.docs),
+                constraints: under.constraints.merged(&own.constraints),
+                ..under
+            },
+            None => own,
+        };
+        if let (Shape::Enum(set), Some(values)) = (&mut ty.shape, &node.values) {
+            set.choices.retain(|choice| values.iter().any(|value| *value == *choice.value));
+        }
+        self.written_children(&mut ty, &node, pointer, splices, name)?;
+        Ok(ty)
+    }
+
+    /// The node as a type, with a stand-in for what is below it.
+    fn own_keywords(&mut self, node: &Schema, under: Option<&Type>, name: &str) -> Type {
+        let stand_in = || Box::new(Schema { ty: Some(JsonType::String), ..Schema::default() });
+        let mut own = Schema { properties: Default::default(), required: Vec::new(), ..node.clone() };
+        own.ty = own.ty.or(under.and_then(Type::json_type));
+        own.int_or_string |= under.is_some_and(Type::is_int_or_string);
+        own.preserve_unknown_fields |= under.is_some_and(|under| matches!(under.shape, Shape::AnyValue));
+        own.items = (own.ty == Some(JsonType::Array)).then(stand_in);
+        if node.map_values().is_some() {
+            own.additional_properties = Some(AdditionalProperties::Schema(stand_in()));
+        }
+        let mut ty = lift::add_schema(&mut self.api, &own, name, self.diagnostics);
+        if under.is_some() {
+            ty.constraints.exact = false;
+            ty.constraints.nullable = None;
+        } else if !node.properties.is_empty() {
+            ty.constraints.preserve_unknown_fields = node.preserve_unknown_fields;
+            ty.shape =
+                Shape::Object(self.api.add(Object { name: name.into(), origin: node.origin, ..Object::default() }));
+        }
+        ty
+    }
+
+    fn written_children(
+        &mut self,
+        ty: &mut Type,
+        node: &Schema,
+        pointer: &str,
+        splices: &Splices,
+        name: &str,
+    ) -> Outcome<()> {
+        let is_spliced = |at: &str| splices.iter().any(|(splice, _)| at.starts_with(splice.as_str()) && splice != at);
+        let elements = [("items", node.items.as_deref()), ("additionalProperties", node.map_values())];
+        for (keyword, child) in elements {
+            if let (Some(child), Some(element)) = (child, ty.element_mut()) {
+                let at = format!("{pointer}/{keyword}");
+                let under = is_spliced(&at).then(|| element.clone());
+                *element = self.written(child, &at, under, splices, name)?;
+            }
+        }
+        let Shape::Object(shared) = ty.shape else { return Ok(()) };
+        if node.properties.is_empty() && node.required.is_empty() {
+            return Ok(());
+        }
+        let mut object = self.api[shared].clone();
+        all(node.properties.iter().map(|(key, child)| {
+            let at = format!("{pointer}/properties/{}", key.replace('~', "~0").replace('/', "~1"));
+            let index = object.properties.iter().position(|property| property.name == *key);
+            let under = index.map(|index| object.properties[index].ty.clone());
+            let ty = self.written(child, &at, under, splices, &format!("{name}{}", pascal(key)))?;
+            let index = index.unwrap_or_else(|| {
+                object.properties.push(Property::new(key, ty.clone()));
+                object.properties.len() - 1
+            });
+            let property = &mut object.properties[index];
+            property.ty = ty;
+            property.docs = child.description.clone().unwrap_or(std::mem::take(&mut property.docs));
+            property.default = child.default.clone().or(property.default.take());
+            Ok(())
+        }))?;
+        object.properties.iter_mut().for_each(|property| property.required |= node.required.contains(&property.name));
+        if object.name != name {
+            object.qualifiers.insert(0, name.into());
+        }
+        ty.shape = Shape::Object(self.api.add(object));
+        Ok(())
+    }
+}
+
+impl Described {
+    /// The type that the program holds, inside its options and lists.
+    fn rust_value(&self) -> &declared::Type {
+        use declared::Shape::{Option, Pointer, Sequence};
+        let mut ty = &self.rust;
+        while let Option(inner) | Pointer(_, inner) | Sequence(_, inner) = &ty.shape {
+            ty = inner;
+        }
+        ty
+    }
+}
+
+/// schemars puts a reference that has keywords beside it into an `allOf` of one, which says the same as the node.
+fn unwrap_junctor(node: &mut Schema, rest: &str) -> bool {
+    let members = match rest {
+        "/allOf/0" => &mut node.all_of,
+        "/anyOf/0" if node.any_of.len() == 1 => &mut node.any_of,
+        "/oneOf/0" if node.one_of.len() == 1 => &mut node.one_of,
+        _ => return false,
+    };
+    if !members.is_empty() {
+        let member = members.remove(0);
+        crate::model::lay_over(node, member);
+    }
+    true
+}

@@ -1,0 +1,103 @@
+//! `only(..)` and `except(..)`: the variants that one field allows.
+
+use crdsmith_schemas::Schema;
+
+use super::{Outcome, Wiring, all};
+use crate::declared::{Body, ItemId, VariantFilter};
+use crate::diagnostics::Diagnostic;
+use crate::model::{Enum, ObjectId, Shape, Type};
+
+impl Wiring<'_> {
+    pub(super) fn filter(&mut self, ty: &mut Type, filter: &VariantFilter, place: &str) -> Outcome<()> {
+        if let Some(outcome) = self.with_elements(ty, place, |this, element| this.filter(element, filter, place)) {
+            return outcome;
+        }
+        match &mut ty.shape {
+            Shape::Enum(set) => {
+                let refused = self.filter_choices(set, filter)?;
+                if set.open && !refused.is_empty() {
+                    let not =
+                        Schema { values: Some(refused.into_iter().map(Into::into).collect()), ..Schema::default() };
+                    ty.constraints.junctors.push(Schema { not: Some(Box::new(not)), ..Schema::default() });
+                }
+            }
+            Shape::Object(id) if self.known.enums.contains_key(id) => {
+                let id = *id;
+                return self.filter_object(ty, id, filter, place);
+            }
+            _ => {
+                // The enums of core types are strings with a list of values.
+                let Some(values) = &mut ty.constraints.values else {
+                    let marker = if filter.keep_listed { "only" } else { "except" };
+                    return self.misfit(marker, "enums, also in options, lists and maps", ty, filter.origin);
+                };
+                let words: Vec<_> = values.iter().map(|value| vec![value.as_str().unwrap_or_default()]).collect();
+                let mut kept = self.kept(filter, "this field", &words)?.into_iter();
+                values.retain(|_| kept.next() == Some(true));
+            }
+        }
+        ty.constraints.origins.insert("enum", filter.origin);
+        self.check_some_value_is_left(ty, filter.origin)
+    }
+
+    /// Narrows a set of strings, and returns those that it took out.
+    fn filter_choices(&self, set: &mut Enum, filter: &VariantFilter) -> Outcome<Vec<String>> {
+        let names = self.known.names.get(&set.name).map_or(&[][..], Vec::as_slice);
+        let rust_names = |wire: Option<&str>| -> Vec<&str> {
+            names.iter().filter(|(_, it)| it.as_deref() == wire).map(|(rust, _)| rust.as_str()).collect()
+        };
+        let mut variants: Vec<_> = set.choices.iter().map(|choice| rust_names(Some(&choice.value))).collect();
+        for (names, choice) in variants.iter_mut().zip(&set.choices).filter(|(names, _)| names.is_empty()) {
+            names.push(&choice.value);
+        }
+        variants.extend(set.open.then(|| rust_names(None)));
+        let mut kept = self.kept(filter, &format!("`{}`", set.name), &variants)?.into_iter();
+        let refused = set.choices.extract_if(.., |_| kept.next() == Some(false)).map(|choice| choice.value).collect();
+        set.open = kept.next() == Some(true);
+        Ok(refused)
+    }
+
+    /// Converts an enum with data again, without the variants that the filter takes out.
+    fn filter_object(&mut self, ty: &mut Type, id: ObjectId, filter: &VariantFilter, place: &str) -> Outcome<()> {
+        let (item, allowed) = self.known.enums[&id].clone();
+        let names: Vec<_> = allowed.iter().map(|index| vec![variant_name(self.declarations, item, *index)]).collect();
+        let kept = self.kept(filter, &format!("`{}`", self.declarations[item].name), &names)?;
+        let narrowed: Vec<_> = allowed.iter().zip(kept).filter(|(_, kept)| *kept).map(|(index, _)| *index).collect();
+        if narrowed.is_empty() {
+            return self.no_value_left(filter.origin);
+        }
+        let (before, after) = (self.enumeration(item, allowed)?, self.enumeration(item, narrowed)?);
+        let has = |it: &Type, rule| it.constraints.rules.iter().any(|own| own.repeats(rule));
+        let rules = ty.constraints.rules.iter().filter(|rule| has(&after, rule) || !has(&before, rule));
+        ty.constraints.rules = rules.cloned().collect();
+        ty.shape = after.shape;
+        if let Shape::Object(id) = ty.shape {
+            self.api[id].qualifiers.insert(0, place.into());
+        }
+        Ok(())
+    }
+
+    /// For each variant, given by the names that it goes by, whether the filter keeps it.
+    fn kept(&self, filter: &VariantFilter, owner: &str, variants: &[Vec<&str>]) -> Outcome<Vec<bool>> {
+        let names = || variants.iter().flatten().copied();
+        all(filter.listed.iter().map(|listed| {
+            if names().any(|name| name == listed.text) {
+                return Ok(());
+            }
+            let choices: Vec<_> =
+                variants.iter().filter_map(|names| names.first()).map(|it| format!("`{it}`")).collect();
+            let error = Diagnostic::error("unknown-variant", format!("{owner} has no variant `{}`", listed.text));
+            let error = error.at(listed.origin).suggest(&listed.text, names());
+            self.fail(error.help(format!("here it has {}", choices.join(", "))))
+        }))?;
+        let is_listed = |names: &Vec<&str>| filter.listed.iter().any(|listed| names.contains(&listed.text.as_str()));
+        Ok(variants.iter().map(|names| is_listed(names) == filter.keep_listed).collect())
+    }
+}
+
+fn variant_name(declarations: &crate::declared::Declarations, item: ItemId, index: usize) -> &str {
+    match &declarations[item].body {
+        Body::Enum { variants, .. } => &variants[index].ident,
+        Body::Struct(_) => unreachable!("only enums are recorded as enums"),
+    }
+}

@@ -1,0 +1,184 @@
+//! Types as they are written: options, pointers and newtypes are peeled, and each item is converted once.
+
+use crdsmith_schemas::Origin;
+
+use super::part::Part;
+use super::{MAX_DEPTH, Outcome, Wiring, pascal};
+use crate::declared::{self, Body, Fields, Item, ItemId, Sequence, Shape as Rust, Style, Wire};
+use crate::diagnostics::Diagnostic;
+use crate::model::{Float, Integer, Object, Property, Scalar, Shape, Type};
+
+impl Wiring<'_> {
+    pub(super) fn ty(&mut self, ty: &declared::Type) -> Outcome<Type> {
+        let origin = ty.origin;
+        let mut converted = match &ty.shape {
+            Rust::Scalar(scalar) => Type::new(Shape::Scalar(*scalar), origin),
+            Rust::Option(inner) => Type { optional: true, ..self.ty(inner)? },
+            Rust::Pointer(_, inner) => self.ty(inner)?,
+            Rust::Sequence(sequence, item) => {
+                let mut list = Type::new(Shape::List(Box::new(self.ty(item)?)), origin);
+                if let Sequence::Array(length) = *sequence {
+                    (list.constraints.min_items, list.constraints.max_items) = (Some(length), Some(length));
+                }
+                list
+            }
+            Rust::Map { key, value } => self.map(key, value, origin)?,
+            Rust::Tuple(members) if members.is_empty() => {
+                return self.no_form(origin, "this type is always null", "leave the field out with `#[serde(skip)]`");
+            }
+            Rust::Tuple(_) => return self.tuple(origin),
+            Rust::Item(id) => {
+                let mut converted = self.item(*id, origin)?;
+                self.embed(&self.declarations[*id], &mut converted);
+                converted
+            }
+            Rust::AnyValue => Type { optional: true, ..Type::new(Shape::AnyValue, origin) },
+            Rust::AnyObject => Type::new(Shape::AnyObject, origin),
+            Rust::Described(described) => self.described(described)?,
+            Rust::Opaque => {
+                return self.no_form(origin, "this type could not be read", "give it `#[crd(schema = ..)]`");
+            }
+        };
+        converted.origin = origin.or(converted.origin);
+        Ok(converted)
+    }
+
+    pub(super) fn item(&mut self, id: ItemId, used_at: Origin) -> Outcome<Type> {
+        if let Some(known) = self.known.items.get(&id) {
+            return known.clone();
+        }
+        if let Some(start) = self.known.open.iter().position(|(open, _)| *open == id) {
+            return self.fail(self.cycle(start, used_at));
+        }
+        if self.known.open.len() > MAX_DEPTH {
+            return self.too_deep(&self.declarations[id]);
+        }
+        self.known.open.push((id, used_at));
+        let converted = self.convert(id);
+        self.known.open.pop();
+        self.known.items.insert(id, converted.clone());
+        converted
+    }
+
+    fn convert(&mut self, id: ItemId) -> Outcome<Type> {
+        let item = &self.declarations[id];
+        let mut ty = match (&item.wire_as, &item.body) {
+            (Some(stand_in), _) => self.ty(stand_in)?,
+            (None, Body::Struct(fields)) => self.payload(item, fields, self.object(item))?,
+            (None, Body::Enum { variants, .. }) => {
+                let on_the_wire = (0..variants.len()).filter(|index| variants[*index].wire.is_some());
+                self.enumeration(id, on_the_wire.collect())?
+            }
+        };
+        self.mark(&mut ty, &item.markers, &pascal(&item.name))?;
+        self.add_one_ofs(item, &mut ty)?;
+        let is_documented = matches!(ty.shape, Shape::Object(id) if self.api[id].docs == item.docs);
+        if !item.docs.is_empty() && !is_documented {
+            ty.docs.clone_from(&item.docs);
+        }
+        self.check_size(item, &ty)?;
+        Ok(ty)
+    }
+
+    /// What the fields of a struct or a variant are on the wire. Named ones fill `object`.
+    pub(super) fn payload(&mut self, item: &Item, fields: &Fields, object: Object) -> Outcome<Type> {
+        let origin = object.origin;
+        let written: Vec<_> = fields.fields.iter().filter(|field| field.wire != Wire::Skipped).collect();
+        match (fields.style, written.as_slice()) {
+            (Style::Newtype, [only]) => self.field_type(only, &object.name),
+            (Style::Named, [only]) if only.wire == Wire::Flattened && is_map(&only.ty) => {
+                self.field_type(only, &object.name)
+            }
+            (Style::Named, _) => {
+                let mut part = constants(item).and(self.fields(fields, &object.name)?);
+                part.closed = false; // SKELETON
+                Ok(self.finish(part, object))
+            }
+            (Style::Tuple, _) => self.tuple(origin),
+            (Style::Unit | Style::Newtype, _) => {
+                let reshape = format!("write `{} {{}}`, which is an empty object", item.name);
+                self.no_form(origin, format!("`{}` is always null", object.name), &reshape)
+            }
+        }
+    }
+
+    fn tuple<T>(&self, origin: Origin) -> Outcome<T> {
+        let reshape = "give the members names, in a struct, or use an array if they are of one type";
+        self.no_form(origin, "a tuple is a list with a type for each position", reshape)
+    }
+
+    /// An object with the name and docs of an item, and no properties yet.
+    pub(super) fn object(&self, item: &Item) -> Object {
+        let arguments: String = item.arguments.iter().map(|argument| self.word_for(argument, 4)).collect();
+        let modules = item.module.iter().rev().map(|module| pascal(module));
+        Object {
+            name: pascal(&item.name),
+            qualifiers: Some(arguments).filter(|words| !words.is_empty()).into_iter().chain(modules).collect(),
+            core: item.core.clone(),
+            docs: item.docs.clone(),
+            origin: item.origin,
+            ..Object::default()
+        }
+    }
+
+    /// A type as PascalCase words, to tell one use of a generic type from another.
+    pub(super) fn word_for(&self, ty: &declared::Type, depth: usize) -> String {
+        let inner = |ty| depth.checked_sub(1).map(|depth| self.word_for(ty, depth)).unwrap_or_default();
+        match &ty.shape {
+            Rust::Scalar(Scalar::Integer(Integer::Sized { bits, signed, .. })) => {
+                format!("{}{bits}", if *signed { "Int" } else { "Uint" })
+            }
+            Rust::Scalar(Scalar::Number(width)) => if *width == Float::Single { "Float32" } else { "Float64" }.into(),
+            Rust::Scalar(scalar) => pascal(&format!("{scalar:?}")),
+            Rust::Option(value) => format!("Optional{}", inner(value)),
+            Rust::Pointer(_, value) => inner(value),
+            Rust::Sequence(_, item) => format!("{}List", inner(item)),
+            Rust::Map { value, .. } => format!("{}Map", inner(value)),
+            Rust::Item(id) => {
+                let item = &self.declarations[*id];
+                item.arguments.iter().map(inner).chain([pascal(&item.name)]).collect()
+            }
+            Rust::Described(described) => inner(&described.rust),
+            Rust::Tuple(_) | Rust::AnyValue | Rust::AnyObject | Rust::Opaque => "Value".into(),
+        }
+    }
+
+    /// The error for an item that is met again while the items from `start` on are being converted.
+    fn cycle(&self, start: usize, closed_at: Origin) -> Diagnostic {
+        let ring = &self.known.open[start..];
+        let name = |id: ItemId| self.declarations[id].name.as_str();
+        let first = name(ring[0].0);
+        let names: Vec<_> = ring.iter().map(|(id, _)| name(*id)).chain([first]).collect();
+        let error = Diagnostic::error("recursive-type", format!("`{first}` contains itself: {}", names.join(" → ")))
+            .at(closed_at)
+            .help("a CRD's schema has no references, so it cannot be recursive")
+            .help("put `#[crd(schemaless)]` on one field of the cycle, and the server keeps its value unchecked");
+        ring.windows(2).fold(error, |error, pair| {
+            error.related(pair[1].1, format!("`{}` contains `{}` here", name(pair[0].0), name(pair[1].0)))
+        })
+    }
+}
+
+/// The properties that serde writes for a struct beside its fields.
+fn constants(item: &Item) -> Part {
+    let constant = |(name, value): &(String, String)| {
+        let mut ty = Type::new(Shape::Scalar(Scalar::String), item.origin);
+        ty.constraints.values = Some(vec![value.as_str().into()]);
+        Property::new(name, ty)
+    };
+    Part { properties: item.constants.iter().map(constant).collect(), ..Part::default() }
+}
+
+fn is_map(ty: &declared::Type) -> bool {
+    matches!(ty.shape, Rust::Map { .. } | Rust::AnyObject)
+}
+
+/// Whether the type is an `Option`, behind any pointers.
+pub(super) fn is_option(ty: &declared::Type) -> bool {
+    match &ty.shape {
+        Rust::Option(_) => true,
+        Rust::Pointer(_, inner) => is_option(inner),
+        Rust::Described(described) => is_option(&described.rust),
+        _ => false,
+    }
+}
