@@ -29,7 +29,7 @@ lint: tools
 	shellcheck .ci/*
 	cargo clippy --workspace --all-targets -- -D warnings
 	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	for module in $(GO_MODULES); do (cd $$module && go vet ./...) || exit; done
+	for module in $(GO_MODULES) tests/fixtures/examples-in-go; do (cd $$module && go vet ./...) || exit; done
 
 # The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filter> picks some by name.
 conformance: tools

@@ -47,6 +47,14 @@ impl Project {
         project
     }
 
+    /// The example APIs with their settings, as a crate of its own.
+    pub fn examples() -> Self {
+        let project = Self::new_crate("example-api", "");
+        project.copy("examples/src", "src").copy("crdsmith.toml", "crdsmith.toml");
+        project.write("src/lib.rs", project.read("src/lib.rs").replace("../../generated", "../generated"));
+        project
+    }
+
     pub fn root(&self) -> &Path {
         self.dir.path()
     }

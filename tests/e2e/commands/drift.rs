@@ -1,20 +1,11 @@
-use crdsmith_tests::{Project, repository};
+use crdsmith_tests::Project;
 
 use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
 
-fn copy_of_examples() -> Project {
-    let project = Project::new_crate("example-api", "");
-    project.copy("examples/src", "src").copy("crdsmith.toml", "crdsmith.toml").copy("generated", "generated");
-    project.edit("src/lib.rs", "../../generated", "../generated");
-    if repository().join("examples/manifests").exists() {
-        project.copy("examples/manifests", "examples/manifests");
-    }
-    project
-}
-
 #[test]
 fn a_new_field_in_an_example_is_drift_in_all_four_outputs() {
-    let project = copy_of_examples();
+    let project = Project::examples();
+    project.copy("generated", "generated");
     run(&project, "generate").succeeds().says("Wrote 0 files");
 
     let field = "pub struct Resources {\n    /// Accelerators.\n    pub gpu_count: Option<i32>,";

@@ -1,7 +1,17 @@
 //! `make bench`: each benchmark measures crdsmith beside an alternative, in one run, and prints rows of a table.
 
+mod example_crates;
+mod generate;
+mod measure;
+
 /// The arguments pick benchmarks by name.
-const BENCHMARKS: &[(&str, fn())] = &[];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("kube-derive", generate::against_kube_derive),
+    ("controller-gen", generate::against_controller_gen),
+    ("parsing", generate::against_parsing),
+    ("many-kinds", generate::many_kinds),
+    ("derive", generate::derive_cost),
+];
 
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).collect();

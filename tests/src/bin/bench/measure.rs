@@ -1,0 +1,47 @@
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crdsmith_tests::Run;
+
+/// How long a command takes to succeed.
+pub fn time(command: &mut Command) -> Duration {
+    let started = Instant::now();
+    command.run().succeeds();
+    started.elapsed()
+}
+
+/// The median times of two pieces of work that take turns, so that both meet the same machine.
+pub fn side_by_side(
+    rounds: usize,
+    mut first: impl FnMut(usize) -> Duration,
+    mut second: impl FnMut(usize) -> Duration,
+) -> (Duration, Duration) {
+    let (firsts, seconds) = (0..rounds).map(|round| (first(round), second(round))).unzip();
+    (median(firsts), median(seconds))
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+/// The most memory that a command has resident, in MiB, by Linux's high-water mark.
+pub fn peak_memory(command: &mut Command) -> u64 {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut kibibytes = 0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let mark =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+        kibibytes = mark.unwrap_or(kibibytes);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success() && kibibytes > 0);
+    kibibytes >> 10
+}
+
+pub fn report(ours: &str, theirs: &str, (our_time, their_time): (Duration, Duration)) {
+    println!("| Work | Time |\n|---|---|\n| {ours} | {our_time:.3?} |\n| {theirs} | {their_time:.3?} |\n");
+    let ratio = our_time.as_secs_f64() / their_time.as_secs_f64();
+    println!("The first takes {ratio:.3} times as long as the second, which takes {:.1} times as long.\n", 1.0 / ratio);
+}
