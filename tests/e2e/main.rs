@@ -2,6 +2,7 @@
 
 mod commands;
 mod harness;
+mod manual;
 
 use std::path::Path;
 use std::process::Command;
