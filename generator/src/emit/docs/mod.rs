@@ -3,8 +3,8 @@
 mod headings;
 mod kinds;
 mod objects;
-mod unions;
-mod words;
+pub(super) mod unions;
+pub(super) mod words;
 
 use std::collections::BTreeMap;
 

@@ -1,0 +1,84 @@
+//! The registry's examples, and the CRDs that the acceptance tests apply them to.
+
+use std::collections::BTreeMap;
+
+use crdsmith_schemas::{AdditionalProperties, Crd, Schema};
+use serde_json::{Value, json};
+
+use super::catalog::{self, Catalog};
+use super::hcl::Expression;
+use super::{Output, names};
+use crate::emit::example::Examples;
+use crate::emit::{Input, yaml};
+use crate::files::HEADER;
+use crate::model::Kind;
+
+pub struct Example {
+    /// Of the resource and of the data source.
+    pub type_name: String,
+    pub resource: String,
+    pub data_source: String,
+    pub import_id: String,
+}
+
+/// Gives an example for each of the catalog's kinds, in their order.
+pub fn write(input: &Input<'_>, catalog: &Catalog, output: &mut Output) -> Vec<Example> {
+    let manifests = Examples::new(input);
+    let originals: BTreeMap<_, _> = input.api.kinds.iter().map(|kind| (identity(kind), kind)).collect();
+    let example =
+        |kind: &Kind| example(catalog, kind, manifests.of(originals[&identity(kind)]).object, &output.provider);
+    let examples: Vec<Example> = catalog.api.kinds.iter().map(example).collect();
+
+    let provider = output.render("provider.tf", json!({}));
+    let mut add = |path: String, text: &str| output.folder.add(path, format!("# {HEADER}\n\n{text}"));
+    add("examples/provider/provider.tf".to_owned(), &provider);
+    for Example { type_name, resource, data_source, import_id } in &examples {
+        add(format!("examples/resources/{type_name}/resource.tf"), resource);
+        let import = format!("terraform import {type_name}.example {import_id}\n");
+        add(format!("examples/resources/{type_name}/import.sh"), &import);
+        add(format!("examples/data-sources/{type_name}/data-source.tf"), data_source);
+    }
+    // The default feature set comes last, so it wins.
+    let crds = input.feature_sets.iter().rev().flat_map(|(_, crds)| crds).chain(input.crds);
+    for crd in crds.map(|crd| (&crd.metadata.name, crd)).collect::<BTreeMap<_, _>>().into_values() {
+        let path = format!("internal/provider/testdata/crds/{}.yaml", crd.metadata.name);
+        add(path, &yaml::to_string(&for_tests(crd.clone())));
+    }
+    examples
+}
+
+fn identity(kind: &Kind) -> (&str, &str, &str) {
+    (&kind.resource.group, &kind.resource.names.kind, &kind.resource.version)
+}
+
+fn example(catalog: &Catalog, kind: &Kind, mut manifest: Value, provider: &str) -> Example {
+    let type_name = names::resource_name(provider, &kind.resource).unwrap_or_default();
+    let name = manifest["metadata"]["name"].as_str().unwrap_or("example").to_owned();
+    let (metadata, import_id) = match kind.resource.is_namespaced() {
+        true => (json!({"name": name, "namespace": "default"}), format!("default/{name}")),
+        false => (json!({"name": name}), name),
+    };
+    if let Some(members) = manifest.as_object_mut() {
+        members.retain(|key, _| !["apiVersion", "kind", "metadata"].contains(&key.as_str()));
+    }
+    let block = |keyword: &str, attributes: Vec<(String, Expression)>| {
+        let body = [("metadata".to_owned(), Expression::plain(&metadata))].into_iter().chain(attributes).collect();
+        format!("{keyword} \"{type_name}\" \"example\" {}\n", Expression::Body(body).spread(0))
+    };
+    let resource = block("resource", Expression::attributes(catalog, catalog::root_of(kind), &manifest));
+    Example { resource, data_source: block("data", Vec::new()), type_name, import_id }
+}
+
+/// Without descriptions, which are most of its size, and without its conversion webhook, which no test runs.
+fn for_tests(mut crd: Crd) -> Value {
+    fn strip(schema: &mut Schema) {
+        schema.description = None;
+        schema.properties.values_mut().chain(schema.items.as_deref_mut()).for_each(strip);
+        if let Some(AdditionalProperties::Schema(values)) = &mut schema.additional_properties {
+            strip(values);
+        }
+    }
+    crd.spec.conversion = None;
+    crd.spec.versions.iter_mut().filter_map(|version| version.schema.as_mut()).for_each(|it| strip(&mut it.root));
+    crd.to_json()
+}

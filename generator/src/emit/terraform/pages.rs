@@ -1,0 +1,178 @@
+//! The provider's pages in the registry: each named type once a page, and linked.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+
+use super::catalog::{self, Attribute, Catalog, Mode};
+use super::examples::Example;
+use super::hcl::Expression;
+use super::{Output, names, packages};
+use crate::emit::docs::{unions, words};
+use crate::emit::markdown::{self, BREAK, code};
+use crate::emit::yaml;
+use crate::model::{Immutability, Kind, ObjectId, Scalar, Shape, Type};
+
+/// The registry cuts a page off here.
+const MAX_PAGE_BYTES: usize = 500_000;
+
+pub fn write(catalog: &Catalog, examples: &[Example], output: &mut Output) {
+    let mut index = Vec::new();
+    for (kind, example) in catalog.api.kinds.iter().zip(examples) {
+        let resource = &kind.resource;
+        let file = format!("{}_{}.md", names::kind_name(resource), names::version_name(resource));
+        for (dir, is_resource) in [("resources", true), ("data-sources", false)] {
+            let text = Page::new(catalog, kind, example, is_resource).fitted(output);
+            output.folder.add(format!("docs/{dir}/{file}"), text);
+        }
+        index.push(json!({
+            "kind": markdown::text(&resource.names.kind),
+            "api_version": resource.api_version(),
+            "type_name": example.type_name,
+            "page": file,
+        }));
+    }
+    let context = json!({"kinds": index, "example": output.render("provider.tf", json!({}))});
+    output.folder.add("docs/index.md", output.render("index.md", context));
+}
+
+struct Page<'a> {
+    catalog: &'a Catalog,
+    kind: &'a Kind,
+    example: &'a Example,
+    is_resource: bool,
+    /// The types below the root that have a section.
+    objects: Vec<ObjectId>,
+    /// The types that a configuration can set.
+    configurable: HashSet<ObjectId>,
+    /// How much of a doc comment is shown.
+    prose: fn(&str) -> String,
+    omitted: usize,
+}
+
+impl<'a> Page<'a> {
+    fn new(catalog: &'a Catalog, kind: &'a Kind, example: &'a Example, is_resource: bool) -> Self {
+        let root = catalog::root_of(kind);
+        let set = catalog.root(kind).attributes.iter().filter(|attribute| attribute.mode != Mode::ReadOnly);
+        let below = catalog.api.reachable(set.filter_map(|attribute| attribute.property.ty.object()));
+        let configurable = below.into_iter().chain([root]).filter(|_| is_resource).collect();
+        let objects = catalog.api.reachable([root]).split_off(1);
+        Self { catalog, kind, example, is_resource, objects, configurable, prose: markdown::line, omitted: 0 }
+    }
+
+    /// A page that is too long loses its later paragraphs, then all its prose, then its last types.
+    fn fitted(mut self, output: &Output) -> String {
+        let mut shorter = [markdown::summary, |_: &str| String::new()].into_iter();
+        loop {
+            let text = output.render("page.md", self.context(&output.provider));
+            if text.len() < MAX_PAGE_BYTES || self.objects.is_empty() {
+                return text;
+            }
+            if let Some(prose) = shorter.next() {
+                self.prose = prose;
+            } else {
+                let kept = self.objects.len() * 3 / 4;
+                self.omitted += self.objects.drain(kept..).len();
+            }
+        }
+    }
+
+    fn context(&self, provider: &str) -> Value {
+        let (resource, Example { type_name, import_id, .. }) = (&self.kind.resource, self.example);
+        let (noun, example) = match self.is_resource {
+            true => ("Resource", &self.example.resource),
+            false => ("Data Source", &self.example.data_source),
+        };
+        let front_matter = json!({
+            "page_title": format!("{type_name} {noun} - {provider}"),
+            "subcategory": resource.group,
+            "description": markdown::summary(&resource.docs),
+        });
+        let replaces = self.is_resource && names::forces_replacement(&self.kind.root);
+        let introduction = [
+            packages::deprecation(resource).map(|warning| format!("!> {}", markdown::text(&warning))),
+            Some(markdown::blocks(&resource.docs).trim_end().to_owned()).filter(|docs| !docs.is_empty()),
+            resource.gate.as_ref().map(|gate| format!("Needs the feature gate {}.", code(&gate.name))),
+            replaces.then(|| "Any change beside the metadata replaces the object.".to_owned()),
+        ];
+        json!({
+            "front_matter": yaml::to_string(&front_matter),
+            "type_name": type_name,
+            "import_id": import_id,
+            "is_resource": self.is_resource,
+            "namespaced": resource.is_namespaced(),
+            "kind": markdown::text(&resource.names.kind),
+            "api_version": resource.api_version(),
+            "introduction": introduction.into_iter().flatten().collect::<Vec<_>>(),
+            "example": markdown::fenced("terraform", example.trim_end()),
+            "root": self.section(catalog::root_of(self.kind)),
+            "sections": self.objects.iter().map(|&id| self.section(id)).collect::<Vec<_>>(),
+            "omitted": self.omitted,
+        })
+    }
+
+    fn section(&self, id: ObjectId) -> Value {
+        let (model, configurable) = (&self.catalog.models[&id], self.configurable.contains(&id));
+        let attributes = model.attributes.iter().map(|attribute| self.attribute(attribute, configurable));
+        let demands = model.unions.iter().filter(|_| configurable);
+        json!({
+            "name": model.name,
+            "anchor": self.anchor(id),
+            "docs": markdown::paragraph(&(self.prose)(&self.catalog.api[id].docs)),
+            "attributes": attributes.collect::<Vec<_>>(),
+            "unions": demands.flat_map(unions::sentences).collect::<Vec<_>>(),
+        })
+    }
+
+    fn anchor(&self, id: ObjectId) -> String {
+        let model = &self.catalog.models[&id];
+        format!("{}--{}", model.package.trim_start_matches("apis/"), names::snake_case(&model.name))
+    }
+
+    fn attribute(&self, attribute: &Attribute, configurable: bool) -> String {
+        let property = &attribute.property;
+        let mode = if configurable { attribute.mode } else { Mode::ReadOnly };
+        let mode_words = match mode {
+            Mode::Required => "required",
+            Mode::Optional | Mode::Gated => "optional",
+            Mode::Computed => "optional, or filled in by the cluster",
+            Mode::ReadOnly => "read-only",
+        };
+        let sensitive = if property.terraform.sensitive { ", sensitive" } else { "" };
+        let own_docs = if property.docs.is_empty() { &property.ty.docs } else { &property.docs };
+        let head = format!("`{}` ({}, {mode_words}{sensitive})", attribute.name, self.type_words(&property.ty));
+        let default = attribute.default().filter(|_| !property.terraform.sensitive);
+        let default = default.map(|value| code(&Expression::of(self.catalog, &property.ty, value).on_one_line()));
+
+        let mut ty = property.ty.clone();
+        let replacement = ty.constraints.immutable.take().filter(|_| mode != Mode::ReadOnly).map(|it| match it.when {
+            Immutability::Always => "setting, changing or removing it",
+            Immutability::OnceSet => "changing or removing it",
+            Immutability::WhileSet => "changing it",
+        });
+        let mut lines = vec![format!("{head} {}", (self.prose)(own_docs)).trim_end().to_owned()];
+        lines.extend(words::stated([words::Fact("Default", default.unwrap_or_default())]));
+        lines.extend(words::constraints(&ty, &[]));
+        lines.extend(words::stated([
+            words::Fact("Replaces the object", replacement.unwrap_or_default().to_owned()),
+            words::gate(property.gate.as_ref()),
+            words::Fact("Wire name", words::codes((property.name != attribute.name).then_some(&property.name))),
+        ]));
+        lines.join(BREAK)
+    }
+
+    fn type_words(&self, ty: &Type) -> String {
+        match &ty.shape {
+            Shape::Scalar(Scalar::Boolean) => "bool".to_owned(),
+            Shape::Scalar(Scalar::Integer(_)) => "whole number".to_owned(),
+            Shape::Scalar(Scalar::Number(_)) => "number".to_owned(),
+            Shape::Scalar(Scalar::String) | Shape::Enum(_) => "string".to_owned(),
+            Shape::Scalar(scalar) => format!("string: {}", words::scalar(*scalar, &ty.constraints)),
+            Shape::AnyValue | Shape::AnyObject => "string: JSON, from `jsonencode`".to_owned(),
+            Shape::List(item) => format!("list of {}", self.type_words(item)),
+            Shape::Map(value) => format!("map of {}", self.type_words(value)),
+            Shape::Object(id) if self.omitted > 0 && !self.objects.contains(id) => "object".to_owned(),
+            Shape::Object(id) => format!("[{}](#{})", self.catalog.models[id].name, self.anchor(*id)),
+        }
+    }
+}
