@@ -29,6 +29,7 @@ pub struct Item {
     pub constants: Vec<(String, String)>,
     /// What is on the wire in place of the body: under `from`, `try_from` or `into`, or a hand-written schema.
     pub wire_as: Option<Type>,
+    pub denies_unknown_fields: bool,
     pub markers: Markers,
     pub one_ofs: Vec<OneOf>,
     pub mirrors: Vec<Mirror>,
@@ -86,6 +87,8 @@ pub struct Field {
     pub docs: String,
     pub ty: Type,
     pub missing: Missing,
+    /// A marker makes it required, whatever serde does when it is missing.
+    pub required: bool,
     /// It has `skip_serializing_if` or `skip_serializing`.
     pub may_be_omitted: bool,
     pub markers: Markers,

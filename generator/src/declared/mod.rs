@@ -9,6 +9,7 @@ mod ty;
 
 use std::ops::{Index, IndexMut};
 
+use crdsmith_schemas::{Release, Schema};
 pub use item::*;
 pub use markers::*;
 pub use ty::*;
@@ -27,6 +28,8 @@ pub struct Declarations {
     pub crates: Vec<Crate>,
     /// The group and name of every kind in the source, selected or not.
     pub seen: Vec<(String, String)>,
+    /// The release at which k8s-openapi was read, if it was.
+    pub core_release: Option<Release>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -50,6 +53,8 @@ pub struct Kind {
     /// `spec` and `status`, and the rules on the whole object.
     pub root: ItemId,
     pub declared_in: CrateId,
+    /// The `metadata_schema` marker.
+    pub metadata: Option<Schema>,
 }
 
 impl Declarations {

@@ -35,7 +35,7 @@ pub enum Shape {
     Opaque,
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Pointer {
     Box,
     /// `Arc` or `Rc`.
@@ -43,7 +43,7 @@ pub enum Pointer {
     Cow,
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Sequence {
     Vec,
     /// `VecDeque`, `LinkedList` or a slice.
