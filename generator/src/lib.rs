@@ -21,4 +21,5 @@ pub mod project;
 pub mod read;
 pub mod relations;
 pub mod sources;
+pub mod suites;
 pub mod wire;

@@ -17,7 +17,7 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let project = args.job.project(session)?.keeping_lock_file();
-    let (_build, outputs) = args.job.make(&project, session)?;
+    let (build, outputs) = args.job.make(&project, session)?;
     let plan = Plan::new(&outputs.folders, &outputs.territories, &project.out, &session.diagnostics);
     session.diagnostics.stop_on_error()?;
 
@@ -27,7 +27,7 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         0 => format!("Up to date: {}", count(plan.unchanged, "file")),
         drifted => format!("Out of date: {}. Run `{fix}` and commit the result.", count(drifted, "file")),
     });
-    Ok(())
+    super::validate::examples(&project, &build.crds, session)
 }
 
 /// The `generate` that works on the same input and output as this `check`.

@@ -4,7 +4,10 @@ mod check;
 mod generate;
 mod import;
 mod init;
+mod lint;
 mod session;
+mod test;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -40,6 +43,9 @@ Exit status: 0 if all is well, 1 for a finding, 2 if the job could not be done."
 enum Command {
     Generate(generate::Args),
     Check(check::Args),
+    Lint(lint::Args),
+    Validate(validate::Args),
+    Test(test::Args),
     Import(import::Args),
     Init(init::Args),
     /// Print the script that completes crdsmith's commands in a shell
@@ -72,6 +78,9 @@ fn run(command: Command, session: &Session) -> Result<(), Failed> {
     match command {
         Command::Generate(args) => generate::run(&args, session),
         Command::Check(args) => check::run(&args, session),
+        Command::Lint(args) => lint::run(&args, session),
+        Command::Validate(args) => validate::run(&args, session),
+        Command::Test(args) => test::run(&args, session),
         Command::Import(args) => import::run(&args, session),
         Command::Init(args) => init::run(&args, session),
         Command::Completions { shell } => {

@@ -1,14 +1,23 @@
-//! Manifest files and folders, and the CRDs in them.
+//! Manifest files and folders, and the CRDs and objects in them.
 
+mod markdown;
+mod objects;
+mod verdicts;
+
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crdsmith_schemas::manifest::{self, Manifest, Node};
 use crdsmith_schemas::{Crd, Origin, decode};
 use walkdir::WalkDir;
 
+pub use self::objects::Objects;
+pub use self::verdicts::{Request, Tally, require_installable, validate};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::sources::{Source, Sources};
+use crate::sources::{MAX_FILE_BYTES, Source, Sources};
 
+const STANDARD_INPUT: &str = "-";
 /// The files of a folder that are taken as manifests, as kubectl takes them.
 pub const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
@@ -27,11 +36,8 @@ pub fn read_crd_objects(paths: &[PathBuf], sources: &Sources, diagnostics: &Diag
     let mut crds = Vec::new();
     for path in paths {
         let (own, before) = (Diagnostics::default(), crds.len());
-        for file in files(path, EXTENSIONS, &own) {
-            match sources.read(&file) {
-                Ok(source) => crds.extend(objects_in(&source, &own).into_iter().filter(decode::is_crd)),
-                Err(unreadable) => own.push(unreadable),
-            }
+        for source in files(path, EXTENSIONS, &own).iter().filter_map(|file| read(file, sources, &own)) {
+            crds.extend(objects_in(&source, &own).into_iter().filter(decode::is_crd));
         }
         if crds.len() == before && !own.has_errors() {
             let message = format!("{} holds no CustomResourceDefinition", path.display());
@@ -66,6 +72,9 @@ pub fn objects_in(source: &Source, diagnostics: &Diagnostics) -> Vec<Node> {
 
 /// `path` itself, or the files below it that have one of `extensions`, by name. Hidden folders and build folders are left out.
 pub fn files(path: &Path, extensions: &[&str], diagnostics: &Diagnostics) -> Vec<PathBuf> {
+    if path == STANDARD_INPUT {
+        return vec![path.to_owned()];
+    }
     let is_wanted = |entry: &walkdir::DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         let is_build_folder = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
@@ -87,6 +96,23 @@ pub fn files(path: &Path, extensions: &[&str], diagnostics: &Diagnostics) -> Vec
     files
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|actual| extensions.iter().any(|extension| actual.eq_ignore_ascii_case(extension)))
+}
+
+/// Reads a file, or standard input for `-`.
+pub fn read(path: &Path, sources: &Sources, diagnostics: &Diagnostics) -> Option<Rc<Source>> {
+    let source = if path == STANDARD_INPUT { read_standard_input(sources) } else { sources.read(path) };
+    source.map_err(|unreadable| diagnostics.push(unreadable)).ok()
+}
+
+fn read_standard_input(sources: &Sources) -> Result<Rc<Source>, Diagnostic> {
+    let name = Path::new("<stdin>");
+    let text = std::io::read_to_string(std::io::stdin().take(MAX_FILE_BYTES + 1))
+        .map_err(|error| Diagnostic::io("read", name, &error))?;
+    if text.len() as u64 > MAX_FILE_BYTES {
+        let message = format!("standard input is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::error("file-too-large", message).help("split it into files"));
+    }
+    Ok(sources.add(name, text))
 }

@@ -6,7 +6,7 @@ mod crd;
 mod fields;
 mod schema;
 
-use self::fields::{Fields, Sink};
+pub use self::fields::{Fields, Sink};
 use self::schema::SchemaDecoder;
 use crate::manifest::Node;
 use crate::{Crd, Finding, Schema};

@@ -9,16 +9,15 @@ use super::open_api::{OpenApi, Subject};
 use super::patterns::Patterns;
 use super::{extensions, metadata, scale};
 use crate::field_error::{self, BLOCKING};
-use crate::{Finding, Origin, Release, Schema, Scope, Version, cel};
+use crate::{Finding, Origin, Release, Schema, Scope, Severity, Version, cel};
 
 /// The largest object that etcd takes by default.
 pub const MAX_STORED_BYTES: usize = 3 << 19;
 
-#[derive(Clone, Copy)]
-pub enum Write<'a> {
+pub enum Write {
     Create,
-    Update { old: &'a Value },
-    UpdateStatus { old: &'a Value },
+    Update { old: Value },
+    UpdateStatus { old: Value },
 }
 
 /// One version of a kind.
@@ -41,28 +40,32 @@ impl Endpoint {
     }
 
     /// Makes `object` what would go to storage, and gives all findings on it.
-    pub fn write(&self, object: &mut Value, write: Write) -> Vec<Finding> {
+    pub fn write(&self, object: &mut Value, write: Write, unknown_fields: Severity) -> Vec<Finding> {
         let mut findings = coerce::decode(object, &self.root);
-        if !findings.is_empty() {
-            findings.sort_by(|a, b| a.path.cmp(&b.path));
+        findings.sort_by(|a, b| a.path.cmp(&b.path));
+        findings
+            .iter_mut()
+            .filter(|finding| finding.name == "unknown-field")
+            .for_each(|finding| finding.severity = unknown_fields);
+        if findings.iter().any(Finding::is_error) {
             return findings;
         }
         coerce::fill_defaults(object, &self.root);
-        let old = match write {
-            Write::Create => None,
-            Write::Update { old } | Write::UpdateStatus { old } => Some(self.read(old.clone())),
+        let (mut old, to_status) = match write {
+            Write::Create => (None, false),
+            Write::Update { old } => (Some(old), false),
+            Write::UpdateStatus { old } => (Some(old), true),
         };
-        let old = old.map(|mut old| {
+        if let Some(old) = &mut old {
             metadata::complete(&mut old["metadata"], None, self.scope);
-            old
-        });
+        }
         let old = old.as_ref();
         metadata::complete(&mut object["metadata"], old.map(|old| &old["metadata"]), self.scope);
         if let Some(old) = old {
             findings.extend(metadata::same_object(&object["metadata"], &old["metadata"]));
         }
-        match (write, old) {
-            (Write::UpdateStatus { .. }, Some(old)) => findings.extend(self.write_status(object, old)),
+        match old {
+            Some(old) if to_status => findings.extend(self.write_status(object, old)),
             _ => findings.extend(self.write_main(object, old)),
         }
         // An object that has duplicates already may keep them, and gain more.

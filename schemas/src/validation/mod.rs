@@ -20,7 +20,7 @@ use serde_json::Value;
 pub(crate) use self::endpoint::MAX_STORED_BYTES;
 use self::endpoint::{Endpoint, Write};
 use crate::manifest::{self, Manifest};
-use crate::{Crd, Finding, Origin, Release, check, decode, go_text};
+use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
 
 /// An API server that has some CRDs installed, and answers dry runs.
 ///
@@ -57,6 +57,7 @@ use crate::{Crd, Finding, Origin, Release, check, decode, go_text};
 /// ```
 pub struct Validator {
     kinds: HashMap<(String, String), Kind>,
+    unknown_fields: Severity,
 }
 
 struct Kind {
@@ -93,7 +94,13 @@ impl Validator {
                 has_webhook: spec.conversion.is_some_and(|conversion| conversion.strategy == "Webhook"),
             });
         }
-        Self { kinds }
+        Self { kinds, unknown_fields: Severity::Error }
+    }
+
+    /// Prunes unknown fields with a warning, as the server does for any client but kubectl.
+    #[must_use]
+    pub fn lenient(self) -> Self {
+        Self { unknown_fields: Severity::Warning, ..self }
     }
 
     /// Installs the CRDs in a YAML or JSON text, if the server would.
@@ -112,16 +119,6 @@ impl Validator {
         }
     }
 
-    /// Whether a CRD has this kind, in any version.
-    pub fn knows(&self, api_version: &str, kind: &str) -> bool {
-        self.kind(api_version, kind).is_some()
-    }
-
-    /// The kinds that the CRDs have in the group of `api_version`.
-    pub fn kinds_beside(&self, api_version: &str) -> impl Iterator<Item = &str> {
-        self.kinds.keys().filter(move |(group, _)| group == group_of(api_version)).map(|(_, kind)| kind.as_str())
-    }
-
     /// `kubectl create`. `object` is anything that serialises to a manifest, such as a kube-rs resource.
     pub fn create(&self, object: &impl Serialize) -> Result<Stored, Refusal> {
         self.write(to_object(object)?, Write::Create)
@@ -129,16 +126,12 @@ impl Validator {
 
     /// `kubectl replace` of the stored object `old`, which need not be valid.
     pub fn update(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
-        self.write(to_object(object)?, Write::Update { old: &to_object(old)? })
+        self.write(to_object(object)?, Write::Update { old: to_object(old)? })
     }
 
     /// `kubectl replace --subresource=status` of the stored object `old`.
     pub fn update_status(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
-        self.write(to_object(object)?, Write::UpdateStatus { old: &to_object(old)? })
-    }
-
-    fn kind(&self, api_version: &str, kind: &str) -> Option<&Kind> {
-        self.kinds.get(&(group_of(api_version).to_owned(), kind.to_owned()))
+        self.write(to_object(object)?, Write::UpdateStatus { old: to_object(old)? })
     }
 
     /// The endpoint that takes `object`, and the one that stores it if only pruning lies between them.
@@ -149,10 +142,10 @@ impl Validator {
                 format!("no matches for kind {} in version {}", go_text::quote(name), go_text::quote(api_version));
             Finding::error("unknown-kind", Origin::default(), message).at(path)
         };
-        let kind = self.kind(api_version, name).ok_or_else(|| no_match("kind"))?;
+        let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
+        let kind = self.kinds.get(&(group.to_owned(), name.to_owned())).ok_or_else(|| no_match("kind"))?;
         let served = || kind.endpoints.iter().filter(|endpoint| endpoint.version.served);
-        let version = api_version.split_once('/').map(|(_, version)| version);
-        let endpoint = served().find(|endpoint| Some(endpoint.version.name.as_str()) == version).ok_or_else(|| {
+        let endpoint = served().find(|endpoint| endpoint.version.name == version).ok_or_else(|| {
             let versions: Vec<_> = served().map(|endpoint| endpoint.version.name.as_str()).collect();
             no_match("apiVersion").help(format!("the served versions are: {}", versions.join(", ")))
         })?;
@@ -166,22 +159,25 @@ impl Validator {
             let message = "the server could not find the requested resource: this kind has no status subresource";
             return Err(Finding::error("no-status-subresource", endpoint.version.origin, message).at("kind").into());
         }
+        let read_back = |object| {
+            let stored = storage.read(object);
+            if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored) }
+        };
+        let write = match write {
+            Write::Create => Write::Create,
+            Write::Update { old } => Write::Update { old: read_back(old) },
+            Write::UpdateStatus { old } => Write::UpdateStatus { old: read_back(old) },
+        };
         let mut findings = Vec::from_iter(deprecation(endpoint, &object));
-        findings.extend(endpoint.write(&mut object, write));
+        findings.extend(endpoint.write(&mut object, write, self.unknown_fields));
         if !findings.iter().any(Finding::is_error) && check::json_size(&object) > MAX_STORED_BYTES {
             findings.push(Finding::error("too-big-for-etcd", Origin::default(), "etcdserver: request is too large"));
         }
         if findings.iter().any(Finding::is_error) {
             return Err(Refusal { findings });
         }
-        let stored = storage.read(object);
-        let object = if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored) };
-        Ok(Stored { object, warnings: findings })
+        Ok(Stored { object: read_back(object), warnings: findings })
     }
-}
-
-fn group_of(api_version: &str) -> &str {
-    api_version.split('/').next().unwrap_or_default()
 }
 
 fn to_object(object: &impl Serialize) -> Result<Value, Refusal> {

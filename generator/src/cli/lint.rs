@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use super::{Session, count};
+use crate::cargo::Flags;
+use crate::diagnostics::Failed;
+use crate::manifests;
+use crate::project::Build;
+
+/// Ask whether the API server would accept these CRDs, and what it would accept but break on
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  crdsmith lint                                  The CRDs of the project around this folder
+  crdsmith lint config/crd                       CRD files from any generator
+  helm template chart | crdsmith lint -          The CRDs on standard input")]
+pub struct Args {
+    /// A Cargo package or workspace, or CRD files and folders [default: the project around this folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    cargo: Flags,
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
+    let Session { sources, diagnostics, .. } = session;
+    let project = session.open(&args.paths, &args.cargo)?;
+    let (build, crds, readable) = if project.is_loose_files {
+        // A CRD that the server cannot decode is a finding, so the files are not read as a project's input.
+        let objects = manifests::read_crd_objects(&project.crd_files, sources, diagnostics);
+        let readable = diagnostics.stop_on_error();
+        (Build { crds: manifests::decode_crds(&objects, diagnostics), ..Build::default() }, objects.len(), readable)
+    } else {
+        let build = project.build(sources, diagnostics)?;
+        let crds = build.crds.len();
+        (build, crds, Ok(()))
+    };
+    project.check_as_server(&build, diagnostics);
+    readable?;
+
+    let verdict = if diagnostics.has_errors() { "found errors" } else { "found no error" };
+    session.say(format!(
+        "Checked {} as Kubernetes {} would, and {verdict}",
+        count(crds, "CRD"),
+        project.config.kubernetes
+    ));
+    session.record("crds", crds);
+    Ok(())
+}

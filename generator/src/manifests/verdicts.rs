@@ -1,0 +1,124 @@
+//! The server's verdicts on objects, as diagnostics at their lines.
+
+use std::collections::HashMap;
+
+use crdsmith_schemas::manifest::Node;
+use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, Validator, check};
+use serde_json::Value;
+
+use super::objects::{group_of, is_of};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+
+/// How the objects are written.
+#[derive(Default)]
+pub struct Request<'a> {
+    /// The stored objects. One that is not among them is created.
+    pub old: Option<&'a [Node]>,
+    pub to_status: bool,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// The valid objects, as they would be stored.
+    pub stored: Vec<Value>,
+    pub invalid: usize,
+}
+
+pub fn validate(
+    objects: &[Node],
+    crds: &[Crd],
+    release: Release,
+    request: &Request,
+    diagnostics: &Diagnostics,
+) -> Result<Tally, Failed> {
+    let used = crds.iter().filter(|crd| objects.iter().any(|object| is_of(object, crd)));
+    require_installable(used.clone(), release, diagnostics)?;
+    let validator = Validator::new(used.cloned(), release);
+    let counterparts = counterparts(objects, request.old, diagnostics)?;
+
+    let mut tally = Tally::default();
+    for (object, old) in objects.iter().zip(counterparts) {
+        let findings = match write(&validator, &object.to_json(), old.map(Node::to_json), request.to_status) {
+            Ok(Stored { object, warnings }) => {
+                tally.stored.push(object);
+                warnings
+            }
+            Err(Refusal { findings }) => {
+                tally.invalid += 1;
+                findings
+            }
+        };
+        diagnostics.extend(findings.into_iter().map(|finding| located(finding, object)));
+    }
+    Ok(tally)
+}
+
+/// There is no verdict on the objects of a CRD that the server refuses.
+pub fn require_installable<'a>(
+    crds: impl Iterator<Item = &'a Crd>,
+    release: Release,
+    diagnostics: &Diagnostics,
+) -> Result<(), Failed> {
+    let mut result = Ok(());
+    for crd in crds {
+        for finding in check::check(crd, release).into_iter().filter(Finding::is_error) {
+            result = Err(diagnostics.fail(Diagnostic::from(finding).of_kind(&crd.spec.names.kind)));
+        }
+    }
+    result
+}
+
+fn write(validator: &Validator, object: &Value, old: Option<Value>, to_status: bool) -> Result<Stored, Refusal> {
+    match (old, to_status) {
+        (None, false) => validator.create(object),
+        (Some(old), false) => validator.update(object, &old),
+        (Some(old), true) => validator.update_status(object, &old),
+        (None, true) => {
+            let created = validator.create(object)?.object;
+            validator.update_status(object, &created)
+        }
+    }
+}
+
+/// The old object of each new one.
+fn counterparts<'a>(
+    objects: &[Node],
+    old: Option<&'a [Node]>,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<Option<&'a Node>>, Failed> {
+    let old = match (objects, old) {
+        (_, None) => return Ok(vec![None; objects.len()]),
+        ([new], Some([old])) if identity(new)[..2] == identity(old)[..2] => return Ok(vec![Some(old)]),
+        (_, Some(old)) => old.iter().map(|object| (identity(object), object)).collect::<HashMap<_, _>>(),
+    };
+    let counterparts: Vec<_> = objects.iter().map(|object| old.get(&identity(object)).copied()).collect();
+    if counterparts.iter().all(Option::is_none) {
+        let error = Diagnostic::error("no-old-object", "`--old` holds none of these objects");
+        return Err(diagnostics.fail(error.help("objects are paired by their kind, namespace and name")));
+    }
+    for (object, _) in objects.iter().zip(&counterparts).filter(|(_, old)| old.is_none()) {
+        let note =
+            Diagnostic::note("no-old-object", "`--old` does not hold this object, so it is checked as a new one");
+        diagnostics.push(note.at(object.find("metadata.name").0.place()));
+    }
+    Ok(counterparts)
+}
+
+fn identity(object: &Node) -> [&str; 4] {
+    let metadata = |key| object.get("metadata").and_then(|metadata| metadata.get(key)).and_then(Node::as_str);
+    [
+        group_of(object),
+        object.text("kind"),
+        metadata("namespace").unwrap_or("default"),
+        metadata("name").unwrap_or_default(),
+    ]
+}
+
+/// Points a finding at the object. The place of the schema's demand goes beside it.
+fn located(finding: Finding, object: &Node) -> Diagnostic {
+    let (node, is_exact) = object.find(&finding.path);
+    let origin = if is_exact && finding.name != "unknown-field" { node.place() } else { node.label() };
+    let declared = finding.origin;
+    let diagnostic = Diagnostic::from(finding).at(origin).of_kind(object.text("kind"));
+    if declared.is_known() { diagnostic.related(declared, "declared here") } else { diagnostic }
+}
