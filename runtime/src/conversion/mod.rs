@@ -45,10 +45,12 @@ pub struct Converted<T> {
 }
 
 impl<T> Converted<T> {
-    /// The dropped paths that are not at or below one of `expected`.
-    pub fn dropped_beyond(&self, expected: &[&str]) -> Vec<&str> {
+    /// For tests: panics if a path was dropped that is not at or below one of `expected`.
+    #[track_caller]
+    pub fn assert_dropped_only(&self, expected: &[&str]) {
         let covers =
-            |path: &str, parent: &str| path.strip_prefix(parent).is_some_and(|it| it.is_empty() || it.starts_with('.'));
-        self.dropped.iter().map(String::as_str).filter(|path| !expected.iter().any(|it| covers(path, it))).collect()
+            |parent: &str, path: &str| parent.is_empty() || format!("{path}.").starts_with(&format!("{parent}."));
+        let lost: Vec<_> = self.dropped.iter().filter(|path| !expected.iter().any(|it| covers(it, path))).collect();
+        assert!(lost.is_empty(), "these fields do not survive a round trip: {lost:?}");
     }
 }

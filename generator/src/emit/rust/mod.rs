@@ -1,9 +1,175 @@
-//! Copy, compare, overlay and conversion code, and the exact CRDs.
+//! Copy, compare, overlay and conversion code, and the exact CRDs: one file for each API crate.
+//!
+//! The code is thin. It says which *shape* of `crdsmith::shape` each field has, and the runtime does the rest. It never
+//! spells the type of a field, only structs and enums, so it needs to know little of other crates.
+
+mod conversions;
+mod crds;
+mod enums;
+mod mirrors;
+mod names;
+mod round_trips;
+mod sample;
+mod shapes;
+mod structs;
+mod topology;
+
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::Input;
-use crate::diagnostics::Diagnostics;
-use crate::files::Folder;
+use crate::declared::{CrateId, Declarations, ItemId};
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::files::{Folder, HEADER};
+use crate::relations::{self, Conversion, Mirroring, types};
+use names::Names;
+use shapes::Nodes;
 
-pub fn emit(_input: &Input<'_>, _diagnostics: &Diagnostics) -> Vec<Folder> {
-    Vec::new() // SKELETON
+pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
+    let declarations = input.declarations;
+    let mirrors = relations::mirrors(declarations, diagnostics);
+    let conversions = relations::conversions(declarations, diagnostics);
+    let mut folder = Folder::new(input.dir(input.config.rust.dir.as_deref(), "rust"));
+    for (index, krate) in declarations.crates.iter().enumerate() {
+        let mut module = Module::new(declarations, CrateId(index), diagnostics);
+        let crds = crds::Embedded::new(input, &mut module);
+        let items = module.items(&mirrors, &conversions, &crds);
+        match syn::parse2(items) {
+            Ok(file) => folder.add(format!("{}.rs", krate.name), text(&file, &crds)),
+            Err(error) => diagnostics.push(Diagnostic::error(
+                "rust-syntax",
+                format!("a name in crate `{}` cannot be written as Rust: {error}", krate.name),
+            )),
+        }
+    }
+    vec![folder]
+}
+
+fn text(file: &syn::File, crds: &crds::Embedded<'_>) -> String {
+    let mut text = format!("// {HEADER}\n");
+    // prettyplease leaves no blank line between items.
+    let mut item_ended = true;
+    for line in prettyplease::unparse(file).lines() {
+        text.extend([if item_ended && line != "}" { "\n" } else { "" }, line, "\n"]);
+        item_ended = matches!(line, "    }" | "    };" | "}") || line.starts_with("pub use ");
+    }
+    text + &crds.manifests()
+}
+
+/// The generated module of one crate, as it is being written.
+struct Module<'a> {
+    declarations: &'a Declarations,
+    diagnostics: &'a Diagnostics,
+    krate: CrateId,
+    /// The path of the `crdsmith` crate.
+    runtime: TokenStream,
+    names: Names,
+    nodes: Nodes,
+}
+
+impl<'a> Module<'a> {
+    fn new(declarations: &'a Declarations, krate: CrateId, diagnostics: &'a Diagnostics) -> Self {
+        let runtime = names::tokens(declarations.crates[krate.0].runtime.as_deref().unwrap_or("crdsmith"));
+        Self {
+            declarations,
+            diagnostics,
+            krate,
+            runtime: quote!(::#runtime),
+            names: Names::default(),
+            nodes: Nodes::default(),
+        }
+    }
+
+    fn defines(&self, id: ItemId) -> bool {
+        self.declarations[id].defined_in == Some(self.krate)
+    }
+
+    /// Everything is inside one module, so that one attribute keeps rustfmt away, and `include!` works like `mod`.
+    fn items(
+        &mut self,
+        mirrors: &[Mirroring<'_>],
+        conversions: &[Conversion<'_>],
+        crds: &crds::Embedded<'_>,
+    ) -> TokenStream {
+        let api_types = self.api_types();
+        let mirrors: Vec<_> = mirrors.iter().filter_map(|mirror| self.mirror(mirror)).collect();
+        let conversions: Vec<_> = conversions.iter().filter(|it| self.can_convert(it)).collect();
+        let converters = self.conversions(&conversions);
+        let tests = self.round_trips(&conversions);
+        let shapes = self.shapes();
+        let (aliases, functions, crds) = (self.names.aliases(), functions(), crds.items(&self.runtime));
+        let runtime = &self.runtime;
+        quote! {
+            #[rustfmt::skip]
+            #[allow(unused_imports)]
+            pub use self::crdsmith_generated::*;
+
+            #[rustfmt::skip]
+            #[allow(dead_code, deprecated, unused_imports, unused_variables)]
+            mod crdsmith_generated {
+                use #runtime::conversion::carry::*;
+                use #runtime::shape::*;
+                #aliases
+                #functions
+                #crds
+                #api_types
+                #(#mirrors)*
+                #converters
+                #shapes
+                #tests
+            }
+        }
+    }
+
+    fn api_types(&mut self) -> TokenStream {
+        let declarations = self.declarations;
+        let roots: std::collections::HashSet<_> = declarations.kinds.iter().map(|kind| kind.root).collect();
+        let can_be_copied = |id: &ItemId| roots.contains(id) || types::implements(&declarations[*id], "Clone");
+        let mut implemented = std::collections::HashSet::new();
+        let mut impls = TokenStream::new();
+        for id in declarations.ids().filter(can_be_copied) {
+            if self.defines(id)
+                && let Some(name) = self.name(id)
+                && implemented.insert(name.clone())
+            {
+                let (runtime, shape) = (self.runtime.clone(), self.node(id, &Default::default()));
+                impls.extend(quote!(impl #runtime::ApiType for #name { type Shape = #shape; }));
+            }
+        }
+        impls
+    }
+}
+
+/// The orphan rule keeps `ApiType` from other crates' types, so its methods are also functions.
+fn functions() -> TokenStream {
+    quote! {
+        /// The types that this module's functions take: all that this crate's kinds hold, also those of other crates.
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct Types;
+
+        /// A copy that shares no mutable state with `source`.
+        pub fn deep_copy<T: Clone>(source: &T) -> T where Types: Write<T> {
+            source.clone()
+        }
+
+        /// Makes `target` a copy of `source`, in the memory that `target` already has.
+        pub fn deep_copy_into<T>(source: &T, target: &mut T) where Types: Write<T> {
+            Types.write(Mode::Copy, target, source);
+        }
+
+        /// Whether the two mean the same to Kubernetes.
+        pub fn semantic_eq<T>(old: &T, new: &T) -> bool where Types: Compare<T> {
+            Types.same(old, new)
+        }
+
+        /// Where the two differ, by wire names.
+        pub fn changed_paths<T>(old: &T, new: &T) -> Vec<String> where Types: Compare<T> {
+            Changes::list(|changes| Types.compare(changes, old, new))
+        }
+
+        /// Lays `overrides` on `base`. Only `None` is unset, and keeps what is there.
+        pub fn overlay<T>(base: &mut T, overrides: &T) where Types: Write<T> {
+            Types.write(Mode::Overlay, base, overrides);
+        }
+    }
 }

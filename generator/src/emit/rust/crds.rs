@@ -1,0 +1,125 @@
+//! The exact CRDs, as JSON inside the Rust.
+
+use std::collections::{HashMap, HashSet};
+
+use crdsmith_schemas::Crd;
+use heck::ToShoutySnakeCase;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Input, Module, names};
+
+/// The CRDs of one crate's kinds.
+pub struct Embedded<'a> {
+    /// Each distinct manifest, with the constant that holds it.
+    manifests: Vec<(Ident, String)>,
+    default_set: Vec<Entry<'a>>,
+    other_sets: Vec<(&'a str, Vec<Entry<'a>>)>,
+    /// The struct of each version of each kind.
+    kinds: Vec<(Ident, Entry<'a>)>,
+}
+
+#[derive(Clone)]
+struct Entry<'a> {
+    name: &'a str,
+    constant: Ident,
+}
+
+impl<'a> Embedded<'a> {
+    pub fn new(input: &Input<'a>, module: &mut Module<'_>) -> Self {
+        let own = input.declarations.kinds.iter().filter(|kind| kind.declared_in == module.krate);
+        let mut roots: HashMap<_, Vec<_>> = HashMap::new();
+        own.for_each(|kind| {
+            roots.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind.root)
+        });
+        let roots_of = |crd: &'a Crd| roots.get(&(&crd.spec.group, &crd.spec.names.kind));
+
+        let mut constants = Constants::default();
+        let mut entries = |crds: &'a [Crd]| -> Vec<_> {
+            crds.iter().filter(|crd| roots_of(crd).is_some()).map(|crd| (crd, constants.entry(crd))).collect()
+        };
+        let default_set = entries(input.crds);
+        let other_sets = input
+            .feature_sets
+            .iter()
+            .map(|(name, crds)| (name.as_str(), entries(crds).into_iter().map(|(_, entry)| entry).collect()));
+        let other_sets = other_sets.collect();
+        let mut kinds = Vec::new();
+        for (crd, entry) in &default_set {
+            let structs = roots_of(crd).into_iter().flatten().filter_map(|root| module.name(*root));
+            kinds.extend(structs.map(|name| (name, entry.clone())));
+        }
+        let manifests = constants.by_json.into_iter().map(|(json, constant)| (constant, json)).collect();
+        Self { manifests, default_set: default_set.into_iter().map(|(_, entry)| entry).collect(), other_sets, kinds }
+    }
+
+    pub fn items(&self, runtime: &TokenStream) -> TokenStream {
+        let crd = |Entry { name, constant }: &Entry<'_>| quote!(#runtime::Crd { name: #name, json: super::#constant });
+        let list = |entries: &[Entry<'_>]| {
+            let crds = entries.iter().map(crd);
+            quote!(&[#(#crds),*])
+        };
+        let default_set = list(&self.default_set);
+        let (set_names, sets): (Vec<&str>, Vec<_>) =
+            self.other_sets.iter().map(|(name, set)| (*name, list(set))).unzip();
+        let feature_sets = (!sets.is_empty()).then(|| {
+            quote! {
+                /// The same in each other feature set, by the name of the set.
+                pub const FEATURE_SETS: &[(&str, &[#runtime::Crd])] = &[#((#set_names, #sets)),*];
+            }
+        });
+        let (kinds, crds): (Vec<_>, Vec<_>) = self.kinds.iter().map(|(kind, entry)| (kind, crd(entry))).unzip();
+        quote! {
+            /// The CRDs of this crate's kinds, exactly as in the generated YAML.
+            pub const CRDS: &[#runtime::Crd] = #default_set;
+            #feature_sets
+            #(impl #runtime::ExactCrd for #kinds { const CRD: #runtime::Crd = #crds; })*
+        }
+    }
+
+    /// The constants, which are too large to be worth parsing and printing.
+    pub fn manifests(&self) -> String {
+        let constant =
+            |(name, json): &(Ident, String)| format!("\n#[rustfmt::skip]\nconst {name}: &str = {};\n", raw(json));
+        self.manifests.iter().map(constant).collect()
+    }
+}
+
+#[derive(Default)]
+struct Constants {
+    by_json: indexmap::IndexMap<String, Ident>,
+    taken: HashSet<String>,
+}
+
+impl Constants {
+    fn entry<'a>(&mut self, crd: &'a Crd) -> Entry<'a> {
+        let constant = self.by_json.entry(format!("{:#}", crd.to_json())).or_insert_with(|| {
+            let stem = format!(
+                "CRD_{}",
+                crd.metadata.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_shouty_snake_case()
+            );
+            let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+            format_ident!("{}", names.find(|name| self.taken.insert(name.clone())).expect("there is no end to numbers"))
+        });
+        Entry { name: &crd.metadata.name, constant: constant.clone() }
+    }
+}
+
+/// JSON text as a literal.
+pub fn string(json: &str) -> TokenStream {
+    names::tokens(&raw(json))
+}
+
+/// All in ASCII, because rustc and clippy refuse some invisible characters in literals.
+fn raw(json: &str) -> String {
+    let mut ascii = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character.is_ascii() {
+            ascii.push(character);
+        } else {
+            ascii.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        }
+    }
+    // Then no run of hashes can end the literal, however long it is.
+    format!("r#\"{}\"#", ascii.replace("\"#", "\"\\u0023"))
+}

@@ -1,0 +1,90 @@
+//! Tests that a value comes back whole from the other version. They run with the tests of the user's crate.
+
+use heck::ToSnakeCase;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::Module;
+use super::sample::{Sampler, Wanted};
+use crate::declared::{Field, Item, Missing};
+use crate::diagnostics::Diagnostic;
+use crate::relations::types::{self, wire_path};
+use crate::relations::{Carry, Conversion, Link, Links};
+
+impl Module<'_> {
+    pub(super) fn round_trips(&mut self, conversions: &[&Conversion<'_>]) -> Option<TokenStream> {
+        let of_types = conversions.iter().filter(|conversion| conversion.kinds.is_none());
+        let tests: TokenStream = of_types.filter_map(|conversion| self.round_trip(conversion)).collect();
+        let runtime = &self.runtime;
+        (!tests.is_empty()).then(|| {
+            quote! {
+                #[cfg(test)]
+                mod round_trips {
+                    use #runtime::ConvertsFrom;
+                    use super::*;
+                    #tests
+                }
+            }
+        })
+    }
+
+    fn round_trip(&mut self, conversion: &Conversion<'_>) -> Option<TokenStream> {
+        let Links::Fields(links) = &conversion.links else { return None };
+        let (old, new) = (self.name(conversion.old)?, self.name(conversion.new)?);
+        let converts = quote!(<#new as ConvertsFrom<#old>>);
+        let there = [
+            (
+                &old,
+                &new,
+                conversion.old,
+                quote!(convert_from),
+                (|link| link.old.clone()) as for<'l> fn(&Link<'l>) -> Vec<&'l Field>,
+            ),
+            (&new, &old, conversion.new, quote!(convert_back), |link| vec![link.new]),
+        ];
+        let tests = there.into_iter().filter_map(|(from, to, id, method, path)| {
+            // A nested conversion has tests of its own, and may drop fields.
+            let carried = links.iter().filter(|link| link.carry == Carry::Same).map(path).collect();
+            let (sample, may_be_lost) = self.sample(conversion, &self.declarations[id], carried)?;
+            let name = format_ident!("{}", format!("{from}SurvivesAs{to}").to_snake_case());
+            Some(quote! {
+                #[test]
+                fn #name() {
+                    let sample: #from = decoded(#sample);
+                    #converts::#method(&sample).assert_dropped_only(&[#(#may_be_lost),*]);
+                }
+            })
+        });
+        Some(tests.collect())
+    }
+
+    /// A value with all that must survive, and the paths of what else it cannot do without.
+    fn sample<'f>(
+        &self,
+        conversion: &Conversion<'_>,
+        item: &'f Item,
+        mut kept: Vec<Vec<&'f Field>>,
+    ) -> Option<(TokenStream, Vec<String>)> {
+        if conversion.functions.is_some() {
+            // An example is the one value that a hand-written step is known to understand.
+            let exemplified = types::serialized(item).filter(|field| field.markers.constraints.example.is_some());
+            kept.extend(
+                exemplified
+                    .filter(|field| conversion.hands_over(&self.declarations[conversion.old], field))
+                    .map(|field| vec![field]),
+            );
+        }
+        let wanted = Wanted::Along(kept.iter().map(Vec::as_slice).collect());
+        let Some(sample) = Sampler::new(self.declarations).item(item, &wanted) else {
+            let message = format!("no value of `{}` is known, so its conversion gets no round-trip test", item.name);
+            let warning = Diagnostic::warning("no-round-trip-test", message).at(conversion.origin);
+            self.diagnostics
+                .push(warning.help("put `#[crd(example = ..)]` on its required fields that have hand-written schemas"));
+            return None;
+        };
+        let others = crate::relations::unaccounted(self.declarations, item, &[], &kept.iter().collect::<Vec<_>>());
+        let is_set = |path: &&Vec<&Field>| path.last().is_some_and(|field| !matches!(field.missing, Missing::Unset));
+        let may_be_lost = others.iter().filter(is_set).map(|path| wire_path(path)).collect();
+        Some((super::crds::string(&format!("{sample:#}")), may_be_lost))
+    }
+}

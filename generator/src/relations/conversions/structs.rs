@@ -1,0 +1,144 @@
+use super::{Link, Pair};
+use crate::declared::Field;
+use crate::diagnostics::Diagnostic;
+use crate::relations::carry::{Carry, has_default, is_required};
+use crate::relations::coverage::{Path, resolve, unaccounted};
+use crate::relations::types::{
+    describe, optional, qualified, rust_name, serialized, wire_name, wire_path, without_option,
+};
+
+/// More names than this in one message are counted, not listed.
+const LISTED: usize = 8;
+
+impl Link<'_> {
+    /// Whether the old version can lack the value.
+    pub fn old_is_optional(&self) -> bool {
+        self.old.iter().any(|field| optional(&field.ty).is_some())
+    }
+}
+
+impl<'a> Pair<'a, '_> {
+    pub(super) fn link_fields(&self) -> Vec<Link<'a>> {
+        let (dropped, mut errors) = self.dropped();
+        let mut links = Vec::new();
+        for new in serialized(self.new) {
+            let Some(old) = self.source_of(new, &dropped) else { continue };
+            match self.link(new, old) {
+                Ok(link) => links.push(link),
+                Err(_) if self.functions().is_some() && new.source.is_none() => {}
+                Err(error) => errors.push(error),
+            }
+        }
+        // A broken link would also show as a field that is lost and one that is not filled.
+        if errors.is_empty() {
+            errors.extend(self.lost(&links, &dropped));
+            errors.extend(serialized(self.new).filter_map(|field| self.unfilled_new(field, &links)));
+            errors.extend(serialized(self.old).filter_map(|field| self.unfilled_old(field, &links)));
+            errors.extend(links.iter().filter_map(|link| self.unbuildable_parent(link)));
+        }
+        self.diagnostics.extend(errors);
+        links
+    }
+
+    pub(super) fn dropped(&self) -> (Vec<Path<'a>>, Vec<Diagnostic>) {
+        let (mut paths, mut errors) = (Vec::new(), Vec::new());
+        for name in self.marker.dropped.iter().filter(|_| !self.are_kinds) {
+            match resolve(self.declarations, self.old, name) {
+                Ok(path) => paths.push(path),
+                Err(error) => errors.push(error),
+            }
+        }
+        (paths, errors)
+    }
+
+    /// A namesake that is declared dropped is not carried: its meaning has changed.
+    fn source_of(&self, new: &Field, dropped: &[Path<'a>]) -> Option<Path<'a>> {
+        if let Some(path) = new.source.as_ref().and_then(|source| resolve(self.declarations, self.old, source).ok()) {
+            return Some(path);
+        }
+        let namesake = serialized(self.old)
+            .find(|old| wire_name(old).is_some() && wire_name(old) == wire_name(new))
+            .or_else(|| serialized(self.old).find(|old| old.member == new.member))?;
+        let is_dropped =
+            dropped.iter().any(|path| matches!(path.as_slice(), [field] if std::ptr::eq(*field, namesake)));
+        (!is_dropped).then(|| vec![namesake])
+    }
+
+    fn link(&self, new: &'a Field, old: Path<'a>) -> Result<Link<'a>, Diagnostic> {
+        let source = old[old.len() - 1];
+        match Carry::between(self.declarations, without_option(&source.ty), without_option(&new.ty)) {
+            Some(carry) => Ok(Link { new, old, carry }),
+            None => {
+                let [was, is] = [source, new].map(|field| describe(self.declarations, &field.ty));
+                Err(self
+                    .error(format!("`{}` was `{was}`, and nothing converts that to `{is}`", rust_name(new)))
+                    .at(new.origin)
+                    .related(source.origin, "the old field")
+                    .help(self.convert_or_handle()))
+            }
+        }
+    }
+
+    fn lost(&self, links: &[Link<'a>], dropped: &[Path<'a>]) -> Option<Diagnostic> {
+        if self.functions().is_some() || self.are_kinds {
+            return None;
+        }
+        let accounted: Vec<_> = links.iter().map(|link| &link.old).chain(dropped).collect();
+        let lost = unaccounted(self.declarations, self.old, &[], &accounted);
+        let name =
+            |path: &Path<'_>| Some(wire_path(path)).filter(|it| !it.is_empty()).unwrap_or(path[0].member.clone());
+        let first = name(lost.first()?);
+        let mut names = lost.iter().take(LISTED).map(|path| format!("`{}`", name(path))).collect::<Vec<_>>().join(", ");
+        if lost.len() > LISTED {
+            names += &format!(" and {} more", lost.len() - LISTED);
+        }
+        let error = self
+            .error(format!("the conversion from `{}` neither carries nor drops {names}", qualified(self.old)))
+            .help(format!("put `#[crd(from = {first:?})]` on the field that takes its place"))
+            .help(format!("or declare it, or an object around it, as in `dropped({first:?})`"))
+            .help("or convert it in functions given as `with` and `back`");
+        Some(
+            lost.iter()
+                .take(LISTED)
+                .fold(error, |error, path| error.related(path[path.len() - 1].origin, "this would be lost")),
+        )
+    }
+
+    fn unfilled_new(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {
+        let is_filled = links.iter().any(|link| std::ptr::eq(link.new, field) && !link.old_is_optional());
+        (!is_filled).then(|| self.unfilled(field, "old", self.functions().is_some()))?
+    }
+
+    fn unfilled_old(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {
+        match links.iter().find(|link| matches!(link.old.as_slice(), [only] if std::ptr::eq(*only, field))) {
+            Some(link) if optional(&link.new.ty).is_none() => None,
+            Some(_) => self.unfilled(field, "new", self.functions().is_some()),
+            // It is declared dropped, so nobody expects its value back.
+            None => self.unfilled(field, "new", true),
+        }
+    }
+
+    /// A field for which the `other` version may have no value. `may_guess` lets it start as its type's default.
+    fn unfilled(&self, field: &Field, other: &str, may_guess: bool) -> Option<Diagnostic> {
+        if !is_required(field) || (may_guess && has_default(self.declarations, &field.ty)) {
+            return None;
+        }
+        let message = format!("`{}` is required, but the {other} version may have no value for it", rust_name(field));
+        let way_out = if may_guess {
+            format!("or implement `Default` for `{}`", describe(self.declarations, &field.ty))
+        } else {
+            "or set it in functions given as `with` and `back`".into()
+        };
+        let error = self.error(message).at(field.origin).related(self.marker.origin, "for this conversion");
+        Some(error.help("give it a `#[serde(default)]`, or make it an `Option`").help(way_out))
+    }
+
+    /// The way back builds the objects around a moved field.
+    fn unbuildable_parent(&self, link: &Link<'_>) -> Option<Diagnostic> {
+        let parents = link.old[..link.old.len() - 1].iter().filter_map(|field| optional(&field.ty));
+        let parent = parents.into_iter().find(|ty| !has_default(self.declarations, ty))?;
+        let name = describe(self.declarations, parent);
+        let message = format!("converting back has to make a `{name}` to hold `{}`", wire_path(&link.old));
+        Some(self.error(message).at(link.new.origin).help(format!("implement `Default` for `{name}`")))
+    }
+}

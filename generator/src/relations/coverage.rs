@@ -1,0 +1,75 @@
+//! Paths into the old version of a type, and the fields there that a conversion leaves unaccounted for.
+
+use super::types::{item_in, rust_name, serialized, wire_name};
+use crate::declared::{Declarations, Field, Item, Name, Wire};
+use crate::diagnostics::Diagnostic;
+
+/// The fields that lead to a value, from the outermost.
+pub type Path<'a> = Vec<&'a Field>;
+
+pub fn starts_with(path: &[&Field], prefix: &[&Field]) -> bool {
+    path.len() >= prefix.len() && path.iter().zip(prefix).all(|(one, other)| std::ptr::eq(*one, *other))
+}
+
+/// Follows dotted wire names through structs, options and boxes. A Rust name alone is a path too.
+pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) -> Result<Path<'a>, Diagnostic> {
+    if let Some(field) = serialized(root).find(|field| wire_name(field) == Some(&name.text)) {
+        return Ok(vec![field]);
+    }
+    if let Some(field) = serialized(root).find(|field| rust_name(field) == name.text) {
+        return Ok(vec![field]);
+    }
+    let error = |message: String| Diagnostic::error("conversion", message).at(name.origin);
+    let mut path = Path::new();
+    for step in name.text.split('.') {
+        let owner = match path.last() {
+            None => root,
+            Some(parent) => item_in(&parent.ty).map(|id| &declarations[id]).ok_or_else(|| {
+                error(format!("`{}` is not a struct, so the path cannot go on to `{step}`", rust_name(parent)))
+                    .help("carry the whole of it, or move the part in a function given as `with`")
+            })?,
+        };
+        let properties = properties(declarations, owner, &[]);
+        let names = || properties.iter().map(|(name, _)| *name);
+        let (_, fields) = properties.iter().find(|(name, _)| *name == step).ok_or_else(|| {
+            error(format!("`{}` has no field `{step}`", owner.name))
+                .related(owner.origin, "the path has reached this type")
+                .suggest(step, names())
+        })?;
+        path.extend(fields);
+    }
+    Ok(path)
+}
+
+/// The wire names of a struct's fields, also of flattened ones, with the paths to them.
+fn properties<'a>(declarations: &'a Declarations, item: &'a Item, through: &[&'a Field]) -> Vec<(&'a str, Path<'a>)> {
+    let is_new = |field: &&Field| !through.iter().any(|outer| std::ptr::eq(*outer, *field));
+    let paths = serialized(item).filter(is_new).flat_map(|field| {
+        let path = [through, &[field]].concat();
+        match (wire_name(field), item_in(&field.ty)) {
+            (Some(name), _) => vec![(name, path)],
+            (None, Some(id)) if field.wire == Wire::Flattened => properties(declarations, &declarations[id], &path),
+            _ => Vec::new(),
+        }
+    });
+    paths.collect()
+}
+
+/// The outermost fields below `prefix` that no path in `accounted` ends at or goes through.
+pub fn unaccounted<'a>(
+    declarations: &'a Declarations,
+    item: &'a Item,
+    prefix: &[&'a Field],
+    accounted: &[&Path<'a>],
+) -> Vec<Path<'a>> {
+    let paths = serialized(item).flat_map(|field| {
+        let path = [prefix, &[field]].concat();
+        let below: Vec<_> = accounted.iter().copied().filter(|other| starts_with(other, &path)).collect();
+        match item_in(&field.ty) {
+            _ if below.iter().any(|other| other.len() == path.len()) => Vec::new(),
+            Some(id) if !below.is_empty() => unaccounted(declarations, &declarations[id], &path, &below),
+            _ => vec![path],
+        }
+    });
+    paths.collect()
+}
