@@ -102,8 +102,7 @@ impl Pass<'_> {
             self.added.insert(Convention::Defaults);
         }
 
-        let is_current =
-            None::<crdsmith_schemas::Release>.is_none_or(|release| release <= core_types::table().release());
+        let is_current = self.written.core_release.is_none_or(|release| release <= core_types::table().release());
         if is_current && !facts.values.is_empty() {
             let mut values: Vec<Value> = facts.values.iter().map(|value| value.as_str().into()).collect();
             if matches!(bare(&field.ty), Shape::Scalar(_)) {
