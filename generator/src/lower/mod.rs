@@ -3,6 +3,7 @@
 mod attempts;
 mod condition;
 mod description;
+mod feature_sets;
 mod immutable;
 mod losses;
 mod schema;
@@ -13,6 +14,8 @@ use std::collections::BTreeSet;
 
 use crdsmith_schemas::{Crd, Release};
 use indexmap::IndexMap;
+
+pub use feature_sets::check_gates;
 
 use crate::diagnostics::Diagnostics;
 use crate::model::{Api, Kind};
@@ -29,7 +32,5 @@ pub fn crds(api: &Api, gates: &BTreeSet<String>, release: Release, diagnostics: 
         diagnostics.extend(losses::warnings(&crd));
         Some(crd)
     });
-    let crds: Vec<_> = crds.collect();
-    diagnostics.extend(versions::name_clashes(&crds));
-    crds
+    crds.collect()
 }

@@ -51,19 +51,6 @@ pub(super) fn crd(kinds: &[&Kind], schema: impl Fn(&Kind) -> Schema, diagnostics
     })
 }
 
-/// Two kinds of one plural would be one file, and one CRD on the server.
-pub(super) fn name_clashes(crds: &[Crd]) -> Vec<Diagnostic> {
-    let mut by_name = HashMap::new();
-    let clashes = crds.iter().filter_map(|crd| {
-        let other: &Crd = by_name.insert(&crd.metadata.name, crd)?;
-        let (one, name) = (&other.spec.names.kind, &crd.metadata.name);
-        let message = format!("`{one}` and `{}` would both be the CRD `{name}`", crd.spec.names.kind);
-        let error = Diagnostic::error("duplicate-kind", message).at(crd.origin_of("plural"));
-        Some(error.related(other.origin_of("plural"), "the other kind").help("give one of them another `plural`"))
-    });
-    clashes.collect()
-}
-
 struct Versions<'a> {
     all: Vec<&'a Resource>,
     diagnostics: &'a Diagnostics,

@@ -42,6 +42,8 @@ pub struct Constraints {
     pub junctors: Vec<Schema>,
 
     pub nullable: Option<bool>,
+    /// To the decoder, a null here is not the same as an absent value.
+    pub keeps_null: bool,
     pub preserve_unknown_fields: bool,
     pub embedded_resource: bool,
 
@@ -167,6 +169,7 @@ impl Constraints {
             int_or_percent: outer.int_or_percent || self.int_or_percent,
             key_rule: outer.key_rule.or(self.key_rule),
             map_type: outer.map_type.or(self.map_type),
+            keeps_null: outer.keeps_null || self.keeps_null,
             nullable: outer.nullable.or(self.nullable),
             preserve_unknown_fields: outer.preserve_unknown_fields || self.preserve_unknown_fields,
             embedded_resource: outer.embedded_resource || self.embedded_resource,

@@ -57,8 +57,9 @@ impl Property {
 
     /// Whether the server keeps a null here. The null of an optional enum is dropped where that means the same.
     pub fn is_nullable(&self) -> bool {
-        let is_droppable = self.ty.allowed_values().is_some() && !self.required && self.default.is_none();
-        self.ty.constraints.nullable.unwrap_or(self.ty.optional && !is_droppable)
+        let Type { optional, constraints, .. } = &self.ty;
+        let must_keep = self.required || self.default.is_some() || constraints.keeps_null;
+        constraints.nullable.unwrap_or_else(|| *optional && (must_keep || self.ty.allowed_values().is_none()))
     }
 }
 

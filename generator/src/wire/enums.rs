@@ -86,7 +86,8 @@ impl Wiring<'_> {
             }
             (None, _) => {
                 let properties = all(data.iter().map(|variant| {
-                    let property = Property::new(wire_name(variant), self.variant_payload(item, variant)?);
+                    let mut property = Property::new(wire_name(variant), self.variant_payload(item, variant)?);
+                    property.ty.constraints.keeps_null = true;
                     let (docs, gate) = (variant.docs.clone(), variant.gate.clone());
                     Ok(Property { docs, gate, origin: variant.origin, ..property })
                 }))?;

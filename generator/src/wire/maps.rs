@@ -15,7 +15,7 @@ impl Wiring<'_> {
         let demand = match &keys.shape {
             Shape::Enum(set) if !set.open && !keys.optional => {
                 let name = format!("{}By{}", self.word_for(value, 4), set.name);
-                return Ok(self.keyed_by(set, &values, Object { name, origin, ..Object::default() }));
+                return Ok(self.keyed_by(set, values, Object { name, origin, ..Object::default() }));
             }
             _ if keys.optional => return self.bad_key(key.origin),
             Shape::Scalar(Scalar::Integer(integer)) => Some(integer_keys(&keys, *integer)),
@@ -43,7 +43,8 @@ impl Wiring<'_> {
     }
 
     /// An object with a property for each variant.
-    fn keyed_by(&mut self, keys: &Enum, values: &Type, object: Object) -> Type {
+    fn keyed_by(&mut self, keys: &Enum, mut values: Type, object: Object) -> Type {
+        values.constraints.keeps_null = true;
         let properties = keys.choices.iter().map(|choice| Property {
             docs: choice.docs.clone(),
             gate: choice.gate.clone(),

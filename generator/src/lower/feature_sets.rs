@@ -1,0 +1,36 @@
+//! A gate has its name in two places, the source and `crdsmith.toml`, and a slip in either would hide a field.
+
+use std::collections::BTreeSet;
+
+use crdsmith_schemas::suggest::closest;
+
+use crate::config::Config;
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::Api;
+
+/// Reports the gates that no feature set turns on, and those that a set turns on in vain.
+pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
+    let used = api.gates();
+    let used_names: BTreeSet<_> = used.iter().map(|gate| gate.name.as_str()).collect();
+    let listed = config.feature_sets.iter().flat_map(|(set, gates)| gates.iter().map(move |gate| (gate.as_str(), set)));
+    let (known, unused): (Vec<_>, Vec<_>) = listed.partition(|(gate, _)| used_names.contains(gate));
+    let mut misspelt = BTreeSet::new();
+    for gate in used.iter().filter(|gate| known.iter().all(|(name, _)| *name != gate.name)) {
+        let message = format!("no feature set turns on the gate `{}`, so what it guards is in no CRD", gate.name);
+        let diagnostic = match closest(&gate.name, unused.iter().map(|(name, _)| *name)) {
+            Some(twin) => {
+                misspelt.insert(twin);
+                Diagnostic::error("unknown-gate", message).help(format!("crdsmith.toml has `{twin}`: spell both alike"))
+            }
+            None => Diagnostic::warning("gate-in-no-set", message)
+                .suggest(&gate.name, known.iter().map(|(name, _)| *name))
+                .help(format!("under [feature-sets] in crdsmith.toml, write `Preview = [{:?}]`", gate.name)),
+        };
+        diagnostics.push(diagnostic.at(gate.origin));
+    }
+    for (gate, set) in unused.iter().filter(|(gate, _)| !misspelt.contains(gate)) {
+        let message = format!("the feature set `{set}` turns on `{gate}`, but nothing is behind that gate");
+        let warning = Diagnostic::warning("unused-gate", message).at(config.origin(&["feature-sets", set]));
+        diagnostics.push(warning.suggest(gate, used_names.iter().copied()));
+    }
+}
