@@ -1,6 +1,7 @@
 //! End-to-end tests: the binary, judged by the real consumers of its output.
 
 mod commands;
+mod from_crds;
 mod harness;
 mod manual;
 

@@ -1,6 +1,7 @@
 //! k8s-openapi's types, where one gives back just the schema that was read.
 //!
-//! It must have the same properties, types, defaults and descriptions. Where the CRD demands more, `at` says so.
+//! It must have the same properties, types and defaults. Where the CRD demands more, or has another release's wording,
+//! `at` says so.
 
 use crdsmith_schemas::core_types::{CoreShape, CoreType, table, wording};
 use serde_json::Value;
@@ -18,13 +19,11 @@ const MAX_AMENDMENTS: usize = 4;
 /// The library type for a use of an object, and the markers that the use needs.
 pub fn fitting(api: &Api, ty: &Type, description: &str, is_element: bool) -> Option<(RustType, Vec<Code>)> {
     let name = api[ty.object()?].core.as_ref()?;
-    // Its own description would show where the CRD has none.
-    if description.is_empty() {
-        return None;
-    }
+    let core = CoreShape::Object(name.clone());
+    // The type's own description would show on a field that has none.
+    let reworded = reworded(description, table().types[name].wording)?.filter(|_| is_element);
     let mut fit = Fit { api, amendments: Vec::new(), path: Vec::new() };
-    let mut markers = fit.node(ty, &CoreShape::Object(name.clone()), Constraints::default(), is_element)?;
-    markers.retain(|marker| Some(marker) != markers::nullable(ty).as_ref());
+    let mut markers = fit.node(ty, &core, Constraints::default(), reworded)?;
     markers.append(&mut fit.amendments);
     let path = name.replacen("io.k8s", "k8s_openapi", 1).replace('-', "_").replace('.', "::");
     Some((RustType::Library { path, has_default: has_default(&table().types[name]) }, markers))
@@ -38,22 +37,26 @@ struct Fit<'a> {
 
 impl Fit<'_> {
     /// The markers that `ty` has beyond those of its counterpart. `None` if it lacks some, or is another type.
-    fn node(&mut self, ty: &Type, core: &CoreShape, mut given: Constraints, is_element: bool) -> Option<Vec<Code>> {
-        let mut context =
-            Context { description: Some(ty.docs.as_str()).filter(|it| !it.is_empty()), ..Context::default() };
+    fn node(
+        &mut self,
+        ty: &Type,
+        core: &CoreShape,
+        mut given: Constraints,
+        description: Option<&str>,
+    ) -> Option<Vec<Code>> {
+        let mut context = Context { description, ..Context::default() };
         let mut each = Vec::new();
         match (core, &ty.shape) {
             _ if ty.optional && !self.path.is_empty() => return None,
             (CoreShape::List(core), Shape::List(element)) | (CoreShape::Map(core), Shape::Map(element)) => {
-                each = self.node(element, core, Constraints::default(), true)?;
+                let library =
+                    if let CoreShape::Object(name) = &**core { table().types.get(name)?.wording } else { wording("") };
+                each = self.node(element, core, Constraints::default(), reworded(&element.docs, library)?)?;
             }
             (CoreShape::Object(name), Shape::Object(id)) if !super::declare::keeps_unknown(ty) => {
                 let facts = table().types.get(name)?;
                 self.properties(*id, name, facts)?;
                 given.map_type = given.map_type.or(facts.map_type);
-                if is_element {
-                    context.description = Some(context.description?).filter(|it| wording(it) != facts.wording);
-                }
             }
             (_, Shape::Scalar(_) | Shape::Enum(_)) => {
                 let (rust, implied_format) = scalar_type(ty);
@@ -78,13 +81,12 @@ impl Fit<'_> {
             .then_some(())?;
         for property in &api[id].properties {
             let facts = core.properties.get(&property.name)?;
-            let is_same = property.required == facts.required
-                && property.default.as_ref() == controller_gen::default_of(facts)
-                && wording(&property.docs) == facts.wording;
+            let is_same =
+                property.required == facts.required && property.default.as_ref() == controller_gen::default_of(facts);
             is_same.then_some(())?;
             self.path.push(&property.name);
             let given = controller_gen::constraints_of(name, &property.name, facts);
-            let more = self.node(&property.ty, &facts.shape, given, false)?;
+            let more = self.node(&property.ty, &facts.shape, given, reworded(&property.docs, facts.wording)?)?;
             if !more.is_empty() {
                 self.amendments.push(Code::call("at", [Code::string(&self.path.join("."))].into_iter().chain(more)));
             }
@@ -92,6 +94,11 @@ impl Fit<'_> {
         }
         (self.amendments.len() <= MAX_AMENDMENTS).then_some(())
     }
+}
+
+/// The description, if it is not the one that the library has. One that the CRD lacks cannot be taken away.
+fn reworded(description: &str, library: u32) -> Option<Option<&str>> {
+    if wording(description) == library { Some(None) } else { (!description.is_empty()).then_some(Some(description)) }
 }
 
 fn library_scalar(core: &CoreShape) -> Option<RustType> {

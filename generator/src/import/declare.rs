@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::items::*;
 use super::markers::{self, Context};
 use super::syntax::{Code, flag};
-use super::{comments, core, idents};
+use super::{comments, core, enums, idents};
 use crate::lift::names;
 use crate::model::{self, Api, Object, ObjectId, Property, Scalar, Shape, Type};
 
@@ -16,6 +16,7 @@ pub struct Declarer<'a> {
     pub module: Module,
     /// For each object, the markers that all its uses have, if they have the same. Those go on the struct.
     common_markers: HashMap<ObjectId, Option<Vec<Code>>>,
+    enums: enums::Namesakes,
     known: HashMap<Identity, ItemId>,
 }
 
@@ -41,9 +42,10 @@ struct Place<'a> {
 
 impl<'a> Declarer<'a> {
     pub fn new(api: &'a Api) -> Self {
-        let mut common_markers = HashMap::new();
+        let (mut common_markers, mut enums) = (HashMap::new(), enums::Namesakes::default());
         let objects = api.reachable(api.kinds.iter().filter_map(|kind| kind.root.object()));
         for ty in objects.iter().flat_map(|id| &api[*id].properties).map(|property| property.ty.innermost()) {
+            enums.note(ty);
             let Shape::Object(id) = ty.shape else { continue };
             let own = Some(markers::of_node(ty, Context::default()));
             let common = common_markers.entry(id).or_insert_with(|| own.clone());
@@ -51,7 +53,7 @@ impl<'a> Declarer<'a> {
                 *common = None;
             }
         }
-        Self { api, module: Module::default(), common_markers, known: HashMap::new() }
+        Self { api, module: Module::default(), common_markers, enums, known: HashMap::new() }
     }
 
     /// The fields for `properties`, which are those of `ty`. `owner` is the struct's name and its qualifiers.
@@ -77,6 +79,9 @@ impl<'a> Declarer<'a> {
     fn field(&mut self, ident: String, place: Place) -> Field {
         let Property { name, docs, required, default, ty, .. } = place.property;
         let (mut rust, mut markers) = self.ty(ty, place);
+        if holds_map_of_any_value(ty) {
+            markers = vec![markers::schema(ty)];
+        }
         if let (RustType::Item(id), Some(Value::String(value))) = (&rust, default)
             && let Body::Enum(Enum { default, .. }) = &mut self.module[*id].body
         {
@@ -96,7 +101,7 @@ impl<'a> Declarer<'a> {
         let plain = |rust| (rust, markers::of_node(ty, Context { description, ..Context::default() }));
         let (rust, mut markers) = match &ty.shape {
             Shape::Scalar(_) => self.scalar(ty, place),
-            Shape::Enum(it) => (self.enumeration(it, ty, place), markers::of_node(ty, Context::default())),
+            Shape::Enum(it) => self.enumeration(it, ty, place),
             Shape::List(_) | Shape::Map(_) => self.collection(ty, place),
             Shape::Object(id) => self.object(*id, ty, place),
             Shape::AnyValue => plain(RustType::library(VALUE)),
@@ -124,19 +129,25 @@ impl<'a> Declarer<'a> {
         (RustType::Item(*id), Vec::new())
     }
 
-    fn enumeration(&mut self, it: &model::Enum, ty: &Type, place: Place) -> RustType {
-        let values: Vec<String> = it.choices.iter().map(|choice| choice.value.clone()).collect();
+    /// Fields that allow some of a namesake's values share its enum.
+    fn enumeration(&mut self, it: &model::Enum, ty: &Type, place: Place) -> (RustType, Vec<Code>) {
+        let own = enums::values(it);
+        let values = self.enums.widest(&it.name, &own).to_vec();
         let identity = Identity::Enum { name: it.name.clone(), docs: ty.docs.clone(), values: values.clone() };
+        let declared = enums::declare(values);
+        let filter = enums::filter(&declared, &own);
         let id = *self.known.entry(identity).or_insert_with(|| {
-            let mut scope = idents::Scope::default();
-            let variants = values.into_iter().map(|value| (scope.variant(&value), value));
-            let body =
-                Body::Enum(Enum { variants: variants.map(|(name, value)| (value, name)).collect(), default: None });
             let (qualifiers, docs) = (place.owner.to_vec(), comments::summary(&place.property.docs));
-            self.module.add(Item { name: it.name.clone(), qualifiers, docs, markers: Vec::new(), body })
+            self.module.add(Item {
+                name: it.name.clone(),
+                qualifiers,
+                docs,
+                markers: Vec::new(),
+                body: Body::Enum(declared),
+            })
         });
         self.document(id, &ty.docs, place);
-        RustType::Item(id)
+        (RustType::Item(id), filter.into_iter().chain(markers::of_node(ty, Context::default())).collect())
     }
 
     fn collection(&mut self, ty: &Type, place: Place) -> (RustType, Vec<Code>) {
@@ -222,6 +233,14 @@ pub fn keeps_unknown(ty: &Type) -> bool {
     let it = &ty.constraints;
     let allows_more = it.junctors.iter().any(|rest| rest.additional_properties.is_some());
     it.preserve_unknown_fields || it.embedded_resource || allows_more || matches!(ty.shape, Shape::AnyObject)
+}
+
+/// In Rust such a map stands for an object that keeps everything, which has another schema.
+fn holds_map_of_any_value(ty: &Type) -> bool {
+    match &ty.shape {
+        Shape::Map(values) if matches!(values.shape, Shape::AnyValue) => true,
+        _ => ty.element().is_some_and(holds_map_of_any_value),
+    }
 }
 
 fn unknown_fields(ident: String) -> Field {

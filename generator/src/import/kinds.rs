@@ -57,7 +57,8 @@ fn fits_as_spec(declarer: &Declarer, spec: &Property) -> bool {
 fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) -> ItemId {
     let (api, ty) = (declarer.api, &property.ty);
     let properties = ty.object().map_or(&[][..], |id| &api[id].properties);
-    let body = Body::Struct(declarer.fields(ty, properties, &[kind.to_owned()], Scope::default()));
+    let owner = if suffix == "Spec" { kind.to_owned() } else { format!("{kind}{suffix}") };
+    let body = Body::Struct(declarer.fields(ty, properties, &[owner], Scope::default()));
     let mut markers = Vec::from_iter(flag("preserve_unknown_fields", matches!(ty.shape, Shape::AnyObject)));
     markers.extend(markers::of_node(ty, Context::default()));
     markers.extend(property.default.as_ref().map(|default| Code::json(default).named("default")));

@@ -1,6 +1,6 @@
 //! Constraints as `#[crd]` markers.
 
-use crdsmith_schemas::{ExternalDocs, Rule, Schema};
+use crdsmith_schemas::{AdditionalProperties, ExternalDocs, Rule, Schema};
 use serde_json::{Value, json};
 
 use super::syntax::{Code, flag, optional_setting, setting};
@@ -36,6 +36,25 @@ pub fn of_node(ty: &Type, context: Context) -> Vec<Code> {
     markers.extend(it.rules.iter().map(|gated| rule(&gated.rule)));
     markers.extend(keywords(ty, context.description));
     markers
+}
+
+/// The whole schema, for lists and maps of free-form values.
+pub fn schema(ty: &Type) -> Code {
+    Code::json(&json!(spelt_out(ty))).named("schema")
+}
+
+fn spelt_out(ty: &Type) -> Schema {
+    let description = Some(ty.docs.clone()).filter(|docs| !docs.is_empty());
+    let mut node = Schema { description, nullable: ty.optional, ..ty.keywords() };
+    match &ty.shape {
+        Shape::List(items) => node.items = Some(Box::new(spelt_out(items))),
+        Shape::Map(values) => {
+            node.additional_properties = Some(AdditionalProperties::Schema(Box::new(spelt_out(values))))
+        }
+        _ => {}
+    }
+    ty.junctors().into_iter().for_each(|more| lay_over(&mut node, more));
+    node
 }
 
 pub fn nullable(ty: &Type) -> Option<Code> {

@@ -6,6 +6,7 @@ mod comments;
 mod core;
 mod declare;
 mod defaults;
+mod enums;
 mod idents;
 mod items;
 mod kinds;

@@ -94,3 +94,6 @@ fn missing_schema(crd: &Crd, version: &Version) -> Diagnostic {
         .of_kind(&crd.spec.names.kind)
         .help("give it a `schema.openAPIV3Schema`")
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

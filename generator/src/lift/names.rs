@@ -8,11 +8,13 @@ use super::words;
 use crate::model::{Api, ObjectId, Shape, Type};
 
 /// Names that say too little, or that programming languages use, without their owner's name before them.
+#[rustfmt::skip]
 const VAGUE: &[&str] = &[
-    "Action", "Box", "Config", "Custom", "Data", "Default", "Effect", "Error", "Format", "From", "Item", "Key", "Kind",
-    "Level", "Match", "Metadata", "Method", "Mode", "Name", "Op", "Operator", "Option", "Options", "Phase", "Policy",
-    "Profile", "Reason", "Ref", "Result", "Scope", "Self", "Set", "Source", "Spec", "State", "Status", "Strategy",
-    "String", "Template", "To", "Type", "Value", "Version",
+    "Action", "Actions", "Box", "Client", "Config", "Custom", "Data", "Default", "Defaults", "Disabled", "Effect",
+    "Enabled", "Error", "Format", "From", "Item", "Key", "Kind", "Level", "Match", "Metadata", "Method", "Mode", "Name",
+    "Op", "Operator", "Option", "Options", "Phase", "Policy", "Port", "Profile", "Reason", "Ref", "Resource", "Result",
+    "Rule", "Scope", "Self", "Server", "Set", "Source", "Spec", "State", "Status", "Strategy", "String", "Template",
+    "To", "Type", "Url", "Value", "Version",
 ];
 
 /// The outermost type of a schema.
@@ -114,6 +116,7 @@ pub fn name_at(owner: &str, property: &str, ty: &Type) -> String {
     };
     match name.as_str() {
         "" => format!("{owner}Value"),
+        _ if owner.ends_with(&name) && is_vague(&name) => format!("{owner}{name}"),
         _ if name.starts_with(|c: char| c.is_ascii_digit()) || is_vague(&name) => words::join(owner, &name),
         _ => name,
     }
@@ -147,7 +150,7 @@ fn named_in(description: &str) -> Option<String> {
 }
 
 /// The name that a type's own description gives it, else the words that end the name at every use, else the
-/// commonest of those names.
+/// commonest of those names, and of those the one nearest to the root.
 fn common_name(uses: &[Use]) -> String {
     if let Some(name) = uses.iter().filter(|it| it.describes_type).find_map(|it| named_in(&it.description))
         && !is_vague(&name)
@@ -155,17 +158,17 @@ fn common_name(uses: &[Use]) -> String {
         return name;
     }
     let mut ending = words::split(&uses[0].name);
-    let mut counts: IndexMap<&str, usize> = IndexMap::new();
+    let mut counts: IndexMap<&str, (usize, usize)> = IndexMap::new();
     for place in uses {
         let shared =
             words::split(&place.name).iter().rev().zip(ending.iter().rev()).take_while(|(a, b)| a == b).count();
         ending.drain(..ending.len() - shared);
-        *counts.entry(&place.name).or_default() += 1;
+        counts.entry(&place.name).or_insert((0, place.qualifiers.len())).0 += 1;
     }
     let ending = ending.concat();
     if ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_vague(&ending) {
         return ending;
     }
-    let commonest = counts.into_iter().min_by_key(|(name, count)| (std::cmp::Reverse(*count), name.len()));
+    let commonest = counts.into_iter().min_by_key(|(_, (count, depth))| (std::cmp::Reverse(*count), *depth));
     commonest.map(|(name, _)| name.to_owned()).unwrap_or_default()
 }

@@ -1,0 +1,133 @@
+use crdsmith_tests::{Project, Run, yaml};
+use indoc::indoc;
+
+use super::imported::Imported;
+use super::same::{assert_same_crds, assert_same_meaning};
+use super::{crds_in, fixture, holding, random};
+use crate::crdsmith;
+
+#[test]
+fn an_imported_crate_gives_back_its_crds_and_objects_and_is_free_of_lints() {
+    let (mut crds, mut objects) = random::crds(2, 12);
+    crds.extend(crds_in(&fixture("crds")));
+    objects.extend_from_slice(yaml(&std::fs::read_to_string(fixture("objects.yaml")).unwrap()).as_array().unwrap());
+    let imported = Imported::new(&holding(&crds).path("crds"), "imported-fixtures");
+    assert_same_crds(&crds, &imported.generated_crds());
+    imported.assert_lint_free();
+    assert_same_meaning(&objects, &imported.round_trip(&objects));
+}
+
+#[test]
+fn random_crds_come_back_from_rust_unchanged() {
+    let (crds, _) = random::crds(3, 100);
+    assert_same_crds(&crds, &Imported::new(&holding(&crds).path("crds"), "imported-random").generated_crds());
+}
+
+#[test]
+fn the_crate_reads_as_if_a_person_wrote_it() {
+    let Imported(project) = Imported::new(&fixture("crds/ferries.yaml"), "ferries");
+    let files = Vec::from_iter(project.files("src").into_keys());
+    assert_eq!(files, ["lib.rs", "v1/ferry.rs", "v1/mod.rs", "v1beta1/ferry.rs", "v1beta1/mod.rs"]);
+    assert_eq!(project.read("src/v1/ferry.rs"), std::fs::read_to_string(fixture("ferry.rs")).unwrap());
+}
+
+#[test]
+fn core_types_come_from_k8s_openapi() {
+    let original = Project::new_crate(
+        "with-core-types",
+        indoc! {r#"
+        use k8s_openapi::api::core::v1::{Affinity, Container, Toleration};
+        use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
+
+        #[derive(crdsmith::Api, kube::CustomResource, serde::Deserialize, serde::Serialize)]
+        #[kube(group = "core.lift.example.com", version = "v1", kind = "Runner")]
+        #[crd(controller_gen)]
+        pub struct RunnerSpec {
+            /// Where it runs.
+            #[crd(at("nodeAffinity", keywords = {"description": "In another release's words."}))]
+            pub affinity: Option<Affinity>,
+            pub conditions: Vec<Condition>,
+            #[crd(each(at("imagePullPolicy", values("Never"))))]
+            pub sidecars: Vec<Container>,
+            #[crd(each(keywords = {"required": ["key"]}))]
+            pub tolerations: Vec<Toleration>,
+        }
+    "#},
+    );
+    crdsmith(original.root()).args(["generate", "--only", "crds"]).run().succeeds();
+    let crds = original.path("generated/crds");
+    let imported = Imported::new(&crds, "imported-core");
+    assert_same_crds(&crds_in(&crds), &imported.generated_crds());
+    let source = imported.0.read("src/v1/runner.rs");
+    assert!(source.contains("use k8s_openapi::api::core::v1::{Affinity, Container};"), "{source}");
+    assert!(source.contains("use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;"), "{source}");
+    // The library's has an optional key.
+    assert!(source.contains("pub struct Toleration {"), "{source}");
+}
+
+fn import(project: &Project) -> std::process::Command {
+    let mut command = crdsmith(project.root());
+    command.args(["import", "crds", "--out", "api"]);
+    command
+}
+
+#[test]
+fn nothing_is_overwritten_without_force() {
+    let project = holding(&crds_in(&fixture("crds")));
+    import(&project).run().succeeds().says("Imported Ferry.harbour.lift.example.com");
+    let written = project.files("api");
+    assert!(written.values().all(|text| !String::from_utf8_lossy(text).contains("DO NOT EDIT")));
+
+    project.append("api/src/lib.rs", "// Mine.\n").write("api/notes.txt", "Mine too.");
+    std::fs::remove_file(project.path("api/crdsmith.toml")).unwrap();
+    let edited = project.files("api");
+    import(&project).run().exits(2).says("api/src/lib.rs already exists").says("--force");
+    assert_eq!(project.files("api"), edited);
+
+    import(&project).arg("--force").run().succeeds();
+    let mut forced = project.files("api");
+    assert!(forced.remove("notes.txt").is_some());
+    assert_eq!(forced, written);
+}
+
+#[test]
+fn input_that_the_server_would_refuse_is_not_imported() {
+    let project = Project::empty();
+    project.copy("tests/fixtures/lift/crds/ferries.yaml", "crds/ferries.yaml");
+    project.edit("crds/ferries.yaml", "onDemand: {type: boolean}", "onDemand: {}");
+    import(&project).run().exits(2).says("crds/ferries.yaml:64:");
+
+    project.write("crds/ferries.yaml", "{{- if .Values.crds.install }}\nkind: CustomResourceDefinition\n{{- end }}\n");
+    import(&project).run().exits(2).says("helm template");
+    assert!(!project.path("api").exists());
+}
+
+#[test]
+fn one_crd_in_two_files_is_an_error() {
+    let project = Project::empty();
+    project
+        .copy("tests/fixtures/lift/crds/odd.yaml", "crds/a.yaml")
+        .copy("tests/fixtures/lift/crds/odd.yaml", "crds/b.yaml");
+    import(&project).run().exits(2).says("crds/b.yaml");
+}
+
+#[test]
+fn the_runtime_can_come_from_git() {
+    let project = holding(&crds_in(&fixture("crds")));
+    import(&project).args(["--runtime", "https://example.com/crdsmith.git"]).run().succeeds();
+    assert!(project.read("api/Cargo.toml").contains(r#"crdsmith = { git = "https://example.com/crdsmith.git" }"#));
+}
+
+mod conformance {
+    use super::*;
+
+    #[test]
+    #[ignore = "make conformance"]
+    fn many_random_crds_survive_an_import() {
+        let (crds, objects) = random::crds(4, 120);
+        let imported = Imported::new(&holding(&crds).path("crds"), "imported-many");
+        assert_same_crds(&crds, &imported.generated_crds());
+        imported.assert_lint_free();
+        assert_same_meaning(&objects, &imported.round_trip(&objects));
+    }
+}
