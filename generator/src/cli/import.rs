@@ -3,11 +3,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crdsmith_schemas::{Crd, Release, check};
+use crdsmith_schemas::{Crd, Finding, Release, check};
 
 use super::{Session, count};
 use crate::diagnostics::render::shown;
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
 use crate::files::{Folder, Plan, absolute};
 use crate::import::{self, Files, Package};
 use crate::manifests;
@@ -38,10 +38,13 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let diagnostics = &session.diagnostics;
-    let crds = read(&args.paths, session)?;
+    let crds = manifests::read_crds(&args.paths, &session.sources, diagnostics);
+    diagnostics.stop_on_error()?;
+    let flaws = check_as_server(&crds, diagnostics)?;
+
     let first_group = crds.iter().map(|crd| crd.spec.group.as_str()).min().unwrap_or_default();
     let name = args.name.clone().unwrap_or_else(|| Package::name_for(first_group));
-    let package = Package { name, runtime: runtime(args.runtime.as_deref(), session) };
+    let package = Package { name, runtime: runtime(args.runtime.as_deref(), session), flaws };
     let mut files = import::crate_files(&crds, &package, diagnostics);
     diagnostics.stop_on_error()?;
 
@@ -66,17 +69,19 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Only CRDs that the server would take are imported. `generate` reports the warnings, at the Rust lines.
-fn read(paths: &[PathBuf], session: &Session) -> Result<Vec<Crd>, Failed> {
-    let crds = manifests::read_crds(paths, &session.sources, &session.diagnostics);
-    session.diagnostics.stop_on_error()?;
-    let each = crds.iter().flat_map(|crd| check::check(crd, Release::default()).into_iter().map(move |it| (crd, it)));
-    let refusals = each.filter(|(_, finding)| finding.is_error());
-    for (crd, finding) in refusals.chain(check::conflicts(&crds).into_iter().map(|(index, it)| (&crds[index], it))) {
-        let error = Diagnostic::from(finding).level(crate::diagnostics::Level::Error);
-        session.diagnostics.push(error.of_kind(&crd.spec.names.kind));
+/// Refuses what the server would refuse. Returns what it would accept and then break on.
+fn check_as_server(crds: &[Crd], diagnostics: &Diagnostics) -> Result<Vec<Diagnostic>, Failed> {
+    let report = |crd: &Crd, finding: Finding| Diagnostic::from(finding).of_kind(&crd.spec.names.kind);
+    let mut flaws = Vec::new();
+    for crd in crds {
+        for finding in check::check(crd, Release::default()) {
+            flaws.extend(finding.breaks().then(|| report(crd, finding.clone())));
+            diagnostics.push(report(crd, finding));
+        }
     }
-    session.diagnostics.stop_on_error().map(|()| crds)
+    let conflicts = check::conflicts(crds).into_iter();
+    diagnostics.extend(conflicts.map(|(index, finding)| report(&crds[index], finding).level(Level::Error)));
+    diagnostics.stop_on_error().map(|()| flaws)
 }
 
 /// The crate is on no registry, so by default it is taken from beside this program's own source.

@@ -1,18 +1,23 @@
 //! The files beside an imported crate's source.
 
+use std::collections::BTreeSet;
+
 use crdsmith_schemas::core_types;
 use toml::Value;
 
 use super::Files;
 use crate::config;
+use crate::diagnostics::Diagnostic;
 use crate::lift::words;
 
-/// What `Cargo.toml` says beyond the fixed dependencies.
+/// What `Cargo.toml` and `crdsmith.toml` say beyond the usual.
 #[derive(Debug)]
 pub struct Package {
     pub name: String,
     /// Where the `crdsmith` crate is: a git URL, or the path of its folder.
     pub runtime: String,
+    /// Warnings on the CRDs that would be errors in Rust source, unless they are allowed.
+    pub flaws: Vec<Diagnostic>,
 }
 
 impl Package {
@@ -31,6 +36,14 @@ impl Package {
             .replace("@RUNTIME@", &format!("{source} = {}", Value::from(self.runtime.as_str())));
         let groups = Value::from(Vec::from_iter(groups));
         let settings = include_str!("crdsmith.toml.in").replace("@GROUPS@", &groups.to_string());
-        Files::from([("Cargo.toml".into(), manifest), (config::FILE_NAME.into(), settings)])
+        let allowances: BTreeSet<_> = self.flaws.iter().map(allowance).collect();
+        Files::from([("Cargo.toml".into(), manifest), (config::FILE_NAME.into(), settings + &String::from_iter(allowances))])
     }
+}
+
+fn allowance(flaw: &Diagnostic) -> String {
+    let reason = "the imported CRD has it";
+    let keys = [("name", Some(flaw.name)), ("kind", flaw.kind.as_deref()), ("path", flaw.path.as_deref()), ("reason", Some(reason))];
+    let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", Value::from(value?))));
+    format!("\n[[allow]]\n{}", String::from_iter(lines))
 }

@@ -20,7 +20,7 @@ impl Imported {
             .args(["--out", ".", "--name", name])
             .run()
             .succeeds()
-            .never_says("warning");
+            .never_says("no-rustfmt");
         project.copy("Cargo.lock", "Cargo.lock");
         Self(project)
     }
