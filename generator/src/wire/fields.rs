@@ -55,7 +55,7 @@ impl Wiring<'_> {
             name: name.into(),
             docs: field.docs.clone(),
             ty: self.field_type(field, owner)?,
-            required: matches!(field.missing, Missing::Fails),
+            required: field.required || matches!(field.missing, Missing::Fails),
             default: match &field.missing {
                 Missing::Default(value) if !value.is_null() => Some(value.clone()),
                 _ => None,

@@ -22,7 +22,11 @@ impl Wiring<'_> {
         object.properties.retain(|property| !["apiVersion", "kind", "metadata"].contains(&property.name.as_str()));
         let is_trimmed = object.properties.len() < self.api[id].properties.len();
         root.shape = Shape::Object(if is_trimmed { self.api.add(object) } else { id });
-        Ok(Kind { resource: kind.resource.clone(), root, metadata: written_metadata(item) })
+        Ok(Kind {
+            resource: kind.resource.clone(),
+            root,
+            metadata: kind.metadata.clone().or_else(|| written_metadata(item)),
+        })
     }
 
     pub(super) fn chosen(&mut self, id: ItemId) -> Outcome<ObjectId> {

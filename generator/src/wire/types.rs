@@ -91,7 +91,7 @@ impl Wiring<'_> {
             }
             (Style::Named, _) => {
                 let mut part = constants(item).and(self.fields(fields, &object.name)?);
-                part.closed = false; // SKELETON
+                part.closed = item.denies_unknown_fields;
                 Ok(self.finish(part, object))
             }
             (Style::Tuple, _) => self.tuple(origin),
