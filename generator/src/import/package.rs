@@ -37,13 +37,21 @@ impl Package {
         let groups = Value::from(Vec::from_iter(groups));
         let settings = include_str!("crdsmith.toml.in").replace("@GROUPS@", &groups.to_string());
         let allowances: BTreeSet<_> = self.flaws.iter().map(allowance).collect();
-        Files::from([("Cargo.toml".into(), manifest), (config::FILE_NAME.into(), settings + &String::from_iter(allowances))])
+        Files::from([
+            ("Cargo.toml".into(), manifest),
+            (config::FILE_NAME.into(), settings + &String::from_iter(allowances)),
+        ])
     }
 }
 
 fn allowance(flaw: &Diagnostic) -> String {
     let reason = "the imported CRD has it";
-    let keys = [("name", Some(flaw.name)), ("kind", flaw.kind.as_deref()), ("path", flaw.path.as_deref()), ("reason", Some(reason))];
+    let keys = [
+        ("name", Some(flaw.name)),
+        ("kind", flaw.kind.as_deref()),
+        ("path", flaw.path.as_deref()),
+        ("reason", Some(reason)),
+    ];
     let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", Value::from(value?))));
     format!("\n[[allow]]\n{}", String::from_iter(lines))
 }
