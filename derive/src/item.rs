@@ -4,7 +4,7 @@ use crdsmith_markers::{Error, Marker, Meaning, Place, Word};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Generics, Type, parse_quote};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Generics, Ident, Type, parse_quote};
 
 use crate::transform::{self, Subject};
 use crate::x_kube::XKube;
@@ -134,21 +134,25 @@ fn unknown_field(member: &Word, fields: &Fields) -> Option<Error> {
     (!names.contains(&member.text.as_str())).then(|| Error::unknown(member.span, "field", &member.text, &names))
 }
 
-/// Lets `list_keys` on another type find the fields of this one that serde renames.
+/// Lets markers on other types find the fields or variants of this one that serde renames.
 fn renames(item: &DeriveInput) -> Option<TokenStream> {
-    let Data::Struct(data) = &item.data else { return None };
-    let pairs = data.fields.iter().filter_map(|field| {
-        let (wire, rust) = (attributes::rename(&field.attrs)?, field.ident.as_ref()?.unraw().to_string());
+    let parts: Vec<_> = match &item.data {
+        Data::Struct(data) => data.fields.iter().filter_map(|it| Some((it.ident.as_ref()?, &it.attrs))).collect(),
+        Data::Enum(data) => data.variants.iter().map(|it| (&it.ident, &it.attrs)).collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    let pair = |(name, attributes): (&Ident, &Vec<Attribute>)| {
+        let (wire, rust) = (attributes::rename(attributes)?, name.unraw().to_string());
         Some(quote!((#rust, #wire)))
-    });
-    let pairs: Vec<_> = pairs.collect();
+    };
+    let pairs: Vec<_> = parts.into_iter().filter_map(pair).collect();
     let name = &item.ident;
     let (parameters, arguments, bounds) = item.generics.split_for_impl();
     (!pairs.is_empty()).then(|| {
         quote! {
             #[automatically_derived]
             impl #parameters ::crdsmith::__private::Renames for #name #arguments #bounds {
-                const RENAMES: &'static [(&'static str, &'static str)] = &[#(#pairs),*];
+                const RENAMES: ::crdsmith::__private::RenameTable = &[#(#pairs),*];
             }
         }
     })

@@ -16,6 +16,12 @@ pub struct Subject<'a> {
     pub fields: Option<&'a Fields>,
 }
 
+impl Subject<'_> {
+    fn renames(&self) -> TokenStream {
+        if self.leaf.is_some() { quote!(::crdsmith::__private::Probe::<__Leaf>::RENAMES) } else { quote!(&[]) }
+    }
+}
+
 /// Expressions of type `Step`. A given schema comes first, as the other steps add to it.
 pub fn steps(markers: &[Marker], subject: &Subject<'_>) -> Vec<TokenStream> {
     let (given, rest): (Vec<_>, Vec<_>) =
@@ -106,23 +112,24 @@ fn fields_exist(owner: &Type, names: &[Word]) -> TokenStream {
 fn variants(keep_listed: bool, listed: &[Word], subject: &Subject<'_>) -> TokenStream {
     let names = listed.iter().map(|word| &word.text);
     let idents: Option<Vec<_>> = listed.iter().map(Word::ident).collect();
-    let decode = match (&subject.leaf, idents) {
-        (Some(leaf), Some(idents)) => quote!(|wire| {
-            #leaf
+    let is_listed = match idents.filter(|_| subject.leaf.is_some()) {
+        Some(idents) => quote!(|wire| {
             ::crdsmith::__private::decode::<__Leaf>(wire).map(|it| ::core::matches!(it, #(__Leaf::#idents { .. })|*))
         }),
-        _ => quote!(|_| ::core::option::Option::None),
+        None => quote!(|_| ::core::option::Option::None),
     };
-    quote!(__Step::Variants { keep_listed: #keep_listed, names: &[#(#names),*], is_listed: #decode })
+    let (leaf, renames) = (&subject.leaf, subject.renames());
+    quote!({
+        #leaf
+        __Step::Variants { keep_listed: #keep_listed, listed: &[#(#names),*], renames: #renames, is_listed: #is_listed }
+    })
 }
 
 fn list_keys(keys: &[Word], subject: &Subject<'_>) -> TokenStream {
     let names = keys.iter().map(|key| &key.text);
-    let renames = subject.leaf.as_ref().map_or(quote!(&[]), |leaf| {
-        let fields_exist = fields_exist(&syn::parse_quote!(__Leaf), keys);
-        quote!({ #leaf #fields_exist ::crdsmith::__private::Probe::<__Leaf>::RENAMES })
-    });
-    quote!(__Step::ListKeys { keys: &[#(#names),*], renames: #renames })
+    let (leaf, renames) = (&subject.leaf, subject.renames());
+    let fields_exist = leaf.as_ref().map(|_| fields_exist(&syn::parse_quote!(__Leaf), keys));
+    quote!({ #leaf #fields_exist __Step::ListKeys { keys: &[#(#names),*], renames: #renames } })
 }
 
 fn one_of(count: Count, members: &[Word], fields: &Fields) -> TokenStream {

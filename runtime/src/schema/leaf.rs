@@ -31,7 +31,7 @@ pub struct Probe<T: ?Sized>(PhantomData<T>);
 pub trait Otherwise {
     const WRAPS: bool = false;
     const ITERATES: bool = false;
-    const RENAMES: &'static [(&'static str, &'static str)] = &[];
+    const RENAMES: RenameTable = &[];
 }
 
 impl<T: ?Sized> Otherwise for Probe<T> {}
@@ -45,12 +45,14 @@ impl<T: IntoIterator> Probe<T> {
 }
 
 impl<T: Renames> Probe<T> {
-    pub const RENAMES: &'static [(&'static str, &'static str)] = T::RENAMES;
+    pub const RENAMES: RenameTable = T::RENAMES;
 }
 
-/// The Rust and wire names of the fields that have a `rename`.
+/// The Rust and wire names of the fields or variants that have a `rename`.
+pub type RenameTable = &'static [(&'static str, &'static str)];
+
 pub trait Renames {
-    const RENAMES: &'static [(&'static str, &'static str)];
+    const RENAMES: RenameTable;
 }
 
 pub trait Peel<const WRAPS: bool, const ITERATES: bool> {

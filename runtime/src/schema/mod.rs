@@ -39,7 +39,7 @@ pub enum Step {
     Required(&'static str),
     ListKeys {
         keys: &'static [&'static str],
-        renames: &'static [(&'static str, &'static str)],
+        renames: RenameTable,
     },
     OneOf {
         members: &'static [&'static str],
@@ -48,8 +48,9 @@ pub enum Step {
     },
     Variants {
         keep_listed: bool,
-        names: &'static [&'static str],
-        /// Whether a wire value decodes to a listed variant. Where it cannot say, `names` decide.
+        listed: &'static [&'static str],
+        renames: RenameTable,
+        /// Whether a wire value decodes to a listed variant. Where it cannot say, the names decide.
         is_listed: fn(&Value) -> Option<bool>,
     },
     /// Makes one object of the variants of a tagged or untagged enum.
@@ -116,10 +117,10 @@ impl Step {
             Self::OneOf { members, at_least_one, at_most_one } => {
                 unions::demand_count(node, members, *at_least_one, *at_most_one);
             }
-            Self::Variants { keep_listed, names, is_listed } => {
-                let by_name =
-                    |wire: &Value| wire.as_str().is_some_and(|wire| names.iter().any(|it| names::alike(it, wire)));
-                unions::narrow(node, &|wire| is_listed(wire).unwrap_or_else(|| by_name(wire)) == *keep_listed);
+            Self::Variants { keep_listed, listed, renames, is_listed } => {
+                let is_named = |wire: &str| listed.iter().any(|name| names::alike(names::renamed(name, renames), wire));
+                let is_listed = |wire: &Value| is_listed(wire).unwrap_or_else(|| wire.as_str().is_some_and(is_named));
+                unions::narrow(node, &|wire| is_listed(wire) == *keep_listed);
             }
             Self::MergeVariants => unions::merge_variants(node),
         }

@@ -2,13 +2,17 @@
 
 use serde_json::Value;
 
-use super::Node;
 use super::keywords::{element, without_null};
+use super::{Node, RenameTable};
 
 /// Whether one of serde's `rename_all` rules could turn one name into the other.
 pub fn alike(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     letters(a) == letters(b)
+}
+
+pub fn renamed(name: &str, renames: RenameTable) -> &str {
+    renames.iter().find(|(rust, _)| *rust == name).map_or(name, |(_, wire)| wire)
 }
 
 /// The wire name of the property that `name` stands for.
@@ -18,21 +22,24 @@ pub fn property(node: &Node, name: &str) -> String {
     wire.map_or(name, String::as_str).to_owned()
 }
 
-pub fn list_keys(list: &mut Node, keys: &[&str], renames: &[(&str, &str)]) -> Vec<String> {
+pub fn list_keys(list: &mut Node, keys: &[&str], renames: RenameTable) -> Vec<String> {
     let item = element(list).map(without_null);
     let wire_name = |key: &&str| {
-        let key = renames.iter().find(|(rust, _)| rust == key).map_or(*key, |(_, wire)| wire);
+        let key = renamed(key, renames);
         item.as_deref().map_or_else(|| key.to_owned(), |item| property(item, key))
     };
     keys.iter().map(wire_name).collect()
 }
 
-/// The node at a dotted path, which passes through lists and maps without naming them.
+/// The node at a dotted path, which passes through lists and maps with or without `[*]`.
 pub fn descend<'a>(node: &'a mut Node, path: &str) -> Option<&'a mut Node> {
     path.split('.').try_fold(node, child)
 }
 
 fn child<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
+    if let Some(list) = name.strip_suffix("[*]").or(name.strip_suffix("[]")) {
+        return element(without_null(child(node, list)?));
+    }
     let node = without_null(node);
     if node.contains_key("properties") {
         node.get_mut("properties")?.get_mut(name)?.as_object_mut()

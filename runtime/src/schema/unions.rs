@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::keywords::{element, lay_over};
 use super::{Node, names};
 
-/// Takes the values that are not `allowed` out of the enum at the bottom of `node`.
+/// Takes the variants that are not `allowed` out of the enum at the bottom of `node`.
 pub fn narrow(node: &mut Node, allowed: &dyn Fn(&Value) -> bool) {
     if let Some(Value::Array(values)) = node.get_mut("enum") {
         values.retain(|value| value.is_null() || allowed(value));
@@ -13,12 +13,21 @@ pub fn narrow(node: &mut Node, allowed: &dyn Fn(&Value) -> bool) {
     for junctor in ["oneOf", "anyOf"] {
         if let Some(Value::Array(branches)) = node.get_mut(junctor) {
             branches.iter_mut().filter_map(Value::as_object_mut).for_each(|branch| narrow(branch, allowed));
-            branches.retain(|branch| branch.get("const").is_none_or(allowed) && branch["enum"] != json!([]));
+            branches.retain(|branch| variant_name(branch).is_none_or(allowed) && branch["enum"] != json!([]));
         }
+    }
+    let merged = node.get("allOf").and_then(|demands| demands.pointer("/0/anyOf/0/allOf/0/properties"));
+    if let Some(tag) = merged.and_then(Value::as_object).and_then(|tags| tags.keys().next().cloned()) {
+        names::descend(node, &tag).into_iter().for_each(|tag| narrow(tag, allowed));
     }
     if let Some(element) = element(node) {
         narrow(element, allowed);
     }
+}
+
+/// The word of a variant without data, or the only property of an externally tagged one.
+fn variant_name(branch: &Value) -> Option<&Value> {
+    branch.get("const").or_else(|| branch["required"].get(0).filter(|_| branch["additionalProperties"] == false))
 }
 
 /// With junctors, because a type cannot know how much of the CEL budget is left where it is used.

@@ -25,12 +25,7 @@ impl Topology {
         let mut topology = Self::new(constraints.list_type, keys.cloned().collect(), constraints.map_type);
         topology.add_each(markers.each.as_deref().map(Self::of_markers));
         for (path, markers) in &markers.at {
-            let wrap = |inner, name: &str| {
-                let mut parent = Self::default();
-                parent.add_at(name, inner);
-                parent
-            };
-            topology = topology.under(&path.text.rsplit('.').fold(Self::of_markers(markers), wrap));
+            topology = topology.under(&path.text.rsplit('.').fold(Self::of_markers(markers), Self::inside));
         }
         constraints.junctors.iter().fold(topology, |topology, keywords| topology.under(&Self::of_schema(keywords)))
     }
@@ -57,6 +52,17 @@ impl Topology {
         list_keys.dedup();
         let list_type = list_type.or((!list_keys.is_empty()).then_some(ListType::Map));
         Self { list_type, list_keys, map_type, ..Self::default() }
+    }
+
+    /// The parent that has `self` at one step of a path: `name`, or `name[*]` for its items.
+    fn inside(self, step: &str) -> Self {
+        let mut parent = Self::default();
+        if let Some(list) = step.strip_suffix("[*]").or(step.strip_suffix("[]")) {
+            parent.add_each(Some(self));
+            return parent.inside(list);
+        }
+        parent.add_at(step, self);
+        parent
     }
 
     fn add_each(&mut self, each: Option<Self>) {
