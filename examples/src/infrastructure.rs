@@ -19,7 +19,7 @@ pub struct InfrastructureStatus {
     pub control_plane_topology: TopologyMode,
     /// How routers, registries and other shared services are laid out.
     #[serde(default)]
-    #[crd(except(External))]
+    #[crd(except(External, DualReplica))]
     pub infrastructure_topology: TopologyMode,
 }
 
@@ -31,6 +31,9 @@ pub enum TopologyMode {
     HighlyAvailable,
     /// One replica, which is down whenever its node is.
     SingleReplica,
+    /// Two replicas, of which one is fenced off when they lose touch.
+    #[crd(gate = "DualReplica")]
+    DualReplica,
     /// Hosted outside the cluster.
     External,
 }

@@ -7,7 +7,9 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::CustomResource;
 use serde::{Deserialize, Serialize};
 
-const VERSION_PATTERN: &str = r"^[0-9]+\.[0-9]+\.[0-9]+$";
+use super::v1alpha1;
+
+pub(super) const VERSION_PATTERN: &str = r"^[0-9]+\.[0-9]+\.[0-9]+$";
 
 /// An etcd cluster.
 #[derive(Api, Clone, CustomResource, Debug, Deserialize, PartialEq, Serialize)]
@@ -28,6 +30,8 @@ const VERSION_PATTERN: &str = r"^[0-9]+\.[0-9]+\.[0-9]+$";
     message = "a cluster that keeps its data in memory cannot be scaled to zero",
     field_path = ".replicas"
 ))]
+#[crd(converts_from(v1alpha1::EtcdClusterSpec, dropped("podTemplate.spec.priorityClassName")))]
+#[crd(conversion_webhook(service(namespace = "etcd-system", name = "etcd-operator", path = "/convert")))]
 pub struct EtcdClusterSpec {
     /// The release of etcd.
     #[crd(pattern = VERSION_PATTERN, example = "3.6.4")]
@@ -47,16 +51,18 @@ pub struct EtcdClusterSpec {
     pub resources: Option<ResourceRequirements>,
     /// The nodes and pods that members run with or away from.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[crd(from = "podTemplate.spec.affinity")]
     pub affinity: Option<Affinity>,
     /// How evenly members are spread over nodes or zones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topology_spread_constraints: Option<Vec<TopologySpreadConstraint>>,
     /// The taints that members tolerate.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[crd(from = "podTemplate.spec.tolerations")]
     pub tolerations: Option<Vec<Toleration>>,
 }
 
-fn default_replicas() -> i32 {
+pub(super) fn default_replicas() -> i32 {
     3
 }
 
@@ -109,6 +115,7 @@ pub struct Tls {
 
 #[derive(Api, Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[crd(converts_from(v1alpha1::EtcdClusterStatus))]
 pub struct EtcdClusterStatus {
     /// The spec that the operator is working towards. Later edits wait until it is reached.
     #[serde(skip_serializing_if = "Option::is_none")]
