@@ -44,6 +44,8 @@ pub struct Item {
 pub struct Spelling {
     /// Valid as a type and as a pattern's path, without generic arguments: `crate::redis::RedisSpec`.
     pub path: String,
+    /// Its generic arguments as they follow `path`, such as `<'static, ::uuid::Uuid, 3>`. Empty if it has none.
+    pub arguments: String,
     /// All its fields are visible, and it is not a foreign `#[non_exhaustive]` type.
     pub transparent: bool,
 }

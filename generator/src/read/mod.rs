@@ -1,7 +1,24 @@
 //! Rust source in, [`Declarations`] out. Nothing is compiled or run.
+//!
+//! Each layer uses those before it: `syntax` cuts files into items, `names` resolves paths, `types` and `eval` give
+//! types and expressions their meaning, `discover` finds the kinds, and `declare` writes down all that they lead to.
+
+mod declare;
+mod discover;
+mod eval;
+mod kube;
+mod limits;
+mod names;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod types;
 
 use std::path::PathBuf;
 
+use self::names::Program;
+use self::syntax::Files;
+use self::types::Types;
 use crate::cargo::Workspace;
 use crate::config::Config;
 use crate::declared::Declarations;
@@ -16,6 +33,9 @@ pub struct Request<'a> {
     pub rust_output: PathBuf,
 }
 
-pub fn read(_request: &Request<'_>, _sources: &Sources, _diagnostics: &Diagnostics) -> Declarations {
-    Declarations::default() // SKELETON
+pub fn read(request: &Request<'_>, sources: &Sources, diagnostics: &Diagnostics) -> Declarations {
+    let program = Program::new(request.workspace, Files::new(sources), &request.rust_output);
+    let found = discover::discover(&program, request.config, diagnostics);
+    let types = Types::new(&program, request.config, &found.roots);
+    declare::declare(&types, found, diagnostics)
 }

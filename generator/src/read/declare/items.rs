@@ -1,0 +1,213 @@
+//! Structs and enums.
+
+use std::collections::BTreeMap;
+
+use crdsmith_markers::{Meaning, Place};
+use crdsmith_schemas::{Origin, Schema};
+use serde_json::json;
+
+use super::Declarer;
+use super::markers::Notes;
+use crate::declared::{Body, Description, Fields, Item, ItemId, Markers, Style, Type, Variant};
+use crate::diagnostics::Diagnostic;
+use crate::read::eval::Evaluation;
+use crate::read::names::Def;
+use crate::read::syntax::{Keyword, last_name};
+use crate::read::types::{self, Adt, Reach, Scope, Ty, give_schema};
+
+/// The derives that write a schema from the fields.
+const SCHEMA_DERIVES: [&str; 4] = ["Api", "JsonSchema", "KubeSchema", "CELSchema"];
+
+/// A type that is being declared.
+pub(super) struct Subject<'s> {
+    pub def: &'s Def,
+    pub ty: &'s Ty,
+    pub adt: &'s Adt,
+    pub scope: &'s Scope,
+}
+
+impl Declarer<'_> {
+    pub(super) fn item(&mut self, id: ItemId) -> Item {
+        let ty = self.ids[id.0].clone();
+        let Ty::Adt(def, arguments) = &ty else { unreachable!("only structs and enums get ids") };
+        let (origin, module) = (self.program.origin(def), self.program.module_path(def.module));
+        let is_foreign = !self.program.package(def.module).is_member;
+        self.cause.foreign = is_foreign.then(|| format!("{}::{}", module.join("::"), def.name));
+        let mut item = Item {
+            name: def.name.clone(),
+            module,
+            arguments: self.held_if(true, |this| arguments.iter().map(|argument| this.ty(argument, origin)).collect()),
+            defined_in: self.crate_id(def.module),
+            spellings: BTreeMap::new(),
+            core: None,
+            docs: String::new(),
+            body: Body::Struct(Fields { style: Style::Unit, fields: Vec::new() }),
+            constants: Vec::new(),
+            wire_as: None,
+            denies_unknown_fields: false,
+            markers: Markers::default(),
+            one_ofs: Vec::new(),
+            mirrors: Vec::new(),
+            converts_from: Vec::new(),
+            traits: Vec::new(),
+            origin,
+        };
+        if let Some((adt, scope)) = self.or_report(self.types.open(&ty)) {
+            self.fill(&mut item, &Subject { def, ty: &ty, adt: &adt, scope: &scope });
+        }
+        item
+    }
+
+    fn fill(&mut self, item: &mut Item, subject: &Subject<'_>) {
+        let Subject { adt, scope, .. } = subject;
+        let mut notes = self.notes_of_type(subject);
+        let wire = notes.wire.take().or_else(|| self.other_wire_form(subject, item.origin));
+        item.body = self.held_if(wire.is_some(), |this| this.body(subject, &notes));
+        item.wire_as = wire.map(|wire| match wire {
+            Description::Like(ty) if !notes.is_described => ty,
+            wire => self.described(&Ty::Unknown, wire, item.origin),
+        });
+        for marker in &notes.others {
+            self.relation(item, marker, scope);
+        }
+        if let Some((default, origin)) = notes.default {
+            // The property that has this type takes its default from here.
+            notes.markers.constraints.junctors.push(Schema { default: Some(default), origin, ..Schema::default() });
+        }
+        (item.docs, item.markers) = (notes.docs, notes.markers);
+        item.core.clone_from(&adt.core_name);
+        item.constants.clone_from(&adt.constants);
+        item.denies_unknown_fields = adt.denies_unknown_fields;
+        item.spellings = self.spellings(subject);
+        let implemented = self.types.impls(subject.ty, Reach::Near, |block| block.trait_name.is_some());
+        item.traits =
+            adt.derives.iter().cloned().chain(implemented.filter_map(|(block, _)| block.trait_name.clone())).collect();
+        self.warn_of_attribute_macros(subject);
+    }
+
+    fn notes_of_type(&mut self, subject: &Subject<'_>) -> Notes {
+        let Subject { def, adt, scope, .. } = subject;
+        let place = if adt.tagging.is_some() { Place::of_enum(&adt.attrs) } else { Place::of_struct(&adt.attrs) };
+        let mut notes = self.notes(&adt.attrs, place, subject.ty, scope, adt.core_name.is_some());
+        if def.raw.keyword == Keyword::Root {
+            for marker in self.markers_of_kind(def) {
+                match marker.meaning {
+                    Meaning::Root(inner) => self.apply_markers(&inner, &mut notes, scope),
+                    Meaning::OptionalSpec => notes.has_optional_spec = true,
+                    _ => {}
+                }
+            }
+        }
+        notes
+    }
+
+    /// What is on the wire, if it is not the fields.
+    fn other_wire_form(&mut self, subject: &Subject<'_>, origin: Origin) -> Option<Description> {
+        let Subject { def, ty, adt, scope } = subject;
+        if adt.core_name.is_some() || self.cause.is_merely_held {
+            return None;
+        }
+        let derives_schema = adt.derives_any(&SCHEMA_DERIVES);
+        let reach = if adt.derives_any(&["Deserialize"]) { Reach::Near } else { Reach::Crate };
+        let by_hand =
+            (!derives_schema).then(|| self.types.trait_member(ty, "JsonSchema", "json_schema", reach)).flatten();
+        let description = if let Some((function, scope)) = by_hand {
+            self.schema_function(self.program.origin(&function), |it, generator| {
+                it.call_item(&function, &scope, &[], generator)
+            })
+        } else if let Some(written) =
+            adt.read_as.as_ref().or(adt.written_as.as_ref().filter(|_| !adt.derives_any(&["Deserialize"])))
+        {
+            Ok(Description::Like(self.ty(&self.types.resolve(written, scope), self.origin(written))))
+        } else if adt.derives_any(&["Deserialize_repr", "JsonSchema_repr"]) {
+            let numbers = (0..adt.variants.len()).map(|variant| Evaluation::new(self.types).discriminant(ty, variant));
+            let numbers =
+                numbers.map(|number| number.map(serde_json::Number::from_i128)).collect::<Result<Vec<_>, _>>();
+            numbers.and_then(|numbers| self.description(json!({"type": "integer", "enum": numbers}), &[], origin))
+        } else if derives_schema || adt.derives_any(&["Deserialize"]) {
+            return None;
+        } else if adt.derives_any(&["DeserializeFromStr"]) {
+            Ok(Description::Like(self.ty(&Ty::Scalar(crate::model::Scalar::String), origin)))
+        } else if adt.derives_any(&["Serialize"])
+            && self.types.trait_member(ty, "Deserialize", "deserialize", reach).is_none()
+        {
+            return None;
+        } else {
+            Err(self.no_schema(def, origin))
+        };
+        Some(
+            self.or_report(description)
+                .unwrap_or(Description::Like(Type { shape: crate::declared::Shape::Opaque, origin })),
+        )
+    }
+
+    fn no_schema(&self, def: &Def, origin: Origin) -> Diagnostic {
+        let path = self.program.canonical_path(&Ok(crate::read::names::Meaning::Item(def.clone())));
+        let message =
+            format!("`{}` derives neither `Deserialize` nor a schema, so its form on the wire is not known", def.name);
+        Diagnostic::error("unreadable-type", message)
+            .at(origin)
+            .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
+            .help(give_schema(&path))
+    }
+
+    fn body(&mut self, subject: &Subject<'_>, notes: &Notes) -> Body {
+        match &subject.adt.tagging {
+            Some(tagging) => {
+                let variants = subject.adt.variants.iter().map(|variant| self.variant(subject, variant)).collect();
+                Body::Enum { tagging: tagging.clone(), variants }
+            }
+            None => {
+                let mut fields = self.fields(subject, &subject.adt.variants[0], None);
+                for spec in fields.fields.iter_mut().filter(|field| notes.has_optional_spec && field.member == "spec") {
+                    spec.missing = crate::declared::Missing::Unset;
+                }
+                Body::Struct(fields)
+            }
+        }
+    }
+
+    fn variant(&mut self, subject: &Subject<'_>, variant: &types::Variant) -> Variant {
+        let origin = self.origin(&variant.ident);
+        let mut notes = self.notes(&variant.attrs, Place::Variant, &Ty::Unknown, subject.scope, false);
+        self.warn_of_two_names(&variant.names, origin);
+        // What schemars is told of a variant is about its content.
+        let content =
+            (variant.style == Style::Newtype).then(|| (notes.wire.take(), std::mem::take(&mut notes.markers)));
+        if notes.wire.is_some() || !notes.markers.constraints.origins.is_empty() {
+            let message = "a schema or a keyword is given for a variant that does not hold exactly one value";
+            self.report(
+                Diagnostic::warning("ignored-attribute", message).at(origin).help("put it on the enum or on a field"),
+            );
+        }
+        Variant {
+            ident: variant.ident.to_string(),
+            wire: (!variant.is_skipped).then(|| variant.names.wire.clone()),
+            fields: self.held_if(variant.is_skipped, |this| this.fields(subject, variant, content)),
+            docs: notes.docs,
+            other: variant.is_other,
+            untagged: variant.is_untagged,
+            gate: notes.gate,
+            origin,
+        }
+    }
+
+    /// An attribute macro can rewrite its item at will.
+    fn warn_of_attribute_macros(&self, subject: &Subject<'_>) {
+        const HARMLESS: [&str; 6] =
+            ["skip_serializing_none", "serde_as", "serde_inline_default", "skip", "derive", "non_exhaustive"];
+        let is_before_derives = |attr: &&syn::Attribute| !attr.path().is_ident("derive");
+        for attr in subject.adt.attrs.iter().take_while(is_before_derives) {
+            let name = last_name(attr.path());
+            let is_macro =
+                attr.path().segments.len() > 1 || self.program.import_of(subject.def.module, &name).is_some();
+            if is_macro && !HARMLESS.contains(&name.as_str()) && !self.types.config.ignore_macros.contains(&name) {
+                let message =
+                    format!("`{}` is read as it is written, but the macro `{name}` may change it", subject.def.name);
+                let help =
+                    format!("if it changes nothing on the wire, put `ignore-macros = [\"{name}\"]` in crdsmith.toml");
+                self.report(Diagnostic::warning("attribute-macro", message).at(self.origin(attr.path())).help(help));
+            }
+        }
+    }
+}

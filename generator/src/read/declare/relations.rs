@@ -1,0 +1,75 @@
+//! The markers that name a struct's fields, or other types.
+
+use crdsmith_markers::{self as written, Marker, Meaning};
+
+use super::Declarer;
+use crate::declared::{ConvertsFrom, Item, ItemId, Mirror, Name, OneOf, Shape};
+use crate::diagnostics::Diagnostic;
+use crate::model::Count;
+use crate::read::names::{self, Namespace, SimplePath};
+use crate::read::syntax::{Keyword, path_text};
+use crate::read::types::{Scope, Ty};
+
+impl Declarer<'_> {
+    pub(super) fn relation(&mut self, item: &mut Item, marker: &Marker, scope: &Scope) {
+        let origin = self.origin(&marker.span);
+        match &marker.meaning {
+            Meaning::OneOf(count, fields) => {
+                let count = match count {
+                    written::Count::ExactlyOne => Count::ExactlyOne,
+                    written::Count::AtMostOne => Count::AtMostOne,
+                    written::Count::AtLeastOne => Count::AtLeastOne,
+                };
+                item.one_ofs.push(OneOf { count, fields: self.names(fields), origin });
+            }
+            Meaning::Mirrors(mirror) => {
+                let source = self.source(&mirror.source, scope);
+                item.mirrors.extend(source.map(|source| Mirror { source, except: self.names(&mirror.except), origin }));
+            }
+            Meaning::ConvertsFrom(conversion) => {
+                let source = self.source(&conversion.source, scope);
+                let function = |path: &Option<syn::Path>| self.or_report(self.function(path.as_ref()?, item, scope));
+                let (with, back) = (function(&conversion.with), function(&conversion.back));
+                let dropped = self.names(&conversion.dropped);
+                item.converts_from.extend(source.map(|source| ConvertsFrom { source, dropped, with, back, origin }));
+            }
+            _ => {}
+        }
+    }
+
+    fn source(&mut self, written: &syn::Type, scope: &Scope) -> Option<ItemId> {
+        let (ty, origin) = (self.types.resolve(written, scope), self.origin(written));
+        match self.ty(ty.held(), origin).shape {
+            Shape::Item(id) => return Some(id),
+            _ if matches!(ty, Ty::Unreadable(_)) => {}
+            _ => self.report(Diagnostic::error("marker", "expected a struct or an enum").at(origin)),
+        }
+        None
+    }
+
+    /// A function by the path with which the generated code of the item's crate calls it.
+    fn function(&self, path: &syn::Path, item: &Item, scope: &Scope) -> Result<Name, Diagnostic> {
+        let (simple, origin) = (SimplePath::of(path), self.origin(path));
+        let meaning = match (simple.segments.as_slice(), scope.generic("Self")) {
+            ([owner, name], Some(Ty::Adt(def, _))) if owner == "Self" => {
+                Ok(names::Meaning::Member(def.clone(), name.clone()))
+            }
+            _ => self.program.resolve(scope.module, &simple, Namespace::Values),
+        };
+        let speller = &self.spellers.get(item.defined_in.map_or(0, |id| id.0));
+        let text = match meaning.map_err(|unresolved| self.types.not_found(path, &unresolved))? {
+            names::Meaning::Item(def) if def.raw.keyword == Keyword::Fn => {
+                speller.and_then(|speller| speller.spell(&def))
+            }
+            names::Meaning::Member(def, name) => {
+                speller.and_then(|speller| Some(format!("{}::{name}", speller.spell(&def)?)))
+            }
+            _ => return Err(Diagnostic::error("marker", format!("`{}` is not a function", path_text(path))).at(origin)),
+        };
+        let hidden = || {
+            let message = format!("the generated code cannot call `{}`", path_text(path));
+            Diagnostic::error("private-function", message).at(origin).help("make it and its modules `pub(crate)`")
+        };
+        Ok(Name { text: text.ok_or_else(hidden)?, origin })
+    }
+}

@@ -1,0 +1,242 @@
+//! Finds the kinds of the selected packages, and reports those that cannot be read.
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
+
+use super::kube::Options;
+use super::names::{Def, Gap, ModuleId, Program, Table};
+use super::syntax::{Keyword, RawItem, all_tokens, is_word, last_name, named};
+use crate::config::Config;
+use crate::diagnostics::{Diagnostic, Diagnostics, Level};
+
+#[derive(Default)]
+pub struct Found {
+    /// The crates of the selected packages.
+    pub roots: Vec<ModuleId>,
+    /// The root struct of each selected kind.
+    pub kinds: Vec<Def>,
+    pub seen: Vec<(String, String)>,
+    /// Where each crate, by its root, includes generated Rust.
+    pub sites: HashMap<ModuleId, ModuleId>,
+}
+
+struct Search<'a> {
+    program: &'a Program<'a>,
+    config: &'a Config,
+    diagnostics: &'a Diagnostics,
+    found: Found,
+    pending: Vec<ModuleId>,
+    /// A library and a binary can share a file, and so a kind.
+    places: HashSet<crdsmith_schemas::Origin>,
+    /// Whether each source file mentions kinds.
+    mentions: HashMap<u32, bool>,
+}
+
+pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, diagnostics: &'a Diagnostics) -> Found {
+    let (found, pending, places, mentions) = Default::default();
+    let mut search = Search { program, config, diagnostics, found, pending, places, mentions };
+    for &id in &program.workspace.selected {
+        let package = &program.workspace.packages[id];
+        let targets = package.library.iter().chain(&package.binaries).filter(|target| !target.is_proc_macro);
+        search.found.roots.extend(targets.map(|target| program.root(id, target)));
+    }
+    search.pending.extend(search.found.roots.iter().rev());
+    while let Some(module) = search.pending.pop() {
+        for table in [program.table(module), program.expanded_table(module)] {
+            search.visit(module, &table);
+        }
+    }
+    search.found
+}
+
+/// Whether a text may declare a kind. It errs towards yes.
+pub fn mentions_kinds(text: &str) -> bool {
+    text.contains("CustomResource") || text.split("kube").skip(1).any(|rest| rest.trim_start().starts_with('('))
+}
+
+/// The insides of the `kube(..)` attributes among some tokens.
+fn kube_attributes(tokens: TokenStream) -> impl Iterator<Item = TokenStream> {
+    all_tokens(tokens).filter_map(|token| {
+        let TokenTree::Group(brackets) = token else { return None };
+        let inside: Vec<_> = brackets.stream().into_iter().take(2).collect();
+        let is_attribute = brackets.delimiter() == Delimiter::Bracket
+            && (is_word(inside.first(), "kube") || is_word(inside.first(), "cfg_attr"));
+        let mut tokens = is_attribute.then(|| all_tokens(brackets.stream()))?;
+        match tokens.find(|token| is_word(Some(token), "kube")).and(tokens.next())? {
+            TokenTree::Group(arguments) => Some(arguments.stream()),
+            _ => None,
+        }
+    })
+}
+
+fn derives_kind(item: &RawItem) -> bool {
+    item.attrs
+        .iter()
+        .any(|attr| all_tokens(attr.meta.to_token_stream()).any(|token| is_word(Some(&token), "CustomResource")))
+}
+
+impl Search<'_> {
+    fn visit(&mut self, module: ModuleId, table: &Table) {
+        if table.holds_output {
+            self.found.sites.entry(self.program.krate(module).root).or_insert(module);
+        }
+        table.gaps.iter().for_each(|gap| self.report_gap(gap));
+        table.unexpanded.iter().for_each(|call| self.check_call(call));
+        table.conditional.iter().for_each(|item| self.note_feature(module, item));
+        self.pending.extend(table.children.iter().rev());
+        for item in &table.items {
+            match item.raw.keyword {
+                Keyword::Root => self.add_kind(item),
+                Keyword::Struct | Keyword::Enum => self.check_derive(item),
+                Keyword::Fn | Keyword::Impl | Keyword::Const | Keyword::Trait | Keyword::Other => {
+                    self.open_blocks(item)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn add_kind(&mut self, root: &Def) {
+        let options = Options::parse(&root.raw.attrs).unwrap_or(Options(Vec::new()));
+        let (group, kind) = (options.text("group"), options.text("kind"));
+        if root.made_by.is_none() && !self.places.insert(self.program.origin(root)) {
+            return;
+        }
+        self.found.seen.extend(group.clone().zip(kind.clone()));
+        match &root.made_by {
+            _ if !self.may_select(group.as_deref(), kind.as_deref()) => {}
+            Some(call) => self.report_hidden(call, &call.name, kind.as_deref()),
+            None => self.found.kinds.push(root.clone()),
+        }
+    }
+
+    /// Whether the configuration selects a kind of which only so much is known.
+    fn may_select(&self, group: Option<&str>, kind: Option<&str>) -> bool {
+        let config = self.config;
+        match (group, kind) {
+            (Some(group), Some(kind)) => config.selects(group, kind),
+            (Some(group), None) => config.groups.is_empty() || config.groups.iter().any(|selected| selected == group),
+            (None, Some(kind)) => !config.exclude_kinds.iter().any(|excluded| excluded == kind),
+            (None, None) => true,
+        }
+    }
+
+    /// A kind may be declared inside a function.
+    fn open_blocks(&mut self, item: &Def) {
+        let Some(source) = self.program.files.source_of(&item.raw.span()) else { return };
+        if !*self.mentions.entry(source.number).or_insert_with(|| mentions_kinds(&source.text)) {
+            return;
+        }
+        for token in item.raw.head() {
+            if let TokenTree::Group(group) = token
+                && kube_attributes(group.stream()).next().is_some()
+            {
+                let origin = self.program.files.origin(&group.span());
+                self.pending.push(self.program.block(item.module, origin, || group.stream()));
+            }
+        }
+    }
+
+    /// `CustomResource` without `#[kube]` compiles only if an attribute macro writes that.
+    fn check_derive(&mut self, item: &Def) {
+        if !derives_kind(&item.raw) || named(&item.raw.attrs, "kube").next().is_some() {
+            return;
+        }
+        let mut names = item.raw.attrs.iter().map(|attr| last_name(attr.path()));
+        let culprit =
+            names.find(|name| !["derive", "serde", "schemars", "cfg", "allow", "crd"].contains(&name.as_str()));
+        match (culprit, &item.made_by) {
+            (_, Some(call)) => self.report_hidden(call, &call.name, None),
+            (Some(name), None) => self.report_hidden(item, &name, None),
+            (None, None) => self.diagnostics.push(
+                Diagnostic::error(
+                    "kube-attribute",
+                    format!("`{}` derives `CustomResource` without `#[kube]`", item.name),
+                )
+                .at(self.program.origin(item))
+                .help("write `#[kube(group = \"..\", version = \"..\", kind = \"..\")]`"),
+            ),
+        }
+    }
+
+    /// A call that was not expanded hides a kind if one is written in its input, or in a macro that it leads to.
+    fn check_call(&mut self, call: &Def) {
+        let (mut pending, mut seen) = (vec![call.clone()], HashSet::new());
+        pending.extend(self.program.macro_of_call(call));
+        let mut attributes = Vec::new();
+        while let Some(def) = pending.pop() {
+            let Some(body) = def.raw.body().filter(|_| seen.insert(def.clone())) else { continue };
+            attributes.extend(kube_attributes(body.stream()));
+            let tokens: Vec<_> = all_tokens(body.stream()).collect();
+            let called = tokens.windows(2).filter(|pair| super::syntax::is_punct(pair.get(1), '!'));
+            let called = called.filter(|pair| matches!(pair[0], TokenTree::Ident(_)));
+            pending.extend(called.filter_map(|pair| self.program.find_macro(def.module, &[pair[0].to_string()])));
+        }
+        let (groups, kinds) = (literals(&attributes, "group"), literals(&attributes, "kind"));
+        let only = |values: &[Option<String>]| if let [value] = values { value.clone() } else { None };
+        if !attributes.is_empty() && self.may_select(only(&groups).as_deref(), only(&kinds).as_deref()) {
+            let call = call.made_by.as_ref().unwrap_or(call);
+            self.report_hidden(call, &call.name, only(&kinds).as_deref());
+        }
+    }
+
+    fn report_hidden(&self, place: &Def, macro_name: &str, kind: Option<&str>) {
+        if self.config.ignore_macros.iter().any(|ignored| ignored.trim_end_matches('!') == macro_name) {
+            return;
+        }
+        let has_other_source = !self.config.crd_files.is_empty() || !self.config.crd_command.is_empty();
+        let what = kind.map_or("a kind".to_owned(), |kind| format!("the kind `{kind}`"));
+        self.diagnostics.push(
+            Diagnostic::error(
+                "kind-in-macro",
+                format!("the macro `{macro_name}` declares {what}, which is not generated"),
+            )
+            .level(if has_other_source { Level::Warning } else { Level::Error })
+            .at(self.program.origin(place))
+            .help("write the type out, or take its CRD from `crd-files` or `crd-command` in crdsmith.toml")
+            .help(format!("to leave the macro alone, put `ignore-macros = [\"{macro_name}\"]` in crdsmith.toml")),
+        );
+    }
+
+    fn report_gap(&self, gap: &Gap) {
+        let error = gap.error.clone();
+        match error.name {
+            _ if gap.may_hide_kinds => self.diagnostics.push(error),
+            "unread-include" if self.config.ignore_macros.iter().any(|ignored| ignored == "include") => {}
+            "unread-include" => self.diagnostics.push(error.level(Level::Note).help(
+                "if it declares kinds, take their CRDs from `crd-files` or `crd-command`; \
+                 `ignore-macros = [\"include\"]` in crdsmith.toml silences this",
+            )),
+            _ => self.diagnostics.push(error.level(Level::Warning)),
+        }
+    }
+
+    /// Says so if only a feature that is off keeps a type from being a kind.
+    fn note_feature(&self, module: ModuleId, item: &RawItem) {
+        let mut compiled = item.clone();
+        let is_kind = self.program.krate(module).cfg.keeps(&mut compiled.attrs) && derives_kind(&compiled);
+        let attrs: TokenStream = item.attrs.iter().map(ToTokens::to_token_stream).collect();
+        let mentions = |word| all_tokens(attrs.clone()).any(|token| is_word(Some(&token), word));
+        if is_kind || !derives_kind(item) || !mentions("feature") || mentions("test") {
+            return;
+        }
+        let attributes: Vec<_> = kube_attributes(attrs.clone()).collect();
+        let first = |key| literals(&attributes, key).into_iter().flatten().next();
+        if self.may_select(first("group").as_deref(), first("kind").as_deref()) {
+            self.diagnostics.push(
+                Diagnostic::note("kind-behind-feature", "this kind is left out by the features that are on")
+                    .at(self.program.files.origin(&item.span()))
+                    .help("to generate it, use `--features`, or `features` in crdsmith.toml"),
+            );
+        }
+    }
+}
+
+/// The value at each `key = ..`, where it is a string.
+fn literals(attributes: &[TokenStream], key: &str) -> Vec<Option<String>> {
+    let tokens: Vec<TokenTree> = attributes.iter().cloned().flatten().collect();
+    let string = |token: &TokenTree| syn::parse2::<syn::LitStr>(token.clone().into()).ok().map(|string| string.value());
+    tokens.windows(3).filter(|window| is_word(window.first(), key)).map(|window| string(&window[2])).collect()
+}

@@ -1,0 +1,33 @@
+//! How much Rust the reader takes. Each limit is far above what real APIs need.
+
+use crate::diagnostics::Diagnostic;
+
+/// Brackets, generics and operators that are open at one token. The parser recurses on each of them.
+pub const MAX_NESTING: usize = 1024;
+/// Modules inside each other.
+pub const MAX_MODULE_DEPTH: usize = 256;
+/// Uses of one file as a module or in `include!`.
+pub const MAX_FILE_USES: usize = 256;
+/// Imports that lead to further imports.
+pub const MAX_IMPORT_DEPTH: usize = 1024;
+/// Macro calls inside the expansions of others. It is rustc's default.
+pub const MAX_MACRO_DEPTH: usize = 128;
+/// Tokens that one macro call expands to, with those of the calls inside it.
+pub const MAX_MACRO_TOKENS: usize = 200_000;
+/// Parts of one type, with its aliases and generic parameters replaced.
+pub const MAX_TYPE_SIZE: usize = 512;
+/// Different sets of arguments to generic types, in all.
+pub const MAX_GENERIC_USES: usize = 10_000;
+/// Steps of one evaluation. Building an element or 64 bytes of a value is a step, so this bounds its size too.
+pub const MAX_STEPS: usize = 200_000;
+/// Steps of all evaluations together.
+pub const MAX_TOTAL_STEPS: usize = 10_000_000;
+/// Expressions, calls and values inside each other during an evaluation.
+pub const MAX_EVALUATION_DEPTH: usize = 512;
+
+/// The name of every diagnostic that says that a limit was passed.
+pub const EXCEEDED: &str = "rust-limit";
+
+pub fn exceeded(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(EXCEEDED, message)
+}

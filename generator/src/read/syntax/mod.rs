@@ -1,0 +1,56 @@
+//! From text to tokens, items and attributes. It knows no names.
+
+mod cfg;
+mod entries;
+mod files;
+mod macro_rules;
+mod nesting;
+mod split;
+
+pub use cfg::Cfg;
+pub use entries::{Entry, EntryValue, entries, named};
+pub use files::Files;
+pub use macro_rules::expand;
+pub use nesting::{parse, parse_literal, parse_with};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+pub use split::{Keyword, RawItem, split};
+use syn::ext::IdentExt;
+
+/// An identifier without its `r#`.
+pub fn name_of(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+pub fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map(|segment| name_of(&segment.ident)).unwrap_or_default()
+}
+
+/// A path as it is written, without generic arguments.
+pub fn path_text(path: &syn::Path) -> String {
+    path.segments.iter().map(|segment| name_of(&segment.ident)).collect::<Vec<_>>().join("::")
+}
+
+pub fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == character)
+}
+
+pub fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
+}
+
+/// Every token at any depth, in the order of the text. A group comes before its contents.
+pub fn all_tokens(tokens: TokenStream) -> impl Iterator<Item = TokenTree> {
+    let mut open = vec![tokens.into_iter()];
+    std::iter::from_fn(move || {
+        loop {
+            let Some(token) = open.last_mut()?.next() else {
+                open.pop();
+                continue;
+            };
+            if let TokenTree::Group(group) = &token {
+                open.push(group.stream().into_iter());
+            }
+            return Some(token);
+        }
+    })
+}

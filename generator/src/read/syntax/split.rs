@@ -1,0 +1,179 @@
+//! Cuts tokens into items without parsing them. Only the items that an API leads to are ever parsed, so the rest of
+//! a program costs little, and its mistakes do no harm.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use syn::Attribute;
+
+use super::{is_punct, is_word, parse_with};
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Keyword {
+    Struct,
+    Enum,
+    Union,
+    Type,
+    Trait,
+    Fn,
+    /// Also a `static`.
+    Const,
+    Mod,
+    Use,
+    ExternCrate,
+    Impl,
+    MacroRules,
+    MacroCall,
+    /// The struct that `#[derive(CustomResource)]` writes. Its tokens are those of the spec.
+    Root,
+    /// A statement, or an item that defines no name.
+    Other,
+}
+
+#[derive(Clone)]
+pub struct RawItem {
+    pub keyword: Keyword,
+    /// What it defines, or the last segment of the macro that it calls.
+    pub name: Option<Ident>,
+    /// Without doc comments.
+    pub attrs: Vec<Attribute>,
+    tokens: Vec<TokenTree>,
+    /// Indices into `tokens`: after the attributes, after the visibility, and after the name or keyword.
+    visibility: usize,
+    head: usize,
+    tail: usize,
+}
+
+/// The inner attributes and the items of a file, a module, an `impl` or a block.
+pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut rest = tokens.as_slice();
+    let mut inner_attrs = Vec::new();
+    while is_punct(rest.first(), '#') && is_punct(rest.get(1), '!') && rest.len() > 2 {
+        inner_attrs.extend(attribute(&rest[0], &rest[2]));
+        rest = &rest[3..];
+    }
+    let mut items = Vec::new();
+    while !rest.is_empty() {
+        let item = RawItem::first_of(rest);
+        rest = &rest[item.tokens.len()..];
+        items.push(item);
+    }
+    (inner_attrs, items)
+}
+
+/// An attribute that does not parse is left out here, and reported if its item is ever parsed.
+fn attribute(hash: &TokenTree, brackets: &TokenTree) -> Option<Attribute> {
+    let TokenTree::Group(group) = brackets else { return None };
+    if is_word(group.stream().into_iter().next().as_ref(), "doc") {
+        return None;
+    }
+    parse_with(Attribute::parse_outer, [hash.clone(), brackets.clone()].into_iter().collect()).ok()?.pop()
+}
+
+fn group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Group> {
+    match token {
+        Some(TokenTree::Group(group)) if group.delimiter() == delimiter => Some(group),
+        _ => None,
+    }
+}
+
+impl RawItem {
+    fn first_of(tokens: &[TokenTree]) -> Self {
+        let (mut attrs, mut visibility) = (Vec::new(), 0);
+        while is_punct(tokens.get(visibility), '#') && group(tokens.get(visibility + 1), Delimiter::Bracket).is_some() {
+            attrs.extend(attribute(&tokens[visibility], &tokens[visibility + 1]));
+            visibility += 2;
+        }
+        let head = match is_word(tokens.get(visibility), "pub") {
+            true => visibility + 1 + usize::from(group(tokens.get(visibility + 1), Delimiter::Parenthesis).is_some()),
+            false => visibility,
+        };
+        let (keyword, name_at) = classify(&tokens[head..]);
+        let name = match (keyword, tokens.get(head + name_at)) {
+            (Keyword::Use | Keyword::Impl | Keyword::Other, _) => None,
+            (_, Some(TokenTree::Ident(name))) => Some(name.clone()),
+            _ => None,
+        };
+        let end = end_of(keyword, tokens, head);
+        let tail = end.min(head + name_at + usize::from(name.is_some()));
+        Self { keyword, name, attrs, tokens: tokens[..end].to_vec(), visibility, head, tail }
+    }
+
+    pub fn tokens(&self) -> TokenStream {
+        self.tokens.iter().cloned().collect()
+    }
+
+    pub fn visibility(&self) -> &[TokenTree] {
+        &self.tokens[self.visibility..self.head]
+    }
+
+    /// What follows the visibility.
+    pub fn head(&self) -> &[TokenTree] {
+        &self.tokens[self.head..]
+    }
+
+    /// What follows the name, or the keyword of an item without one.
+    pub fn tail(&self) -> &[TokenTree] {
+        &self.tokens[self.tail..]
+    }
+
+    /// The braces that end the item, or the brackets of a macro call.
+    pub fn body(&self) -> Option<&Group> {
+        match self.tail() {
+            [.., TokenTree::Group(body)] | [.., TokenTree::Group(body), TokenTree::Punct(_)] => Some(body),
+            _ => None,
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        let first = self.head().first().or(self.tokens.first()).map_or_else(Span::call_site, TokenTree::span);
+        self.name.as_ref().map_or(first, Ident::span)
+    }
+}
+
+/// The kind of item, and the index of its name.
+fn classify(tokens: &[TokenTree]) -> (Keyword, usize) {
+    let is_any = |at: usize, words: &[&str]| words.iter().any(|word| is_word(tokens.get(at), word));
+    for (at, token) in tokens.iter().enumerate() {
+        let word = match token {
+            TokenTree::Ident(ident) => ident.to_string(),
+            TokenTree::Literal(_) if at > 0 => continue,
+            _ => break,
+        };
+        let keyword = match word.as_str() {
+            "extern" if is_any(at + 1, &["crate"]) => return (Keyword::ExternCrate, at + 2),
+            "macro_rules" if is_punct(tokens.get(at + 1), '!') => return (Keyword::MacroRules, at + 2),
+            "static" if is_any(at + 1, &["mut", "ref"]) => return (Keyword::Const, at + 2),
+            "const" if is_any(at + 1, &["fn", "unsafe", "async", "extern"]) => continue,
+            "unsafe" | "async" | "extern" => continue,
+            "const" | "static" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => Keyword::Const,
+            "union" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => Keyword::Union,
+            "struct" => Keyword::Struct,
+            "enum" => Keyword::Enum,
+            "type" => Keyword::Type,
+            "trait" => Keyword::Trait,
+            "fn" => Keyword::Fn,
+            "mod" => Keyword::Mod,
+            "use" => Keyword::Use,
+            "impl" => Keyword::Impl,
+            _ => break,
+        };
+        return (keyword, at + 1);
+    }
+    let in_path = |token: &&TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':');
+    let path = tokens.iter().take_while(in_path).count();
+    match (path > 0 && is_punct(tokens.get(path), '!'), tokens.get(path + 1)) {
+        (true, Some(TokenTree::Group(_))) => (Keyword::MacroCall, path - 1),
+        _ => (Keyword::Other, 0),
+    }
+}
+
+fn end_of(keyword: Keyword, tokens: &[TokenTree], head: usize) -> usize {
+    let ends_at_braces = !matches!(keyword, Keyword::Const | Keyword::Use | Keyword::Type);
+    let is_last = |&at: &usize| {
+        // Braces can also hold a generic argument, as in `Buffer<{ N + 1 }>`.
+        let is_argument = is_punct(tokens.get(at + 1), '>') || is_punct(tokens.get(at + 1), ',');
+        is_punct(tokens.get(at), ';')
+            || ends_at_braces && group(tokens.get(at), Delimiter::Brace).is_some() && !is_argument
+    };
+    (head..tokens.len()).find(is_last).map_or(tokens.len(), |last| last + 1)
+}
