@@ -10,6 +10,8 @@ mod finding;
 mod formats;
 pub mod go_regex;
 mod go_text;
+mod go_time;
+mod go_url;
 pub mod manifest;
 mod names;
 mod object_meta;

@@ -1,25 +1,23 @@
 //! CEL rules as the server compiles, prices and runs them.
+//!
+//! `syntax` parses a rule and `checker` types it against a `shape` of the schema. `cost` estimates the typed tree and
+//! `eval` runs it. All three take their functions from the one table in `library`.
 
-use serde_json::Value;
+mod check;
+mod checker;
+mod cost;
+mod eval;
+mod field_path;
+mod library;
+mod names;
+mod problem;
+mod rule_fields;
+mod rules;
+mod shape;
+pub mod syntax;
+mod types;
 
-use crate::{Finding, Release, Schema};
-
-/// What the server says of the rules in one version's schema: their fields, types and estimated cost.
-pub fn check(_root: &Schema, _release: Release) -> Vec<Finding> {
-    Vec::new() // SKELETON
-}
-
-/// The compiled rules of one version's schema.
-pub struct Rules {}
-
-impl Rules {
-    /// Compiles every rule below `root`. A rule that does not compile fails when it is run.
-    pub fn compile(_root: &Schema, _release: Release) -> Self {
-        Self {} // SKELETON
-    }
-
-    /// Runs the rules on an object that is already defaulted and pruned. A ratcheted failure is a warning.
-    pub fn validate(&self, _object: &Value, _old: Option<&Value>) -> Vec<Finding> {
-        Vec::new() // SKELETON
-    }
-}
+pub use check::check;
+pub use names::{escape, unescape};
+pub use rules::{Rules, check_default};
+pub use syntax::canonical;

@@ -8,7 +8,7 @@ pub(crate) mod numbers;
 pub(crate) mod open_api;
 pub(crate) mod path;
 pub(crate) mod patterns;
-mod ratchet;
+pub(crate) mod ratchet;
 mod scale;
 
 use std::collections::HashMap;

@@ -1,0 +1,90 @@
+//! What the server checks once the types are known: literals, and all that it can work out from them.
+
+use crate::cel::eval::{self, Value};
+use crate::cel::library::{Run, interpolate};
+use crate::cel::problem::Problem;
+use crate::cel::syntax::{Call, Element, Expr, Kind, Literal};
+use crate::cel::types::Type;
+use crate::go_regex;
+
+const NAME: &str = "cel-literal";
+const CONVERSIONS: [&str; 10] =
+    ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
+
+/// Marks what is constant, and reports what is wrong with it. Below a call of `format`, literals may mix types.
+pub(super) fn check(expr: &mut Expr, in_format: bool, problems: &mut Vec<Problem>) {
+    let is_format = matches!(&expr.kind, Kind::Call(call) if call.name == "format");
+    let known = problems.len();
+    expr.children_mut().into_iter().for_each(|child| check(child, in_format || is_format, problems));
+    expr.constant = match &expr.kind {
+        Kind::Literal(_) | Kind::TypeName(_) => true,
+        Kind::List(_) | Kind::Map(_) => expr.children().iter().all(|child| child.constant),
+        Kind::Call(call) if call.name == "in" => {
+            call.overloads.len() == 1 && matches!(&call.args[1].kind, Kind::List(items) if items.is_empty())
+        }
+        Kind::Call(call) => CONVERSIONS.contains(&call.name.as_str()) && call.args[0].constant,
+        _ => false,
+    };
+    if problems.len() == known {
+        problems.extend(problem(expr, in_format));
+    }
+}
+
+fn problem(expr: &Expr, in_format: bool) -> Option<Problem> {
+    match &expr.kind {
+        Kind::List(items) if !in_format => mixed(items.iter().map(element)),
+        Kind::Map(entries) if !in_format => mixed(entries.iter().map(|(key, _)| (key, &key.ty)))
+            .or_else(|| mixed(entries.iter().map(|(_, value)| element(value)))),
+        Kind::Call(call) if expr.constant => {
+            let fault = eval::constant(expr).err()?;
+            let help = match call.name.as_str() {
+                "duration" => Some("the units are `h`, `m`, `s`, `ms`, `us` and `ns`, as in `duration('24h')`"),
+                "timestamp" => Some("write it like `timestamp('2030-01-31T00:00:00Z')`"),
+                _ => None,
+            };
+            Some(Problem::new(NAME, &expr.span, fault.to_string()).help(help))
+        }
+        Kind::Call(call) => match call.name.as_str() {
+            "matches" | "find" | "findAll" => pattern(call),
+            "format" => template(expr, call),
+            _ if matches!(call.overloads[0].run, Run::Index { .. }) => index(&call.args[1]),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn element(element: &Element) -> (&Expr, &Type) {
+    let ty = &element.value.ty;
+    (&element.value, ty.inside_optional().filter(|_| element.optional).unwrap_or(ty))
+}
+
+fn mixed<'e>(mut elements: impl Iterator<Item = (&'e Expr, &'e Type)>) -> Option<Problem> {
+    let (_, first) = elements.next()?;
+    let (odd, other) = elements.find(|(_, ty)| *ty != first)?;
+    let message = format!("the elements of a literal must be of one type, but {other} follows {first}");
+    Some(Problem::new(NAME, &odd.span, message).help(Some("wrap each of them in `dyn(..)`")))
+}
+
+fn pattern(call: &Call) -> Option<Problem> {
+    // In `matches(text, pattern)` the server also takes a literal text for a pattern.
+    let text = Some(&call.args[0]).filter(|text| !call.is_method && text.literal().is_some());
+    text.into_iter().chain([&call.args[1]]).filter(|arg| arg.constant).find_map(|arg| {
+        let error = go_regex::check(eval::constant(arg).ok()?.text().ok()?).err()?;
+        Some(Problem::new("cel-pattern", &arg.span, error.to_string()).help(error.help()))
+    })
+}
+
+fn template(expr: &Expr, call: &Call) -> Option<Problem> {
+    let (Some(Literal::String(template)), Kind::List(args)) = (call.args[0].literal(), &call.args[1].kind) else {
+        return None;
+    };
+    interpolate::check(template, args).err().map(|message| Problem::new(NAME, &expr.span, message))
+}
+
+fn index(index: &Expr) -> Option<Problem> {
+    match index.constant.then(|| eval::constant(index))?.ok()? {
+        Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_) | Value::String(_) => None,
+        other => Some(Problem::new(NAME, &index.span, format!("a {} cannot be an index", other.type_name()))),
+    }
+}

@@ -1,0 +1,67 @@
+//! Where in the schema a value comes from, as the server's estimator tracks it.
+//!
+//! It keeps a path as a Go slice and extends it with `append`, so two paths that grow from one stem can share their
+//! last step, and the later one wins. `self.a.all(x, x.b.all(y, y == x.c))` is thus priced with the size of `c` for
+//! the list `b`. The same sharing is kept here, or verdicts near the limit would differ.
+
+use crate::cel::names::unescape;
+use crate::cel::shape::{Form, Shape};
+
+#[derive(Clone, Copy)]
+pub(super) enum Step<'e> {
+    Field(&'e str),
+    Element,
+    Key,
+    Index,
+}
+
+/// The first `length` steps of a buffer. The default is the empty path, of a value that is computed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Path {
+    buffer: usize,
+    length: usize,
+}
+
+pub(super) enum Target<'s> {
+    /// With the steps to it, as in `.items[*]`.
+    Node(Shape<'s>, String),
+    Key,
+}
+
+#[derive(Default)]
+pub(super) struct Paths<'e> {
+    buffers: Vec<Vec<Step<'e>>>,
+}
+
+impl<'e> Paths<'e> {
+    fn steps(&self, path: Path) -> &[Step<'e>] {
+        self.buffers.get(path.buffer).map_or(&[], |buffer| &buffer[..path.length])
+    }
+
+    pub fn extend(&mut self, path: Path, step: Step<'e>) -> Path {
+        // A buffer is full at each power of two.
+        let is_full = path.length == 0 || path.length.is_power_of_two();
+        let buffer = if is_full { self.buffers.len() } else { path.buffer };
+        if is_full {
+            self.buffers.push(self.steps(path).to_vec());
+        }
+        match self.buffers[buffer].get_mut(path.length) {
+            Some(shared) => *shared = step,
+            None => self.buffers[buffer].push(step),
+        }
+        Path { buffer, length: path.length + 1 }
+    }
+
+    /// Where `path` and then `more` lead. The first step stands for `self`, whatever it is.
+    pub fn resolve<'s>(&self, path: Path, more: Option<Step<'e>>, root: Shape<'s>) -> Option<Target<'s>> {
+        let mut steps = self.steps(path).get(1..)?.iter().chain(&more);
+        steps.try_fold(Target::Node(root, String::new()), |target, step| match (target, step) {
+            (Target::Node(shape, trail), Step::Field(name)) => {
+                Some(Target::Node(shape.field(name)?, format!("{trail}.{}", unescape(name)?)))
+            }
+            (Target::Node(shape, trail), Step::Element) => Some(Target::Node(shape.elements()?, trail + "[*]")),
+            (Target::Node(shape, _), Step::Key) if matches!(shape.form(), Form::Map(_)) => Some(Target::Key),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! Lists. Those of an object compare and join as their `x-kubernetes-list-type` says.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+
+use super::{Fault, Map, Outcome, Value, read, within_memory};
+use crate::ListType;
+use crate::cel::names::escape;
+use crate::cel::shape::Shape;
+
+#[derive(Clone)]
+pub(in crate::cel) struct List<'a> {
+    items: Items<'a>,
+    shape: Option<Shape<'a>>,
+}
+
+#[derive(Clone)]
+enum Items<'a> {
+    Data(&'a [Json]),
+    Built(Rc<[Value<'a>]>),
+}
+
+impl<'a> List<'a> {
+    pub fn data(items: &'a [Json], shape: Option<Shape<'a>>) -> Self {
+        Self { items: Items::Data(items), shape }
+    }
+
+    pub fn built(items: Vec<Value<'a>>) -> Self {
+        Self { items: Items::Built(items.into()), shape: None }
+    }
+
+    pub fn has_schema(&self) -> bool {
+        self.shape.is_some()
+    }
+
+    pub fn without_schema(&self) -> Self {
+        Self { items: self.items.clone(), shape: None }
+    }
+
+    pub fn len(&self) -> usize {
+        match &self.items {
+            Items::Data(items) => items.len(),
+            Items::Built(items) => items.len(),
+        }
+    }
+
+    pub fn get(&self, index: usize) -> Option<Outcome<'a>> {
+        match &self.items {
+            Items::Data(items) => Some(read(items.get(index)?, self.shape.and_then(Shape::elements))),
+            Items::Built(items) => items.get(index).cloned().map(Ok),
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Outcome<'a>> {
+        (0..self.len()).filter_map(|index| self.get(index))
+    }
+
+    pub fn to_vec(&self) -> Result<Vec<Value<'a>>, Fault> {
+        self.iter().collect()
+    }
+
+    fn topology(&self) -> ListType {
+        self.shape.and_then(|shape| shape.schema.list_type).unwrap_or(ListType::Atomic)
+    }
+
+    pub fn contains(&self, wanted: &Value<'a>) -> Result<bool, Fault> {
+        let mut absent = Ok(false);
+        for item in self.iter() {
+            match item.and_then(|item| if self.has_schema() { item.equals(wanted) } else { wanted.equals(&item) }) {
+                Ok(true) => return Ok(true),
+                Err(fault) if fault.is_fatal => return Err(fault),
+                Err(fault) if self.has_schema() => absent = absent.and(Err(fault)),
+                _ => {}
+            }
+        }
+        absent
+    }
+
+    pub fn equals(&self, other: &Value<'a>) -> Result<bool, Fault> {
+        let other = match other.list() {
+            Ok(other) if other.len() == self.len() => other,
+            Err(fault) if self.has_schema() => return Err(fault),
+            _ => return Ok(false),
+        };
+        match self.topology() {
+            ListType::Atomic => all(self.iter().zip(other.iter()), |(left, right)| left?.equals(&right?)),
+            ListType::Set => {
+                let members = self.members()?;
+                all(other.iter(), |item| Ok(member(&item?)?.is_some_and(|member| members.contains(&member))))
+            }
+            ListType::Map => {
+                let places = self.places()?;
+                all(other.iter(), |item| {
+                    let item = item?;
+                    let namesake = self.key(&item).and_then(|key| self.get(*places.get(&key)?));
+                    namesake.map_or(Ok(false), |namesake| namesake?.equals(&item))
+                })
+            }
+        }
+    }
+
+    /// `self + other`
+    pub fn join(&self, other: &Self) -> Result<Self, Fault> {
+        if self.len() == 0 && !self.has_schema() {
+            return Ok(other.clone());
+        }
+        within_memory((self.len() + other.len()) * size_of::<Value<'_>>())?;
+        let (mut items, added) = (self.to_vec()?, other.to_vec()?);
+        match self.topology() {
+            ListType::Atomic => items.extend(added),
+            ListType::Set => {
+                let mut members = self.members()?;
+                for item in added {
+                    if member(&item)?.is_none_or(|member| members.insert(member)) {
+                        items.push(item);
+                    }
+                }
+            }
+            ListType::Map => {
+                let places = self.places()?;
+                for item in added {
+                    match self.key(&item).and_then(|key| places.get(&key)) {
+                        Some(&place) => items[place] = item,
+                        None => items.push(item),
+                    }
+                }
+            }
+        }
+        Ok(Self { items: Items::Built(items.into()), shape: self.shape })
+    }
+
+    /// A set's items as the server indexes them: as they were sent, before their schema gave them a type.
+    fn members(&self) -> Result<HashSet<Json>, Fault> {
+        self.without_schema().iter().filter_map(|item| item.and_then(|item| member(&item)).transpose()).collect()
+    }
+
+    /// Where each key of a map list is.
+    fn places(&self) -> Result<HashMap<Key<'a>, usize>, Fault> {
+        Ok(self.to_vec()?.iter().enumerate().filter_map(|(place, item)| Some((self.key(item)?, place))).collect())
+    }
+
+    /// The server looks for the keys under their escaped names, so it misses those that need escaping.
+    fn key(&self, item: &Value<'a>) -> Option<Key<'a>> {
+        let Value::Map(Map::Data(fields, _)) = item else { return None };
+        let names = self.shape?.schema.list_keys.iter();
+        Some(names.map(|name| fields.get(escape(name).as_ref().unwrap_or(name))).collect())
+    }
+}
+
+type Key<'a> = Vec<Option<&'a Json>>;
+
+/// What a set is searched for. None for a value that is equal to nothing that JSON holds.
+fn member(value: &Value<'_>) -> Result<Option<Json>, Fault> {
+    let go_type = match value {
+        Value::Bool(truth) => return Ok(Some((*truth).into())),
+        Value::Int(number) => return Ok(Some((*number).into())),
+        Value::Double(number) => return Ok(Some((*number).into())),
+        Value::String(text) => return Ok(Some((**text).into())),
+        Value::Bytes(_) => "[]uint8",
+        Value::List(_) => "[]interface {}",
+        Value::Map(_) => "map[string]interface {}",
+        _ => return Ok(None),
+    };
+    Err(Fault::fatal(format!("internal error: runtime error: hash of unhashable type {go_type}")))
+}
+
+/// Stops at the first item that fails `test` or cannot be tested.
+pub(in crate::cel) fn all<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl FnMut(T) -> Result<bool, Fault>,
+) -> Result<bool, Fault> {
+    items.into_iter().map(test).find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
+}

@@ -1,0 +1,119 @@
+//! The macros that bind variables. Their costs are those of the loops that the server expands them to.
+
+use std::collections::BTreeMap;
+
+use super::{Fault, Key, Machine, Outcome, Value, decides, meter};
+use crate::cel::library::{self, LIST_COST};
+use crate::cel::syntax::{Loop, Yield};
+
+/// What the variables stand for in one round: the item or key, or the index or key and the value.
+type Round<'a> = [Outcome<'a>; 2];
+
+impl<'a> Machine<'a> {
+    pub(super) fn each(&mut self, each: &'a Loop) -> Outcome<'a> {
+        let before = self.cost;
+        let range = self.eval(&each.range)?;
+        let outer = self.variables.len();
+        self.variables.extend(each.variables.iter().map(|name| (name.as_str(), Ok(Value::Null))));
+        let outcome = match each.yields {
+            Yield::All => self.quantify(each, &range, false),
+            Yield::Exists => self.quantify(each, &range, true),
+            Yield::ExistsOne => self.exists_one(each, &range),
+            Yield::List => self.collect_list(each, &range).map(Value::from),
+            Yield::MapValues | Yield::MapEntries => self.collect_map(each, &range),
+            Yield::Sorted => self.sort_by(each, &range),
+            Yield::Optional | Yield::FlatOptional => self.map_optional(each, &range, self.cost - before),
+        };
+        self.variables.truncate(outer);
+        self.charge(1)?;
+        outcome
+    }
+
+    /// Binds the variables, and returns whether the filter lets this round through.
+    fn enter(&mut self, each: &'a Loop, round: Round<'a>) -> Result<bool, Fault> {
+        let first = self.variables.len() - each.variables.len();
+        for ((_, variable), value) in self.variables[first..].iter_mut().zip(round) {
+            *variable = value;
+        }
+        each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter))
+    }
+
+    fn quantify(&mut self, each: &'a Loop, range: &Value<'a>, decisive: bool) -> Outcome<'a> {
+        let (mut undecided, mut is_decided) = (Ok(!decisive), false);
+        for round in rounds(each, range)? {
+            self.charge(2 + u64::from(decisive))?;
+            if is_decided {
+                break;
+            }
+            self.charge(1)?;
+            self.enter(each, round)?;
+            is_decided = decides(self.test(&each.body), decisive, &mut undecided)?;
+        }
+        if is_decided { Ok(decisive.into()) } else { undecided.map(Value::Bool) }
+    }
+
+    fn exists_one(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+        let mut count = 0;
+        for round in rounds(each, range)? {
+            self.enter(each, round)?;
+            if self.test(&each.body)? {
+                count += 1;
+                self.charge(2)?;
+            }
+        }
+        self.charge(1).map(|()| (count == 1).into())
+    }
+
+    fn collect_list(&mut self, each: &'a Loop, range: &Value<'a>) -> Result<Vec<Value<'a>>, Fault> {
+        let mut items = Vec::new();
+        for round in rounds(each, range)? {
+            if self.enter(each, round)? {
+                self.charge(2 + if each.body.constant { 0 } else { LIST_COST })?;
+                items.push(self.eval(&each.body)?);
+            }
+        }
+        Ok(items)
+    }
+
+    fn collect_map(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+        let mut map = BTreeMap::new();
+        for round in rounds(each, range)? {
+            let key = round[0].clone()?;
+            if !self.enter(each, round)? {
+                continue;
+            }
+            let (body, keeps_key) = (self.eval(&each.body)?, each.yields == Yield::MapValues);
+            self.charge(2 + u64::from(keeps_key))?;
+            for (key, value) in if keeps_key { vec![(key, Ok(body))] } else { body.map()?.entries() } {
+                if map.insert(Key(key.clone()), value?).is_some() {
+                    return Err(Fault::new(format!("insert failed: key {key} already exists")));
+                }
+            }
+        }
+        Ok(map.into())
+    }
+
+    fn sort_by(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+        let keys = self.collect_list(each, range)?;
+        self.charge(2 + meter::pairwise(&keys.clone().into()))?;
+        library::sorted(range.list()?.to_vec()?, keys)
+    }
+
+    fn map_optional(&mut self, each: &'a Loop, range: &Value<'a>, range_cost: u64) -> Outcome<'a> {
+        let Some(inside) = range.optional()? else { return self.charge(1).map(|()| None.into()) };
+        let wraps = each.yields == Yield::Optional;
+        // The server evaluates the receiver again to get at its value.
+        self.charge(range_cost + 1 + u64::from(wraps))?;
+        self.enter(each, [Ok((**inside).clone()), Ok(Value::Null)])?;
+        self.eval(&each.body).map(|value| if wraps { Some(value).into() } else { value })
+    }
+}
+
+fn rounds<'r, 'a>(each: &Loop, range: &'r Value<'a>) -> Result<Box<dyn Iterator<Item = Round<'a>> + 'r>, Fault> {
+    Ok(match range {
+        Value::List(list) if each.variables.len() == 1 => Box::new(list.iter().map(|item| [item, Ok(Value::Null)])),
+        Value::List(list) => Box::new((0..).zip(list.iter()).map(|(index, item)| [Ok(Value::Int(index)), item])),
+        Value::Map(map) => Box::new(map.entries().into_iter().map(|(key, value)| [Ok(key), value])),
+        other => return Err(Fault::new(format!("got '{}', expected iterable type", other.type_name()))),
+    })
+}

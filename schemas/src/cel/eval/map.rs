@@ -1,0 +1,120 @@
+//! Maps, which at run time include objects.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde_json::Value as Json;
+
+use super::{Fault, Outcome, Value, all, read};
+use crate::cel::names::{escape, unescape};
+use crate::cel::shape::Shape;
+
+type Fields = serde_json::Map<String, Json>;
+
+#[derive(Clone)]
+pub(in crate::cel) enum Map<'a> {
+    Data(&'a Fields, Option<Shape<'a>>),
+    Built(Rc<BTreeMap<Key<'a>, Value<'a>>>),
+}
+
+/// Numbers are one key if they are equal, whatever their types.
+pub(in crate::cel) struct Key<'a>(pub Value<'a>);
+
+impl Ord for Key<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let family = |key: &Self| if key.0.number().is_ok_and(|it| !it.is_nan()) { "" } else { key.0.type_name() };
+        self.0.compare(&other.0).unwrap_or_else(|_| family(self).cmp(family(other)))
+    }
+}
+
+impl PartialOrd for Key<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Key<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Key<'_> {}
+
+impl<'a> From<BTreeMap<Key<'a>, Value<'a>>> for Value<'a> {
+    fn from(entries: BTreeMap<Key<'a>, Value<'a>>) -> Self {
+        Self::Map(Map::Built(Rc::new(entries)))
+    }
+}
+
+impl<'a> Map<'a> {
+    pub fn has_schema(&self) -> bool {
+        matches!(self, Self::Data(_, Some(_)))
+    }
+
+    pub fn without_schema(&self) -> Self {
+        match self {
+            Self::Data(fields, _) => Self::Data(fields, None),
+            Self::Built(_) => self.clone(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Data(fields, _) => fields.len(),
+            Self::Built(entries) => entries.len(),
+        }
+    }
+
+    pub fn get(&self, key: &Value<'a>) -> Result<Option<Value<'a>>, Fault> {
+        match *self {
+            Self::Built(ref entries) => Ok(entries.get(&Key(key.clone())).cloned()),
+            Self::Data(fields, None) => key.text().ok().and_then(|key| Some(read(fields.get(key)?, None))).transpose(),
+            Self::Data(fields, Some(shape)) => match shape.elements() {
+                Some(values) => fields.get(key.text()?).map(|json| read(json, Some(values))).transpose(),
+                None => unescape(key.text()?).and_then(|name| property(fields, shape, &name)).transpose(),
+            },
+        }
+    }
+
+    pub fn entries(&self) -> Vec<(Value<'a>, Outcome<'a>)> {
+        match *self {
+            Self::Built(ref entries) => entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))).collect(),
+            Self::Data(fields, Some(shape)) if shape.elements().is_none() => {
+                let entry = |name: &String| {
+                    Some((Value::string(escape(name).as_deref().unwrap_or(name)), property(fields, shape, name)?))
+                };
+                fields.keys().filter_map(entry).collect()
+            }
+            Self::Data(fields, shape) => {
+                let values = shape.and_then(Shape::elements);
+                fields.iter().map(|(key, json)| (key.as_str().into(), read(json, values))).collect()
+            }
+        }
+    }
+
+    pub fn equals(&self, other: &Value<'a>) -> Result<bool, Fault> {
+        let other = match other.map() {
+            Ok(other) if other.len() == self.len() => other,
+            Err(fault) if self.has_schema() => return Err(fault),
+            _ => return Ok(false),
+        };
+        let same_under = |key: &Value<'a>| match (self.get(key)?, other.get(key)?) {
+            (Some(left), Some(right)) => left.equals(&right),
+            (left, right) => Ok(left.is_none() && right.is_none()),
+        };
+        let Self::Data(fields, Some(shape)) = *self else { return all(self.entries(), |(key, _)| same_under(&key)) };
+        all(fields, |(name, json)| match other {
+            _ if shape.elements().or_else(|| shape.property(name)).is_some() => same_under(&name.as_str().into()),
+            // The server overlooks an undeclared field that only one side has.
+            Self::Data(others, Some(_)) => Ok(others.get(name).is_none_or(|other| other == json)),
+            _ => Err(Fault::NO_OVERLOAD),
+        })
+    }
+}
+
+/// A property that is null or not declared counts as absent.
+fn property<'a>(fields: &'a Fields, owner: Shape<'a>, name: &str) -> Option<Outcome<'a>> {
+    Some(read(fields.get(name).filter(|json| !json.is_null())?, Some(owner.property(name)?)))
+}

@@ -1,0 +1,73 @@
+//! What a call really cost, given its arguments.
+
+use super::{Outcome, Value};
+use crate::cel::library::{LIST_COST, Price, pairwise_factor, pattern_cost, scaled, scan};
+use crate::cel::syntax::Call;
+
+pub(super) fn cost(call: &Call, args: &[Value<'_>], outcome: &Outcome<'_>) -> u64 {
+    let price = call.overloads[0].price;
+    // The server knows most prices by their overload, so only if the checker settled on one.
+    if call.overloads.len() > 1 && !matches!(price, Price::Traverse | Price::Contain { .. }) {
+        return 1;
+    }
+    let arg = |index: usize| size(&args[index]);
+    let result = || outcome.as_ref().map_or(1, size);
+    let allocating = |items: u64| items.saturating_add(1 + LIST_COST);
+    match price {
+        Price::Unit | Price::Dyn | Price::Choice | Price::Element | Price::Append => 1,
+        Price::Equal if matches!(args[0], Value::Ip(_) | Value::Cidr(_)) => 1,
+        Price::Equal | Price::Compare => scan(arg(0).min(arg(1))),
+        Price::Concatenate => scan(arg(0) + arg(1)),
+        Price::Member if is_hashed(call, &args[1]) => 0,
+        Price::Member => arg(1),
+        Price::Match | Price::Find => pattern_cost(arg(0), arg(1)),
+        Price::Search => scan(arg(0)) * scan(arg(1)),
+        Price::Scan | Price::Rewrite | Price::Affix | Price::Encode | Price::Decode | Price::Quote => scan(arg(0)),
+        Price::ScanTwice | Price::Replace | Price::Split => scan(2 * arg(0)),
+        Price::Join => scan(2 * result()),
+        Price::Traverse => traversal(&args[0]),
+        Price::Sets(passes) => 1 + passes * arg(0) * arg(1),
+        Price::Contain { network } => {
+            let parsing = if call.overloads.len() == 1 && args[1].text().is_ok() { scan(arg(1)) } else { 0 };
+            scan(2 * arg(0)) + parsing + if network { scan(arg(0)) + 1 } else { 0 }
+        }
+        Price::Validate => args[0].format().map_or(1, |format| pattern_cost(arg(1), format.pattern_size)),
+        Price::Slice | Price::Range | Price::Reverse => allocating(result()),
+        Price::Flatten => {
+            let depth = args.get(1).and_then(|depth| depth.number().ok()).unwrap_or(1.0);
+            allocating(scaled(arg(0), depth))
+        }
+        Price::Distinct | Price::Sort => pairwise(&args[0]),
+    }
+}
+
+/// The cost of comparing each item of a list with each.
+pub(super) fn pairwise(list: &Value<'_>) -> u64 {
+    let first = list.list().ok().and_then(|list| list.get(0));
+    let of_text = matches!(first, Some(Ok(Value::String(_) | Value::Bytes(_))));
+    (size(list).pow(2) as f64 * pairwise_factor(of_text)) as u64 + 1 + LIST_COST
+}
+
+fn size(value: &Value<'_>) -> u64 {
+    match value {
+        Value::Optional(Some(inside)) => size(inside),
+        _ => value.size().map_or(1, |size| size as u64),
+    }
+}
+
+/// The server turns a constant list of simple values into a set, and searches that for free.
+fn is_hashed(call: &Call, list: &Value<'_>) -> bool {
+    let is_simple = |item: Value<'_>| item.number().is_ok() || item.text().is_ok() || item.bool().is_ok();
+    call.args[1].constant && list.list().is_ok_and(|list| list.iter().flatten().all(is_simple))
+}
+
+fn traversal(value: &Value<'_>) -> u64 {
+    let inner = |value: Outcome<'_>| value.as_ref().map_or(1, traversal);
+    match value {
+        Value::String(text) => text.len() as u64 / 10,
+        Value::Bytes(bytes) => bytes.len() as u64 / 10,
+        Value::List(list) => list.iter().map(inner).sum(),
+        Value::Map(map) => map.entries().into_iter().map(|(key, value)| traversal(&key) + inner(value)).sum(),
+        _ => 1,
+    }
+}

@@ -1,0 +1,64 @@
+//! The named formats, as in `format.dns1123Label().validate(self)`.
+
+use super::{Function, NAMED_FORMATS, Price, Table};
+use crate::cel::eval::Value;
+use crate::formats::Format;
+use crate::go_url::Url;
+use crate::names::{as_prefix, dns1035_label, dns1123_label, dns1123_subdomain, label_value, qualified_name};
+
+pub(in crate::cel) struct NamedFormat {
+    pub name: &'static str,
+    /// The server prices a check as if it matched a pattern of this length.
+    pub pattern_size: u64,
+    complaints: fn(&str) -> Vec<String>,
+    /// `format.<name>()`
+    constructor: Function,
+}
+
+macro_rules! formats {
+    ($($name:literal, $pattern_size:literal, $complaints:expr;)*) => {
+        &[$(NamedFormat {
+            name: $name,
+            pattern_size: $pattern_size,
+            complaints: $complaints,
+            constructor: |_| Ok(named($name).unwrap_or(Value::Null)),
+        }),*]
+    };
+}
+
+static FORMATS: &[NamedFormat] = formats! {
+    "dns1123Label", 30, dns1123_label;
+    "dns1123Subdomain", 60, dns1123_subdomain;
+    "dns1035Label", 30, dns1035_label;
+    "qualifiedName", 60, qualified_name;
+    "dns1123LabelPrefix", 30, |text| dns1123_label(&as_prefix(text));
+    "dns1123SubdomainPrefix", 60, |text| dns1123_subdomain(&as_prefix(text));
+    "dns1035LabelPrefix", 30, |text| dns1035_label(&as_prefix(text));
+    "labelValue", 40, label_value;
+    "uri", 1103, |text| Url::parse_request(text).err().into_iter().collect();
+    "uuid", 70, |text| unless("uuid", text, "does not match the UUID format");
+    "byte", 84, |text| unless("byte", text, "invalid base64");
+    "date", 71, |text| unless("date", text, "invalid date");
+    "datetime", 71, |text| unless("datetime", text, "invalid datetime");
+};
+
+pub(super) fn declare(table: &mut Table) {
+    table.since = NAMED_FORMATS;
+    for format in FORMATS {
+        table.function(&format!("format.{}() -> Format", format.name), Price::Unit, format.constructor);
+    }
+    table.function("format.named(string) -> optional<Format>", Price::Unit, |args| Ok(named(args[0].text()?).into()));
+    table.method("Format.validate(string) -> optional<list<string>>", Price::Validate, |args| {
+        let complaints = (args[0].format()?.complaints)(args[1].text()?);
+        Ok((!complaints.is_empty()).then(|| Value::strings(complaints)).into())
+    });
+}
+
+fn named<'a>(name: &str) -> Option<Value<'a>> {
+    FORMATS.iter().find(|format| format.name == name).map(Value::Format)
+}
+
+/// Complains unless `text` is valid under the schema format of this name.
+fn unless(format: &str, text: &str, complaint: &str) -> Vec<String> {
+    if Format::named(format).is_some_and(|format| format.accepts(text)) { Vec::new() } else { vec![complaint.into()] }
+}

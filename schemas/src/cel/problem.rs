@@ -1,0 +1,71 @@
+use std::ops::Range;
+
+use crate::{Finding, Origin};
+
+/// A range of bytes in an expression's text.
+pub(super) type Span = Range<usize>;
+
+/// Why an expression does not compile. It is boxed to keep the frames of the recursive passes small.
+#[derive(Clone, Debug)]
+pub(super) struct Problem(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    name: &'static str,
+    span: Span,
+    message: String,
+    help: Option<String>,
+}
+
+pub(super) const NOT_MODELLED: &str = "cel-not-modelled";
+/// How many characters of an expression a message quotes.
+const EXCERPT_LENGTH: usize = 60;
+
+impl Problem {
+    pub fn new(name: &'static str, span: &Span, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { name, span: span.clone(), message: message.into(), help: None }))
+    }
+
+    pub fn syntax(span: &Span, message: impl Into<String>) -> Self {
+        Self::new("cel-syntax", span, message)
+    }
+
+    /// Something that the server may well accept.
+    pub fn not_modelled(span: &Span, what: &str) -> Self {
+        Self::new(NOT_MODELLED, span, format!("crdsmith does not model {what}"))
+            .help(Some("the rule is neither checked nor run offline; try it with `kubectl apply --dry-run=server`"))
+    }
+
+    pub fn help(mut self, help: Option<impl Into<String>>) -> Self {
+        self.0.help = help.map(Into::into);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.0.name != NOT_MODELLED
+    }
+
+    /// `keyword` names the field of the rule that holds `source`.
+    pub fn finding(&self, keyword: &str, source: &str, origin: Origin) -> Finding {
+        let Details { name, span, message, help } = &*self.0;
+        let message = match &source[span.clone()] {
+            "" => format!("{message}, at the end of the {keyword}"),
+            text if text == source.trim() => format!("{message}, in the {keyword} `{}`", excerpt(text)),
+            text => {
+                let position = source[..span.start].chars().count() + 1;
+                format!("{message}, in `{}` at character {position} of the {keyword}", excerpt(text))
+            }
+        };
+        let finding = if self.is_error() { Finding::error } else { Finding::warning };
+        Finding { help: help.clone(), ..finding(name, origin, message) }
+    }
+}
+
+/// The start of `text`, on one line.
+pub(super) fn excerpt(text: &str) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(EXCERPT_LENGTH) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}

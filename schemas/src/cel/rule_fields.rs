@@ -1,0 +1,65 @@
+//! What the server demands of a rule's fields before it compiles anything.
+
+use super::field_path;
+use crate::suggest::closest;
+use crate::{Finding, Origin, Rule, Schema};
+
+const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
+
+pub(super) fn check(rule: &Rule, node: &Schema, origin: Origin) -> Vec<Finding> {
+    [text(rule, origin), message_expression(rule, origin), reason(rule, origin), path(rule, node, origin)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// The server takes an empty field for an absent one.
+pub(super) fn given(field: &Option<String>) -> Option<&str> {
+    field.as_deref().filter(|text| !text.is_empty())
+}
+
+fn has_line_break(text: &str) -> bool {
+    text.contains(['\n', '\r'])
+}
+
+fn text(rule: &Rule, origin: Origin) -> Option<Finding> {
+    let finding = |message: &str, help: &str| Some(Finding::error("cel-message", origin, message).help(help));
+    match given(&rule.message).map(str::trim) {
+        _ if rule.rule.trim().is_empty() => Some(Finding::error("cel-syntax", origin, "the rule is empty")),
+        Some("") => finding("the rule's `message` is blank", "write one, or leave it out"),
+        Some(message) if has_line_break(message) => {
+            finding("the rule's `message` has a line break", "write it on one line")
+        }
+        None if has_line_break(rule.rule.trim()) => finding(
+            "a rule that spans lines needs a `message`",
+            "add one, even beside a `messageExpression`, or write the rule on one line",
+        ),
+        _ => None,
+    }
+}
+
+fn message_expression(rule: &Rule, origin: Origin) -> Option<Finding> {
+    given(&rule.message_expression).filter(|text| text.trim().is_empty())?;
+    Some(
+        Finding::error("cel-message", origin, "the rule's `messageExpression` is blank")
+            .help("write one, or leave it out"),
+    )
+}
+
+fn reason(rule: &Rule, origin: Origin) -> Option<Finding> {
+    let reason = rule.reason.as_deref().filter(|reason| !REASONS.contains(reason))?;
+    let help = match closest(reason, REASONS)
+        .or_else(|| REASONS.into_iter().find(|known| known[10..].eq_ignore_ascii_case(reason)))
+    {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("the reasons are `{}`", REASONS.join("`, `")),
+    };
+    Some(Finding::error("cel-reason", origin, format!("`{reason}` is not a reason that a rule can give")).help(help))
+}
+
+fn path(rule: &Rule, node: &Schema, origin: Origin) -> Option<Finding> {
+    let path = given(&rule.field_path)?;
+    let help =
+        if has_line_break(path) { "write it on one line".into() } else { field_path::resolve(path, node).err()? };
+    Some(Finding::error("cel-field-path", origin, format!("the rule's `fieldPath` {path:?} leads nowhere")).help(help))
+}

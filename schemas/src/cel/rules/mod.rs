@@ -1,0 +1,46 @@
+//! Running the rules of a schema on an object.
+
+mod program;
+mod walk;
+
+use serde_json::Value;
+
+use super::problem::NOT_MODELLED;
+use super::shape::{Shape, has_rules};
+use crate::{Finding, Release, Schema, Severity};
+use program::Node;
+
+/// The rules of one version's schema. Each is compiled when it first runs.
+pub struct Rules {
+    /// None if the schema has no rules.
+    tree: Option<(Schema, Node)>,
+    release: Release,
+}
+
+impl Rules {
+    /// A rule that does not compile fails when it is run.
+    pub fn compile(root: &Schema, release: Release) -> Self {
+        Self { tree: has_rules(root).then(|| (root.clone(), Node::new(root))), release }
+    }
+
+    /// Runs the rules on an object that is already defaulted and pruned. A ratcheted failure is a warning.
+    ///
+    /// A finding's message is what the server writes after the path.
+    pub fn validate(&self, object: &Value, old: Option<&Value>) -> Vec<Finding> {
+        let Some((root, node)) = &self.tree else { return Vec::new() };
+        walk::run(node, Shape::new(root, true), object, old, self.release)
+    }
+}
+
+/// Runs the rules on `schema` and below it on its `default`, as the server does when it is sent the CRD: first as an
+/// update that changes nothing, and then as a create. Paths start at `schema`.
+pub fn check_default(schema: &Schema, is_root: bool, default: &Value, release: Release) -> Vec<Finding> {
+    let node = Node::new(schema);
+    let failures = |old| {
+        let findings = walk::run(&node, Shape::new(schema, is_root), default, old, release).into_iter();
+        // There is no ratcheting here.
+        let failures = findings.filter(|finding| finding.name != NOT_MODELLED);
+        failures.map(|finding| Finding { severity: Severity::Error, ..finding }).collect::<Vec<_>>()
+    };
+    Some(failures(Some(default))).filter(|found| !found.is_empty()).unwrap_or_else(|| failures(None))
+}

@@ -1,0 +1,183 @@
+//! A schema as a rule sees it.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use super::names;
+use crate::{JsonType, Schema};
+
+/// The largest request that the server takes. It stands in for every bound that a schema leaves out.
+pub(super) const MAX_REQUEST_BYTES: u64 = 3 << 20;
+
+/// What a rule sees of every resource, whatever its schema declares.
+static IMPLIED: LazyLock<Schema> = LazyLock::new(|| {
+    let string = json!({"type": "string"});
+    let metadata = json!({"type": "object", "properties": {"name": string, "generateName": string}});
+    serde_json::from_value(json!({"properties": {"apiVersion": string, "kind": string, "metadata": metadata}}))
+        .expect("this is a schema")
+});
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape<'s> {
+    pub schema: &'s Schema,
+    /// It is a resource, and the implied fields take the place of those declared.
+    implies_fields: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Form<'s> {
+    /// A node with no type. Rules cannot see it.
+    Untyped,
+    IntOrString,
+    Bool,
+    Int,
+    Double,
+    String,
+    Bytes,
+    Duration,
+    Date,
+    DateTime,
+    List(Shape<'s>),
+    Map(Shape<'s>),
+    Object,
+}
+
+impl<'s> Shape<'s> {
+    pub fn new(schema: &'s Schema, is_root: bool) -> Self {
+        Self { schema, implies_fields: (is_root || schema.embedded_resource) && !declares(schema, &IMPLIED) }
+    }
+
+    /// Whether both are the same node.
+    pub fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.schema, other.schema)
+    }
+
+    pub fn form(self) -> Form<'s> {
+        let schema = self.schema;
+        match schema.ty {
+            _ if schema.int_or_string => Form::IntOrString,
+            None => Form::Untyped,
+            Some(JsonType::Boolean) => Form::Bool,
+            Some(JsonType::Integer) => Form::Int,
+            Some(JsonType::Number) => Form::Double,
+            Some(JsonType::Array) => {
+                schema.items.as_ref().map_or(Form::Untyped, |items| Form::List(Self::new(items, false)))
+            }
+            Some(JsonType::Object) => {
+                schema.map_values().map_or(Form::Object, |values| Form::Map(Self::new(values, false)))
+            }
+            Some(JsonType::String) => match schema.format.as_deref() {
+                Some("byte") => Form::Bytes,
+                Some("duration") => Form::Duration,
+                Some("date") => Form::Date,
+                Some("date-time") => Form::DateTime,
+                _ => Form::String,
+            },
+        }
+    }
+
+    /// A list's items or a map's values.
+    pub fn elements(self) -> Option<Self> {
+        match self.form() {
+            Form::List(elements) | Form::Map(elements) => Some(elements),
+            _ => None,
+        }
+    }
+
+    pub fn is_visible(self) -> bool {
+        !matches!(self.form(), Form::Untyped) && self.elements().is_none_or(Self::is_visible)
+    }
+
+    /// Whether this is one of the fields that every resource has, in place of what the schema says of it.
+    pub fn is_implied(self) -> bool {
+        let mut implied = IMPLIED.properties.values().chain(IMPLIED.properties["metadata"].properties.values());
+        implied.any(|schema| std::ptr::eq(schema, self.schema))
+    }
+
+    /// The property with this name in JSON, visible or not.
+    pub fn property(self, name: &str) -> Option<Self> {
+        let implied = self.implies_fields.then(|| IMPLIED.properties.get(name)).flatten();
+        Some(Self::new(implied.or_else(|| self.schema.properties.get(name))?, false))
+    }
+
+    pub fn property_names(self) -> impl Iterator<Item = &'s str> {
+        let implied = IMPLIED
+            .properties
+            .keys()
+            .filter(move |name| self.implies_fields && !self.schema.properties.contains_key(*name));
+        self.schema.properties.keys().chain(implied).map(String::as_str)
+    }
+
+    /// The property that a rule selects as `field`, where a reserved word must be escaped.
+    pub fn field(self, field: &str) -> Option<Self> {
+        let name = names::unescape(field).filter(|_| !names::is_reserved(field))?;
+        self.property(&name).filter(|shape| shape.is_visible())
+    }
+
+    /// The keyword that limits its size, and the value of that keyword.
+    pub fn bound(self) -> Option<(&'static str, Option<u64>)> {
+        let (keyword, bound) = match self.form() {
+            Form::String | Form::Bytes | Form::IntOrString => ("maxLength", self.schema.max_length),
+            Form::List(_) => ("maxItems", self.schema.max_items),
+            Form::Object if self.schema.additional_properties.is_none() => return None,
+            Form::Map(_) | Form::Object => ("maxProperties", self.schema.max_properties),
+            _ => return None,
+        };
+        Some((keyword, bound.map(|bound| bound.try_into().unwrap_or(0))))
+    }
+
+    /// The size that the cost estimate assumes, given the value of its bound.
+    pub fn max_size(self, bound: Option<u64>) -> u64 {
+        let room = MAX_REQUEST_BYTES - 2;
+        let longest_value = || {
+            let values = self.schema.values.iter().flatten();
+            values.map(|value| value.as_str().map_or(0, |text| text.len() as u64)).max()
+        };
+        // The bound counts characters, of up to four bytes each.
+        let bytes = bound.map(|characters| characters.saturating_mul(4));
+        match self.form() {
+            Form::String => bytes.or_else(longest_value).unwrap_or(room),
+            Form::IntOrString => bytes.unwrap_or(room),
+            Form::Bytes => bound.unwrap_or(room),
+            Form::Duration | Form::DateTime => 32,
+            Form::Date => 12,
+            Form::List(items) => bound.unwrap_or_else(|| room / (items.min_json_bytes() + 1)),
+            Form::Map(values) => bound.unwrap_or_else(|| room / (values.min_json_bytes() + 6)),
+            Form::Untyped | Form::Bool | Form::Int | Form::Double | Form::Object => 0,
+        }
+    }
+
+    /// The length of the shortest JSON that fits.
+    pub fn min_json_bytes(self) -> u64 {
+        let required_bytes = |name: &str| {
+            let shape = self.property(name).filter(|shape| shape.is_visible() && shape.schema.default.is_none())?;
+            Some(name.len() as u64 + 4 + shape.min_json_bytes())
+        };
+        match self.form() {
+            Form::Untyped | Form::IntOrString | Form::Int | Form::Double => 1,
+            Form::String | Form::Bytes | Form::List(_) | Form::Map(_) => 2,
+            Form::Duration => 3,
+            Form::Bool => 4,
+            Form::Date => 12,
+            Form::DateTime => 21,
+            Form::Object => {
+                let is_required = |name: &&str| self.schema.required.iter().any(|required| required == name);
+                2 + self.property_names().filter(is_required).filter_map(required_bytes).sum::<u64>()
+            }
+        }
+    }
+}
+
+/// Whether `schema` has every property of `wanted`, with the same type.
+fn declares(schema: &Schema, wanted: &Schema) -> bool {
+    wanted.properties.iter().all(|(name, wanted)| {
+        schema.properties.get(name).is_some_and(|declared| declared.ty == wanted.ty && declares(declared, wanted))
+    })
+}
+
+/// Whether there is a rule on `schema` or below it.
+pub(super) fn has_rules(schema: &Schema) -> bool {
+    !schema.rules.is_empty()
+        || schema.properties.values().chain(schema.items.as_deref()).chain(schema.map_values()).any(has_rules)
+}
