@@ -25,7 +25,7 @@ pub struct Args {
     /// The folder of the new crate
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The package's name [default: from the first API group]
+    /// The package's name [default: from the API groups]
     #[arg(long, value_parser = package_name)]
     name: Option<String>,
     /// The git URL or the folder of the `crdsmith` crate [default: the source that this program was built from]
@@ -42,8 +42,8 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     diagnostics.stop_on_error()?;
     let flaws = check_as_server(&crds, diagnostics)?;
 
-    let first_group = crds.iter().map(|crd| crd.spec.group.as_str()).min().unwrap_or_default();
-    let name = args.name.clone().unwrap_or_else(|| Package::name_for(first_group));
+    let groups = crds.iter().map(|crd| crd.spec.group.as_str()).collect();
+    let name = args.name.clone().unwrap_or_else(|| Package::name_for(&groups));
     let package = Package { name, runtime: runtime(args.runtime.as_deref(), session), flaws };
     let mut files = import::crate_files(&crds, &package, diagnostics);
     diagnostics.stop_on_error()?;

@@ -112,16 +112,9 @@ fn details(resource: &Resource, doc: &str) -> Vec<Vec<Code>> {
     vec![vec![setting("doc", doc)], views, metadata.collect()]
 }
 
+/// As JSON, because clippy takes two columns with the same `type_ = ".."` for a mistake.
 fn column(column: &Column) -> Code {
-    let keys = [
-        Some(setting("name", &column.name)),
-        Some(setting("type_", &column.ty)),
-        Some(setting("json_path", &column.json_path)),
-        optional_setting("format", &column.format),
-        optional_setting("description", &column.description),
-        column.priority.map(|priority| Code::text(priority).named("priority")),
-    ];
-    Code::call("printcolumn", keys.into_iter().flatten())
+    setting("printcolumn", &json!(column).to_string())
 }
 
 fn scale(scale: &Scale) -> Code {

@@ -21,9 +21,15 @@ pub struct Package {
 }
 
 impl Package {
-    /// A name that cargo takes, made from that of a group: `cert-manager.io` gives `cert-manager-api`.
-    pub fn name_for(group: &str) -> String {
-        let label = group.split('.').next().unwrap_or_default();
+    /// A name that cargo takes, from the domain that the groups share or else from the first of them:
+    /// `acme.cert-manager.io` and `cert-manager.io` give `cert-manager-api`.
+    pub fn name_for(groups: &BTreeSet<&str>) -> String {
+        let first = groups.first().copied().unwrap_or_default();
+        let mut domains =
+            std::iter::successors(Some(first), |it| Some(it.split_once('.')?.1)).filter(|it| it.contains('.'));
+        let shared =
+            domains.find(|domain| groups.iter().all(|group| format!(".{group}").ends_with(&format!(".{domain}"))));
+        let label = shared.unwrap_or(first).split('.').next().unwrap_or_default();
         let words = words::split(label).into_iter().skip_while(|word| word.starts_with(|c: char| c.is_ascii_digit()));
         words.chain(["api"]).collect::<Vec<_>>().join("-")
     }

@@ -1,5 +1,7 @@
 //! Items as the text of one Rust file.
 
+use std::collections::HashSet;
+
 use serde_derive_internals::attr::RenameRule;
 
 use super::idents::{self, Scope};
@@ -160,8 +162,13 @@ impl Writer<'_> {
         None
     }
 
-    /// Short markers share an attribute, and a long one has its own.
+    /// Short markers share an attribute, and a long one has its own. Clippy takes two rules with the same message
+    /// for a mistake.
     fn markers(&mut self, indent: usize, markers: &[Code]) {
+        let mut seen = HashSet::new();
+        if !markers.iter().flat_map(Code::leaves).all(|leaf| leaf.starts_with("rule(reason") || seen.insert(leaf)) {
+            self.line(indent, "#[allow(clippy::duplicated_attributes)]");
+        }
         let is_short = |marker: &Code| marker.layout(0).len() < WIDTH / 3;
         for run in markers.chunk_by(|first, second| is_short(first) && is_short(second)) {
             self.attribute(indent, "crd", run.to_vec());

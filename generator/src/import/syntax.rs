@@ -105,6 +105,16 @@ impl Code {
         }
     }
 
+    /// Each word and setting in it that is no literal, after the names of the lists around it.
+    pub fn leaves(&self) -> Vec<String> {
+        match self {
+            Self::Text(text) => Vec::from_iter(text.starts_with(char::is_alphabetic).then(|| text.clone())),
+            Self::Group { open, items, .. } => {
+                items.iter().flat_map(Self::leaves).map(|leaf| format!("{open}{leaf}")).collect()
+            }
+        }
+    }
+
     fn flat(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),

@@ -41,6 +41,8 @@ struct Likeness {
     extra: usize,
     /// Shared properties at any depth.
     size: usize,
+    /// Missing and extra properties at any depth.
+    gaps: usize,
 }
 
 /// Sets `core` on the objects, which come with their owners first.
@@ -95,24 +97,25 @@ impl Comparer<'_> {
         let mut it = Likeness::default();
         for property in &api[id].properties {
             let Some(namesake) = core.properties.get(&property.name) else { continue };
-            it.size += 1 + self.size_below(&property.ty, &namesake.shape)?;
+            let below = self.below(&property.ty, &namesake.shape)?;
+            it.size += 1 + below.size;
+            it.gaps += below.gaps;
             it.shared += 1;
             it.worded += usize::from(!property.docs.is_empty() && wording(&property.docs) == namesake.wording);
         }
-        Some(Likeness { missing: core.properties.len() - it.shared, extra: api[id].properties.len() - it.shared, ..it })
+        let (missing, extra) = (core.properties.len() - it.shared, api[id].properties.len() - it.shared);
+        Some(Likeness { missing, extra, gaps: it.gaps + missing + extra, ..it })
     }
 
     /// `None` if the types differ.
-    fn size_below(&mut self, ty: &Type, core: &'static CoreShape) -> Option<usize> {
-        let is = |json_type| (ty.json_type() == Some(json_type)).then_some(0);
+    fn below(&mut self, ty: &Type, core: &'static CoreShape) -> Option<Likeness> {
+        let is = |json_type| (ty.json_type() == Some(json_type)).then(Likeness::default);
         match (core, &ty.shape) {
-            (CoreShape::List(core), Shape::List(ty)) | (CoreShape::Map(core), Shape::Map(ty)) => {
-                self.size_below(ty, core)
-            }
-            (CoreShape::Object(name), Shape::Object(id)) => Some(self.compare(*id, name)?.size),
-            (CoreShape::Json, _) | (CoreShape::Object(_), Shape::AnyObject) => Some(0),
+            (CoreShape::List(core), Shape::List(ty)) | (CoreShape::Map(core), Shape::Map(ty)) => self.below(ty, core),
+            (CoreShape::Object(name), Shape::Object(id)) => self.compare(*id, name),
+            (CoreShape::Json, _) | (CoreShape::Object(_), Shape::AnyObject) => Some(Likeness::default()),
             (CoreShape::Quantity | CoreShape::IntOrString, Shape::Scalar(Scalar::Quantity | Scalar::IntOrString)) => {
-                Some(0)
+                Some(Likeness::default())
             }
             (CoreShape::Boolean, _) => is(JsonType::Boolean),
             (CoreShape::Int32 | CoreShape::Int64, _) => is(JsonType::Integer),
@@ -127,7 +130,8 @@ impl Likeness {
     fn is_convincing(self, name: &str) -> bool {
         let is_well_known = WELL_KNOWN.iter().any(|&(known, gained)| known == name && self.missing <= gained);
         let is_whole = self.missing * 3 <= self.shared && self.extra * 5 <= self.shared;
-        (is_well_known && self.extra == 0) || (is_whole && (self.worded * 2 > self.shared || self.size >= TELLING_SIZE))
+        let is_telling = self.size >= TELLING_SIZE && self.gaps * 4 <= self.size;
+        (is_well_known && self.extra == 0) || (is_whole && (self.worded * 2 > self.shared || is_telling))
     }
 }
 

@@ -146,7 +146,8 @@ fn named_in(description: &str) -> Option<String> {
     let (name, verb) = (text.next()?, text.next()?);
     let is_name = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.bytes().all(|b| b.is_ascii_alphanumeric());
     let is_pronoun = matches!(name, "This" | "These" | "It" | "Each" | "There");
-    (is_name && !is_pronoun && VERBS.contains(&verb)).then(|| words::pascal(name))
+    (is_name && !is_pronoun && VERBS.contains(&verb))
+        .then(|| if name.bytes().any(|byte| byte.is_ascii_lowercase()) { name.to_owned() } else { words::pascal(name) })
 }
 
 /// The name that a type's own description gives it, else the words that end the name at every use, else the
