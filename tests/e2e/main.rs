@@ -4,6 +4,7 @@ mod commands;
 mod from_crds;
 mod harness;
 mod manual;
+mod rust;
 
 use std::path::Path;
 use std::process::Command;
