@@ -74,6 +74,12 @@ pub struct TerraformOptions {
     pub origin: Origin,
 }
 
+impl TerraformOptions {
+    pub fn is_set(&self) -> bool {
+        self.name.is_some() || self.sensitive || self.computed || self.json || self.skip
+    }
+}
+
 /// A demand on which properties of an object are set. Null counts as unset.
 #[derive(Clone, Debug)]
 pub struct Union {

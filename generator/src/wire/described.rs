@@ -4,14 +4,14 @@
 //! are elsewhere, and only what the schema says beyond them is lifted and laid over them.
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::types::is_option;
 use super::{Outcome, Wiring, all, pascal};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
-use crate::model::{Object, Property, Shape, Type};
+use crate::model::{Constraints, Object, Property, Shape, Type};
 
 type Splices = [(String, declared::Type)];
 
@@ -30,21 +30,9 @@ impl Wiring<'_> {
                     Some((id, _)) if self.declarations[*id].wire_as.is_some() => pascal(&self.declarations[*id].name),
                     _ => self.word_for(described.rust_value(), 4),
                 };
-                let mut ty = self.written(schema, "", None, splices, &name)?;
-                // Until the field takes it, the default waits among the keywords that are passed through.
-                let default = schema.default.clone().map(|it| Schema { default: Some(it), ..Schema::default() });
-                ty.constraints.junctors.extend(default);
-                Ok(ty)
+                self.written(schema, "", None, splices, &name)
             }
         }
-    }
-
-    /// Takes the default out of the keywords that a type passes through, so that its property can have it.
-    pub(super) fn take_written_default(&self, ty: &mut Type) -> Option<Value> {
-        let junctors = &mut ty.constraints.junctors;
-        let is_default =
-            |it: &Schema| serde_json::json!(it).as_object().is_some_and(|keys| keys.keys().eq(["default"]));
-        junctors.extract_if(.., |it| is_default(it)).last()?.default
     }
 
     /// The type of the node at `pointer`, which is laid over `under` if a splice above brought a type for it.
@@ -101,11 +89,11 @@ impl Wiring<'_> {
             own.additional_properties = Some(AdditionalProperties::Schema(stand_in()));
         }
         let mut ty = lift::add_schema(&mut self.api, &own, name, self.diagnostics);
-        if under.is_some() {
-            ty.constraints.exact = false;
-            ty.constraints.nullable = None;
+        ty.constraints.preserve_unknown_fields = node.preserve_unknown_fields;
+        if let Some(under) = under {
+            let values = node.values.clone().filter(|_| !matches!(&under.shape, Shape::Enum(set) if !set.open));
+            ty.constraints = Constraints { exact: false, nullable: None, values, ..ty.constraints };
         } else if !node.properties.is_empty() {
-            ty.constraints.preserve_unknown_fields = node.preserve_unknown_fields;
             ty.shape =
                 Shape::Object(self.api.add(Object { name: name.into(), origin: node.origin, ..Object::default() }));
         }
@@ -120,7 +108,7 @@ impl Wiring<'_> {
         splices: &Splices,
         name: &str,
     ) -> Outcome<()> {
-        let is_spliced = |at: &str| splices.iter().any(|(splice, _)| at.starts_with(splice.as_str()) && splice != at);
+        let is_spliced = |at: &str| splices.iter().any(|(splice, _)| at.starts_with(&format!("{splice}/")));
         let elements = [("items", node.items.as_deref()), ("additionalProperties", node.map_values())];
         for (keyword, child) in elements {
             if let (Some(child), Some(element)) = (child, ty.element_mut()) {
@@ -145,8 +133,9 @@ impl Wiring<'_> {
             });
             let property = &mut object.properties[index];
             property.ty = ty;
+            property.default = take_written_default(&mut property.ty).or(property.default.take());
             property.docs = child.description.clone().unwrap_or(std::mem::take(&mut property.docs));
-            property.default = child.default.clone().or(property.default.take());
+
             Ok(())
         }))?;
         object.properties.iter_mut().for_each(|property| property.required |= node.required.contains(&property.name));
@@ -156,6 +145,14 @@ impl Wiring<'_> {
         ty.shape = Shape::Object(self.api.add(object));
         Ok(())
     }
+}
+
+/// Takes the default out of the keywords that a type passes through, so that its property can have it.
+pub(super) fn take_written_default(ty: &mut Type) -> Option<Value> {
+    let junctors = &mut ty.constraints.junctors;
+    let default = junctors.iter_mut().filter_map(|junctor| junctor.default.take()).last()?;
+    junctors.retain(|junctor| json!(junctor) != json!({}));
+    Some(default)
 }
 
 impl Described {

@@ -86,10 +86,10 @@ impl Wiring<'_> {
             }
             (None, _) => {
                 let properties = all(data.iter().map(|variant| {
-                    let mut property = Property::new(wire_name(variant), self.variant_payload(item, variant)?);
+                    let mut property = self.variant_property(item, variant, wire_name(variant))?;
                     property.ty.constraints.keeps_null = true;
                     let (docs, gate) = (variant.docs.clone(), variant.gate.clone());
-                    Ok(Property { docs, gate, origin: variant.origin, ..property })
+                    Ok(Property { docs, gate, ..property })
                 }))?;
                 let mut part = Part { properties, ..Part::default() };
                 let demand = Demand::Count { count: Count::ExactlyOne, members: part.names() };
@@ -107,6 +107,14 @@ impl Wiring<'_> {
         self.payload(item, &variant.fields, object)
     }
 
+    /// A variant's payload under a name, which gives the Terraform options of a field without one a place.
+    fn variant_property(&mut self, item: &Item, variant: &Variant, name: &str) -> Outcome<Property> {
+        let mut variant = variant.clone();
+        let only = variant.fields.fields.first_mut().filter(|_| variant.fields.style == Style::Newtype);
+        let terraform = only.map(|field| std::mem::take(&mut field.terraform)).unwrap_or_default();
+        Ok(Property { terraform, origin: variant.origin, ..Property::new(name, self.variant_payload(item, &variant)?) })
+    }
+
     /// What a variant of an adjacently tagged enum adds to the tag.
     fn beside_tag(&mut self, item: &Item, variant: &Variant, content: &str) -> Outcome<Part> {
         if is_empty(variant) {
@@ -114,8 +122,7 @@ impl Wiring<'_> {
         }
         let required =
             variant.fields.style != Style::Newtype || !variant.fields.fields.iter().all(|it| is_option(&it.ty));
-        let property = Property::new(content, self.variant_payload(item, variant)?);
-        Ok(Part::of(Property { required, origin: variant.origin, ..property }))
+        Ok(Part::of(Property { required, ..self.variant_property(item, variant, content)? }))
     }
 
     /// What a variant of an internally tagged enum adds to the tag.

@@ -2,12 +2,15 @@
 
 use std::collections::HashSet;
 
+use crdsmith_schemas::Origin;
+
+use super::described::take_written_default;
 use super::part::Part;
 use super::types::is_option;
 use super::{Outcome, Wiring, all, pascal};
 use crate::declared::{Body, Field, Fields, Item, Missing, Name, Wire};
 use crate::diagnostics::{Diagnostic, Level};
-use crate::model::{Demand, Property, Shape, Type, Union};
+use crate::model::{Demand, Property, Shape, TerraformOptions, Type, Union};
 
 impl Wiring<'_> {
     pub(super) fn fields(&mut self, fields: &Fields, owner: &str) -> Outcome<Part> {
@@ -42,11 +45,28 @@ impl Wiring<'_> {
     }
 
     /// A field's type, narrowed by its markers.
-    pub(super) fn field_type(&mut self, field: &Field, owner: &str) -> Outcome<Type> {
+    fn field_type(&mut self, field: &Field, owner: &str) -> Outcome<Type> {
         let mut ty = self.ty(&field.ty)?;
         ty.origin = ty.origin.or(field.origin);
         self.mark(&mut ty, &field.markers, &format!("{owner}{}", pascal(&field.member)))?;
         Ok(ty)
+    }
+
+    /// The type of a field that stands for its whole struct or variant.
+    pub(super) fn only_field(&mut self, field: &Field, owner: &str) -> Outcome<Type> {
+        if let Some(gate) = &field.gate {
+            return self.homeless("a gate", gate.origin);
+        }
+        if field.terraform.is_set() {
+            return self.homeless("`terraform(..)`", field.terraform.origin);
+        }
+        self.field_type(field, owner)
+    }
+
+    fn homeless<T>(&self, marker: &str, origin: Origin) -> Outcome<T> {
+        let message = format!("{marker} needs a field that has a name on the wire, and this one has none");
+        let help = "put it on the field that holds this type, or give this field a name";
+        self.fail(Diagnostic::error("marker-does-not-fit", message).at(origin).help(help))
     }
 
     fn property(&mut self, field: &Field, name: &str, owner: &str) -> Outcome<Property> {
@@ -64,8 +84,7 @@ impl Wiring<'_> {
             terraform: field.terraform.clone(),
             origin: field.origin,
         };
-        // A default of the type's hand-written schema.
-        property.default = property.default.or(self.take_written_default(&mut property.ty));
+        property.default = property.default.or(take_written_default(&mut property.ty));
         self.check_default(&mut property)?;
         self.check_writing(field, &property);
         if let (true, Some(gate)) = (property.required, &property.gate) {
@@ -105,6 +124,16 @@ impl Wiring<'_> {
         let is_optional = ty.optional && !matches!(ty.shape, Shape::AnyValue);
         let mut part = self.part(ty, field.origin, "flattened")?;
         part.closed = false;
+        let TerraformOptions { sensitive, computed, skip, json, ref name, origin } = field.terraform;
+        if json || name.is_some() {
+            return self.homeless("`terraform(name)` or `terraform(json)`", origin);
+        }
+        for options in part.properties.iter_mut().map(|property| &mut property.terraform) {
+            options.sensitive |= sensitive;
+            options.computed |= computed;
+            options.skip |= skip;
+            options.origin = options.origin.or(origin);
+        }
         if is_optional {
             part = part.optional(field.origin);
         }

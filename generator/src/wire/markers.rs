@@ -32,14 +32,14 @@ impl Wiring<'_> {
             constraints.maximum = constraints.maximum.filter(can_bind);
             constraints.minimum = constraints.minimum.filter(can_bind);
         }
-        let values_at = constraints.origin_of("enum", ty.origin);
+        let values_at = constraints.values.is_some().then(|| constraints.origin_of("enum", ty.origin));
         if let Shape::Enum(set) = &mut ty.shape
             && let Some(values) = constraints.values.take_if(|_| !set.open)
         {
             set.choices.retain(|choice| values.iter().any(|value| *value == *choice.value));
         }
         ty.constraints = std::mem::take(&mut ty.constraints).merged(&constraints);
-        self.check_some_value_is_left(ty, values_at)
+        values_at.map_or(Ok(()), |origin| self.check_some_value_is_left(ty, origin))
     }
 
     pub(super) fn check_some_value_is_left(&self, ty: &Type, origin: Origin) -> Outcome<()> {

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::guard::Guard;
 use super::part::Part;
 use super::{Outcome, Wiring, all, no_form, pascal};
-use crate::model::{Case, Object, Property, Shape, Type};
+use crate::model::{Case, Object, Property, Shape, TerraformOptions, Type};
 
 /// A variant, as a part of the enum's object.
 #[derive(Clone)]
@@ -93,6 +93,10 @@ impl Wiring<'_> {
             default: None,
             docs: Vec::from_iter(docs).join("\n\n"),
             gate: first.gate.clone().filter(|_| properties().all(|it| gate_of(it) == gate_of(first))),
+            terraform: TerraformOptions {
+                sensitive: properties().any(|it| it.terraform.sensitive),
+                ..properties().find(|it| it.terraform.is_set()).unwrap_or(first).terraform.clone()
+            },
             ..first.clone()
         })
     }

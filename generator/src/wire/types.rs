@@ -85,9 +85,9 @@ impl Wiring<'_> {
         let origin = object.origin;
         let written: Vec<_> = fields.fields.iter().filter(|field| field.wire != Wire::Skipped).collect();
         match (fields.style, written.as_slice()) {
-            (Style::Newtype, [only]) => self.field_type(only, &object.name),
+            (Style::Newtype, [only]) => self.only_field(only, &object.name),
             (Style::Named, [only]) if only.wire == Wire::Flattened && is_map(&only.ty) => {
-                self.field_type(only, &object.name)
+                self.only_field(only, &object.name)
             }
             (Style::Named, _) => {
                 let mut part = constants(item).and(self.fields(fields, &object.name)?);
