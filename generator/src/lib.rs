@@ -12,6 +12,7 @@ pub mod diagnostics;
 pub mod diff;
 pub mod emit;
 pub mod files;
+pub mod idioms;
 pub mod import;
 pub mod lift;
 pub mod lower;

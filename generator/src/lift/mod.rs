@@ -15,6 +15,7 @@ use crdsmith_schemas::{Crd, Schema, Version};
 use heck::ToUpperCamelCase;
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::idioms;
 use crate::model::{Api, Kind, Resource, Type};
 use shapes::Lifter;
 
@@ -23,7 +24,9 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Adds every version of the CRDs to `api`. They are expected to have passed the server's checks.
 pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    let first = api.kinds.len();
     add_crds_as_written(api, crds, diagnostics);
+    idioms::recognise(api, first);
 }
 
 /// The same, without reading the rules, which can give one subtree several objects.
