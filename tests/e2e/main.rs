@@ -5,6 +5,7 @@ mod from_crds;
 mod harness;
 mod manual;
 mod rust;
+mod shapes;
 
 use std::path::Path;
 use std::process::Command;

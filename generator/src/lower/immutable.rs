@@ -1,7 +1,7 @@
 //! `immutable`. A rule on the value itself would not run when the value, or an object around it, appears or vanishes.
 //! So the rule goes on the nearest node around it that is always there.
 
-use crdsmith_schemas::{Origin, Release, Rule, Schema};
+use crdsmith_schemas::{JsonType, ListType, Origin, Release, Rule, Schema, cel};
 
 use super::attempts::Fallback;
 use super::schema::{Lowering, Place, Step, dotted};
@@ -25,7 +25,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn freeze(&mut self, node: &mut Schema, ty: &Type, place: Place<'a>, first: usize) {
         let belongs_here = |frozen: &mut Frozen<'_>| place.always_there || frozen.when == Immutability::WhileSet;
         let mut here: Vec<_> = self.frozen.extract_if(first.., belongs_here).collect();
-        match (self.frozen(ty, place), self.path.last()) {
+        match (self.frozen(node, ty, place), self.path.last()) {
             (Some(own), Some(Step::Property(_))) => self.frozen.push(own),
             (own, _) => here.extend(own),
         }
@@ -37,7 +37,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn frozen(&self, ty: &Type, place: Place<'a>) -> Option<Frozen<'a>> {
+    fn frozen(&self, node: &Schema, ty: &Type, place: Place<'a>) -> Option<Frozen<'a>> {
         let immutable = ty.constraints.immutable.filter(|immutable| !immutable.stated)?;
         // A status starts empty, and is filled in later.
         let in_status = self.path.first() == Some(&Step::Property("status"));
@@ -54,9 +54,11 @@ impl<'a> Lowering<'a> {
                 refusal(&frozen, "rules cannot see a value of any type")
                     .help("give it a type, such as `serde_json::Map`, or make the struct around it immutable")
             }
-            () if names.any(|name| crate::model::cel::escape(name).is_none()) => {
-                refusal(&frozen, "rules cannot name it")
-                    .help("rename the field, or make the struct around it immutable")
+            () if names.any(|name| cel::escape(name).is_none()) => refusal(&frozen, "rules cannot name it")
+                .help("rename the field, or make the struct around it immutable"),
+            () if has_incomparable_set(node) => {
+                refusal(&frozen, "the server finds no set of times, floats or objects equal to itself")
+                    .help("give the set `list_type = \"atomic\"`")
             }
             () => return Some(frozen),
         };
@@ -113,6 +115,18 @@ impl Access {
         }
         Self { value, is_set: if tests.len() == 1 { tests.concat() } else { format!("({})", tests.join(" && ")) } }
     }
+}
+
+/// The server looks up the items of a set by their JSON, in which these are not what CEL has made of them.
+fn has_incomparable_set(node: &Schema) -> bool {
+    let is_converted = |item: &Schema| match item.ty {
+        Some(JsonType::String) => matches!(item.format.as_deref(), Some("byte" | "date" | "date-time" | "duration")),
+        Some(JsonType::Array | JsonType::Number | JsonType::Object) => true,
+        Some(JsonType::Boolean | JsonType::Integer) | None => false,
+    };
+    let mut below = node.properties.values().chain(node.items.as_deref()).chain(node.map_values());
+    (node.list_type == Some(ListType::Set) && node.items.as_deref().is_some_and(is_converted))
+        || below.any(has_incomparable_set)
 }
 
 fn property_name<'a>(step: &Step<'a>) -> Option<&'a str> {

@@ -1,8 +1,10 @@
 //! Users' names and text inside the CEL rules that we write.
 
-/// `object.name`. A name that CEL cannot reach is left as it is, for the rule's check to refuse.
+use crdsmith_schemas::cel::escape;
+
+/// `object.name`. A name that CEL cannot reach becomes an index, which the rule's check refuses on an object.
 pub fn select(object: &str, name: &str) -> String {
-    format!("{object}.{}", escape(name).as_deref().unwrap_or(name))
+    escape(name).map_or_else(|| format!("{object}[{}]", string(name)), |name| format!("{object}.{name}"))
 }
 
 pub fn has(object: &str, name: &str) -> String {
@@ -17,8 +19,4 @@ pub fn string(text: &str) -> String {
         _ => letter.into(),
     };
     format!("'{}'", text.chars().map(escape).collect::<String>())
-}
-
-pub fn escape(name: &str) -> Option<String> {
-    Some(name.into()) // SKELETON
 }

@@ -1,0 +1,45 @@
+- spec: {inclusive: 1, exclusive: 0.5, blocks: 1024, boundless: 5}
+- spec: {inclusive: 10}
+- {spec: {inclusive: 0}, refused: greater than or equal to 1}
+- {spec: {inclusive: 11}, refused: less than or equal to 10}
+- {spec: {exclusive: 0}, refused: greater than 0}
+- {spec: {exclusive: 1}, refused: less than 1}
+- {spec: {blocks: 100}, refused: multiple of 512}
+- spec: {name: abcz, plainName: abcdefgh}
+- {spec: {name: abcdz}, refused: spec.name}
+- {spec: {name: bz}, refused: "should match '^a'"}
+- {spec: {name: ab}, refused: "should match 'z$'"}
+- {spec: {plainName: a}, refused: at least 2 chars}
+- spec: {host: example.com, protocol: tcp, ports: [80, null]}
+- {spec: {host: "not a host"}, refused: hostname}
+- {spec: {protocol: sctp}, refused: Unsupported value}
+- {spec: {ports: [81]}, refused: Unsupported value}
+- spec: {nested: [{a: bc}, {}]}
+- {spec: {nested: []}, refused: at least 1 items}
+- {spec: {nested: [{}, {}, {}]}, refused: at most 2 items}
+- {spec: {nested: [{a: b, c: d}]}, refused: "spec.nested[0]"}
+- {spec: {nested: [{a: bcd}]}, refused: "spec.nested[0].a"}
+- spec: {byColor: {red: 1}, byName: {ab: 1}}
+- {spec: {byColor: {}}, refused: at least 1 properties}
+- {spec: {byColor: {blue: 0}}, refused: spec.byColor.blue}
+- {spec: {byName: {bb: 1}}, refused: every key must be}
+- spec: {narrowed: {from: 5, to: 0}, whole: {from: 0, to: 0}}
+- {spec: {narrowed: {from: 4, to: 0}}, refused: spec.narrowed.from}
+- spec: {references: {from: [{name: abc}], to: [{name: ab}, {name: cd}]}}
+- {spec: {references: {from: [], to: [{name: abc}]}}, refused: "spec.references.to[0].name"}
+- {spec: {references: {from: [{name: a}, {name: b}], to: []}}, refused: spec.references.from}
+- spec: {budget: 0, target: 1}
+- spec: {budget: 100%, target: http}
+- spec: {budget: 0%}
+- {spec: {budget: -1}, refused: spec.budget}
+- {spec: {budget: 101%}, refused: spec.budget}
+- {spec: {budget: "5"}, refused: spec.budget}
+- {spec: {target: 0}, refused: spec.target}
+- {spec: {target: HTTP}, refused: spec.target}
+- spec: {set: [a, b], keyed: [{portName: a, color: red}, {portName: a, color: blue}], atomic: {a: b}}
+- {spec: {set: [a, a]}, refused: Duplicate value}
+- {spec: {keyed: [{portName: a, color: null}]}, stored: {keyed: [{portName: a, color: red}]}}
+- {spec: {keyed: [{portName: a}, {portName: a, color: red}]}, refused: Duplicate value}
+- spec: {odd: 1, quiet: {portName: a, color: null}}
+- {spec: {odd: 2}, refused: "spec.odd: Forbidden: must be odd"}
+- {spec: {neverNull: null}, stored: {}}

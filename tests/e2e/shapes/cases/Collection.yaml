@@ -1,0 +1,34 @@
+- spec: {list: [0, 255], queue: [a, a], holes: [1, null], pair: [1, 2]}
+- {spec: {list: [256]}, refused: "spec.list[0]"}
+- {spec: {list: [null]}, refused: "spec.list[0]"}
+- {spec: {pair: [1]}, refused: at least 2 items}
+- {spec: {pair: [1, 2, 3]}, refused: at most 2 items}
+- spec: {set: [b, a], colorSet: [red, blue]}
+- {spec: {set: [a, a]}, refused: Duplicate value}
+- {spec: {colorSet: [red, red]}, refused: Duplicate value}
+- spec: {map: {a: 1}, mapOfLists: {a: [red, null]}, optionalColors: {a: null, b: green}}
+- {spec: {map: {a: x}}, refused: spec.map.a}
+- {spec: {mapOfLists: {a: [pink]}}, refused: pink}
+- {spec: {optionalColors: {a: pink}}, refused: pink}
+- spec: {byPort: {"0": a, "65535": b}, byOffset: {"-128": a, "127": b}}
+- {spec: {byPort: {"65536": a}}, refused: every key must be a whole number from 0 to 65535}
+- {spec: {byPort: {http: a}}, refused: every key must be}
+- {spec: {byPort: {"080": a}}, refused: every key must be}
+- {spec: {byOffset: {"-129": a}}, refused: every key must be a whole number from -128 to 127}
+- spec: {byColor: {red: 1, blue: 2}}
+- {spec: {byColor: {pink: 1}}, stored: {byColor: {}}}
+- {spec: {byColor: {red: 256}}, refused: spec.byColor.red}
+- spec: {optionalByColor: {red: null, blue: green}}
+- {spec: {optionalByColor: {red: pink}}, refused: pink}
+- spec: {bytes: {from: 1, to: 2}, colors: {from: red, to: blue}, nested: {from: [], to: [{from: 1, to: 2}]}}
+- {spec: {bytes: {from: red, to: blue}}, refused: spec.bytes.from}
+- {spec: {colors: {from: 1, to: 2}}, refused: spec.colors.from}
+- {spec: {nested: {from: [], to: [{from: 1}]}}, refused: "spec.nested.to[0].to: Required value"}
+- spec: {anything: {a: [1, {b: null}]}, json: 5, values: [1, a, null, {b: {c: []}}]}
+- spec: {anything: text, json: {a: {b: 1}}}
+- spec: {object: {a: {b: {c: 1}}, d: null}, mapOfValues: {a: {b: [{c: 1}]}, d: null}}
+- {spec: {object: 1}, refused: spec.object}
+- spec: {holder: {payload: null}}
+- spec: {holder: {payload: [1]}}
+- {spec: {holder: {}}, refused: "spec.holder.payload: Required value"}
+- {spec: {closed: {name: a, more: 1}, empty: {more: 1}}, stored: {closed: {name: a}, empty: {}}}

@@ -1,0 +1,12 @@
+- spec: {tree: {weight: 1, children: [{weight: 2, children: [{weight: 3, children: null}]}]}, tuple: [a, 1]}
+- {spec: {tree: {weight: 256}}, refused: spec.tree.weight}
+- spec: {open: {from: 1, to: 2, more: {a: 1}}}
+- {spec: {open: {from: 1}}, refused: spec.open.to}
+- spec: {resource: {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {b: c}}}
+- {spec: {resource: {data: {}}}, refused: spec.resource.kind}
+- spec: {written: ab, spliced: [{name: abc}], patched: {name: ab}}
+- {spec: {written: abc}, refused: spec.written}
+- {spec: {spliced: [{name: a}, {name: b}]}, refused: at most 1 item}
+- {spec: {spliced: [{}]}, refused: "spec.spliced[0].name: Required value"}
+- {spec: {patched: {name: abc}}, refused: size(self.name) <= 2}
+- spec: {typedExtras: {name: a, more: 1}, deepKeys: [{"1": 2}]}

@@ -1,0 +1,43 @@
+- spec: {}
+- spec: {flag: true, text: "", letter: é, ratio: 0.5}
+- spec: {flag: null, text: null, tiny: null, notZero: null, target: null, time: null}
+- {spec: {flag: "yes"}, refused: must be of type boolean}
+- {spec: {letter: ab}, refused: spec.letter}
+- {spec: {letter: ""}, refused: spec.letter}
+- spec: {tiny: -128, byte: 0, short: -32768, port: 0, int: -2147483648, unsigned: 0, long: -9223372036854775808}
+- spec: {tiny: 127, byte: 255, short: 32767, port: 65535, int: 2147483647, unsigned: 4294967295}
+- spec: {long: 9223372036854775807, unsignedLong: 9223372036854775807, size: 5}
+- {spec: {tiny: 128}, refused: less than or equal to 127}
+- {spec: {tiny: -129}, refused: greater than or equal to -128}
+- {spec: {byte: 256}, refused: less than or equal to 255}
+- {spec: {short: 32768}, refused: spec.short}
+- {spec: {port: -1}, refused: spec.port}
+- {spec: {int: 2147483648}, refused: spec.int}
+- {spec: {unsigned: 5000000000}, refused: spec.unsigned}
+- {spec: {unsignedLong: -1}, refused: spec.unsignedLong}
+- {spec: {size: 1.5}, refused: spec.size}
+- spec: {positive: 1, notZero: -1}
+- {spec: {positive: 0}, refused: spec.positive}
+- {spec: {notZero: 0}, refused: spec.notZero}
+- spec: {target: 2147483647}
+- spec: {target: http}
+- {spec: {target: 2147483648}, refused: spec.target}
+- {spec: {target: true}, refused: spec.target}
+- spec: {time: "2030-01-02T03:04:05Z", microTime: "2030-01-02T03:04:05.000006+02:00"}
+- {spec: {time: "2030-01-02T03:04:05"}, refused: spec.time}
+- {spec: {time: "2030-01-02T03:04:05+99:00"}, refused: spec.time}
+- {spec: {time: "2030-02-30T03:04:05Z"}, refused: spec.time}
+- spec: {address: 10.0.0.1, v4: 255.255.255.255, v6: "::ffff:10.0.0.1"}
+- spec: {address: "2001:db8::1", v6: "::"}
+- {spec: {address: 010.0.0.1}, refused: spec.address}
+- {spec: {v4: 010.0.0.1}, refused: spec.v4}
+- {spec: {v6: "1::2::3"}, refused: spec.v6}
+- spec: {bytes: ""}
+- spec: {bytes: aGk=}
+- {spec: {bytes: aGk}, refused: spec.bytes}
+- spec: {boxed: 1, borrowed: a, newtype: 50, transparent: a, alias: 1, converted: abc}
+- {spec: {boxed: 256}, refused: spec.boxed}
+- {spec: {newtype: 256}, refused: spec.newtype}
+- {spec: {transparent: {text: a}}, refused: spec.transparent}
+- {spec: {converted: {letters: []}}, refused: spec.converted}
+- {spec: {cache: [a]}, stored: {}}

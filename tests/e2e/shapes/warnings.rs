@@ -1,0 +1,49 @@
+//! What generates, but can go wrong later. Each gets one warning, at the token that `»` marks.
+
+use super::Snippets;
+
+#[test]
+fn where_the_server_and_serde_can_disagree() {
+    Snippets::expect_all(
+        "warning",
+        &[
+            ("optional-enum-null", "skip_serializing_if", "»a: Option<E>", "@type enum E { A }"),
+            ("optional-enum-null", "skip_serializing_if", "#[crd(values(1))] »a: Option<u8>", ""),
+            (
+                "required-field-omitted",
+                "serde(default)",
+                r#"#[serde(skip_serializing_if = "Vec::is_empty")] »a: Vec<u8>"#,
+                "",
+            ),
+            ("unchecked-flattened-map", "field of its own", "a: u8, #[serde(flatten)] »b: BTreeMap<String, u8>", ""),
+            ("unchecked-map-keys", "max_items", "a: »Vec<BTreeMap<u8, u8>>", ""),
+            ("duplicate-field", "`a`", "a: u8, #[serde(flatten)] »b: S", "@type struct S { a: Option<u8> }"),
+            ("empty-quantity-default", "no default", "#[serde(»default)] a: Quantity", ""),
+            ("marker-without-effect", "quantity(", "#[crd(minimum = »1)] a: Quantity", ""),
+            (
+                "marker-without-effect",
+                "outer type",
+                "#[serde(flatten)] »a: S",
+                "@type #[crd(max_properties = 1)] struct S {}",
+            ),
+            ("immutable-value-rewritten", "`1` as", "#[crd(»immutable)] a: Quantity", ""),
+            (
+                "immutable-value-rewritten",
+                "absent `b`",
+                "#[crd(»immutable)] a: Vec<S>",
+                "@type struct S { b: Option<u8> }",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn not_where_the_advice_is_taken() {
+    let skip = r#"#[serde(default, skip_serializing_if = "Option::is_none")]"#;
+    let fields = format!(
+        "{skip} a: Option<E>, #[crd(immutable)] b: S, #[crd(immutable)] c: Option<u8>, \
+         #[crd(max_items = 10, each(max_properties = 100))] d: Vec<BTreeMap<u8, u8>>"
+    );
+    Snippets::new()
+        .crd(&Snippets::kind(&fields, &format!("@type enum E {{ A }} @type struct S {{ {skip} b: Option<u8> }}")));
+}
