@@ -73,7 +73,7 @@ impl<'a> Lowering<'a> {
         node.description = (!place.hides_descriptions).then(|| description::of(self.api, ty, place.docs)).flatten();
         self.check_values(&node);
         if place.nullable {
-            allow_null(&mut node, ty);
+            self.allow_null(&mut node, ty);
         }
         let first_frozen = self.frozen.len();
         let below = Place {
@@ -139,6 +139,16 @@ impl<'a> Lowering<'a> {
         node
     }
 
+    /// The server refuses null under `enum`, even with `nullable`, but it runs no junctor on a null.
+    /// A CRD that was read or imported keeps the form that it had.
+    fn allow_null(&self, node: &mut Schema, ty: &Type) {
+        node.nullable = true;
+        let is_ours = ty.constraints.nullable.is_none() || ty.constraints.keeps_null;
+        if let Some(values) = node.values.take_if(|_| is_ours && !self.kind.resource.controller_gen) {
+            node.all_of.push(Schema { origin: node.origin_of("enum"), values: Some(values), ..Schema::default() });
+        }
+    }
+
     /// The server takes `enum: []` to allow anything.
     fn check_values(&self, node: &Schema) {
         if node.values.as_ref().is_some_and(Vec::is_empty) {
@@ -168,16 +178,6 @@ pub(super) fn dotted(path: &[Step<'_>]) -> String {
         .expect("a string takes any text");
     }
     text
-}
-
-/// The server refuses null under `enum`, even with `nullable`, but it runs no junctor on a null.
-fn allow_null(node: &mut Schema, ty: &Type) {
-    node.nullable = true;
-    if ty.constraints.nullable.is_none()
-        && let Some(values) = node.values.take()
-    {
-        node.all_of.push(Schema { origin: node.origin_of("enum"), values: Some(values), ..Schema::default() });
-    }
 }
 
 fn states_int_or_string(junctors: &[Schema]) -> bool {

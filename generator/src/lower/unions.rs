@@ -11,7 +11,13 @@ use crate::model::{Case, Count, Demand, Union};
 
 impl Lowering<'_> {
     pub(super) fn add_union(&mut self, node: &mut Schema, union: &Union) {
-        if matches!(&union.demand, Demand::Tagged { cases, .. } | Demand::Untagged { cases } if cases.is_empty()) {
+        let is_impossible = match &union.demand {
+            Demand::Count { members, .. } => members.is_empty(),
+            Demand::Untagged { cases } => cases.is_empty(),
+            // Its tag has no value left, which is reported there.
+            Demand::Tagged { .. } => false,
+        };
+        if is_impossible {
             let message = format!("`{}` has no variant left in a feature set without its gates", self.here());
             let help = "put the field itself behind a gate, or allow a variant that has none";
             return self.report(Diagnostic::error("no-values", message).at(union.origin).help(help));

@@ -86,6 +86,7 @@ impl<'a> Versions<'a> {
         let error = Diagnostic::error("storage-version", message.replace("{}", self.kind()))
             .at(candidates[0].origin)
             .help("write `#[kube(storage = true)]` on exactly one, which is not behind a gate")
+            .help(format!("or in crdsmith.toml, under [storage-versions]: {} = \"<version>\"", self.kind()))
             .help("on a running cluster, take the one that `kubectl get crd` lists in `status.storedVersions`");
         let label = |other: &Resource| format!("`{}` is declared here", other.version);
         self.fail(candidates[1..].iter().fold(error, |error, other| error.related(other.origin, label(other))))

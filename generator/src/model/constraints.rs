@@ -42,7 +42,7 @@ pub struct Constraints {
     pub junctors: Vec<Schema>,
 
     pub nullable: Option<bool>,
-    /// To the decoder, a null here is not the same as an absent value.
+    /// Null has to get past an `enum`: it was asked for, or to the decoder it is not the same as an absent value.
     pub keeps_null: bool,
     pub preserve_unknown_fields: bool,
     pub embedded_resource: bool,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Api, Demand, Gate, Object, ObjectId, Shape, Type};
+use super::{Api, Count, Demand, Gate, Object, ObjectId, Shape, Type, Union};
 
 impl Api {
     /// Without the kinds, properties, values and rules whose gate is not among `on`. Objects keep their ids.
@@ -74,12 +74,16 @@ impl Gates<'_> {
                 self.filter_value(default, &property.ty);
             }
         }
-        let remains = |name: &String| gone.iter().all(|property| property.name != *name);
+        self.filter_unions(unions, &|name| gone.iter().all(|property| property.name != *name));
+    }
+
+    fn filter_unions(&self, unions: &mut Vec<Union>, remains: &dyn Fn(&String) -> bool) {
         unions.retain_mut(|union| {
             let cases = match &mut union.demand {
-                Demand::Count { members, .. } => {
+                Demand::Count { count, members } => {
                     members.retain(remains);
-                    return !members.is_empty();
+                    // An enum with no variant left stays, for lowering to refuse.
+                    return !members.is_empty() || (union.strict && *count == Count::ExactlyOne);
                 }
                 Demand::Tagged { tag, .. } if !remains(tag) => return false,
                 Demand::Tagged { cases, .. } | Demand::Untagged { cases } => cases,
@@ -88,6 +92,7 @@ impl Gates<'_> {
             for case in cases {
                 case.required.retain(remains);
                 case.forbidden.retain(remains);
+                self.filter_unions(&mut case.unions, remains);
             }
             true
         });

@@ -11,7 +11,7 @@ use super::{Outcome, Wiring, all, pascal};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
-use crate::model::{Constraints, Object, Property, Shape, Type};
+use crate::model::{Constraints, Object, Property, Scalar, Shape, Type};
 
 type Splices = [(String, declared::Type)];
 
@@ -20,6 +20,12 @@ impl Wiring<'_> {
         match &described.wire {
             Description::Like(other) => {
                 let mut ty = self.ty(other)?;
+                // schemars has no schema for `ByteString`, so its users say that it is a `String`.
+                if let (declared::Shape::Scalar(Scalar::Bytes), Shape::Scalar(text @ Scalar::String)) =
+                    (&described.rust_value().shape, &mut ty.innermost_mut().shape)
+                {
+                    *text = Scalar::Bytes;
+                }
                 let takes_null =
                     is_option(&described.rust) || matches!(described.rust.shape, declared::Shape::AnyValue);
                 ty.optional = takes_null || (ty.optional && !matches!(other.shape, declared::Shape::AnyValue));
@@ -58,7 +64,7 @@ impl Wiring<'_> {
         }
         let under = under.filter(|under| node.ty.is_none() || under.json_type() == node.ty);
         if under.is_none() && !below.iter().any(|(rest, _)| rest.starts_with('/')) {
-            return Ok(lift::add_schema(&mut self.api, &node, name, self.diagnostics));
+            return Ok(self.lift(&node, name));
         }
         let own = self.own_keywords(&node, under.as_ref(), name);
         let mut ty = match under {
@@ -77,6 +83,20 @@ impl Wiring<'_> {
         Ok(ty)
     }
 
+    /// schemars writes an optional enum as `nullable` beside `enum`, which the server would not let null pass.
+    fn lift(&mut self, node: &Schema, name: &str) -> Type {
+        fn keep_nulls(ty: &mut Type) {
+            ty.constraints.keeps_null = ty.optional;
+            ty.element_mut().into_iter().for_each(keep_nulls);
+        }
+        let mut ty = lift::add_schema(&mut self.api, node, name, self.diagnostics);
+        keep_nulls(&mut ty);
+        for id in self.api.reachable(ty.object()) {
+            self.api[id].properties.iter_mut().for_each(|property| keep_nulls(&mut property.ty));
+        }
+        ty
+    }
+
     /// The node as a type, with a stand-in for what is below it.
     fn own_keywords(&mut self, node: &Schema, under: Option<&Type>, name: &str) -> Type {
         let stand_in = || Box::new(Schema { ty: Some(JsonType::String), ..Schema::default() });
@@ -88,7 +108,7 @@ impl Wiring<'_> {
         if node.map_values().is_some() {
             own.additional_properties = Some(AdditionalProperties::Schema(stand_in()));
         }
-        let mut ty = lift::add_schema(&mut self.api, &own, name, self.diagnostics);
+        let mut ty = self.lift(&own, name);
         ty.constraints.preserve_unknown_fields = node.preserve_unknown_fields;
         if let Some(under) = under {
             let values = node.values.clone().filter(|_| !matches!(&under.shape, Shape::Enum(set) if !set.open));

@@ -5,8 +5,9 @@ use crdsmith_schemas::{Origin, Rule};
 use super::part::Part;
 use super::{Outcome, Wiring};
 use crate::declared;
+use crate::diagnostics::Diagnostic;
 use crate::model::cel::string;
-use crate::model::{Enum, Integer, Object, Property, Scalar, Shape, Type};
+use crate::model::{Bound, Enum, Integer, Object, Property, Scalar, Shape, Type};
 
 impl Wiring<'_> {
     pub(super) fn map(&mut self, key: &declared::Type, value: &declared::Type, origin: Origin) -> Outcome<Type> {
@@ -26,6 +27,11 @@ impl Wiring<'_> {
             Shape::AnyValue | Shape::AnyObject => return self.bad_key(key.origin),
             Shape::Scalar(_) | Shape::Enum(_) => string_keys(&keys),
         };
+        if !keys.constraints.rules.is_empty() || (demand.is_none() && keys.all_constraints().format.is_some()) {
+            let message = "the rules and the format of a type are not checked where it is the key of a map";
+            let help = "lengths, patterns and values are; or put a rule on the map, such as `self.all(k, ..)`";
+            self.diagnostics.push(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
+        }
         let is_free = matches!(values.shape, Shape::AnyValue) && values.constraints.rules.is_empty();
         let mut map = Type::new(if is_free { Shape::AnyObject } else { Shape::Map(Box::new(values)) }, origin);
         map.constraints.key_rule = demand.map(|(test, noun)| Rule {
@@ -66,7 +72,7 @@ fn integer_keys(keys: &Type, integer: Integer) -> (String, String) {
     let digits = if signed { "-?[1-9][0-9]*" } else { "[1-9][0-9]*" };
     let pattern = if non_zero { format!("^{digits}$") } else { format!("^(0|{digits})$") };
     let (convert, suffix) = if signed { ("int", "") } else { ("uint", "u") };
-    let whole = |bound: Option<crate::model::Bound>, inward: i128| {
+    let whole = |bound: Option<Bound>, inward: i128| {
         bound.and_then(|bound| Some(bound.value.as_i128()? + if bound.exclusive { inward } else { 0 }))
     };
     let (least, most) = (whole(bounds.minimum, 1), whole(bounds.maximum, -1));

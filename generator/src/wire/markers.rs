@@ -25,7 +25,7 @@ impl Wiring<'_> {
 
     fn constrain(&mut self, ty: &mut Type, constraints: &Constraints) -> Outcome<()> {
         self.check_fit(ty, constraints)?;
-        let mut constraints = constraints.clone();
+        let mut constraints = Constraints { keeps_null: constraints.nullable == Some(true), ..constraints.clone() };
         if ty.json_type() != Some(crdsmith_schemas::JsonType::Number) {
             // No integer that the server can store is beyond these, and such a bound makes it refuse them all.
             let can_bind = |bound: &Bound| bound.value.as_f64().is_some_and(|value| value.abs() < 2_f64.powi(63));

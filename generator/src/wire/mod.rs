@@ -36,6 +36,7 @@ pub fn to_api(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
     wiring.api.chosen = declarations.chosen.iter().filter_map(|id| wiring.chosen(*id).ok()).collect();
     wiring.check_total_size();
     crate::controller_gen::apply(&mut wiring.api);
+    crate::idioms::recognise(&mut wiring.api, 0);
     wiring.api
 }
 

@@ -63,6 +63,7 @@ fn a_gate_must_leave_an_api_that_works() {
         ("error", "required-gated-field", "Option", r#"#[crd(gate = »"Turbo")] a: u8"#),
         ("error", "forbidden-default", "behind the gate", "#[serde(»default)] a: Mode"),
         ("error", "no-values", "without its gates", "#[crd(»only(Fast))] a: Mode"),
+        ("error", "no-values", "no variant left", r#"a: Data } @type enum »Data { #[crd(gate = "Turbo")] A(u8)"#),
         ("error", "unknown-gate", "has `Turbo`", r#"#[crd(gate = »"Turbp")] a: Option<u8>"#),
         ("warning", "gate-in-no-set", "in no CRD", r#"a: Mode, #[crd(gate = »"Other")] b: Option<u8>"#),
     ];

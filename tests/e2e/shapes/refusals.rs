@@ -170,6 +170,13 @@ fn types_that_are_too_large_or_too_deep() {
 }
 
 #[test]
+fn a_union_that_the_root_of_a_kind_with_a_status_cannot_have() {
+    let source = r#"@kind(version = "v1", no_spec, status = "Status") #[crd(»exactly_one_of(a, b))]
+        struct Spec { a: Option<Value>, b: Option<u8> } @type struct Status {}"#;
+    assert_none(Snippets::new().expect(source, "error", "union-at-root", "into `spec`").err());
+}
+
+#[test]
 fn one_run_shows_every_mistake() {
     let source = Snippets::kind("a: (u8, u8), #[crd(only(Slov))] b: Mode, #[crd(minimum = 1)] c: String", MODE);
     Snippets::new()

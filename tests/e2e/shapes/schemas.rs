@@ -1,5 +1,6 @@
 //! What a schema says that no object's fate shows: descriptions, order, formats and topology.
 
+use crdsmith_tests::Server;
 use serde_json::{Value, json};
 
 use super::{FIXTURE, Installed, Snippets};
@@ -106,4 +107,28 @@ fn names_and_values_stay_text_in_rules() {
     let api = Installed::new(&Snippets::new().crd(&Snippets::kind("e: E", odd)), "quoted");
     api.try_create(&json!({"e": {"a-b": "it's \\ \"x\"\n", "namespace": 1}})).accepted();
     api.try_create(&json!({"e": {"a-b": "it's \\ \"x\"\n"}})).refused("namespace must be set");
+}
+
+#[test]
+fn an_enum_that_is_said_to_be_nullable_takes_null() {
+    let fields = r#"#[crd(nullable = true)] marked: Option<E>,
+        #[crd(schema = {"type": "string", "nullable": true, "enum": ["A", null]})] written: Option<E>"#;
+    let api = Installed::new(&Snippets::new().crd(&Snippets::kind(fields, "@type enum E { A }")), "nullable");
+    for spec in [json!({"marked": null, "written": null}), json!({"marked": "A", "written": "A"})] {
+        assert_eq!(api.try_create(&spec).accepted()["spec"], spec);
+    }
+    api.try_create(&json!({"marked": "B"})).refused("Unsupported value");
+    api.try_create(&json!({"written": "B"})).refused("Unsupported value");
+}
+
+#[test]
+fn a_union_at_the_root_of_a_kind_with_a_status_is_a_rule() {
+    let source = r#"@kind(version = "v1", no_spec, status = "Status") struct Spec { #[serde(flatten)] e: E }
+        @type enum E { A(u8), B(u8) } @type struct Status {}"#;
+    let api = Installed::new(&Snippets::new().crd(source), "root");
+    let mut object = api.object(&Value::Null);
+    object.as_object_mut().unwrap().remove("spec");
+    Server::shared().post(&api.path, &object).refused("exactly one of A, B must be set");
+    object["A"] = 1.into();
+    Server::shared().post(&api.path, &object).accepted();
 }

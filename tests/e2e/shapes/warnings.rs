@@ -17,6 +17,12 @@ fn where_the_server_and_serde_can_disagree() {
             ),
             ("unchecked-flattened-map", "field of its own", "a: u8, #[serde(flatten)] »b: BTreeMap<String, u8>", ""),
             ("unchecked-map-keys", "max_items", "a: »Vec<BTreeMap<u8, u8>>", ""),
+            (
+                "unchecked-map-keys",
+                "self.all(k",
+                "a: »BTreeMap<K, u8>",
+                r#"@type #[crd(format = "hostname")] struct K(String);"#,
+            ),
             ("duplicate-field", "`a`", "a: u8, #[serde(flatten)] »b: S", "@type struct S { a: Option<u8> }"),
             ("empty-quantity-default", "no default", "#[serde(»default)] a: Quantity", ""),
             ("marker-without-effect", "quantity(", "#[crd(minimum = »1)] a: Quantity", ""),

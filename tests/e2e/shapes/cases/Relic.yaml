@@ -27,3 +27,6 @@
 - {old: {pools: {a: {name: a}}}, spec: {pools: {a: {name: a, zone: x}}}, refused: zone is immutable}
 - {old: {pins: {a: x}}, spec: {pins: {a: x, b: z}}}
 - {old: {pins: {a: x}}, spec: {pins: {a: z}}, refused: the value is immutable}
+
+- {old: {raw: {a: {b: 1}}}, spec: {raw: {a: {b: 1}}, free: a}}
+- {old: {raw: {a: {b: 1}}}, spec: {raw: {a: {b: 2}}}, refused: raw is immutable}
