@@ -3,6 +3,7 @@
 mod commands;
 mod from_crds;
 mod harness;
+mod kube_derive;
 mod manual;
 mod rust;
 mod shapes;

@@ -4,8 +4,8 @@ use std::process::{Command, Stdio};
 
 use crate::diagnostics::Diagnostic;
 
-/// The lines with which cargo shows that it waits for the network or for another cargo.
-const PROGRESS: [&str; 4] = ["Blocking", "Downloaded", "Downloading", "Updating"];
+/// The lines with which cargo shows that it waits for the network.
+const PROGRESS: [&str; 3] = ["Downloaded", "Downloading", "Updating"];
 
 /// The root of the workspace that the package in `dir` belongs to.
 pub fn workspace_root(dir: &Path) -> Result<PathBuf, Diagnostic> {
@@ -60,7 +60,7 @@ fn relay_progress(stderr: impl BufRead) -> String {
     for line in stderr.lines().map_while(Result::ok) {
         if line.split_whitespace().next().is_some_and(|verb| PROGRESS.contains(&verb)) {
             let _ = writeln!(std::io::stderr(), "{line}");
-        } else {
+        } else if !line.trim_start().starts_with("Blocking") {
             rest += &line;
             rest.push('\n');
         }

@@ -56,9 +56,8 @@ impl Job {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
-    let project = args.job.project(session)?;
+    let project = Project { gives_advice: true, ..args.job.project(session)? };
     let (build, outputs) = args.job.make(&project, session)?;
-    session.diagnostics.extend(build.advice.iter().cloned());
 
     // Two runs at once take turns. Where a folder cannot be locked, each file is still replaced whole.
     let _turn = std::fs::File::open(&project.config.root).and_then(|root| root.lock().map(|()| root));

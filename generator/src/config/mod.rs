@@ -62,6 +62,8 @@ pub struct Config {
     pub exclude_kinds: Vec<String>,
     /// Leave unexpanded macros of these names alone: their kinds are not wanted, or come from `crd-files`.
     pub ignore_macros: Vec<String>,
+    /// The stored version of a kind whose source does not say: `Redis = "v2"`.
+    pub storage_versions: BTreeMap<String, String>,
     /// Schemas of types that crdsmith cannot read, by their Rust paths.
     pub schemas: BTreeMap<String, Value>,
     /// The gates that each feature set turns on. The set `Default` is the one whose files have the plain names.

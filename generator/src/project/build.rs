@@ -24,8 +24,6 @@ pub struct Build {
     pub crds: Vec<Crd>,
     /// Those of the other sets.
     pub feature_sets: Vec<(String, Vec<Crd>)>,
-    /// Advice for someone who is about to ship the output.
-    pub advice: Vec<Diagnostic>,
 }
 
 impl Project {
@@ -42,6 +40,9 @@ impl Project {
 
         relations::check(&written, diagnostics);
         let (declarations, conventions) = conventions::apply(&written);
+        if self.gives_advice {
+            diagnostics.extend(conventions::note(&conventions).filter(|_| config.crds.conventions.is_none()));
+        }
         let mut api = match config.crds.conventions {
             Some(true) => wire::to_api(&conventions::with_trimmed_metadata(&declarations), diagnostics),
             _ => wire::to_api(&written, diagnostics),
@@ -49,17 +50,16 @@ impl Project {
         lift::add_crds(&mut api, &given, diagnostics);
         diagnostics.stop_on_error()?;
 
+        selection::choose_storage_versions(&mut api, config, diagnostics);
         emit::terraform::apply_options(&mut api, config, diagnostics);
+        lower::check_gates(&api, config, diagnostics);
+        diagnostics.stop_on_error()?;
         let crds = self.lower(&api, &config.default_gates(), diagnostics)?;
         let other_sets = config.feature_sets.iter().filter(|(name, _)| *name != DEFAULT_SET);
         let feature_sets = other_sets.map(|(name, gates)| Ok((name.clone(), self.lower(&api, gates, diagnostics)?)));
         let feature_sets = feature_sets.collect::<Result<_, _>>()?;
 
-        let shipped = written.kinds.iter().map(|kind| &kind.resource).filter(|resource| !resource.builtin);
-        let several_groups = selection::warn_of_several_groups(config, shipped.map(|resource| &*resource.group));
-        let conventions_off = conventions::note(&conventions).filter(|_| config.crds.conventions.is_none());
-        let advice = several_groups.into_iter().chain(conventions_off).collect();
-        Ok(Build { name: name_of(&declarations, &api), declarations, api, crds, feature_sets, advice })
+        Ok(Build { name: name_of(&declarations, &api), declarations, api, crds, feature_sets })
     }
 
     /// The CRDs that objects are held to: loose files exactly as they are, and else those of the default feature set.
@@ -84,7 +84,7 @@ impl Project {
                 let is_our_breakage = finding.breaks() && is_ours(crd);
                 let diagnostic = Diagnostic::from(finding).of_kind(&crd.spec.names.kind);
                 let is_raised = is_our_breakage && !diagnostics.is_allowed(&diagnostic);
-                diagnostics.push(if is_raised { diagnostic.level(Level::Error) } else { diagnostic });
+                diagnostics.push(if is_raised { raised(diagnostic) } else { diagnostic });
             }
         }
     }
@@ -95,6 +95,10 @@ impl Project {
         let request =
             read::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
         let declarations = read::read(&request, sources, diagnostics);
+        // Before any error, since leaving out other people's kinds is often the way out of it.
+        if self.gives_advice {
+            diagnostics.extend(selection::warn_of_several_groups(&self.config, &declarations));
+        }
         diagnostics.stop_on_error().map(|()| declarations)
     }
 
@@ -119,6 +123,11 @@ impl Project {
         emit::crd::finish(&mut crds, &self.config, diagnostics);
         diagnostics.stop_on_error().map(|()| crds)
     }
+}
+
+fn raised(warning: Diagnostic) -> Diagnostic {
+    let way_out = format!("to ship it as it is, add `[[allow]]` with `name = {:?}` to crdsmith.toml", warning.name);
+    warning.level(Level::Error).help(way_out)
 }
 
 fn declares(declarations: &Declarations, crd: &Crd) -> bool {

@@ -14,7 +14,7 @@ use crate::sources::Sources;
 impl Project {
     pub(super) fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
         let mut crds = manifests::read_crds(&self.crd_files, sources, diagnostics);
-        let output_dirs = self.territories_of(Output::Crds);
+        let output_dirs: Vec<_> = Output::ALL.into_iter().flat_map(|output| self.territories_of(output)).collect();
         // An input folder can hold the output folder.
         let is_own_output = |crd: &Crd| {
             sources.get(crd.origin).filter(|source| is_generated(&source.text)).is_some_and(|source| {

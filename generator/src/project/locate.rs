@@ -35,7 +35,14 @@ impl Project {
             crd_files.extend(config.crd_files.iter().map(|path| config.root.join(path)));
         }
         let out = absolute(&config.root.join(config.out.as_deref().unwrap_or("generated".as_ref())));
-        Ok(Self { cargo: query(place.dirs, flags, &config), config, out, crd_files, is_loose_files })
+        Ok(Self {
+            cargo: query(place.dirs, flags, &config),
+            config,
+            out,
+            crd_files,
+            is_loose_files,
+            gives_advice: false,
+        })
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Project {
     pub crd_files: Vec<PathBuf>,
     /// The command line named CRD files and no project, so `crdsmith.toml` adds no input of its own.
     pub is_loose_files: bool,
+    /// Whether a build says what someone who is about to ship its output should know.
+    pub gives_advice: bool,
 }
 
 impl Project {

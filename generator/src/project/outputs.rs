@@ -65,7 +65,7 @@ fn territory(output: Output, dir: PathBuf, folders: &[Folder], is_written: bool)
         Output::Crds => (&["yaml", "yml", "json"], 1),
         Output::Docs => (&["md"], 1),
         Output::Rust => (&["rs"], 1),
-        Output::Terraform => (&["go", "md", "tf", "sh"], usize::MAX),
+        Output::Terraform => (&["go", "md", "tf", "sh", "yaml"], usize::MAX),
     };
     let names = folders.iter().filter(|folder| absolute(&folder.dir) == dir).flat_map(|folder| folder.files.keys());
     let mut extensions: BTreeSet<String> = usual_extensions.iter().map(|&extension| extension.to_owned()).collect();

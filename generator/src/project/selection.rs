@@ -1,8 +1,9 @@
-//! Whether `groups`, `kinds` and `exclude-kinds` pick what their author meant.
+//! The kinds and versions that `crdsmith.toml` picks, and whether they are what its author meant.
 
 use std::collections::BTreeSet;
 
 use crate::config::{Config, names_kind};
+use crate::declared::Declarations;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Api;
 
@@ -27,10 +28,13 @@ pub(super) fn check_names(config: &Config, seen: &[(String, String)], diagnostic
 }
 
 /// Operators often declare copies of other people's kinds, and shipping those would overwrite the real CRDs.
-pub(super) fn warn_of_several_groups<'a>(config: &Config, groups: impl Iterator<Item = &'a str>) -> Option<Diagnostic> {
-    let groups: BTreeSet<&str> = groups.collect();
+pub(super) fn warn_of_several_groups(config: &Config, declarations: &Declarations) -> Option<Diagnostic> {
+    let builtin: Vec<&str> =
+        declarations.kinds.iter().filter(|kind| kind.resource.builtin).map(|kind| &*kind.resource.group).collect();
+    let groups: BTreeSet<&str> = declarations.seen.iter().map(|(group, _)| &**group).collect();
+    let shipped = groups.iter().filter(|group| !builtin.contains(group)).count();
     let has_selection = !(config.groups.is_empty() && config.kinds.is_empty() && config.exclude_kinds.is_empty());
-    (groups.len() > 1 && !has_selection).then(|| {
+    (shipped > 1 && !has_selection).then(|| {
         let line = format!("groups = {:?}", Vec::from_iter(&groups));
         Diagnostic::warning("several-groups", format!("the project declares kinds in {} API groups", groups.len()))
             .help("a copy of someone else's kind would overwrite the real CRD when it is installed")
@@ -44,4 +48,18 @@ pub(super) fn require_kinds(api: &Api, config: &Config) -> Option<Diagnostic> {
             .help("a kind is a type with `#[derive(CustomResource)]`, or a CRD among `crd-files` in crdsmith.toml")
             .help("if yours are behind a Cargo feature or in another package, pass `--features` or `-p`")
     })
+}
+
+/// For kinds whose versions the program merges itself, so that the source does not say which is stored.
+pub(super) fn choose_storage_versions(api: &mut Api, config: &Config, diagnostics: &Diagnostics) {
+    for (name, version) in &config.storage_versions {
+        let resources = api.kinds.iter_mut().map(|kind| &mut kind.resource);
+        let mut versions: Vec<_> = resources.filter(|it| names_kind(name, &it.group, &it.names.kind)).collect();
+        if !versions.iter().any(|resource| resource.version == *version) {
+            let error = Diagnostic::error("unknown-selection", format!("no kind `{name}` has a version `{version}`"));
+            let error = error.at(config.origin(&["storage-versions", name]));
+            diagnostics.push(error.suggest(version, versions.iter().map(|resource| &*resource.version)));
+        }
+        versions.iter_mut().for_each(|resource| resource.storage = Some(resource.version == *version));
+    }
 }

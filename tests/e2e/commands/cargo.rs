@@ -52,7 +52,7 @@ impl Workspace {
 #[test]
 fn the_cache_follows_features_manifests_and_members() {
     let workspace = Workspace::new();
-    workspace.warm().generate("").never_says("Gadget");
+    workspace.warm().generate("").never_says("v1 Gadget");
     workspace.generate("--features extra").succeeds().says("v1 Gadget");
     workspace.generate("--all-features").succeeds().says("v1 Gadget");
 
@@ -82,7 +82,7 @@ fn a_damaged_cache_is_the_same_as_none() {
         for (name, entry) in workspace.warm().0.files("target/crdsmith") {
             workspace.0.write(&format!("target/crdsmith/{name}"), damage(String::from_utf8(entry).unwrap()));
         }
-        workspace.generate("").succeeds().says("v1 Widget").never_says("Gadget");
+        workspace.generate("").succeeds().says("v1 Widget").never_says("v1 Gadget");
     }
 }
 

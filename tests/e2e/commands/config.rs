@@ -56,6 +56,30 @@ fn several_groups_get_a_warning_with_the_line_that_picks_one() {
 }
 
 #[test]
+fn the_settings_can_choose_the_stored_version() {
+    let newer = kind("Widget").replace("v1", "v2");
+    let project = Project::new_crate("widgets", &format!("{}pub mod v2 {{ {newer} }}", kind("Widget")));
+    run(&project, "generate").exits(2).says("storage-versions");
+    project.write("crdsmith.toml", "[storage-versions]\nWidget = 'v3'");
+    run(&project, "generate").exits(2).says("crdsmith.toml:2:10");
+
+    project.write("crdsmith.toml", "[storage-versions]\nWidget = 'v1'");
+    run(&project, "generate --only crds").succeeds();
+    let crd = crdsmith_tests::yaml(&project.read(WIDGET_CRD));
+    let stored = crd["spec"]["versions"].as_array().unwrap().iter().filter(|version| version["storage"] == true);
+    assert_eq!(stored.map(|version| &version["name"]).collect::<Vec<_>>(), ["v1"]);
+}
+
+#[test]
+fn what_the_server_breaks_on_is_an_error_until_it_is_allowed() {
+    let column = r#"printcolumn(name = "Gone", type_ = "string", json_path = ".spec.gone")"#;
+    let project = Project::new_crate("widgets", &kind("Widget").replace("namespaced", column));
+    run(&project, "generate").exits(2).says(r#"`[[allow]]` with `name = "column-path"`"#);
+    project.write("crdsmith.toml", "[[allow]]\nname = 'column-path'\nkind = 'Widget'\npath = 'spec.gone'");
+    run(&project, "generate --only crds").succeeds();
+}
+
+#[test]
 fn a_warning_can_be_allowed() {
     let project = two_groups();
     project.write("crdsmith.toml", "[[allow]]\nname = 'several-groups'\n");

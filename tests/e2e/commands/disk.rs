@@ -6,9 +6,9 @@ use crdsmith_tests::{Finished, Project, Run};
 use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
 use crate::crdsmith;
 
-/// Runs `generate` where no file can grow past 1 KiB, after `prelude`.
-fn generate_with_little_room(project: &Project, prelude: &str) -> Finished {
-    let script = format!("{prelude}; ulimit -c 0; ulimit -f 2; exec \"$0\" generate --offline");
+/// Runs `generate` where no file can grow past 1 KiB. `signal` is `env`'s option for the signal that says so.
+fn generate_with_little_room(project: &Project, signal: &str) -> Finished {
+    let script = format!("ulimit -c 0; ulimit -f 2; exec env {signal}=XFSZ \"$0\" generate --offline");
     Command::new("sh").args(["-c", &script]).arg(crdsmith(".").get_program()).current_dir(project.root()).run()
 }
 
@@ -24,7 +24,7 @@ fn stale_widget() -> Project {
 fn a_full_disk_leaves_the_old_output_and_nothing_else() {
     let project = stale_widget();
     let before = project.files("generated");
-    generate_with_little_room(&project, "trap '' XFSZ").exits(2).says("cannot write");
+    generate_with_little_room(&project, "--ignore-signal").exits(2).says("cannot write");
     assert_eq!(project.files("generated"), before);
 }
 
@@ -32,7 +32,7 @@ fn a_full_disk_leaves_the_old_output_and_nothing_else() {
 fn a_run_killed_while_it_writes_leaves_the_old_output_and_the_next_run_mends_it() {
     let project = stale_widget();
     let before = project.files("generated");
-    assert_eq!(generate_with_little_room(&project, "true").code, None);
+    assert_eq!(generate_with_little_room(&project, "--default-signal").code, None);
     let after = project.files("generated");
     assert!(after.len() > before.len(), "the run was not killed in mid-write");
     assert!(before.iter().all(|(name, text)| after[name] == *text));

@@ -62,7 +62,9 @@ fn generate_removes_its_orphans_and_spares_the_users_files() {
 
     run(&project, "generate").succeeds().says("Removed generated/crds/acme.io_widgets.yaml");
     let left = project.files("generated");
-    assert_eq!(left.keys().filter(|name| name.contains("widget") && !name.contains("widgets.rs")).count(), 0);
+    let fresh = Project::new_crate("widgets", &kind("Gadget"));
+    run(&fresh, "generate").succeeds();
+    assert_eq!(left.len(), fresh.files("generated").len() + own.len() + 1, "{:#?}", left.keys());
     assert!(own.iter().all(|name| left[*name] == b"mine\n") && left.contains_key("crds/overlay/copy.yaml"));
     assert!(!project.path("generated/crds-Gone").exists());
     run(&project, "check").succeeds();
