@@ -24,10 +24,10 @@ pub fn has(attributes: &[Attribute], owner: &str, key: &str) -> bool {
     after(attributes, owner, key).is_some()
 }
 
-/// The name in `#[serde(rename = "..")]`. Any other wire name differs from the Rust name only in case and dashes.
-pub fn rename(attributes: &[Attribute]) -> Option<LitStr> {
-    let name = after(attributes, "serde", "rename")?.pop()?;
-    syn::parse2(name.into()).ok()
+/// The string in `#[serde(key = "..")]`.
+pub fn serde_string(attributes: &[Attribute], key: &str) -> Option<LitStr> {
+    let string = after(attributes, "serde", key)?.pop()?;
+    syn::parse2(string.into()).ok()
 }
 
 /// The value's schema is not that of its Rust type.

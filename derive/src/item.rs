@@ -4,7 +4,7 @@ use crdsmith_markers::{Error, Marker, Meaning, Place, Word};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Generics, Ident, Type, parse_quote};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Generics, Type, parse_quote};
 
 use crate::transform::{self, Subject};
 use crate::x_kube::XKube;
@@ -21,7 +21,7 @@ pub fn expand(mut item: DeriveInput) -> TokenStream {
             return syn::Error::from(error).into_compile_error();
         }
     };
-    let extras = [renames(&item), expansion.x_kube.validate_cel(&item)];
+    let extras = [leaf::renames(&item), leaf::variant_names(&item), expansion.x_kube.validate_cel(&item)];
     expansion.annotate(&mut item.attrs, own, false);
     if !attributes::has(&item.attrs, "schemars", "crate") {
         item.attrs.push(parse_quote!(#[schemars(crate = "::crdsmith::__private::schemars")]));
@@ -132,30 +132,6 @@ fn unknown_field(member: &Word, fields: &Fields) -> Option<Error> {
     let names: Vec<_> = fields.iter().flat_map(|field| &field.ident).map(|name| name.unraw().to_string()).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     (!names.contains(&member.text.as_str())).then(|| Error::unknown(member.span, "field", &member.text, &names))
-}
-
-/// Lets markers on other types find the fields or variants of this one that serde renames.
-fn renames(item: &DeriveInput) -> Option<TokenStream> {
-    let parts: Vec<_> = match &item.data {
-        Data::Struct(data) => data.fields.iter().filter_map(|it| Some((it.ident.as_ref()?, &it.attrs))).collect(),
-        Data::Enum(data) => data.variants.iter().map(|it| (&it.ident, &it.attrs)).collect(),
-        Data::Union(_) => Vec::new(),
-    };
-    let pair = |(name, attributes): (&Ident, &Vec<Attribute>)| {
-        let (wire, rust) = (attributes::rename(attributes)?, name.unraw().to_string());
-        Some(quote!((#rust, #wire)))
-    };
-    let pairs: Vec<_> = parts.into_iter().filter_map(pair).collect();
-    let name = &item.ident;
-    let (parameters, arguments, bounds) = item.generics.split_for_impl();
-    (!pairs.is_empty()).then(|| {
-        quote! {
-            #[automatically_derived]
-            impl #parameters ::crdsmith::__private::Renames for #name #arguments #bounds {
-                const RENAMES: ::crdsmith::__private::RenameTable = &[#(#pairs),*];
-            }
-        }
-    })
 }
 
 fn is_plain_enum(data: &Data) -> bool {

@@ -16,12 +16,6 @@ pub struct Subject<'a> {
     pub fields: Option<&'a Fields>,
 }
 
-impl Subject<'_> {
-    fn renames(&self) -> TokenStream {
-        if self.leaf.is_some() { quote!(::crdsmith::__private::Probe::<__Leaf>::RENAMES) } else { quote!(&[]) }
-    }
-}
-
 /// Expressions of type `Step`. A given schema comes first, as the other steps add to it.
 pub fn steps(markers: &[Marker], subject: &Subject<'_>) -> Vec<TokenStream> {
     let (given, rest): (Vec<_>, Vec<_>) =
@@ -110,26 +104,24 @@ fn fields_exist(owner: &Type, names: &[Word]) -> TokenStream {
 }
 
 fn variants(keep_listed: bool, listed: &[Word], subject: &Subject<'_>) -> TokenStream {
-    let names = listed.iter().map(|word| &word.text);
-    let idents: Option<Vec<_>> = listed.iter().map(Word::ident).collect();
-    let is_listed = match idents.filter(|_| subject.leaf.is_some()) {
-        Some(idents) => quote!(|wire| {
-            ::crdsmith::__private::decode::<__Leaf>(wire).map(|it| ::core::matches!(it, #(__Leaf::#idents { .. })|*))
-        }),
-        None => quote!(|_| ::core::option::Option::None),
-    };
-    let (leaf, renames) = (&subject.leaf, subject.renames());
-    quote!({
-        #leaf
-        __Step::Variants { keep_listed: #keep_listed, listed: &[#(#names),*], renames: #renames, is_listed: #is_listed }
-    })
+    let listed = listed.iter().map(|word| match word.ident().filter(|_| subject.leaf.is_some()) {
+        Some(variant) => quote!(::crdsmith::__private::Variant::of(&__Leaf::#variant)),
+        None => {
+            let name = &word.text;
+            quote!(::crdsmith::__private::Variant::Like(#name))
+        }
+    });
+    let leaf = &subject.leaf;
+    quote!({ #leaf __Step::Variants { keep_listed: #keep_listed, listed: ::std::vec![#(#listed),*] } })
 }
 
 fn list_keys(keys: &[Word], subject: &Subject<'_>) -> TokenStream {
     let names = keys.iter().map(|key| &key.text);
-    let (leaf, renames) = (&subject.leaf, subject.renames());
-    let fields_exist = leaf.as_ref().map(|_| fields_exist(&syn::parse_quote!(__Leaf), keys));
-    quote!({ #leaf #fields_exist __Step::ListKeys { keys: &[#(#names),*], renames: #renames } })
+    let renames = subject.leaf.as_ref().map_or(quote!(&[]), |leaf| {
+        let fields_exist = fields_exist(&syn::parse_quote!(__Leaf), keys);
+        quote!({ #leaf #fields_exist ::crdsmith::__private::Probe::<__Leaf>::RENAMES })
+    });
+    quote!(__Step::ListKeys { keys: &[#(#names),*], renames: #renames })
 }
 
 fn one_of(count: Count, members: &[Word], fields: &Fields) -> TokenStream {
@@ -143,7 +135,7 @@ fn one_of(count: Count, members: &[Word], fields: &Fields) -> TokenStream {
 
 /// A field's wire name, but for case and dashes.
 pub fn wire_name(name: &Ident, attributes: &[Attribute]) -> String {
-    attributes::rename(attributes).map_or_else(|| name.unraw().to_string(), |name| name.value())
+    attributes::serde_string(attributes, "rename").map_or_else(|| name.unraw().to_string(), |name| name.value())
 }
 
 fn keyword(keyword: Keyword, expr: &Expr) -> TokenStream {

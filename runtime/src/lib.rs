@@ -52,8 +52,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crdsmith_derive::erase;
-    pub use schemars;
     pub use serde_json::{Value, json};
+    pub use {schemars, serde};
 
     pub use crate::schema::*;
 }

@@ -48,7 +48,7 @@ impl<T: Renames> Probe<T> {
     pub const RENAMES: RenameTable = T::RENAMES;
 }
 
-/// The Rust and wire names of the fields or variants that have a `rename`.
+/// The Rust and wire names of the fields that have a `rename`.
 pub type RenameTable = &'static [(&'static str, &'static str)];
 
 pub trait Renames {

@@ -10,6 +10,7 @@ mod unions;
 use std::borrow::Cow;
 
 pub use leaf::*;
+pub use names::Variant;
 use schemars::transform::{Transform, transform_subschemas};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
@@ -48,10 +49,7 @@ pub enum Step {
     },
     Variants {
         keep_listed: bool,
-        listed: &'static [&'static str],
-        renames: RenameTable,
-        /// Whether a wire value decodes to a listed variant. Where it cannot say, the names decide.
-        is_listed: fn(&Value) -> Option<bool>,
+        listed: Vec<Variant>,
     },
     /// Makes one object of the variants of a tagged or untagged enum.
     MergeVariants,
@@ -117,10 +115,8 @@ impl Step {
             Self::OneOf { members, at_least_one, at_most_one } => {
                 unions::demand_count(node, members, *at_least_one, *at_most_one);
             }
-            Self::Variants { keep_listed, listed, renames, is_listed } => {
-                let is_named = |wire: &str| listed.iter().any(|name| names::alike(names::renamed(name, renames), wire));
-                let is_listed = |wire: &Value| is_listed(wire).unwrap_or_else(|| wire.as_str().is_some_and(is_named));
-                unions::narrow(node, &|wire| is_listed(wire) == *keep_listed);
+            Self::Variants { keep_listed, listed } => {
+                unions::narrow(node, &|wire| listed.iter().any(|variant| variant.is(wire)) == *keep_listed);
             }
             Self::MergeVariants => unions::merge_variants(node),
         }
@@ -152,8 +148,4 @@ impl JsonSchema for Blank {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({})
     }
-}
-
-pub fn decode<T: serde::de::DeserializeOwned>(wire: &Value) -> Option<T> {
-    T::deserialize(wire).ok()
 }

@@ -1,4 +1,4 @@
-//! Finding properties by the names in markers.
+//! Finding properties and variants by the names in markers.
 
 use serde_json::Value;
 
@@ -6,13 +6,29 @@ use super::keywords::{element, without_null};
 use super::{Node, RenameTable};
 
 /// Whether one of serde's `rename_all` rules could turn one name into the other.
-pub fn alike(a: &str, b: &str) -> bool {
+fn alike(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     letters(a) == letters(b)
 }
 
-pub fn renamed(name: &str, renames: RenameTable) -> &str {
-    renames.iter().find(|(rust, _)| *rust == name).map_or(name, |(_, wire)| wire)
+/// A variant that `only` or `except` lists.
+pub enum Variant {
+    Serialized(Value),
+    /// A name that rustc could not resolve.
+    Like(&'static str),
+}
+
+impl Variant {
+    pub fn of(variant: &impl serde::Serialize) -> Self {
+        Self::Serialized(serde_json::to_value(variant).unwrap_or_default())
+    }
+
+    pub(super) fn is(&self, wire: &Value) -> bool {
+        match self {
+            Self::Serialized(value) => value == wire,
+            Self::Like(name) => wire.as_str().is_some_and(|wire| alike(name, wire)),
+        }
+    }
 }
 
 /// The wire name of the property that `name` stands for.
@@ -25,7 +41,7 @@ pub fn property(node: &Node, name: &str) -> String {
 pub fn list_keys(list: &mut Node, keys: &[&str], renames: RenameTable) -> Vec<String> {
     let item = element(list).map(without_null);
     let wire_name = |key: &&str| {
-        let key = renamed(key, renames);
+        let key = renames.iter().find(|(rust, _)| rust == key).map_or(*key, |(_, wire)| wire);
         item.as_deref().map_or_else(|| key.to_owned(), |item| property(item, key))
     };
     keys.iter().map(wire_name).collect()
