@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::types::{held, implements, optional, same};
-use crate::declared::{Declarations, Field, Missing, Sequence, Shape, Type, Wire};
+use crate::declared::{Declarations, Field, Missing, Pointer, Sequence, Shape, Type, Wire};
 use crate::model::{Integer, Scalar};
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -34,7 +34,10 @@ impl Carry {
                 converts.then_some(Self::Converted)
             }
             (Shape::Option(old), Shape::Option(new)) => inner(old, new).map(Self::Optional),
-            (Shape::Pointer(a, old), Shape::Pointer(b, new)) if a == b => inner(old, new).map(Self::Pointed),
+            (Shape::Pointer(Pointer::Cow, _), _) => None,
+            (Shape::Pointer(a, old), Shape::Pointer(b, new)) if a == b && matches!(held(new), Shape::Item(_)) => {
+                inner(old, new).map(Self::Pointed)
+            }
             (Shape::Sequence(a, old), Shape::Sequence(b, new)) if can_be_collected(a) && can_be_collected(b) => {
                 inner(old, new).map(Self::Items)
             }

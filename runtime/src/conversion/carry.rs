@@ -1,5 +1,7 @@
 //! The building blocks of generated conversions: functions from a value of one version to that of another.
 
+use std::ops::Deref;
+
 use serde::de::DeserializeOwned;
 
 use super::ConvertsFrom;
@@ -20,7 +22,10 @@ pub fn optional<A, B>(carry: impl Fn(&A) -> B) -> impl Fn(&Option<A>) -> Option<
     move |value| value.as_ref().map(&carry)
 }
 
-pub fn pointed<P: std::ops::Deref, B, Q: From<B>>(carry: impl Fn(&P::Target) -> B) -> impl Fn(&P) -> Q {
+pub fn pointed<P: Deref, Q>(carry: impl Fn(&P::Target) -> Q::Target) -> impl Fn(&P) -> Q
+where
+    Q: Deref<Target: Sized> + From<Q::Target>,
+{
     move |pointer| carry(pointer).into()
 }
 

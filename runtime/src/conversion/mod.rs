@@ -1,12 +1,14 @@
 //! Moving objects between the versions of an API.
 
 pub mod carry;
+mod converter;
 mod loss;
+mod partial;
 mod review;
 
 use serde::Serialize;
 
-pub use review::{ConversionError, Converter};
+pub use converter::{ConversionError, Converter};
 
 /// The newer of two versions of a type: one with `#[crd(converts_from(Old))]`, or a kind whose spec has it.
 pub trait ConvertsFrom<Old>: Sized {

@@ -1,6 +1,6 @@
 use std::fmt::{Display, Write as _};
 
-use super::Compare;
+use super::{Compare, Optional};
 
 /// The differences that a comparison has found, and the place that it has reached.
 #[derive(Debug, Default)]
@@ -44,9 +44,14 @@ impl Changes {
         self.inside(name, |changes| shape.compare(changes, old, new));
     }
 
-    /// Goes on inside a field.
+    /// Compares a field with an optional copy of it.
+    pub fn snapshot<T>(&mut self, name: &str, shape: impl Compare<T>, old: &Option<T>, new: &T) {
+        self.inside(name, |changes| Optional(shape).compare_some(changes, old.as_ref(), Some(new)));
+    }
+
+    /// Goes on inside a field. A flattened one has no name.
     pub fn inside(&mut self, name: &str, compare: impl FnOnce(&mut Self)) {
-        let dot = if self.path.is_empty() { "" } else { "." };
+        let dot = if self.path.is_empty() || name.is_empty() { "" } else { "." };
         self.below(format_args!("{dot}{name}"), compare);
     }
 

@@ -10,7 +10,7 @@ pub struct Optional<S>(pub S);
 
 impl<S> Optional<S> {
     /// Compares values of which either may be absent.
-    pub fn compare_some<T>(&self, changes: &mut Changes, old: Option<&T>, new: Option<&T>)
+    pub(super) fn compare_some<T>(&self, changes: &mut Changes, old: Option<&T>, new: Option<&T>)
     where
         S: Compare<T>,
     {

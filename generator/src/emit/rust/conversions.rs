@@ -1,9 +1,12 @@
 //! `impl ConvertsFrom<Old>`, and the converter of the crate's kinds.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Module;
+use super::crds::Embedded;
 use super::enums::{any_fields, binding, construct, pattern};
 use super::names::tokens;
 use crate::declared::{Body, Field, Item, Variant};
@@ -26,8 +29,9 @@ impl Module<'_> {
         self.defines(conversion.new) && needed.all(|id| self.open(id, conversion.origin).is_some())
     }
 
-    pub(super) fn conversions(&mut self, conversions: &[&Conversion<'_>]) -> TokenStream {
+    pub(super) fn conversions(&mut self, conversions: &[&Conversion<'_>], crds: &Embedded<'_>) -> TokenStream {
         let (mut impls, mut steps) = (TokenStream::new(), Vec::new());
+        let mut described = HashSet::new();
         for conversion in conversions {
             let (Some(old), Some(new)) = (self.name(conversion.old), self.name(conversion.new)) else { continue };
             impls.extend(self.conversion(conversion, &old, &new));
@@ -35,6 +39,10 @@ impl Module<'_> {
                 let (kind, from, to) =
                     (&to.resource.names.kind, from.resource.api_version(), to.resource.api_version());
                 steps.push(quote!(.between::<#old, #new>(#kind, #from, #to)));
+                if crds.name_of(&new).is_some_and(|crd| described.insert(crd)) {
+                    let runtime = &self.runtime;
+                    steps.push(quote!(.described_by(<#new as #runtime::ExactCrd>::CRD)));
+                }
             }
         }
         let runtime = &self.runtime;

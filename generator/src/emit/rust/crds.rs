@@ -53,6 +53,11 @@ impl<'a> Embedded<'a> {
         Self { manifests, default_set: default_set.into_iter().map(|(_, entry)| entry).collect(), other_sets, kinds }
     }
 
+    /// The name of the CRD of a kind's struct, if the default feature set has one.
+    pub fn name_of(&self, kind: &Ident) -> Option<&'a str> {
+        self.kinds.iter().find(|(name, _)| name == kind).map(|(_, entry)| entry.name)
+    }
+
     pub fn items(&self, runtime: &TokenStream) -> TokenStream {
         let crd = |Entry { name, constant }: &Entry<'_>| quote!(#runtime::Crd { name: #name, json: super::#constant });
         let list = |entries: &[Entry<'_>]| {

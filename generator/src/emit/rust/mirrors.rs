@@ -38,10 +38,8 @@ impl Module<'_> {
             return (quote!(#writer.write(Mode::Copy, &mut self.#member, #source);), comparison);
         }
         let comparer = self.comparer(&field.ty, &topology, &source);
-        let mut comparison = quote!(Optional(#comparer).compare_some(changes, self.#member.as_ref(), Some(#source)););
-        if let Some(name) = types::wire_name(field) {
-            comparison = quote!(changes.inside(#name, |changes| { #comparison }););
-        }
+        let name = types::wire_name(field).unwrap_or_default();
+        let comparison = quote!(changes.snapshot(#name, #comparer, &self.#member, #source););
         (quote!(Optional(#writer).write_some(Mode::Copy, &mut self.#member, #source);), comparison)
     }
 

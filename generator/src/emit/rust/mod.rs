@@ -14,6 +14,8 @@ mod shapes;
 mod structs;
 mod topology;
 
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -24,6 +26,7 @@ use crate::files::{Folder, HEADER};
 use crate::relations::{self, Conversion, Mirroring, types};
 use names::Names;
 use shapes::Nodes;
+use topology::Topology;
 
 pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let declarations = input.declarations;
@@ -34,8 +37,11 @@ pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
         let mut module = Module::new(declarations, CrateId(index), diagnostics);
         let crds = crds::Embedded::new(input, &mut module);
         let items = module.items(&mirrors, &conversions, &crds);
+        // A library and a binary can share a name.
+        let namesakes = declarations.crates[..index].iter().filter(|other| other.name == krate.name).count();
+        let suffix = if namesakes == 0 { String::new() } else { format!("-{}", namesakes + 1) };
         match syn::parse2(items) {
-            Ok(file) => folder.add(format!("{}.rs", krate.name), text(&file, &crds)),
+            Ok(file) => folder.add(format!("{}{suffix}.rs", krate.name), text(&file, &crds)),
             Err(error) => diagnostics.push(Diagnostic::error(
                 "rust-syntax",
                 format!("a name in crate `{}` cannot be written as Rust: {error}", krate.name),
@@ -75,7 +81,7 @@ impl<'a> Module<'a> {
             diagnostics,
             krate,
             runtime: quote!(::#runtime),
-            names: Names::default(),
+            names: Names::new(&declarations.items),
             nodes: Nodes::default(),
         }
     }
@@ -94,7 +100,7 @@ impl<'a> Module<'a> {
         let api_types = self.api_types();
         let mirrors: Vec<_> = mirrors.iter().filter_map(|mirror| self.mirror(mirror)).collect();
         let conversions: Vec<_> = conversions.iter().filter(|it| self.can_convert(it)).collect();
-        let converters = self.conversions(&conversions);
+        let converters = self.conversions(&conversions, crds);
         let tests = self.round_trips(&conversions);
         let shapes = self.shapes();
         let (aliases, functions, crds) = (self.names.aliases(), functions(), crds.items(&self.runtime));
@@ -123,16 +129,16 @@ impl<'a> Module<'a> {
 
     fn api_types(&mut self) -> TokenStream {
         let declarations = self.declarations;
-        let roots: std::collections::HashSet<_> = declarations.kinds.iter().map(|kind| kind.root).collect();
+        let roots: HashSet<_> = declarations.kinds.iter().map(|kind| kind.root).collect();
         let can_be_copied = |id: &ItemId| roots.contains(id) || types::implements(&declarations[*id], "Clone");
-        let mut implemented = std::collections::HashSet::new();
+        let mut implemented = HashSet::new();
         let mut impls = TokenStream::new();
         for id in declarations.ids().filter(can_be_copied) {
             if self.defines(id)
-                && let Some(name) = self.name(id)
-                && implemented.insert(name.clone())
+                && let Some(shape) = self.node(id, &Topology::default())
+                && let Some(name) = self.name(id).filter(|name| implemented.insert(name.clone()))
             {
-                let (runtime, shape) = (self.runtime.clone(), self.node(id, &Default::default()));
+                let runtime = &self.runtime;
                 impls.extend(quote!(impl #runtime::ApiType for #name { type Shape = #shape; }));
             }
         }

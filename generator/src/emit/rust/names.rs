@@ -1,6 +1,6 @@
 //! Short names for the types that the module mentions.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
@@ -14,14 +14,22 @@ use crate::diagnostics::Diagnostic;
 const RESERVED: &str = "AsVec Atomic Changes Clone Compare Copy Debug Default FreeForm Keyed List Map Mode None Optional \
                         Plain Pointer Quantity Replace Self Set Some String T Time Types Unseen Vec Write CRDS";
 
-#[derive(Default)]
 pub struct Names {
+    /// Those that types of different modules have, so that each of them is called after its module.
+    shared: HashSet<String>,
     /// By the type's full spelling, which also makes one of two items that are the same Rust type.
     aliases: BTreeMap<String, Ident>,
     taken: HashSet<String>,
 }
 
 impl Names {
+    pub fn new(items: &[Item]) -> Self {
+        let mut homes = HashMap::new();
+        let namesakes = items.iter().filter(|item| *homes.entry(&item.name).or_insert(&item.module) != &item.module);
+        let shared = namesakes.map(|item| item.name.clone()).collect();
+        Self { shared, aliases: BTreeMap::new(), taken: HashSet::new() }
+    }
+
     /// A name that nothing else in the module has.
     pub fn fresh(&mut self, candidates: impl IntoIterator<Item = String>, stem: &str) -> Ident {
         let numbered = (self.taken.len()..).map(|number| format!("{stem}{number}"));
@@ -44,7 +52,8 @@ impl Names {
         let name =
             if name.starts_with(char::is_uppercase) && !name.contains('_') { name } else { name.to_upper_camel_case() };
         let qualified = item.module.iter().rev().map(|module| plain(module).to_upper_camel_case() + &name);
-        let alias = self.fresh(std::iter::once(name.clone()).chain(qualified), "Type");
+        let bare = (!self.shared.contains(&item.name)).then(|| name.clone());
+        let alias = self.fresh(bare.into_iter().chain(qualified), "Type");
         self.aliases.insert(spelling, alias.clone());
         alias
     }
@@ -68,7 +77,7 @@ impl Module<'_> {
     pub(super) fn name(&mut self, id: ItemId) -> Option<Ident> {
         let item = &self.declarations[id];
         let spelling = item.spellings.get(&self.krate)?;
-        Some(self.names.alias(item, spelling.path.clone()))
+        Some(self.names.alias(item, format!("{}{}", spelling.path, spelling.arguments)))
     }
 
     pub(super) fn sees_fields_of(&self, id: ItemId) -> bool {

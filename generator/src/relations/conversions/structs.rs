@@ -138,7 +138,7 @@ impl<'a> Pair<'a, '_> {
         let parents = link.old[..link.old.len() - 1].iter().filter_map(|field| optional(&field.ty));
         let parent = parents.into_iter().find(|ty| !has_default(self.declarations, ty))?;
         let name = describe(self.declarations, parent);
-        let message = format!("converting back has to make a `{name}` to hold `{}`", wire_path(&link.old));
+        let message = format!("converting back has to make an empty `{name}` to hold `{}`", wire_path(&link.old));
         Some(self.error(message).at(link.new.origin).help(format!("implement `Default` for `{name}`")))
     }
 }

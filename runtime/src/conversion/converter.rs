@@ -1,0 +1,151 @@
+//! Converting objects as JSON, between any two versions of a kind.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::loss::Loss;
+use super::{Converted, ConvertsFrom, carry};
+use crate::Crd;
+
+/// Converts objects between all the versions of some kinds. The generated `converter()` makes one.
+///
+/// It knows no HTTP framework: give [`review`](Self::review) the body of the request, and send back what it returns.
+#[derive(Clone, Debug, Default)]
+pub struct Converter {
+    steps: Vec<Step>,
+    /// By kind and `apiVersion`.
+    schemas: BTreeMap<(String, String), Value>,
+    pub(super) forgets: bool,
+}
+
+/// From one version of a kind to the next or the previous.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub kind: &'static str,
+    pub from: &'static str,
+    pub to: &'static str,
+    pub there: Run,
+    pub back: Run,
+}
+
+/// Gives the object as its type encodes it, the converted object, and what that converts back to.
+pub(super) type Run = fn(&Value) -> serde_json::Result<[Value; 3]>;
+
+/// Why an object could not be converted.
+#[derive(Clone, Debug, Eq, PartialEq)]
+pub struct ConversionError(pub(super) String);
+
+impl Converter {
+    /// Adds both directions between two versions of a kind, each named by its `apiVersion`.
+    #[must_use]
+    pub fn between<Old, New>(mut self, kind: &'static str, old: &'static str, new: &'static str) -> Self
+    where
+        Old: DeserializeOwned + Serialize,
+        New: DeserializeOwned + Serialize + ConvertsFrom<Old>,
+    {
+        let up: Run = |object| run::<Old, New>(object, carry::up, carry::down);
+        let down: Run = |object| run::<New, Old>(object, carry::down, carry::up);
+        self.steps.push(Step { kind, from: old, to: new, there: up, back: down });
+        self.steps.push(Step { kind, from: new, to: old, there: down, back: up });
+        self
+    }
+
+    /// Adds the schemas of a kind, which [`review`](Self::review) needs for objects that lack required fields.
+    #[must_use]
+    pub fn described_by(mut self, crd: Crd) -> Self {
+        let mut spec = crd.parse::<Value>().unwrap_or_default()["spec"].take();
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let (kind, group) = (text(&spec["names"]["kind"]), text(&spec["group"]));
+        for version in spec["versions"].as_array_mut().into_iter().flatten() {
+            let api_version = format!("{group}/{}", text(&version["name"]));
+            self.schemas.insert((kind.clone(), api_version), version["schema"]["openAPIV3Schema"].take());
+        }
+        self
+    }
+
+    /// Adds the kinds of another crate's converter.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        self.steps.extend(other.steps);
+        self.schemas.extend(other.schemas);
+        self
+    }
+
+    /// Converts one whole object to `api_version`, through the versions between.
+    pub fn convert(&self, object: &Value, api_version: &str) -> Result<Converted<Value>, ConversionError> {
+        let mut dropped = Vec::new();
+        let value = self.follow(object, api_version, |step, object, _| {
+            let [original, converted, returned] = (step.there)(object)?;
+            dropped.extend(Loss::between(original, returned).paths());
+            Ok(converted)
+        })?;
+        Ok(Converted { value, dropped })
+    }
+
+    /// Takes an object along the steps to `api_version`. `take` also gets the metadata that the result will have.
+    pub(super) fn follow(
+        &self,
+        object: &Value,
+        api_version: &str,
+        mut take: impl FnMut(&Step, &Value, &mut Value) -> serde_json::Result<Value>,
+    ) -> Result<Value, ConversionError> {
+        let (Some(kind), Some(from)) = (object["kind"].as_str(), object["apiVersion"].as_str()) else {
+            return Err(ConversionError("an object has no `kind` or no `apiVersion`".into()));
+        };
+        let no_route = || ConversionError(format!("no conversion of {kind} from {from} to {api_version}"));
+        let mut current = object.clone();
+        // The server refuses a change to metadata, also one that only drops fields that the program does not know.
+        let mut metadata = std::mem::replace(&mut current["metadata"], serde_json::json!({}));
+        for step in self.route(kind, from, api_version).ok_or_else(no_route)? {
+            current = take(step, &current, &mut metadata).map_err(|error| {
+                ConversionError(format!("{kind} {} is not a valid {}: {error}", object["metadata"]["name"], step.from))
+            })?;
+        }
+        current["metadata"] = metadata;
+        Ok(current)
+    }
+
+    pub(super) fn schema(&self, kind: &str, api_version: &str) -> &Value {
+        self.schemas.get(&(kind.to_owned(), api_version.to_owned())).unwrap_or(&Value::Null)
+    }
+
+    /// The fewest steps.
+    fn route<'a>(&'a self, kind: &str, from: &'a str, to: &str) -> Option<Vec<&'a Step>> {
+        let mut seen = vec![from];
+        let mut routes = VecDeque::from([(from, Vec::new())]);
+        while let Some((version, route)) = routes.pop_front() {
+            if version == to {
+                return Some(route);
+            }
+            for step in self.steps.iter().filter(|step| step.kind == kind && step.from == version) {
+                if !seen.contains(&step.to) {
+                    seen.push(step.to);
+                    routes.push_back((step.to, [route.as_slice(), &[step]].concat()));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn run<A, B>(object: &Value, there: fn(&A) -> B, back: fn(&B) -> A) -> serde_json::Result<[Value; 3]>
+where
+    A: DeserializeOwned + Serialize,
+    B: Serialize,
+{
+    let original = A::deserialize(object)?;
+    let converted = there(&original);
+    Ok([serde_json::to_value(&original)?, serde_json::to_value(&converted)?, serde_json::to_value(back(&converted))?])
+}
+
+impl fmt::Display for ConversionError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ConversionError {}
