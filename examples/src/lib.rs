@@ -2,6 +2,8 @@
 
 pub mod budget;
 pub mod etcd;
+#[path = "../../generated/rust/example_api.rs"]
+pub mod generated;
 pub mod infrastructure;
 pub mod redis;
 pub mod topology;

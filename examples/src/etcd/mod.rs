@@ -1,5 +1,6 @@
 //! One field in three places: a cluster's spec, its status, and its members.
 
+mod members;
 pub mod v1alpha1;
 pub mod v1alpha2;
 
