@@ -1,6 +1,6 @@
 //! Would the server accept the rules of a schema?
 
-use super::checker::{self, Scope};
+use super::checker::{self, Compiled, Scope};
 use super::cost::{self, MAX_RULE_COST, MAX_SCHEMA_COST, Place, Subject};
 use super::problem::excerpt;
 use super::rule_fields::{self, given};
@@ -79,8 +79,8 @@ impl<'s> Walk<'s> {
         ];
         for (keyword, source, ty) in expressions {
             let Some(source) = source.filter(|source| !source.trim().is_empty()) else { continue };
-            let expr = match checker::compile(source, scope, &ty) {
-                Ok(expr) => expr,
+            let Compiled { expr, traps } = match checker::compile(source, scope, &ty) {
+                Ok(compiled) => compiled,
                 Err(problems) => {
                     findings.extend(problems.iter().map(|problem| problem.finding(keyword, source, origin)));
                     continue;
@@ -93,6 +93,7 @@ impl<'s> Walk<'s> {
                 cost @ ..=MAX_RULE_COST => self.priced.push(Priced { cost, source, path: place.path.clone(), origin }),
                 cost => findings.push(over_budget(keyword, source, cost, origin).help(cost::advise(subject, source))),
             }
+            findings.extend(traps.iter().map(|trap| trap.finding(keyword, source, origin)));
             findings.extend(is_rule.then(|| self.old_self(rule, &expr, origin)).flatten());
         }
         findings

@@ -15,6 +15,8 @@ mod rule_fields;
 mod rules;
 mod shape;
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use check::check;

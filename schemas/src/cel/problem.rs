@@ -5,7 +5,7 @@ use crate::{Finding, Origin};
 /// A range of bytes in an expression's text.
 pub(super) type Span = Range<usize>;
 
-/// Why an expression does not compile. It is boxed to keep the frames of the recursive passes small.
+/// Something wrong with an expression. It is boxed to keep the frames of the recursive passes small.
 #[derive(Clone, Debug)]
 pub(super) struct Problem(Box<Details>);
 
@@ -18,6 +18,7 @@ struct Details {
 }
 
 pub(super) const NOT_MODELLED: &str = "cel-not-modelled";
+pub(super) const SET_COMPARISON: &str = "cel-set-comparison";
 /// How many characters of an expression a message quotes.
 const EXCERPT_LENGTH: usize = 60;
 
@@ -42,7 +43,7 @@ impl Problem {
     }
 
     pub fn is_error(&self) -> bool {
-        self.0.name != NOT_MODELLED
+        ![NOT_MODELLED, SET_COMPARISON].contains(&self.0.name)
     }
 
     /// `keyword` names the field of the rule that holds `source`.

@@ -4,6 +4,7 @@ mod advice;
 mod calls;
 mod constants;
 mod loops;
+mod sets;
 mod unify;
 
 use std::collections::HashMap;
@@ -30,8 +31,14 @@ pub(super) struct Scope<'s> {
     pub release: Release,
 }
 
+pub(super) struct Compiled {
+    pub expr: Expr,
+    /// What the server accepts, but cannot run as it is meant.
+    pub traps: Vec<Problem>,
+}
+
 /// Parses and checks `source`, which must be of the type `wanted`.
-pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<Expr, Vec<Problem>> {
+pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<Compiled, Vec<Problem>> {
     let mut expr = syntax::parse(source, scope.release).map_err(|problem| vec![problem])?;
     let mut checker = Checker::new(source, scope);
     checker.check(&mut expr);
@@ -48,7 +55,7 @@ pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<E
         problems.push(Problem::new("cel-result-type", &expr.span, message).help(advice::on_result(&expr.ty, wanted)));
     }
     problems.truncate(MAX_PROBLEMS);
-    if problems.is_empty() { Ok(expr) } else { Err(problems) }
+    if problems.is_empty() { Ok(Compiled { traps: sets::check(&expr, scope.shape), expr }) } else { Err(problems) }
 }
 
 struct Checker<'s> {
@@ -157,6 +164,8 @@ impl<'s> Checker<'s> {
     fn variable(&mut self, name: &str, span: &Span) -> Type {
         match self.bound_type(name) {
             Some(ty) => ty.clone(),
+            // The rest of a name such as `max-size`, whose first part is already reported.
+            None if self.source[..span.start].ends_with('-') && !self.problems.is_empty() => Type::Error,
             None if name == "google" => self.report(Problem::not_modelled(span, "the types of protobuf")),
             None => {
                 let problem = Problem::new("cel-unknown-name", span, format!("there is no variable `{name}`"));

@@ -18,7 +18,9 @@ pub(in crate::cel) fn advise(subject: Subject<'_>, source: &str) -> String {
     let (implied, declared): (Vec<&Place<'_>>, Vec<_>) = places.partition(|place| place.shape.is_implied());
     let unbounded: Vec<_> = declared.iter().copied().filter(|place| is_unbounded(place.shape)).collect();
 
-    let bounds = by_bounds(subject, &unbounded).or_else(|| by_bounds(subject, &declared));
+    let bounds = one_bound(subject, &declared)
+        .or_else(|| several_bounds(subject, &unbounded))
+        .or_else(|| several_bounds(subject, &declared));
     bounds.unwrap_or_else(|| match (estimator.culprit, implied.first()) {
         (Some(culprit), _) => {
             let text = excerpt(&source[culprit.span.clone()]);
@@ -38,13 +40,15 @@ fn is_unbounded(shape: Shape<'_>) -> bool {
     !is_enum && shape.bound().is_some_and(|(_, bound)| bound.is_none())
 }
 
-/// Names each of `places` whose bound alone would do, or else those that need one together.
-fn by_bounds(subject: Subject<'_>, places: &[&Place<'_>]) -> Option<String> {
+/// Names each of `places` whose bound alone would do.
+fn one_bound(subject: Subject<'_>, places: &[&Place<'_>]) -> Option<String> {
     let alone = places.iter().filter_map(|place| Some(setting(place, largest_bound(subject, &[place])?)));
     let alone: Vec<String> = alone.collect();
-    if !alone.is_empty() {
-        return Some(alone.join("; or "));
-    }
+    (!alone.is_empty()).then(|| alone.join("; or "))
+}
+
+/// Names those of `places` that need a bound together.
+fn several_bounds(subject: Subject<'_>, places: &[&Place<'_>]) -> Option<String> {
     let mut needed = places.to_vec();
     let mut bound = largest_bound(subject, &needed)?;
     for place in places {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::{Fault, Map, Outcome, Value, read, within_memory};
+use super::{Fault, Map, Outcome, Value, read};
 use crate::ListType;
 use crate::cel::names::escape;
 use crate::cel::shape::Shape;
@@ -14,6 +14,8 @@ use crate::cel::shape::Shape;
 pub(in crate::cel) struct List<'a> {
     items: Items<'a>,
     shape: Option<Shape<'a>>,
+    /// That of its items, if it is built.
+    pub(super) weight: usize,
 }
 
 #[derive(Clone)]
@@ -24,11 +26,11 @@ enum Items<'a> {
 
 impl<'a> List<'a> {
     pub fn data(items: &'a [Json], shape: Option<Shape<'a>>) -> Self {
-        Self { items: Items::Data(items), shape }
+        Self { items: Items::Data(items), shape, weight: 0 }
     }
 
     pub fn built(items: Vec<Value<'a>>) -> Self {
-        Self { items: Items::Built(items.into()), shape: None }
+        Self { weight: items.iter().map(Value::weight).sum(), items: Items::Built(items.into()), shape: None }
     }
 
     pub fn has_schema(&self) -> bool {
@@ -36,7 +38,7 @@ impl<'a> List<'a> {
     }
 
     pub fn without_schema(&self) -> Self {
-        Self { items: self.items.clone(), shape: None }
+        Self { shape: None, ..self.clone() }
     }
 
     pub fn len(&self) -> usize {
@@ -106,7 +108,6 @@ impl<'a> List<'a> {
         if self.len() == 0 && !self.has_schema() {
             return Ok(other.clone());
         }
-        within_memory((self.len() + other.len()) * size_of::<Value<'_>>())?;
         let (mut items, added) = (self.to_vec()?, other.to_vec()?);
         match self.topology() {
             ListType::Atomic => items.extend(added),
@@ -128,7 +129,7 @@ impl<'a> List<'a> {
                 }
             }
         }
-        Ok(Self { items: Items::Built(items.into()), shape: self.shape })
+        Ok(Self { shape: self.shape, ..Self::built(items) })
     }
 
     /// A set's items as the server indexes them: as they were sent, before their schema gave them a type.

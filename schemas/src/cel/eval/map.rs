@@ -15,7 +15,8 @@ type Fields = serde_json::Map<String, Json>;
 #[derive(Clone)]
 pub(in crate::cel) enum Map<'a> {
     Data(&'a Fields, Option<Shape<'a>>),
-    Built(Rc<BTreeMap<Key<'a>, Value<'a>>>),
+    /// With the weight of its entries.
+    Built(Rc<BTreeMap<Key<'a>, Value<'a>>>, usize),
 }
 
 /// Numbers are one key if they are equal, whatever their types.
@@ -44,7 +45,8 @@ impl Eq for Key<'_> {}
 
 impl<'a> From<BTreeMap<Key<'a>, Value<'a>>> for Value<'a> {
     fn from(entries: BTreeMap<Key<'a>, Value<'a>>) -> Self {
-        Self::Map(Map::Built(Rc::new(entries)))
+        let weight = entries.iter().map(|(key, value)| key.0.weight() + value.weight()).sum();
+        Self::Map(Map::Built(Rc::new(entries), weight))
     }
 }
 
@@ -56,20 +58,20 @@ impl<'a> Map<'a> {
     pub fn without_schema(&self) -> Self {
         match self {
             Self::Data(fields, _) => Self::Data(fields, None),
-            Self::Built(_) => self.clone(),
+            Self::Built(..) => self.clone(),
         }
     }
 
     pub fn len(&self) -> usize {
         match self {
             Self::Data(fields, _) => fields.len(),
-            Self::Built(entries) => entries.len(),
+            Self::Built(entries, _) => entries.len(),
         }
     }
 
     pub fn get(&self, key: &Value<'a>) -> Result<Option<Value<'a>>, Fault> {
         match *self {
-            Self::Built(ref entries) => Ok(entries.get(&Key(key.clone())).cloned()),
+            Self::Built(ref entries, _) => Ok(entries.get(&Key(key.clone())).cloned()),
             Self::Data(fields, None) => key.text().ok().and_then(|key| Some(read(fields.get(key)?, None))).transpose(),
             Self::Data(fields, Some(shape)) => match shape.elements() {
                 Some(values) => fields.get(key.text()?).map(|json| read(json, Some(values))).transpose(),
@@ -80,7 +82,9 @@ impl<'a> Map<'a> {
 
     pub fn entries(&self) -> Vec<(Value<'a>, Outcome<'a>)> {
         match *self {
-            Self::Built(ref entries) => entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))).collect(),
+            Self::Built(ref entries, _) => {
+                entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))).collect()
+            }
             Self::Data(fields, Some(shape)) if shape.elements().is_none() => {
                 let entry = |name: &String| {
                     Some((Value::string(escape(name).as_deref().unwrap_or(name)), property(fields, shape, name)?))

@@ -21,7 +21,7 @@ use super::syntax::{Call, Element, Expr, Kind, Literal};
 /// The server's limit on the actual cost of one evaluation.
 pub(super) const MAX_COST: u64 = 1_000_000;
 /// Our limit on one value. The server has none, and no cost that would stop a list from doubling again and again.
-const MAX_VALUE_BYTES: usize = 256 << 20;
+const MAX_VALUE_BYTES: usize = 64 << 20;
 
 /// The result of `expr` and its cost. If that is above `MAX_COST`, it was cut short.
 pub(super) fn run<'a>(expr: &'a Expr, variables: &[(&'a str, Outcome<'a>)]) -> (Outcome<'a>, u64) {
@@ -75,7 +75,7 @@ impl<'a> Machine<'a> {
             Kind::Loop(each) => self.each(each),
         };
         self.is_free = was_free;
-        outcome
+        outcome.and_then(|value| within_memory(value.weight()).map(|()| value))
     }
 
     fn test(&mut self, expr: &'a Expr) -> Result<bool, Fault> {

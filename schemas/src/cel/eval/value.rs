@@ -144,6 +144,17 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The bytes of the lists and maps that a rule built in it, if each shared part were a copy.
+    pub fn weight(&self) -> usize {
+        let inside = match self {
+            Self::List(list) => list.weight,
+            Self::Map(Map::Built(_, weight)) => *weight,
+            Self::Optional(Some(inside)) => inside.weight(),
+            _ => 0,
+        };
+        size_of::<Self>() + inside
+    }
+
     pub fn type_name(&self) -> &'static str {
         let ty = match self {
             Self::Null => Type::Null,
@@ -231,6 +242,8 @@ impl fmt::Display for Value<'_> {
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Int(number) => write!(f, "{number}"),
             Self::Uint(number) => write!(f, "{number}"),
+            Self::Double(f64::INFINITY) => f.write_str("+Inf"),
+            Self::Double(f64::NEG_INFINITY) => f.write_str("-Inf"),
             Self::Double(number) => f.write_str(&go_text::float(*number)),
             Self::String(text) => f.write_str(text),
             other => f.write_str(other.type_name()),

@@ -184,10 +184,10 @@ fn with_thousands(decimal: &str) -> String {
     text
 }
 
-/// From `1.5e3` to `1.5 × 10⁰³`.
+/// From `1.5e3` to `1.5×10⁰³`.
 fn with_power_of_ten(scientific: &str) -> String {
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let digits = format!("{:0>2}", exponent.trim_start_matches('-'));
     let raised: String = digits.bytes().filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth((digit - b'0').into())).collect();
-    format!("{mantissa}\u{202f}×\u{202f}10{}{raised}", if exponent.starts_with('-') { "⁻" } else { "" })
+    format!("{mantissa}×10{}{raised}", if exponent.starts_with('-') { "⁻" } else { "" })
 }

@@ -126,7 +126,6 @@ fn flatten<'a>(list: &Value<'a>, depth: u64) -> Result<Vec<Value<'a>>, Fault> {
             inner @ Value::List(_) if depth > 0 => flat.extend(flatten(&inner, depth - 1)?),
             item => flat.push(item),
         }
-        within_memory(size_of_val(flat.as_slice()))?;
     }
     Ok(flat)
 }

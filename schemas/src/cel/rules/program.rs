@@ -48,11 +48,12 @@ impl Node {
 impl Program {
     fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, release: Release) -> Result<Self, Problem> {
         let scope = Scope { shape, optional_old_self: rule.optional_old_self == Some(true), release };
-        let test = compile(&rule.rule, scope, &Type::Bool).map_err(|mut problems| problems.remove(0))?;
+        let test = compile(&rule.rule, scope, &Type::Bool).map_err(|mut problems| problems.remove(0))?.expr;
         Ok(Self {
             is_transition: test.uses_old_self(),
             test,
-            message: given(&rule.message_expression).and_then(|source| compile(source, scope, &Type::String).ok()),
+            message: given(&rule.message_expression)
+                .and_then(|source| Some(compile(source, scope, &Type::String).ok()?.expr)),
             field_path: given(&rule.field_path).and_then(|path| field_path::resolve(path, schema).ok()),
         })
     }
