@@ -3,7 +3,7 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, GenericParam, Generics, Type};
+use syn::{Data, DeriveInput, Fields, GenericParam, Generics, Type};
 
 use crate::attributes::{has, serde_string};
 
@@ -49,18 +49,26 @@ pub fn renames(item: &DeriveInput) -> Option<TokenStream> {
 }
 
 /// `only` and `except` learn a variant's wire name by serialising it, which takes a variant without data. So an enum
-/// with data or a tag gets a twin that has only the names, and the twin is the leaf.
+/// with data or a tag gets a twin that has only the names.
 pub fn variant_names(item: &DeriveInput) -> Option<TokenStream> {
     let Data::Enum(data) = &item.data else { return None };
-    if data.variants.iter().all(|variant| variant.fields.is_empty()) && !has(&item.attrs, "serde", "tag") {
-        return None;
+    let name = &item.ident;
+    let (parameters, arguments, bounds) = item.generics.split_for_impl();
+    let named_by = |names: TokenStream| {
+        quote! {
+            #[automatically_derived]
+            impl #parameters ::crdsmith::__private::NamedVariants for #name #arguments #bounds { type Names = #names; }
+        }
+    };
+    if data.variants.iter().all(|variant| matches!(variant.fields, Fields::Unit)) && !has(&item.attrs, "serde", "tag") {
+        return Some(named_by(quote!(Self)));
     }
     let variants = data.variants.iter().map(|variant| {
         let (name, wire) = (&variant.ident, serde_string(&variant.attrs, "rename").into_iter());
         quote!(#(#[serde(rename = #wire)])* #name)
     });
-    let (name, rule) = (&item.ident, serde_string(&item.attrs, "rename_all").into_iter());
-    let (parameters, arguments, bounds) = item.generics.split_for_impl();
+    let (rule, named_by_twin) =
+        (serde_string(&item.attrs, "rename_all").into_iter(), named_by(quote!(__variants::#name)));
     Some(quote! {
         const _: () = {
             #[allow(warnings, clippy::all, unnameable_types)]
@@ -69,10 +77,7 @@ pub fn variant_names(item: &DeriveInput) -> Option<TokenStream> {
                 #[serde(crate = "::crdsmith::__private::serde" #(, rename_all = #rule)*)]
                 pub enum #name { #(#variants),* }
             }
-            #[automatically_derived]
-            impl #parameters ::crdsmith::__private::Wrapper for #name #arguments #bounds {
-                type Inner = __variants::#name;
-            }
+            #named_by_twin
         };
     })
 }

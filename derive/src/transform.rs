@@ -2,7 +2,7 @@
 
 use crdsmith_markers::{Count, Json, Keyword, ListType, MapType, Marker, Meaning, Rule, Takes, Webhook, Word};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, ExprLit, Fields, Ident, Lit, Type};
 
@@ -104,15 +104,19 @@ fn fields_exist(owner: &Type, names: &[Word]) -> TokenStream {
 }
 
 fn variants(keep_listed: bool, listed: &[Word], subject: &Subject<'_>) -> TokenStream {
-    let listed = listed.iter().map(|word| match word.ident().filter(|_| subject.leaf.is_some()) {
-        Some(variant) => quote!(::crdsmith::__private::Variant::of(&__Leaf::#variant)),
-        None => {
-            let name = &word.text;
-            quote!(::crdsmith::__private::Variant::Like(#name))
-        }
-    });
-    let leaf = &subject.leaf;
-    quote!({ #leaf __Step::Variants { keep_listed: #keep_listed, listed: ::std::vec![#(#listed),*] } })
+    let names = listed.iter().map(|word| &word.text);
+    let idents: Option<Vec<_>> = listed.iter().map(Word::ident).collect();
+    let is_listed =
+        subject.leaf.as_ref().zip(idents).map_or(quote!(|_| ::core::option::Option::None), |(leaf, idents)| {
+            let patterns = idents.iter().map(|ident| quote_spanned!(ident.span()=> __Matched::#ident { .. }));
+            quote!(|wire| {
+                #leaf
+                ::crdsmith::__variants!(__Leaf, [#(#idents)*] => __Named, __Matched);
+                let matches = |it: __Matched| ::core::matches!(it, #(#patterns)|*);
+                ::crdsmith::__private::is_listed(wire, &[#(__Named::#idents),*], matches)
+            })
+        });
+    quote!(__Step::Variants { keep_listed: #keep_listed, names: &[#(#names),*], is_listed: #is_listed })
 }
 
 fn list_keys(keys: &[Word], subject: &Subject<'_>) -> TokenStream {

@@ -82,6 +82,31 @@ fn each_field_allows_its_own_variants() {
 }
 
 #[test]
+fn variants_with_data_are_narrowed_whatever_their_enum_derives() {
+    macro_rules! properties_left {
+        ($derive:ident) => {{
+            #[derive($derive, Deserialize, Serialize)]
+            #[serde(rename_all = "camelCase")]
+            enum Source {
+                GitRepository { url: String },
+                Inline(String),
+                Volume(String),
+            }
+
+            #[derive(Api, Deserialize, Serialize)]
+            struct Fields {
+                #[crd(except(GitRepository, Inline))]
+                source: Source,
+            }
+            schema::<Fields>()["properties"]["source"]["oneOf"].take()
+        }};
+    }
+    for branches in [properties_left!(Api), properties_left!(JsonSchema)] {
+        assert_eq!((branches.as_array().unwrap().len(), &branches[0]["required"]), (1, &json!(["volume"])));
+    }
+}
+
+#[test]
 fn the_tighter_bound_wins_and_both_patterns_hold() {
     const LONGEST: usize = 63;
 

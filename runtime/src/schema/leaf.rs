@@ -31,6 +31,7 @@ pub struct Probe<T: ?Sized>(PhantomData<T>);
 pub trait Otherwise {
     const WRAPS: bool = false;
     const ITERATES: bool = false;
+    const NAMES_VARIANTS: bool = false;
     const RENAMES: RenameTable = &[];
 }
 

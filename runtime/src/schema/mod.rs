@@ -6,14 +6,15 @@ mod keywords;
 mod leaf;
 mod names;
 mod unions;
+mod variants;
 
 use std::borrow::Cow;
 
 pub use leaf::*;
-pub use names::Variant;
 use schemars::transform::{Transform, transform_subschemas};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value, json};
+pub use variants::*;
 
 type Node = Map<String, Value>;
 
@@ -49,7 +50,9 @@ pub enum Step {
     },
     Variants {
         keep_listed: bool,
-        listed: Vec<Variant>,
+        names: &'static [&'static str],
+        /// Where it cannot say, the names decide.
+        is_listed: fn(&Value) -> Option<bool>,
     },
     /// Makes one object of the variants of a tagged or untagged enum.
     MergeVariants,
@@ -115,8 +118,10 @@ impl Step {
             Self::OneOf { members, at_least_one, at_most_one } => {
                 unions::demand_count(node, members, *at_least_one, *at_most_one);
             }
-            Self::Variants { keep_listed, listed } => {
-                unions::narrow(node, &|wire| listed.iter().any(|variant| variant.is(wire)) == *keep_listed);
+            Self::Variants { keep_listed, names, is_listed } => {
+                let is_named = |wire: &str| names.iter().any(|name| names::alike(name, wire));
+                let is_listed = |wire: &Value| is_listed(wire).unwrap_or_else(|| wire.as_str().is_some_and(is_named));
+                unions::narrow(node, &|wire| is_listed(wire) == *keep_listed);
             }
             Self::MergeVariants => unions::merge_variants(node),
         }

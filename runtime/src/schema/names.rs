@@ -1,4 +1,4 @@
-//! Finding properties and variants by the names in markers.
+//! Finding properties by the names in markers.
 
 use serde_json::Value;
 
@@ -6,29 +6,9 @@ use super::keywords::{element, without_null};
 use super::{Node, RenameTable};
 
 /// Whether one of serde's `rename_all` rules could turn one name into the other.
-fn alike(a: &str, b: &str) -> bool {
+pub fn alike(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     letters(a) == letters(b)
-}
-
-/// A variant that `only` or `except` lists.
-pub enum Variant {
-    Serialized(Value),
-    /// A name that rustc could not resolve.
-    Like(&'static str),
-}
-
-impl Variant {
-    pub fn of(variant: &impl serde::Serialize) -> Self {
-        Self::Serialized(serde_json::to_value(variant).unwrap_or_default())
-    }
-
-    pub(super) fn is(&self, wire: &Value) -> bool {
-        match self {
-            Self::Serialized(value) => value == wire,
-            Self::Like(name) => wire.as_str().is_some_and(|wire| alike(name, wire)),
-        }
-    }
 }
 
 /// The wire name of the property that `name` stands for.
