@@ -34,8 +34,9 @@ impl Carry {
                 converts.then_some(Self::Converted)
             }
             (Shape::Option(old), Shape::Option(new)) => inner(old, new).map(Self::Optional),
-            (Shape::Pointer(Pointer::Cow, _), _) => None,
-            (Shape::Pointer(a, old), Shape::Pointer(b, new)) if a == b && matches!(held(new), Shape::Item(_)) => {
+            (Shape::Pointer(a, old), Shape::Pointer(b, new))
+                if a == b && *a != Pointer::Cow && matches!(held(new), Shape::Item(_)) =>
+            {
                 inner(old, new).map(Self::Pointed)
             }
             (Shape::Sequence(a, old), Shape::Sequence(b, new)) if can_be_collected(a) && can_be_collected(b) => {

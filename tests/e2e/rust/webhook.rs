@@ -56,9 +56,16 @@ fn objects_are_converted_in_both_directions() {
     let server = Server::start();
     let (old, new) = (clusters("v1alpha1"), clusters("v1alpha2"));
     let mut crd: Value = EtcdCluster::CRD.parse().unwrap();
+
+    // As it is committed, the CRD works though nothing answers at its webhook's address.
+    server.install(&crd);
+    server.post(&new, &cluster("v1alpha2", "early", json!({"version": "3.6.4"}))).accepted();
+    assert_eq!(server.get(&old).status, 404);
+
     crd["spec"]["conversion"]["webhook"]["clientConfig"] = serve(converter());
     crd["spec"]["versions"].as_array_mut().unwrap().iter_mut().for_each(|version| version["served"] = json!(true));
     server.install(&crd);
+    server.wait_until("the old version is served", || server.get(&format!("{old}/early")).is_success());
 
     let (tolerations, affinity) = (json!([{"operator": "Exists"}]), json!({"nodeAffinity": {}}));
     let pod = json!({"tolerations": tolerations, "affinity": affinity, "priorityClassName": "high"});
@@ -88,7 +95,7 @@ fn objects_are_converted_in_both_directions() {
     assert_eq!((&updated["spec"], &updated["status"]), (&stored["spec"], &json!({"readyMembers": 2})));
     assert_eq!(updated["metadata"]["annotations"], Value::Null);
 
-    assert_eq!(server.get(&old).accepted()["items"].as_array().unwrap().len(), 2);
+    assert_eq!(server.get(&old).accepted()["items"].as_array().unwrap().len(), 3);
 
     // Server-side apply also converts objects from which it has taken fields out.
     let apply = |path: &str, manager: &str, object: Value| {

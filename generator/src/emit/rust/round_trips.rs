@@ -9,7 +9,7 @@ use super::sample::{Sampler, Wanted};
 use crate::declared::{Field, Item, Missing};
 use crate::diagnostics::Diagnostic;
 use crate::relations::types::{self, wire_path};
-use crate::relations::{Carry, Conversion, Link, Links};
+use crate::relations::{Carry, Conversion, Links, unaccounted};
 
 impl Module<'_> {
     pub(super) fn round_trips(&mut self, conversions: &[&Conversion<'_>]) -> Option<TokenStream> {
@@ -31,20 +31,15 @@ impl Module<'_> {
     fn round_trip(&mut self, conversion: &Conversion<'_>) -> Option<TokenStream> {
         let Links::Fields(links) = &conversion.links else { return None };
         let (old, new) = (self.name(conversion.old)?, self.name(conversion.new)?);
+        // A nested conversion has tests of its own, and may drop fields.
+        let carried = links.iter().filter(|link| link.carry == Carry::Same);
+        let (old_paths, new_paths): (Vec<_>, Vec<_>) = carried.map(|link| (link.old.clone(), vec![link.new])).unzip();
         let converts = quote!(<#new as ConvertsFrom<#old>>);
-        let there = [
-            (
-                &old,
-                &new,
-                conversion.old,
-                quote!(convert_from),
-                (|link| link.old.clone()) as for<'l> fn(&Link<'l>) -> Vec<&'l Field>,
-            ),
-            (&new, &old, conversion.new, quote!(convert_back), |link| vec![link.new]),
+        let directions = [
+            (&old, &new, conversion.old, quote!(convert_from), old_paths),
+            (&new, &old, conversion.new, quote!(convert_back), new_paths),
         ];
-        let tests = there.into_iter().filter_map(|(from, to, id, method, path)| {
-            // A nested conversion has tests of its own, and may drop fields.
-            let carried = links.iter().filter(|link| link.carry == Carry::Same).map(path).collect();
+        let tests = directions.into_iter().filter_map(|(from, to, id, method, carried)| {
             let (sample, may_be_lost) = self.sample(conversion, &self.declarations[id], carried)?;
             let name = format_ident!("{}", format!("{from}SurvivesAs{to}").to_snake_case());
             Some(quote! {
@@ -82,7 +77,7 @@ impl Module<'_> {
                 .push(warning.help("put `#[crd(example = ..)]` on its required fields that have hand-written schemas"));
             return None;
         };
-        let others = crate::relations::unaccounted(self.declarations, item, &[], &kept.iter().collect::<Vec<_>>());
+        let others = unaccounted(self.declarations, item, &[], &kept.iter().collect::<Vec<_>>());
         let is_set = |path: &&Vec<&Field>| path.last().is_some_and(|field| !matches!(field.missing, Missing::Unset));
         let may_be_lost = others.iter().filter(is_set).map(|path| wire_path(path)).collect();
         Some((super::crds::string(&format!("{sample:#}")), may_be_lost))
