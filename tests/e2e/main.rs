@@ -7,6 +7,7 @@ mod kube_derive;
 mod manual;
 mod rust;
 mod shapes;
+mod server;
 
 use std::path::Path;
 use std::process::Command;

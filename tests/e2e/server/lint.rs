@@ -1,0 +1,197 @@
+use std::collections::BTreeSet;
+
+use crdsmith_tests::{Project, Run, Server, repository, yaml};
+use serde_json::{Value, json};
+
+use super::{findings, widget_crd, widgets};
+use crate::crdsmith;
+
+#[test]
+fn agrees_with_the_recorded_verdicts() {
+    super::assert_agrees_with_verdicts(&repository().join("tests/fixtures/server/verdicts"));
+}
+
+/// The schema of `spec`, and the one warning that it earns.
+const TRAPS: &[(&str, &str)] = &[
+    ("{type: integer, maximum: 9223372036854775807}", "bound-overflow"),
+    ("{type: integer, maximum: 9007199254740993}", "bound-rounded"),
+    ("{type: integer, minimum: 0.5}", "fractional-bound"),
+    ("{type: number, minimum: 0.5}", "bound-rounded"),
+    ("{type: integer, multipleOf: 0}", "invalid-multiple-of"),
+    ("{type: integer, minimum: 2, maximum: 1}", "empty-range"),
+    ("{type: string, enum: []}", "empty-enum"),
+    ("{type: string, enum: [a, null], nullable: true}", "nullable-enum"),
+    ("{type: string, format: url}", "unknown-format"),
+    ("{type: object, required: [a]}", "undeclared-required"),
+    ("{type: object, additionalProperties: {type: string, default: 1}}", "default-refused-later"),
+    ("{type: array, items: {type: string}, x-kubernetes-list-type: set, default: [a, a]}", "default-refused-later"),
+    (
+        "{type: object, properties: {a: {type: integer, default: 1}}, x-kubernetes-validations: [rule: self.a > 1]}",
+        "default-refused-later",
+    ),
+    (
+        "{type: array, items: {type: object, x-kubernetes-map-type: atomic}, x-kubernetes-list-type: set}",
+        "set-of-objects",
+    ),
+    ("{type: array, items: {type: string, const: a}}", "dropped-keyword"),
+];
+
+#[track_caller]
+fn assert_accepted_with_warnings(crd: &Value, expected: &[&str]) {
+    Server::shared().dry_run_crd(crd).accepted();
+    let findings = findings(crd);
+    assert!(findings.iter().all(|finding| !finding.is_error() && finding.help.is_some()), "{findings:#?}");
+    assert_eq!(findings.iter().map(|finding| finding.name).collect::<Vec<_>>(), expected, "{crd}");
+}
+
+fn with_spec(spec: &str) -> Value {
+    widget_crd(
+        "lint.test",
+        &json!({"type": "object", "properties": {"spec": yaml(spec), "status": {"type": "object"}}}),
+    )
+}
+
+#[test]
+fn warns_of_schemas_that_the_server_accepts_and_breaks_on() {
+    for (spec, name) in TRAPS {
+        assert_accepted_with_warnings(&with_spec(spec), &[name]);
+    }
+    let choice = "{type: object, x-kubernetes-validations: [rule: self.a || self.b],
+        properties: {a: {type: boolean, default: false}, b: {type: boolean, default: false}}}";
+    for harmless in ["{type: number, maximum: 0.5}", "{type: integer, maximum: 9223372036854774784}", choice] {
+        assert_accepted_with_warnings(&with_spec(harmless), &[]);
+    }
+}
+
+#[test]
+fn warns_of_a_status_that_create_needs() {
+    let cases: [(_, &[_]); 3] = [
+        ("required: [status]", &["status-on-create"]),
+        ("x-kubernetes-validations: [rule: self.status != null]", &["status-on-create"]),
+        ("x-kubernetes-validations: [rule: '!has(self.status) || self.status != null']", &[]),
+    ];
+    for (keyword, expected) in cases {
+        let mut crd = widget_crd(
+            "lint.test",
+            &yaml(&format!("type: object\nproperties: {{status: {{type: object}}}}\n{keyword}")),
+        );
+        crd["spec"]["versions"][0]["subresources"] = json!({"status": {}});
+        assert_accepted_with_warnings(&crd, expected);
+    }
+}
+
+#[test]
+fn warns_of_columns_and_scale_paths_that_lead_nowhere() {
+    let item = "{type: object, properties: {type: {type: string}, count: {type: integer}}}";
+    let base = with_spec(&format!("{{type: object, properties: {{list: {{type: array, items: {item}}}}}}}"));
+    let columns: [(_, _, &[_]); 8] = [
+        (".spec.list[?(@.type=='Ready')].count", "integer", &[]),
+        (".spec.list[*].count", "string", &[]),
+        (r".metadata.labels.app\.kubernetes\.io/name", "string", &[]),
+        (".spec.list[0].type", "integer", &["column-type"]),
+        (".spec.list.type", "string", &["column-path"]),
+        (".spec.list[0", "string", &["column-path"]),
+        (".spec.lsit", "string", &["column-path"]),
+        (".metadata.creation_timestamp", "date", &["column-path"]),
+    ];
+    for (path, ty, expected) in columns {
+        let mut crd = base.clone();
+        crd["spec"]["versions"][0]["additionalPrinterColumns"] = json!([{"name": "A", "type": ty, "jsonPath": path}]);
+        assert_accepted_with_warnings(&crd, expected);
+    }
+    let mut crd = base;
+    crd["spec"]["versions"][0]["subresources"] =
+        yaml("scale: {specReplicasPath: .spec.list, statusReplicasPath: .status.a}");
+    assert_accepted_with_warnings(&crd, &["scale-path", "scale-path"]);
+}
+
+fn with_description_of(bytes: usize) -> Value {
+    let big = json!({"type": "string", "description": "x".repeat(bytes) + "<"});
+    widget_crd(
+        "size.lint.test",
+        &json!({"type": "object", "properties": {"spec": {"type": "object", "properties": {"big": big}}}}),
+    )
+}
+
+#[test]
+fn the_size_warning_starts_at_the_byte_where_kubectl_apply_fails() {
+    let sizes: Vec<usize> = (260_000..263_000).collect();
+    let first = sizes[sizes.partition_point(|bytes| findings(&with_description_of(*bytes)).is_empty())];
+    let apply = |bytes| {
+        let arguments = ["apply", "--dry-run=server", "--validate=false", "--filename=-"];
+        Server::shared().kubectl().args(arguments).run_with_input(&with_description_of(bytes).to_string())
+    };
+    apply(first - 1).succeeds();
+    apply(first).exits(1).says("Too long");
+
+    let warning = &findings(&with_description_of(first))[0];
+    assert!(!warning.is_error() && warning.help.as_ref().unwrap().contains("`spec.big` (255 KiB)"), "{warning:?}");
+    assert!(findings(&with_description_of(1_600_000))[0].is_error());
+}
+
+#[test]
+fn points_at_the_line_and_tells_findings_from_unreadable_input() {
+    let project = widgets();
+    let lint = || crdsmith(project.root()).args(["lint", "crds"]).run();
+    lint().succeeds().says("Checked 1 CRD");
+
+    project.edit("crds/widgets.yaml", "default: 2", "default: 0");
+    lint().exits(1).says("invalid-default").says("widgets.yaml:21:62").says("greater than or equal to 1");
+
+    project.edit("crds/widgets.yaml", "minimum: 1", "minimun: 1");
+    lint().exits(1).says("widgets.yaml:21:41").says("did you mean `minimum`?");
+
+    project.edit("crds/widgets.yaml", "  name: widgets.server.test", "  {{- include \"labels\" . }}\n  name: a");
+    lint().exits(2).says("widgets.yaml:4:3").says("render it first");
+
+    crdsmith(project.root()).args(["lint", "missing.yaml"]).run().exits(2).says("cannot read missing.yaml");
+    crdsmith(project.root())
+        .args(["lint", "-"])
+        .run_with_input("kind: Pod")
+        .exits(2)
+        .says("no CustomResourceDefinition");
+}
+
+#[test]
+fn a_kind_used_twice_is_a_warning_that_can_be_allowed() {
+    let project = widgets();
+    project.write("crds/zz.yaml", project.read("crds/widgets.yaml").replace("widgets", "gadgets"));
+    let lint = || crdsmith(project.root()).args(["lint", "crds"]).run().succeeds();
+    lint().says("`gadgets.server.test` is never established");
+    project.write("crdsmith.toml", "[[allow]]\nname = \"name-conflict\"\n");
+    lint().never_says("never established");
+}
+
+#[test]
+fn a_breakage_in_rust_is_an_error_at_its_line() {
+    let source = indoc::indoc! {r#"
+        #[derive(kube::CustomResource, crdsmith::Api, Clone, Debug, serde::Deserialize, serde::Serialize)]
+        #[kube(group = "lint.test", version = "v1", kind = "Widget")]
+        #[kube(printcolumn(name = "Size", type_ = "integer", json_path = ".spec.sise"))]
+        pub struct WidgetSpec {
+            pub size: i32,
+        }
+    "#};
+    let project = Project::new_crate("widgets", source);
+    crdsmith(project.root()).arg("lint").run().exits(1).says("src/lib.rs:3:").says("did you mean `size`?");
+}
+
+#[test]
+fn the_manual_lists_every_finding() {
+    let page = ["findings.md", "cel.md"]
+        .map(|page| std::fs::read_to_string(repository().join("docs").join(page)).unwrap())
+        .concat();
+    let mut names = BTreeSet::new();
+    for file in walkdir::WalkDir::new(repository().join("schemas/src")) {
+        let code: String =
+            std::fs::read_to_string(file.unwrap().path()).unwrap_or_default().split_whitespace().collect();
+        let calls =
+            ["error(\"", "warning(\"", "warn(\"", "{name:\""].into_iter().flat_map(|start| code.split(start).skip(1));
+        names.extend(calls.filter_map(|call| Some(call.split_once("\",")?.0.to_owned())));
+    }
+    names.retain(|name| name.contains('-') && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
+    names.extend(crdsmith_schemas::check::BREAKAGES.iter().map(|&name| name.to_owned()));
+    assert!(names.len() > 50);
+    names.retain(|name| !page.contains(&format!("`{name}`")));
+    assert!(names.is_empty(), "docs/findings.md lacks {names:?}");
+}

@@ -1,0 +1,127 @@
+//! Manifests as people save them mean what they mean to kubectl.
+
+use crdsmith_schemas::Origin;
+use crdsmith_schemas::manifest::{self, Manifest, Node};
+use crdsmith_tests::{Run, tool};
+use serde_json::Value;
+
+const HEAD: &str = "apiVersion: a.test/v1\nkind: A\nmetadata: {name: a}\n";
+const JSON_HEAD: &str = r#""apiVersion": "a.test/v1", "kind": "A", "metadata": {"name": "a"}"#;
+
+const SCALARS: &str = "
+    0644 0o17 0x1F 0X1f 0b11 -0b11 +12 -0 08 09.5 1_000 1__0 _1 0x 0x_f 1.0 1. .5 -.5 +.5e1 1e3 1E-2 1e 1e19 1e400 1.5e+3
+    9223372036854775807 9223372036854775808 -9223372036854775809 123456789012345678901234567890 12:30 1.2.3 + . ._5 +inf
+    y N yes NO on Off oN true TRUE tRUE null Null ~ nil 2001-12-14 2001-12-14T21:59:43Z 1Gi 100m 50% = <<";
+
+const BODIES: &[&str] = &[
+    "a: !!str 1\nb: !!int '1'\nc: !!float 1\nd: !!binary aGk=\ne: !custom 1\nf: !!bool yes\ng: 'no'\nh:\n",
+    "a: {1: a, 0x10: b, yes: c, 1.5: d, 'on': e, 2001-01-01: f}\n",
+    "a: &a {x: 1, z: 2}\nb: {<<: *a, x: 3}\nc: {x: 3, <<: *a}\nd: {<<: [{x: 4}, *a]}\ne: {'<<': *a}\nf: [*a, &s s, *s]\n",
+    "a: 1\na: 2\n",
+    "a: |\n  x\n\n  y\nb: >-\n  x\n  y\nc: |+\n  x\n\nd: \"x\n  y\\\n  z\\u00e9\\x41\"\ne: x\n  y # z\nf: |\n  no newline at the end",
+    "a: [x, y,]\nb: {x: 1,}\nc: [x: 1]\nd: {x}\ne:\n- - 1\n-\n? f\n: g\n",
+    "a:\t1\nb: x\ty \nc: é😀 # é\nd: 'it''s'\ne: a#b\nf: http://a:1/b\n",
+    "a: [\n1,\n2\n]\nb: \"x\ny\"\n",
+    "a: 1\n...\n",
+];
+
+const UNREADABLE: &[&str] = &[
+    "a: .inf\n",
+    "a: *b\n",
+    "a: &a [*a]\n",
+    "a: {~: 1}\n",
+    "a:\n\tb: 1\n",
+    "a: {<<: 1}\n",
+    "a: !!int x\n",
+    "--- a\n",
+    "a: b: c\n",
+    "a: @b\n",
+];
+
+fn by_kubectl(text: &str) -> Option<Vec<Value>> {
+    let finished =
+        tool("kubectl").args(["label", "--local", "--filename=-", "--output=json", "none-"]).run_with_input(text);
+    let objects = serde_json::Deserializer::from_str(&finished.stdout).into_iter().map(Result::unwrap);
+    (finished.code == Some(0)).then(|| objects.collect())
+}
+
+fn by_us(text: &str) -> Option<Vec<Value>> {
+    let Manifest { documents, findings } = Manifest::parse(text, Origin::default());
+    findings
+        .iter()
+        .all(|finding| !finding.is_error())
+        .then(|| manifest::objects(documents).iter().map(Node::to_json).collect())
+}
+
+/// Beyond `int64` the server has only floats.
+fn rounded(value: &Value) -> Value {
+    match value {
+        Value::Number(number) if !number.is_i64() => number.as_f64().into(),
+        Value::Array(items) => items.iter().map(rounded).collect(),
+        Value::Object(map) => map.iter().map(|(key, value)| (key, rounded(value))).collect(),
+        _ => value.clone(),
+    }
+}
+
+#[track_caller]
+fn assert_read_alike(text: &str, objects: usize) {
+    let (real, ours) = (by_kubectl(text).expect("kubectl reads it"), by_us(text).expect("we read it"));
+    assert_eq!((real.len(), ours.len()), (objects, objects));
+    real.iter().zip(&ours).for_each(|(real, ours)| assert_eq!(rounded(ours), rounded(real)));
+}
+
+#[test]
+fn scalars_have_the_types_that_kubectl_gives_them() {
+    let documents: Vec<_> =
+        SCALARS.split_whitespace().map(|scalar| format!("{HEAD}text: '{scalar}'\nvalue: {scalar}\n")).collect();
+    assert_read_alike(&documents.join("---\n"), documents.len());
+}
+
+#[test]
+fn yaml_means_the_same_with_any_line_ends_and_separators() {
+    let text: String = BODIES.iter().map(|body| format!("\n--- # next\n# empty\n---\n{HEAD}{body}")).collect();
+    assert_read_alike(&text, BODIES.len());
+    assert_read_alike(&format!("\u{feff}{}", text.replace('\n', "\r\n")), BODIES.len());
+    assert_read_alike(&format!("{HEAD}a: |\n  no newline at the end"), 1);
+}
+
+#[test]
+fn json_and_lists_stand_for_their_objects() {
+    let long_key = "k".repeat(2000);
+    let object = format!(
+        "{{{JSON_HEAD},\n\t\"a\":[1.0,1E2,-0,\"\\ud83d\\ude00\\/\u{7f}\u{85} \u{2028}\",\"yes\"],\"{long_key}\"\n:1}}"
+    );
+    assert_read_alike(&format!("{object}\n{object}{object}"), 3);
+    assert_read_alike(&format!("{object}\n---\n{HEAD}"), 2);
+    assert_read_alike(&format!("{{{JSON_HEAD}, flow: yes}}"), 1);
+    assert_read_alike(&format!("apiVersion: v1\nkind: List\nitems:\n- {{{JSON_HEAD}}}\n- {{{JSON_HEAD}}}\n"), 2);
+    assert_read_alike("apiVersion: a.test/v1\nkind: AList\nitems:\n- metadata: {name: a}\n", 1);
+}
+
+#[test]
+fn what_kubectl_cannot_read_is_an_error() {
+    for body in UNREADABLE {
+        let text = format!("{HEAD}{body}");
+        assert_eq!((by_kubectl(&text), by_us(&text)), (None, None), "{body}");
+    }
+}
+
+#[test]
+fn bombs_and_deep_nesting_are_refused() {
+    let laughs: String =
+        (1..30).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9))).collect();
+    let chain: String = (1..300).map(|level| format!("a{level}: &a{level} [*a{}]\n", level - 1)).collect();
+    let cases = [
+        (format!("a0: &a0 ha\n{laughs}"), "too-many-aliases"),
+        (format!("a: &a {}\nb: [{}]", "x".repeat(1 << 18), "*a,".repeat(1000)), "too-many-aliases"),
+        (format!("a0: &a0 1\n{chain}"), "too-deep"),
+        ("[".repeat(100_000), "too-deep"),
+        ("- ".repeat(100_000), "too-deep"),
+        (format!("{}1{}", r#"{"a":"#.repeat(100_000), "}".repeat(100_000)), "too-deep"),
+    ];
+    for (text, name) in cases {
+        let names: Vec<_> =
+            Manifest::parse(&text, Origin::default()).findings.iter().map(|finding| finding.name).collect();
+        assert_eq!(names, [name]);
+    }
+}

@@ -1,0 +1,64 @@
+//! The server's verdict without a server: `lint`, `validate` and `test`, judged by the real one.
+
+mod corpus;
+mod differential;
+mod lint;
+mod manifests;
+mod suites;
+mod validate;
+
+use crdsmith_schemas::manifest::Node;
+use crdsmith_schemas::{Crd, Finding, Origin, Release, check, decode};
+use serde_json::{Value, json};
+
+/// A namespaced CRD for the kind `Widget`, with one version.
+fn widget_crd(group: &str, root: &Value) -> Value {
+    json!({
+        "apiVersion": Crd::API_VERSION,
+        "kind": Crd::KIND,
+        "metadata": {"name": format!("widgets.{group}")},
+        "spec": {
+            "group": group,
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "scope": "Namespaced",
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}}],
+        },
+    })
+}
+
+fn decoded(crd: &Value) -> Crd {
+    decode::crd(&Node::from_json(crd, Origin::default())).value.expect("the CRD decodes")
+}
+
+/// All that `lint` says of a CRD.
+fn findings(crd: &Value) -> Vec<Finding> {
+    let mut decoded = decode::crd(&Node::from_json(crd, Origin::default()));
+    decoded.findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
+    decoded.findings
+}
+
+/// A stored object without the metadata that only a real server can know.
+fn without_assigned(mut object: Value) -> Value {
+    let assigned = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields"];
+    object["metadata"].as_object_mut().unwrap().retain(|key, _| !assigned.contains(&key.as_str()));
+    object
+}
+
+fn read_json(path: &std::path::Path) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
+}
+
+/// Fails unless we refuse exactly those CRDs of a folder of recorded verdicts that the server refused.
+fn assert_agrees_with_verdicts(folder: &std::path::Path) {
+    let verdicts: Vec<_> = folder.read_dir().unwrap().map(|entry| read_json(&entry.unwrap().path())).collect();
+    let disagrees = |verdict: &&Value| findings(&verdict["crd"]).iter().any(Finding::is_error) == verdict["accepted"];
+    let wrong: Vec<_> = verdicts.iter().filter(disagrees).map(|verdict| &verdict["name"]).collect();
+    assert!(verdicts.len() > 100 && wrong.is_empty(), "of {} verdicts, we disagree with {wrong:#?}", verdicts.len());
+}
+
+/// A folder with one small CRD in `crds/`.
+fn widgets() -> crdsmith_tests::Project {
+    let project = crdsmith_tests::Project::empty();
+    project.copy("tests/fixtures/server/widgets.yaml", "crds/widgets.yaml");
+    project
+}
