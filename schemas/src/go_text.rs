@@ -1,5 +1,6 @@
 //! Values written as Go writes them, so that messages are in the server's own words.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde_json::Value;
@@ -30,17 +31,29 @@ pub fn quote(text: &str) -> String {
 pub fn float(number: f64) -> String {
     let scientific = format!("{number:e}");
     match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) if !(-4..21).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        Some((digits, exponent)) if !(-4..6).contains(&exponent) => format!("{digits}e{exponent:+03}"),
         _ => number.to_string(),
     }
 }
 
 /// What `encoding/json` writes: keys in order, and HTML's special characters escaped.
 pub fn json(value: &Value) -> String {
-    let mut sorted = value.clone();
-    sorted.sort_all_objects();
     let escape = |text: String, character: char| text.replace(character, &format!("\\u{:04x}", u32::from(character)));
-    ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(sorted.to_string(), escape)
+    match value {
+        Value::String(_) => ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(value.to_string(), escape),
+        Value::Number(number) => match number.as_f64().filter(|float| number.is_f64() && float.abs() < 1e21) {
+            Some(float) => float.to_string(),
+            None => number.to_string(),
+        },
+        Value::Array(items) => format!("[{}]", items.iter().map(json).collect::<Vec<_>>().join(",")),
+        Value::Object(map) => {
+            let sorted = BTreeMap::from_iter(map).into_iter();
+            let entries: Vec<_> =
+                sorted.map(|(key, value)| format!("{}:{}", json(&key.as_str().into()), json(value))).collect();
+            format!("{{{}}}", entries.join(","))
+        }
+        _ => value.to_string(),
+    }
 }
 
 /// A value as a field error shows it.

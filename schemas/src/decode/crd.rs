@@ -22,7 +22,10 @@ pub fn crd(fields: &mut Fields) -> Crd {
 fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
     let Some(node) = fields.get("metadata") else { return CrdMetadata::default() };
     let mut value = node.to_json();
-    for finding in object_meta::decode(&mut value, "metadata") {
+    let mut findings = object_meta::decode(&mut value, "metadata");
+    // A `Crd` has no place for these, so they are checked here.
+    findings.extend(object_meta::owners_and_finalizers(&value, "metadata"));
+    for finding in findings {
         let origin = fields.node.find(&finding.path).0.label();
         fields.sink.push(Finding { origin, path: String::new(), ..finding });
     }

@@ -1,16 +1,16 @@
 //! From the parser's events to nodes: scalars, aliases and merge keys.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use indexmap::IndexMap;
-use serde_saphyr::granit_parser::{self, Event, Parser, ScalarStyle, Span, StrInput};
+use serde_saphyr::granit_parser::Event;
 
+use super::events::{Events, Fault};
 use super::{Data, MAX_ALIAS_NODES, MAX_DEPTH, Node, scalar};
 use crate::{Finding, Origin};
 
 pub struct Builder<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    events: Events<'a>,
     /// Where the parsed text stands in its file.
     whole: Origin,
     anchors: HashMap<usize, Node>,
@@ -22,19 +22,8 @@ pub struct Builder<'a> {
 type Built<T> = Result<T, Box<Finding>>;
 
 impl<'a> Builder<'a> {
-    pub fn new(text: &'a str, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
-        let options = granit_parser::options! {
-            emit_comments: false,
-            flow_nesting_limit: MAX_DEPTH + 1,
-            block_nesting_limit: MAX_DEPTH + 1,
-        };
-        Self {
-            parser: Parser::new_from_str_with_options(text, options),
-            whole,
-            anchors: HashMap::new(),
-            copied,
-            warnings,
-        }
+    pub fn new(events: Events<'a>, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
+        Self { events, whole, anchors: HashMap::new(), copied, warnings }
     }
 
     /// The one document of the text. An empty one is null.
@@ -54,24 +43,14 @@ impl<'a> Builder<'a> {
     }
 
     fn next(&mut self) -> Built<(Event<'a>, Origin)> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, self.origin(&span))),
-            Some(Err(error)) => {
-                let origin = self.origin(&Span::empty(*error.marker()));
-                Err(match error.kind() {
-                    granit_parser::ErrorKind::RecursionLimitExceeded => too_deep(origin),
-                    _ => syntax(origin, format!("this is not valid YAML: {}", error.info())),
-                }
-                .into())
-            }
-            None => Ok((Event::stream_end(), self.whole)),
+        let Some((event, bytes)) = self.events.next() else { return Ok((Event::stream_end(), self.whole)) };
+        let whole = self.whole.bytes();
+        let origin = Origin::new(self.whole.source, whole.start + bytes.start..whole.end.min(whole.start + bytes.end));
+        match event {
+            Ok(event) => Ok((event, origin)),
+            Err(Fault::TooDeep) => Err(too_deep(origin).into()),
+            Err(Fault::Syntax(message)) => Err(syntax(origin, message).into()),
         }
-    }
-
-    fn origin(&self, span: &Span) -> Origin {
-        let Range { start, end } = span.byte_range().unwrap_or_default();
-        let offset = self.whole.bytes().start;
-        Origin::new(self.whole.source, offset + start..(offset + end).min(self.whole.bytes().end))
     }
 
     fn node(&mut self, event: Event<'a>, origin: Origin, depth: usize) -> Built<Node> {
@@ -82,7 +61,7 @@ impl<'a> Builder<'a> {
         let node = match event {
             Event::Scalar { value, style, tag, .. } => {
                 let tag = tag.as_ref().map(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:").unwrap_or_default());
-                let data = scalar::resolve(&value, matches!(style, ScalarStyle::Plain { .. }), tag.as_deref());
+                let data = scalar::resolve(&value, style.is_plain(), tag.as_deref());
                 Node::new(data.map_err(|message| syntax(origin, message).help("quote it to make it a string"))?, origin)
             }
             Event::SequenceStart { .. } => self.list(origin, depth)?,
@@ -120,7 +99,7 @@ impl<'a> Builder<'a> {
                 return Ok(Node::new(Data::Map(map), first_key.unwrap_or(origin)));
             }
             first_key.get_or_insert(key_origin);
-            let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
+            let is_merge = event.scalar().is_some_and(|(text, style)| text == "<<" && style.is_plain());
             let key = key_text(self.node(event, key_origin, depth + 1)?)?;
             let (event, origin) = self.next()?;
             let value = Node { key: key_origin, ..self.node(event, origin, depth + 1)? };

@@ -1,6 +1,7 @@
 //! YAML and JSON manifests as kubectl reads them, with the place of every value.
 
 mod builder;
+mod events;
 mod node;
 mod scalar;
 
@@ -35,12 +36,17 @@ impl Manifest {
         };
         let mut manifest = Self::default();
         let mut copied = 0;
-        for part in split(text) {
-            let document = part.map_err(|line| bad_separator(origin(line))).and_then(|bytes| {
-                let (text, whole) = (&text[bytes.clone()], origin(bytes));
-                let builder = Builder::new(text, whole, &mut copied, &mut manifest.findings);
-                builder.document().map_err(|error| as_template(&error, text, whole).map_or(error, Box::new))
-            });
+        for (part, bytes) in split(text) {
+            let (text, whole) = (&text[bytes.clone()], origin(bytes));
+            let mut build = |events| Builder::new(events, whole, &mut copied, &mut manifest.findings).document();
+            let document = match part {
+                Part::Json => build(events::of_json(text)),
+                Part::Yaml => build(events::of_yaml(text))
+                    .map_err(|error| as_template(&error, text, whole).map_or(error, Box::new)),
+                Part::BadSeparator => Err(syntax(whole, "kubectl allows only a comment after `---`")
+                    .help("move the rest to the next line")
+                    .into()),
+            };
             match document {
                 Ok(document) if document.is_null() => {}
                 Ok(document) => manifest.documents.push(document),
@@ -83,8 +89,14 @@ pub fn objects(documents: Vec<Node>) -> Vec<Node> {
     all
 }
 
-/// The bytes of each document, or of a separator line that kubectl refuses.
-fn split(text: &str) -> Vec<Result<Range<usize>, Range<usize>>> {
+enum Part {
+    Json,
+    Yaml,
+    BadSeparator,
+}
+
+/// kubectl cuts a file into documents before it parses them.
+fn split(text: &str) -> Vec<(Part, Range<usize>)> {
     let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     let mut parts = Vec::new();
 
@@ -92,27 +104,23 @@ fn split(text: &str) -> Vec<Result<Range<usize>, Range<usize>>> {
     while text[start..].trim_start().starts_with('{') {
         let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<IgnoredAny>();
         let Some(Ok(_)) = values.next() else { break };
-        parts.push(Ok(start..start + values.byte_offset()));
+        parts.push((Part::Json, start..start + values.byte_offset()));
         start += values.byte_offset();
     }
 
     let mut end = start;
     for line in text[start..].split_inclusive('\n') {
         if let Some(rest) = line.strip_prefix("---").map(str::trim) {
-            parts.push(Ok(start..end));
+            parts.push((Part::Yaml, start..end));
             if !rest.is_empty() && !rest.starts_with('#') {
-                parts.push(Err(end..end + line.trim_end().len()));
+                parts.push((Part::BadSeparator, end..end + line.trim_end().len()));
             }
             start = end + line.len();
         }
         end += line.len();
     }
-    parts.push(Ok(start..end));
+    parts.push((Part::Yaml, start..end));
     parts
-}
-
-fn bad_separator(line: Origin) -> Box<Finding> {
-    syntax(line, "kubectl allows only a comment after `---`").help("move the rest to the next line").into()
 }
 
 /// The better message for a syntax error that a template's `{{` has caused.

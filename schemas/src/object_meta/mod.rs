@@ -4,4 +4,6 @@ mod decode;
 mod validate;
 
 pub use decode::{decode, field_names};
-pub use validate::{MAX_ANNOTATION_BYTES, NameRule, labels_and_annotations, validate, version_of};
+pub use validate::{
+    MAX_ANNOTATION_BYTES, NameRule, labels_and_annotations, owners_and_finalizers, validate, version_of,
+};

@@ -1,7 +1,7 @@
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
-use crate::{Finding, go_text, names};
+use crate::{Finding, names};
 
 /// The most bytes that the keys and values of all annotations may take.
 pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
@@ -46,7 +46,12 @@ pub fn validate(metadata: &Value, path: &str, rule: NameRule) -> Vec<Finding> {
         findings.push(invalid(&format!("{path}.generation"), generation, "must be greater than or equal to 0"));
     }
     findings.extend(labels_and_annotations(metadata, path));
-    findings.extend(owners(&metadata["ownerReferences"], &format!("{path}.ownerReferences")));
+    findings.extend(owners_and_finalizers(metadata, path));
+    findings
+}
+
+pub fn owners_and_finalizers(metadata: &Value, path: &str) -> Vec<Finding> {
+    let mut findings = owners(&metadata["ownerReferences"], &format!("{path}.ownerReferences"));
     findings.extend(finalizers(&metadata["finalizers"], &format!("{path}.finalizers")));
     findings
 }
@@ -103,7 +108,7 @@ fn owners(references: &Value, path: &str) -> Vec<Finding> {
             match &first_controller {
                 None => first_controller = Some(controller),
                 Some(first) => {
-                    let found = format!("Found {} in references for {first} and {controller}", go_text::quote("true"));
+                    let found = format!("Found \"true\" in references for {first} and {controller}");
                     findings.push(invalid(
                         path,
                         references.clone(),

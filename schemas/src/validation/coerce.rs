@@ -142,15 +142,21 @@ pub fn fill_defaults(value: &mut Value, schema: &Schema) {
     }
 }
 
-/// Storage is JSON as Go writes it, where `2.0` is `2` and a number beyond `int64` is a float.
+/// The server decodes a number beyond `int64` as a float.
+pub fn decode_numbers(value: &mut Value) {
+    each_float(value, Value::from);
+}
+
+/// Storage is JSON as Go writes it, where `2.0` is `2`.
 pub fn store_numbers(value: &mut Value) {
+    each_float(value, |float| float.to_string().parse::<i64>().map_or(float.into(), Value::from));
+}
+
+fn each_float(value: &mut Value, replace: fn(f64) -> Value) {
     match value {
-        Value::Number(number) if !number.is_i64() => {
-            let float = number.as_f64().unwrap_or_default();
-            *value = float.to_string().parse::<i64>().map_or(float.into(), Value::from);
-        }
-        Value::Array(items) => items.iter_mut().for_each(store_numbers),
-        Value::Object(map) => map.values_mut().for_each(store_numbers),
+        Value::Number(number) if !number.is_i64() => *value = replace(number.as_f64().unwrap_or_default()),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_float(item, replace)),
+        Value::Object(map) => map.values_mut().for_each(|value| each_float(value, replace)),
         _ => {}
     }
 }

@@ -41,6 +41,7 @@ impl Endpoint {
 
     /// Makes `object` what would go to storage, and gives all findings on it.
     pub fn write(&self, object: &mut Value, write: Write, unknown_fields: Severity) -> Vec<Finding> {
+        coerce::decode_numbers(object);
         let mut findings = coerce::decode(object, &self.root);
         findings.sort_by(|a, b| a.path.cmp(&b.path));
         findings

@@ -1,5 +1,7 @@
 //! The metadata of the object that is written.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
@@ -26,6 +28,11 @@ pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
     if let Some(prefix) = fields.get("generateName").and_then(Value::as_str) {
         let generated = format!("{}{NAME_SUFFIX}", &prefix[..prefix.floor_char_boundary(63 - NAME_SUFFIX.len())]);
         fields.entry("name").or_insert(generated.into());
+    }
+    if let Some(Value::Array(owners)) = fields.get_mut("ownerReferences") {
+        // The server drops an owner that is named twice in the same words.
+        let mut seen = HashSet::new();
+        owners.retain(|owner| seen.insert(owner.clone()));
     }
     fields.extend(DELETION.iter().filter_map(|&name| Some((name.to_owned(), old?.get(name)?.clone()))));
 }

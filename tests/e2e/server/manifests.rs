@@ -5,8 +5,10 @@ use crdsmith_schemas::manifest::{self, Manifest, Node};
 use crdsmith_tests::{Run, tool};
 use serde_json::Value;
 
-const HEAD: &str = "apiVersion: a.test/v1\nkind: A\nmetadata: {name: a}\n";
-const JSON_HEAD: &str = r#""apiVersion": "a.test/v1", "kind": "A", "metadata": {"name": "a"}"#;
+use super::rounded;
+
+const HEAD: &str = "apiVersion: a.test/v1\nkind: A\nmetadata: {name: a, labels: {a: b}}\n";
+const JSON_HEAD: &str = r#""apiVersion": "a.test/v1", "kind": "A", "metadata": {"name": "a", "labels": {"a": "b"}}"#;
 
 const SCALARS: &str = "
     0644 0o17 0x1F 0X1f 0b11 -0b11 +12 -0 08 09.5 1_000 1__0 _1 0x 0x_f 1.0 1. .5 -.5 +.5e1 1e3 1E-2 1e 1e19 1e400 1.5e+3
@@ -39,8 +41,9 @@ const UNREADABLE: &[&str] = &[
 ];
 
 fn by_kubectl(text: &str) -> Option<Vec<Value>> {
-    let finished =
-        tool("kubectl").args(["label", "--local", "--filename=-", "--output=json", "none-"]).run_with_input(text);
+    let finished = tool("kubectl")
+        .args(["label", "--local", "--filename=-", "--output=json", "--overwrite", "a=b"])
+        .run_with_input(text);
     let objects = serde_json::Deserializer::from_str(&finished.stdout).into_iter().map(Result::unwrap);
     (finished.code == Some(0)).then(|| objects.collect())
 }
@@ -51,16 +54,6 @@ fn by_us(text: &str) -> Option<Vec<Value>> {
         .iter()
         .all(|finding| !finding.is_error())
         .then(|| manifest::objects(documents).iter().map(Node::to_json).collect())
-}
-
-/// Beyond `int64` the server has only floats.
-fn rounded(value: &Value) -> Value {
-    match value {
-        Value::Number(number) if !number.is_i64() => number.as_f64().into(),
-        Value::Array(items) => items.iter().map(rounded).collect(),
-        Value::Object(map) => map.iter().map(|(key, value)| (key, rounded(value))).collect(),
-        _ => value.clone(),
-    }
 }
 
 #[track_caller]
@@ -95,7 +88,7 @@ fn json_and_lists_stand_for_their_objects() {
     assert_read_alike(&format!("{object}\n---\n{HEAD}"), 2);
     assert_read_alike(&format!("{{{JSON_HEAD}, flow: yes}}"), 1);
     assert_read_alike(&format!("apiVersion: v1\nkind: List\nitems:\n- {{{JSON_HEAD}}}\n- {{{JSON_HEAD}}}\n"), 2);
-    assert_read_alike("apiVersion: a.test/v1\nkind: AList\nitems:\n- metadata: {name: a}\n", 1);
+    assert_read_alike("apiVersion: a.test/v1\nkind: AList\nitems:\n- metadata: {name: a, labels: {a: b}}\n", 1);
 }
 
 #[test]

@@ -62,3 +62,13 @@ fn widgets() -> crdsmith_tests::Project {
     project.copy("tests/fixtures/server/widgets.yaml", "crds/widgets.yaml");
     project
 }
+
+/// Beyond `int64` the server has only floats.
+fn rounded(value: &Value) -> Value {
+    match value {
+        Value::Number(number) if !number.is_i64() => number.as_f64().into(),
+        Value::Array(items) => items.iter().map(rounded).collect(),
+        Value::Object(map) => map.iter().map(|(key, value)| (key, rounded(value))).collect(),
+        _ => value.clone(),
+    }
+}

@@ -137,15 +137,14 @@ fn check_validates_the_configured_examples() {
 fn the_library_takes_kube_rs_objects() -> Result<(), Box<dyn std::error::Error>> {
     use example_api::redis::{Redis, RedisSpec};
 
-    let server = Validator::from_yaml(&std::fs::read_to_string(
-        repository().join("generated/crds/apps.example.com_redises.yaml"),
-    )?)?;
+    let crds = std::fs::read_to_string(repository().join("generated/crds/apps.example.com_redises.yaml"))?;
+    let server = Validator::from_yaml(&crds)?;
     let mut redis = Redis::new("cache", serde_json::from_value::<RedisSpec>(json!({}))?);
     let stored = server.create(&redis)?.object;
 
     redis.spec.storage_class = Some("fast".into());
     let refusal = server.update(&redis, &stored).unwrap_err();
-    assert_eq!(refusal.findings[0].path, "spec.storageClass");
+    assert!(refusal.to_string().contains("immutable"));
     Ok(())
 }
 

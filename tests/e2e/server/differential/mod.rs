@@ -13,7 +13,7 @@ use crdsmith_tests::{Response, Server};
 use serde_json::{Value, json};
 
 use self::dice::Dice;
-use super::{decoded, findings, without_assigned};
+use super::{decoded, findings, rounded, without_assigned};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Each round checks this many CRDs, and installs some of the valid ones to write objects to.
@@ -133,7 +133,7 @@ impl Comparison {
     fn compare_write(&mut self, real: &Response, ours: Result<Stored, Refusal>, case: impl Fn() -> String) {
         self.writes[usize::from(!real.is_success())] += 1;
         let (real, ours) = match (real.status, ours) {
-            (200..300, Ok(ours)) => (without_assigned(real.body.clone()), ours.object),
+            (200..300, Ok(ours)) => (without_assigned(rounded(&real.body)), ours.object),
             (400, Err(_)) => return,
             (422, Err(ours)) => {
                 let cause = |cause: &Value| {
