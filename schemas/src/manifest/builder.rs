@@ -9,8 +9,8 @@ use super::events::{Events, Fault};
 use super::{Data, MAX_ALIAS_NODES, MAX_DEPTH, Node, scalar};
 use crate::{Finding, Origin};
 
-pub struct Builder<'a> {
-    events: Events<'a>,
+pub struct Builder<'a, 'text> {
+    events: Events<'text>,
     /// Where the parsed text stands in its file.
     whole: Origin,
     anchors: HashMap<usize, Node>,
@@ -21,8 +21,8 @@ pub struct Builder<'a> {
 
 type Built<T> = Result<T, Box<Finding>>;
 
-impl<'a> Builder<'a> {
-    pub fn new(events: Events<'a>, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
+impl<'a, 'text> Builder<'a, 'text> {
+    pub fn new(events: Events<'text>, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
         Self { events, whole, anchors: HashMap::new(), copied, warnings }
     }
 
@@ -42,7 +42,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn next(&mut self) -> Built<(Event<'a>, Origin)> {
+    fn next(&mut self) -> Built<(Event<'text>, Origin)> {
         let Some((event, bytes)) = self.events.next() else { return Ok((Event::stream_end(), self.whole)) };
         let whole = self.whole.bytes();
         let origin = Origin::new(self.whole.source, whole.start + bytes.start..whole.end.min(whole.start + bytes.end));
@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn node(&mut self, event: Event<'a>, origin: Origin, depth: usize) -> Built<Node> {
+    fn node(&mut self, event: Event<'text>, origin: Origin, depth: usize) -> Built<Node> {
         if depth >= MAX_DEPTH {
             return Err(too_deep(origin).into());
         }

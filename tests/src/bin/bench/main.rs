@@ -3,6 +3,7 @@
 mod example_crates;
 mod generate;
 mod measure;
+mod validate;
 
 /// The arguments pick benchmarks by name.
 const BENCHMARKS: &[(&str, fn())] = &[
@@ -11,6 +12,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("parsing", generate::against_parsing),
     ("many-kinds", generate::many_kinds),
     ("derive", generate::derive_cost),
+    ("validate", validate::run),
 ];
 
 fn main() {
