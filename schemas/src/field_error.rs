@@ -14,6 +14,11 @@ pub fn at(path: &str, text: impl Display) -> String {
     format!("{}: {text}", if path.is_empty() { "<nil>" } else { path })
 }
 
+/// A rule's failure, whose message does not start with its path yet.
+pub fn with_path(finding: Finding) -> Finding {
+    Finding { message: at(&finding.path, &finding.message), ..finding }
+}
+
 pub fn error(name: &'static str, path: &str, text: impl Display) -> Finding {
     Finding::error(name, Origin::default(), at(path, text)).at(path)
 }

@@ -64,3 +64,17 @@ pub fn value(value: &Value) -> String {
         _ => json(value),
     }
 }
+
+/// The verb `%v` on decoded JSON.
+pub fn plain(decoded: &Value) -> String {
+    match decoded {
+        Value::Null => "<nil>".to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(" ")),
+        Value::Object(map) => {
+            let entries = BTreeMap::from_iter(map).into_iter().map(|(key, value)| format!("{key}:{}", plain(value)));
+            format!("map[{}]", entries.collect::<Vec<_>>().join(" "))
+        }
+        Value::Bool(_) | Value::Number(_) => value(decoded),
+    }
+}

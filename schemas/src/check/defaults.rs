@@ -7,7 +7,7 @@ use crate::validation::open_api::{OpenApi, Subject};
 use crate::validation::path::Path;
 use crate::validation::patterns::Patterns;
 use crate::validation::{coerce, extensions};
-use crate::{Finding, Release, Rule, Schema, cel, field_error, object_meta};
+use crate::{Finding, Release, Rule, cel, field_error, object_meta};
 
 pub struct Defaults {
     release: Release,
@@ -49,7 +49,7 @@ impl Defaults {
         if faults.is_empty() {
             faults = OpenApi::new(Subject::Default, &self.patterns, "").check(&value, None, place.schema);
         }
-        if faults.is_empty() { self.failed_rules(place, place.schema, &value) } else { faults }
+        if faults.is_empty() { self.failed_rules(place, &value) } else { faults }
     }
 
     /// What the default meets in an object.
@@ -61,19 +61,12 @@ impl Defaults {
             OpenApi::new(Subject::Object(self.release), &self.patterns, "").check(&value, None, place.schema);
         faults.extend(extensions::list_duplicates(&value, place.schema));
         let passed_already = !place.in_map && value == *default;
-        if faults.is_empty() && !passed_already { self.failed_rules(place, place.schema, &value) } else { faults }
+        if faults.is_empty() && !passed_already { self.failed_rules(place, &value) } else { faults }
     }
 
-    fn failed_rules(&self, _place: &Place, schema: &Schema, value: &Value) -> Vec<Finding> {
-        let faults =
-            cel::Rules::compile(schema, self.release).validate(value, None).into_iter().filter(Finding::is_error);
-        faults
-            .map(|fault| Finding {
-                name: "failed-rule",
-                message: field_error::at(&fault.path, &fault.message),
-                ..fault
-            })
-            .collect()
+    fn failed_rules(&self, place: &Place, value: &Value) -> Vec<Finding> {
+        let faults = cel::check_default(place.schema, place.is_root, value, self.release);
+        faults.into_iter().map(field_error::with_path).collect()
     }
 
     /// A rule that reads only defaulted fields, and refuses their defaults.
@@ -89,8 +82,7 @@ impl Defaults {
         let mut value = json!({});
         coerce::fill_defaults(&mut value, place.schema);
         read.iter().try_for_each(|path| path.iter().try_fold(&value, |value, name| value.get(name)).map(drop))?;
-        let fault =
-            self.failed_rules(place, place.schema, &value).into_iter().find(|fault| fault.origin == rule.origin)?;
+        let fault = self.failed_rules(place, &value).into_iter().find(|fault| fault.origin == rule.origin)?;
         let predicate = format!("has a rule that the defaults of its fields break: {}", detail(&fault));
         Some(
             place
@@ -103,17 +95,10 @@ impl Defaults {
 
 /// The fields that a rule selects from `self`, unless it reads anything else.
 fn fields_read(rule: &str) -> Option<Vec<Vec<&str>>> {
-    let path = |after: &'_ str| {
-        let end = after
-            .find(|character: char| !character.is_alphanumeric() && !"._".contains(character))
-            .unwrap_or(after.len());
-        let is_call = after[end..].starts_with('(');
-        (end, usize::from(is_call))
-    };
     let paths = rule.split("self").skip(1).map(|after| {
-        let (end, method) = path(after);
+        let end = after.find(|next: char| !next.is_alphanumeric() && !"._".contains(next)).unwrap_or(after.len());
         let mut names: Vec<_> = after[..end].strip_prefix('.')?.split('.').collect();
-        names.truncate(names.len() - method);
+        names.pop_if(|_method| after[end..].starts_with('('));
         Some(names).filter(|names| !names.is_empty())
     });
     paths.collect::<Option<Vec<_>>>().filter(|paths| !paths.is_empty() && !rule.contains("oldSelf"))
@@ -153,7 +138,7 @@ fn way_out(place: &Place, fault: &Finding) -> String {
     let has_defaulted_fields = place.schema.properties.values().any(|field| field.default.is_some());
     match (fault.name, &fault.help) {
         (_, Some(help)) => help.clone(),
-        ("required-value" | "failed-rule", _) if has_defaulted_fields => {
+        ("required-value" | "failed-rule" | "rule-error", _) if has_defaulted_fields => {
             "the server checks a default before it fills in the defaults of its fields, so write them out in it".into()
         }
         _ => "change the default, or the constraint".into(),

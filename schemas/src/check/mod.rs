@@ -22,6 +22,7 @@ use crate::{Crd, Finding, Release, Schema, cel};
 /// The names of the warnings for what the server accepts and then breaks on. Other warnings are advice.
 pub const BREAKAGES: &[&str] = &[
     "bound-overflow",
+    "cel-set-comparison",
     "column-path",
     "column-type",
     "default-refused-later",

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::formats::Url;
+use crate::go_url::Url;
 use crate::{Crd, Finding, Origin, names, object_meta};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -52,7 +52,7 @@ fn approval(crd: &Crd) -> Option<Finding> {
     let group = &crd.spec.group;
     let is_protected = [".k8s.io", ".kubernetes.io"].iter().any(|domain| format!(".{group}").ends_with(domain));
     let is_approved = crd.metadata.annotations.get(APPROVAL).is_some_and(|text| {
-        text.starts_with("unapproved") || Url::of_request(text).is_some_and(|url| !url.host.is_empty())
+        text.starts_with("unapproved") || Url::parse_request(text).is_ok_and(|url| !url.host.is_empty())
     });
     (is_protected && !is_approved).then(|| {
         Finding::error(

@@ -1,7 +1,7 @@
 //! The list of versions, and the conversion between them.
 
 use super::naming;
-use crate::formats::Url;
+use crate::go_url::Url;
 use crate::{ClientConfig, Conversion, Crd, Finding, Service, Version, go_text, names};
 
 pub fn check(crd: &Crd) -> Vec<Finding> {
@@ -97,19 +97,11 @@ fn client_config(config: &ClientConfig) -> Option<String> {
 }
 
 fn webhook_url(text: &str) -> Option<&'static str> {
-    match Url::of_request(text.strip_suffix('#').unwrap_or(text))
-        .filter(|url| url.scheme.eq_ignore_ascii_case("https") && !url.host.is_empty())
-    {
-        None => Some("needs a URL that starts with `https://` and a host"),
-        Some(url)
-            if url.user.is_some()
-                || !url.query.is_empty()
-                || text.split_once('#').is_some_and(|(_, fragment)| !fragment.is_empty()) =>
-        {
-            Some("cannot have a user, a query or a fragment in its URL")
-        }
-        Some(_) => None,
-    }
+    let Some(url) = Url::parse(text).ok().filter(|url| url.scheme == "https" && !url.host.is_empty()) else {
+        return Some("needs a URL that starts with `https://` and a host");
+    };
+    let has_extras = url.user.is_some() || url.query.is_some_and(|query| !query.is_empty()) || !url.fragment.is_empty();
+    has_extras.then_some("cannot have a user, a query or a fragment in its URL")
 }
 
 fn webhook_service(service: &Service) -> Option<&'static str> {

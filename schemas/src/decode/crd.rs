@@ -1,8 +1,10 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use serde_json::json;
 
 use super::fields::Fields;
 use super::schema::SchemaDecoder;
+use crate::manifest::Node;
 use crate::{
     ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Finding, KeywordOrigins, Names, Scale, Scope,
     SelectableField, Service, StatusSubresource, Subresources, Validation, Version, Webhook, object_meta,
@@ -72,7 +74,7 @@ fn names(fields: &mut Fields, origins: &mut KeywordOrigins) -> Names {
 fn version(fields: &mut Fields) -> Version {
     let root =
         |fields: &mut Fields| fields.get("openAPIV3Schema").map(|node| SchemaDecoder::new(fields.sink).schema(node));
-    Version {
+    let version = Version {
         origin: fields.origin_of("name"),
         name: fields.string("name"),
         served: fields.flag("served"),
@@ -86,7 +88,22 @@ fn version(fields: &mut Fields) -> Version {
         }),
         subresources: fields.nested("subresources", subresources).unwrap_or_default(),
         schema: fields.nested("schema", root).flatten().map(|root| Validation { root }),
+    };
+    if let (Some(_), (root, true)) = (&version.subresources.status, fields.node.find("schema.openAPIV3Schema")) {
+        empty_beside_status(root).for_each(|finding| fields.sink.push(finding));
     }
+    version
+}
+
+/// With a status subresource the root cannot have these even empty, which a `Schema` does not tell from absent.
+fn empty_beside_status(root: &Node) -> impl Iterator<Item = Finding> {
+    let keywords =
+        ["enum", "allOf", "anyOf", "oneOf", "definitions", "patternProperties", "x-kubernetes-list-map-keys"];
+    keywords.into_iter().filter_map(|keyword| {
+        let node = root.get(keyword).filter(|node| node.to_json() == json!([]) || node.to_json() == json!({}))?;
+        let message = format!("the root cannot have `{keyword}` if there is a status subresource");
+        Some(Finding::error("root-keyword-with-status", node.label(), message).help("remove it"))
+    })
 }
 
 fn column(fields: &mut Fields) -> Column {

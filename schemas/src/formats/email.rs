@@ -10,13 +10,13 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     let quoted_letter = r#"([^\x00-\x08\x0a-\x1f\x7f"\\]|\\[^\x00-\x08\x0a-\x1f\x7f])"#;
     let space = r"[ \t]*";
     let comments = format!(r"{space}(\(([^()\\]|\\.|\([^()]*\))*\){space})*");
-    let plain =
-        format!(r#"{space}({dotted}|"{quoted_letter}+")@{space}({dotted}|\[[0-9a-fA-F.:]*[.:][0-9a-fA-F.:]*\])"#);
+    let plain = format!(r#"{space}({dotted}|"{quoted_letter}+")@{space}({dotted}|\[[0-9a-fA-F.:]+\])"#);
     let name = format!(r#"({space}({letter}|\.|"{quoted_letter}*"))"#);
     let mailbox = format!("({plain}|{name}*{space}<{plain}>){comments}");
     Regex::new(&format!("^({mailbox}|{name}+{space}:{mailbox};{comments})$")).expect("the pattern is constant")
 });
 
 pub fn is_email(text: &str) -> bool {
-    ADDRESS.is_match(text)
+    let literal = text.rsplit_once("@[").and_then(|(_, rest)| rest.split_once(']'));
+    ADDRESS.is_match(text) && literal.is_none_or(|(address, _)| address.parse::<std::net::IpAddr>().is_ok())
 }

@@ -3,15 +3,9 @@
 mod checksums;
 mod email;
 mod network;
-mod time;
-mod url;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-pub use self::url::Url;
-use crate::{Release, names};
+use crate::go_url::Url;
+use crate::{Release, go_time, names};
 
 #[derive(Clone, Copy)]
 pub struct Format {
@@ -22,14 +16,12 @@ pub struct Format {
 /// Whether `text` matches a constant pattern.
 macro_rules! is_like {
     ($text:expr, $pattern:expr) => {{
-        static PATTERN: $crate::formats::Pattern =
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is constant"));
         PATTERN.is_match($text)
     }};
 }
 use is_like;
-
-type Pattern = LazyLock<Regex>;
 
 const fn format(name: &'static str, accepts: fn(&str) -> bool) -> Format {
     Format { name, accepts }
@@ -40,9 +32,9 @@ pub const FORMATS: &[Format] = &[
     format("byte", is_base64),
     format("cidr", network::is_cidr),
     format("creditcard", checksums::is_credit_card),
-    format("date", time::is_date),
-    format("date-time", time::is_date_time),
-    format("duration", time::is_duration),
+    format("date", |text| go_time::date(text).is_some()),
+    format("date-time", is_date_time),
+    format("duration", |text| go_time::loose_duration(text).is_some()),
     format("email", email::is_email),
     format("hexcolor", |text| is_like!(text, "^#?([0-9a-fA-F]{3}){1,2}$")),
     format("hostname", network::is_hostname),
@@ -57,7 +49,7 @@ pub const FORMATS: &[Format] = &[
     format("password", |_| true),
     format("rgbcolor", is_rgb_color),
     format("ssn", |text| is_like!(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$")),
-    format("uri", |text| Url::of_request(text).is_some()),
+    format("uri", |text| Url::parse_request(text).is_ok()),
     format("uuid", |text| uuid_digits(text).is_some()),
     format("uuid3", |text| uuid_digits(text).is_some_and(|digits| digits[12] == b'3')),
     format("uuid4", |text| {
@@ -95,6 +87,13 @@ fn is_base64(text: &str) -> bool {
         && text.len().is_multiple_of(4)
         && text.len() - data.len() <= 2
         && data.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
+}
+
+/// Any character may stand before the fraction, and what follows a second `T` is not looked at.
+fn is_date_time(text: &str) -> bool {
+    let mut parts = text.split(['t', 'T']);
+    let is_time = |time| is_like!(time, "^([01][0-9]|2[0-3])(:[0-5][0-9]){2}(.[0-9]+)?([zZ]|[+-][0-9]{2}:[0-9]{2})$");
+    parts.next().and_then(go_time::date).is_some() && parts.next().is_some_and(is_time)
 }
 
 fn is_rgb_color(text: &str) -> bool {

@@ -41,7 +41,7 @@ fn is_not_finite(text: &str) -> bool {
 }
 
 fn number(text: &str) -> Option<Number> {
-    if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+    if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) || text.starts_with("._") {
         return None;
     }
     let digits = text.replace('_', "");

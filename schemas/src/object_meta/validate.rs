@@ -92,7 +92,10 @@ pub fn version_of(api_version: &str) -> Option<&str> {
 fn owners(references: &Value, path: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut first_controller = None;
-    for owner in references.as_array().into_iter().flatten() {
+    let owners = references.as_array().map_or(&[][..], Vec::as_slice);
+    let refuse =
+        |shown: String, why: &str| field_error::error("invalid-value", path, format!("Invalid value: {shown}: {why}"));
+    for owner in owners {
         let text = |key: &str| owner[key].as_str().unwrap_or_default();
         if version_of(text("apiVersion")).is_none_or(str::is_empty) {
             findings.push(invalid(&format!("{path}.apiVersion"), text("apiVersion"), "version must not be empty"));
@@ -101,7 +104,7 @@ fn owners(references: &Value, path: &str) -> Vec<Finding> {
             findings.push(invalid(&format!("{path}.{key}"), "", "must not be empty"));
         }
         if matches!(text("apiVersion"), "v1" | "/v1") && text("kind") == "Event" {
-            findings.push(invalid(path, owner.clone(), "/v1, Kind=Event is disallowed from being an owner"));
+            findings.push(refuse(owner_text(owner), "/v1, Kind=Event is disallowed from being an owner"));
         }
         if owner["controller"] == true {
             let controller = format!("{}/{}", text("kind"), text("name"));
@@ -109,16 +112,21 @@ fn owners(references: &Value, path: &str) -> Vec<Finding> {
                 None => first_controller = Some(controller),
                 Some(first) => {
                     let found = format!("Found \"true\" in references for {first} and {controller}");
-                    findings.push(invalid(
-                        path,
-                        references.clone(),
-                        format!("Only one reference can have Controller set to true. {found}"),
-                    ));
+                    let all = owners.iter().map(owner_text).collect::<Vec<_>>().join(",");
+                    let why = format!("Only one reference can have Controller set to true. {found}");
+                    findings.push(refuse(format!("[{all}]"), &why));
                 }
             }
         }
     }
     findings
+}
+
+/// An owner as JSON, with its fields in the order of the Go struct.
+fn owner_text(owner: &Value) -> String {
+    let field = |key: &str| Some(format!("\"{key}\":{}", owner.get(key)?));
+    let keys = ["apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion"];
+    format!("{{{}}}", keys.into_iter().filter_map(field).collect::<Vec<_>>().join(","))
 }
 
 fn finalizers(list: &Value, path: &str) -> Vec<Finding> {

@@ -137,9 +137,7 @@ impl Endpoint {
             return vec![Finding::error("rules-not-checked", Origin::default(), field_error::at("", text))];
         }
         let rules = self.rules.get_or_init(|| cel::Rules::compile(&self.root, self.release));
-        let with_path =
-            |finding: Finding| Finding { message: field_error::at(&finding.path, &finding.message), ..finding };
-        rules.validate(object, old).into_iter().map(with_path).collect()
+        rules.validate(object, old).into_iter().map(field_error::with_path).collect()
     }
 }
 
@@ -158,6 +156,7 @@ fn has_rules(schema: &Schema) -> bool {
 /// The server prunes each default once, which matters for those that it did not check.
 fn prune_defaults(schema: &mut Schema, is_root: bool) {
     if let Some(mut default) = schema.default.take() {
+        coerce::store_numbers(&mut default);
         coerce::prune(&mut default, schema, is_root, &mut Vec::new());
         schema.default = Some(default);
     }

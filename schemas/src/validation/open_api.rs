@@ -1,5 +1,6 @@
 //! The OpenAPI keywords, checked in the server's order and with its quirks.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use serde_json::{Map, Number, Value};
@@ -243,13 +244,22 @@ impl<'a> OpenApi<'a> {
         }
     }
 
+    /// Objects meet the CRD as it was stored.
+    fn as_compared<'m>(&self, member: &'m Value) -> Cow<'m, Value> {
+        let mut member = Cow::Borrowed(member);
+        if matches!(self.subject, Subject::Object(_)) && !member.is_string() {
+            super::coerce::store_numbers(member.to_mut());
+        }
+        member
+    }
+
     /// Null is never a member, even if it is listed.
     fn enumeration(&mut self, value: &Value, schema: &Schema, path: &Path) {
         let members = schema.values.as_deref().unwrap_or_default();
-        let is_it = |member: &Value| match value {
-            Value::Null => false,
-            Value::Number(number) => numbers::converts_to(number, member),
-            _ => value == member,
+        let is_it = |member: &Value| match (value, self.as_compared(member)) {
+            (Value::Null, _) => false,
+            (Value::Number(number), member) => numbers::converts_to(number, &member),
+            (_, member) => *value == *member,
         };
         if members.is_empty() || members.iter().any(is_it) {
             return;

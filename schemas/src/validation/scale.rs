@@ -37,14 +37,16 @@ fn lookup<'a>(
     fits: fn(&Value) -> bool,
 ) -> Result<Option<&'a Value>, String> {
     let mismatch = |path: &str, value: &Value, expected: &str| {
-        let (shown, ty) = match value {
-            Value::Null => ("<nil>".to_owned(), "<nil>"),
-            Value::String(text) => (text.clone(), "string"),
-            Value::Bool(_) => (value.to_string(), "bool"),
-            Value::Number(_) => (go_text::value(value), if value.is_i64() { "int64" } else { "float64" }),
-            Value::Array(_) => (value.to_string(), "[]interface {}"),
-            Value::Object(_) => (value.to_string(), "map[string]interface {}"),
+        let ty = match value {
+            Value::Null => "<nil>",
+            Value::String(_) => "string",
+            Value::Bool(_) => "bool",
+            Value::Number(number) if number.is_i64() => "int64",
+            Value::Number(_) => "float64",
+            Value::Array(_) => "[]interface {}",
+            Value::Object(_) => "map[string]interface {}",
         };
+        let shown = go_text::plain(value);
         format!("{path} accessor error: {shown} is of the type {ty}, expected {expected}")
     };
     let (mut value, mut walked) = (object, String::new());

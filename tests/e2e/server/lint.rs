@@ -178,15 +178,14 @@ fn a_breakage_in_rust_is_an_error_at_its_line() {
 
 #[test]
 fn the_manual_lists_every_finding() {
-    let page = ["findings.md", "cel.md"]
-        .map(|page| std::fs::read_to_string(repository().join("docs").join(page)).unwrap())
-        .concat();
+    let page = std::fs::read_to_string(repository().join("docs/findings.md")).unwrap();
     let mut names = BTreeSet::new();
     for file in walkdir::WalkDir::new(repository().join("schemas/src")) {
         let code: String =
             std::fs::read_to_string(file.unwrap().path()).unwrap_or_default().split_whitespace().collect();
-        let calls =
-            ["error(\"", "warning(\"", "warn(\"", "{name:\""].into_iter().flat_map(|start| code.split(start).skip(1));
+        let calls = ["error(\"", "warning(\"", "warn(\"", "Problem::new(\"", "{name:\""]
+            .into_iter()
+            .flat_map(|start| code.split(start).skip(1));
         names.extend(calls.filter_map(|call| Some(call.split_once("\",")?.0.to_owned())));
     }
     names.retain(|name| name.contains('-') && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));

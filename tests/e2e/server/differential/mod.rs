@@ -66,6 +66,8 @@ impl Comparison {
     }
 
     fn round(&mut self, domain: &str) {
+        let formats = schemas::with_every_format(&format!("formats.{domain}"));
+        self.server.install(&formats);
         let mut installed = Vec::new();
         for index in 0..CRDS_PER_ROUND {
             let mut crd = schemas::crd(&mut self.dice, &format!("c{index}.{domain}"));
@@ -82,9 +84,29 @@ impl Comparison {
         for crd in installed {
             self.server.wait_until("the CRD is served", || self.server.get(&collection(&crd, "v1")).is_success());
             let validator = Validator::new([decoded(&crd)], Release::default());
-            (0..OBJECTS_PER_CRD).for_each(|index| self.life_of_object(&crd, &validator, &format!("o{index}")));
-            self.server.delete(&format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap())).accepted();
+            (0..OBJECTS_PER_CRD).for_each(|index| self.life_of_object(&crd, &validator, &format!("o{index}-{index}")));
+            self.uninstall(&crd);
         }
+        self.compare_formats(&formats);
+        self.uninstall(&formats);
+    }
+
+    fn uninstall(&self, crd: &Value) {
+        self.server.delete(&format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap())).accepted();
+    }
+
+    /// One object tries many strings against every format.
+    fn compare_formats(&mut self, crd: &Value) {
+        let mut object =
+            json!({"apiVersion": format!("{}/v1", crd["spec"]["group"].as_str().unwrap()), "kind": "Widget"});
+        object["metadata"] = json!({"name": "formats"});
+        for (format, samples) in strings::FORMATS {
+            let mut typos = |sample: &&str| [(); 12].map(|()| strings::mistyped(&mut self.dice, sample));
+            object[format] = samples.iter().flat_map(&mut typos).collect();
+        }
+        let ours = Validator::new([decoded(crd)], Release::default()).create(&object);
+        let real = self.server.post(&format!("{}?dryRun=All", collection(crd, "v1")), &object);
+        self.compare_write(&real, ours, String::new);
     }
 
     fn compare_crd(&mut self, crd: &Value) -> bool {
@@ -142,7 +164,7 @@ impl Comparison {
                 let real: BTreeSet<_> = real.body["details"]["causes"].as_array().unwrap().iter().map(cause).collect();
                 let ours: BTreeSet<_> =
                     ours.findings.into_iter().filter(Finding::is_error).map(|finding| finding.message).collect();
-                (json!(real), json!(ours))
+                (json!(&real - &ours), json!(&ours - &real))
             }
             (_, ours) => {
                 (json!(real.message()), json!(ours.map(|_| "accepted").map_err(|refusal| refusal.to_string())))

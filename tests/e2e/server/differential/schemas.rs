@@ -19,6 +19,13 @@ pub fn crd(dice: &mut Dice, group: &str) -> Value {
     crd
 }
 
+/// A CRD that has a list of strings for each format.
+pub fn with_every_format(group: &str) -> Value {
+    let list = |format| json!({"type": "array", "items": {"type": "string", "format": format}});
+    let lists: Value = FORMATS.iter().map(|(format, _)| (*format, list(format))).collect();
+    widget_crd(group, &json!({"type": "object", "properties": lists}))
+}
+
 fn schema(dice: &mut Dice, depth: usize) -> Value {
     let mut schema = match dice.below(if depth == 0 { 7 } else { 12 }) {
         0 => json!({"type": "string"}),
