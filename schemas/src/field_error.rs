@@ -40,9 +40,9 @@ pub fn too_many(path: &str, count: usize, limit: i64) -> Finding {
 }
 
 /// Strict decoding's refusal of a field.
-pub fn unknown(path: &str, closest: Option<&str>) -> Finding {
+pub fn unknown(path: &str, help: Option<String>) -> Finding {
     let finding = Finding::error("unknown-field", Origin::default(), format!("unknown field {}", go_text::quote(path)));
-    Finding { help: closest.map(|name| format!("did you mean `{name}`?")), ..finding.at(path) }
+    Finding { help, ..finding.at(path) }
 }
 
 fn counted(count: i64, noun: &str) -> String {

@@ -4,7 +4,9 @@
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");
     let word = fold(word);
-    let tolerance = word.chars().count().div_ceil(3);
+    let length = word.chars().count();
+    // One letter is no misspelling of another.
+    let tolerance = if length > 1 { length.div_ceil(3) } else { 0 };
     candidates
         .into_iter()
         .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))

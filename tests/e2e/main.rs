@@ -6,8 +6,8 @@ mod harness;
 mod kube_derive;
 mod manual;
 mod rust;
-mod shapes;
 mod server;
+mod shapes;
 
 use std::path::Path;
 use std::process::Command;

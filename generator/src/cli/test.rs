@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use crdsmith_schemas::Crd;
@@ -99,7 +99,10 @@ fn jobs<'a>(suite: &'a Suite, sets: &'a [FeatureSet], diagnostics: &Diagnostics)
     let job = |set: &'a FeatureSet| {
         Some(Job { suite, set, crd: set.crds.iter().find(|crd| crd.metadata.name == name.value)? })
     };
-    let jobs: Vec<_> = sets.iter().filter(|set| suite.applies_to(&set.gates)).filter_map(job).collect();
+    let mut jobs: Vec<_> = sets.iter().filter(|set| suite.applies_to(&set.gates)).filter_map(job).collect();
+    // Most CRDs are the same in every set.
+    let mut seen = HashSet::new();
+    jobs.retain(|job| seen.insert(job.crd.to_json()));
     if !sets.iter().any(|set| job(set).is_some()) {
         let known = sets.iter().flat_map(|set| &set.crds).map(|crd| crd.metadata.name.as_str());
         let error = Diagnostic::error("unknown-crd", format!("the API has no CRD `{}`", name.value));

@@ -77,6 +77,9 @@ fn validate(
     let tally = manifests::validate(&objects.own, crds, release, request, &session.diagnostics)?;
     readable?;
 
+    if objects.own.is_empty() && objects.skipped == 0 {
+        return Err(session.diagnostics.fail(Diagnostic::error("nothing-validated", "the input holds no document")));
+    }
     if objects.own.is_empty() {
         let warning = Diagnostic::warning("nothing-validated", "no document is of a kind that the API has");
         session.diagnostics.push(warning.help("name the API of these objects with `--api`"));

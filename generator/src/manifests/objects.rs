@@ -33,7 +33,7 @@ impl Objects {
                 if is_own(&object, crds) {
                     objects.own.push(object);
                 } else {
-                    diagnostics.extend(unknown_in_own_group(&object, crds));
+                    diagnostics.extend(unknown_in_own_group(&object, crds).or_else(|| misspelt_group(&object, crds)));
                     objects.skipped += 1;
                 }
             }
@@ -63,8 +63,10 @@ pub fn group_of(object: &Node) -> &str {
     object.text("apiVersion").split('/').next().unwrap_or_default()
 }
 
+/// A kind in the wrong case, or with a stray sign, is taken as the one that it means, to be refused as such.
 pub fn is_of(object: &Node, crd: &Crd) -> bool {
-    group_of(object) == crd.spec.group && object.text("kind") == crd.spec.names.kind
+    let letters = |kind: &str| kind.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "");
+    group_of(object) == crd.spec.group && letters(object.text("kind")) == letters(&crd.spec.names.kind)
 }
 
 /// An object that lacks one half of its type counts by the other half, so that it is refused and not skipped.
@@ -84,4 +86,12 @@ fn unknown_in_own_group(object: &Node, crds: &[Crd]) -> Option<Diagnostic> {
     let warning =
         Diagnostic::warning("unknown-kind", format!("the API has no kind `{kind}` in `{group}`, so this is skipped"));
     Some(warning.at(object.get("kind")?.place()).suggest(kind, kinds))
+}
+
+fn misspelt_group(object: &Node, crds: &[Crd]) -> Option<Diagnostic> {
+    let (group, kind) = (group_of(object), object.text("kind"));
+    let meant =
+        crds.iter().find(|crd| crd.spec.names.kind == kind && strsim::osa_distance(group, &crd.spec.group) <= 2)?;
+    let warning = Diagnostic::warning("unknown-kind", format!("the API has no group `{group}`, so this is skipped"));
+    Some(warning.at(object.get("apiVersion")?.place()).help(format!("did you mean `{}`?", meant.spec.group)))
 }

@@ -39,7 +39,8 @@ pub fn validate(
     let mut tally = Tally::default();
     for (object, old) in objects.iter().zip(counterparts) {
         let findings = match write(&validator, &object.to_json(), old.map(Node::to_json), request.to_status) {
-            Ok(Stored { object, warnings }) => {
+            Ok(Stored { mut object, warnings }) => {
+                object.sort_all_objects();
                 tally.stored.push(object);
                 warnings
             }

@@ -43,7 +43,7 @@ pub fn check(crd: &Crd) -> Option<Finding> {
     let roots: Vec<_> = crd.spec.versions.iter().filter_map(|version| version.root()).collect();
     let largest = roots.iter().copied().max_by_key(json_size)?;
     // A schema that all versions share is stored once.
-    let is_shared = roots.iter().all(|root| serde_json::to_value(root).ok() == serde_json::to_value(largest).ok());
+    let is_shared = super::versions::all_equal(roots.iter());
     let stored = if is_shared { sent - (roots.len() - 1) * json_size(largest) } else { sent };
 
     let message = |limit: usize, what: &str| {

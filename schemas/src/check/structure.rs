@@ -97,7 +97,9 @@ fn meta_fields(place: &Place, findings: &mut Vec<Finding>) {
 pub fn root(place: &Place, has_status: bool, findings: &mut Vec<Finding>) {
     let schema = place.schema;
     let mut refuse = |keyword, predicate: &str| {
-        findings.push(place.error("invalid-root", keyword, predicate).help("move it into `spec`"))
+        findings.push(
+            place.error("invalid-root", keyword, predicate).help("only a field, such as `spec`, can be of this shape"),
+        )
     };
     if schema.ty.is_some_and(|ty| ty != JsonType::Object) {
         refuse("type", "must be an object");

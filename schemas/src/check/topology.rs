@@ -70,11 +70,8 @@ fn list_key(place: &Place, items: &Schema, index: usize) -> Option<Finding> {
     let (problem, help) = match items.properties.get(name) {
         _ if earlier.contains(name) => ("is named twice", "name it once".to_owned()),
         None => {
-            let closest = suggest::closest(name, items.properties.keys().map(String::as_str));
-            (
-                "is not a field of its items",
-                closest.map_or("name a field of the items".to_owned(), |field| format!("did you mean `{field}`?")),
-            )
+            let help = suggest::did_you_mean(name, items.properties.keys());
+            ("is not a field of its items", help.unwrap_or("name a field of the items".into()))
         }
         Some(key) if matches!(key.ty, Some(JsonType::Array | JsonType::Object)) => {
             ("is not a scalar", "choose a string, a number or a boolean".to_owned())

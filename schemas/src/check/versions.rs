@@ -1,5 +1,7 @@
 //! The list of versions, and the conversion between them.
 
+use serde::Serialize;
+
 use super::naming;
 use crate::go_url::Url;
 use crate::{ClientConfig, Conversion, Crd, Finding, Service, Version, go_text, names};
@@ -35,9 +37,33 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
                 .help("set `served` on one"),
         );
     }
+    findings.extend(selectable_fields(versions));
     let problems = crd.spec.conversion.iter().flat_map(conversion);
     findings.extend(problems.map(|problem| Finding::error("invalid-conversion", crd.origin_of("conversion"), problem)));
     findings
+}
+
+/// The server keeps what all versions share in one place, and then finds no schema beside the selectable fields.
+fn selectable_fields(versions: &[Version]) -> Option<Finding> {
+    let field = versions.iter().find_map(|version| version.selectable_fields.first())?;
+    let share_fields = all_equal(versions.iter().map(|version| &version.selectable_fields));
+    let (message, help) = match (all_equal(versions.iter().map(Version::root)), share_fields) {
+        (true, false) => {
+            ("versions with the same schema must have the same selectable fields", "give them to every version")
+        }
+        (false, true) => (
+            "versions with different schemas cannot all have the same selectable fields",
+            "leave one of them out of one version, or list them in another order there",
+        ),
+        _ => return None,
+    };
+    Some(Finding::error("invalid-selectable-field", field.origin, message).help(help))
+}
+
+/// Whether all are the same as JSON.
+pub fn all_equal(parts: impl Iterator<Item = impl Serialize>) -> bool {
+    let mut parts = parts.map(|part| serde_json::to_value(part).ok());
+    parts.next().is_none_or(|first| parts.all(|part| part == first))
 }
 
 fn deprecation_warning(version: &Version) -> Option<Finding> {

@@ -25,6 +25,9 @@ impl Sink {
         let finding = Finding::error("undecodable", node.place(), message);
         self.push(match node.data {
             Data::Bool(_) | Data::Number(_) if expected == "a string" => finding.help("put it in quotes"),
+            Data::Number(_) if what.starts_with("`exclusiveM") => {
+                finding.help("put the number in `minimum` or `maximum`, and `true` here")
+            }
             _ => finding,
         });
     }
@@ -153,10 +156,7 @@ impl<'a> Fields<'a> {
     pub fn unknown(&self) -> impl Iterator<Item = Finding> {
         let map = if let Data::Map(map) = &self.node.data { Some(map) } else { None };
         map.into_iter().flatten().filter(|(key, _)| !self.asked.contains(&key.as_str())).map(|(key, node)| {
-            let help = match suggest::closest(key, self.asked.iter().copied()) {
-                Some(known) => format!("did you mean `{known}`?"),
-                None => "remove it".to_owned(),
-            };
+            let help = suggest::did_you_mean(key, self.asked.iter().copied()).unwrap_or("remove it".into());
             Finding::error("unknown-field", node.label(), format!("unknown field `{key}`")).help(help)
         })
     }

@@ -41,8 +41,7 @@ impl Manifest {
             let mut build = |events| Builder::new(events, whole, &mut copied, &mut manifest.findings).document();
             let document = match part {
                 Part::Json => build(events::of_json(text)),
-                Part::Yaml => build(events::of_yaml(text))
-                    .map_err(|error| as_template(&error, text, whole).map_or(error, Box::new)),
+                Part::Yaml => build(events::of_yaml(text)).map_err(|error| explain(*error, text, whole).into()),
                 Part::BadSeparator => Err(syntax(whole, "kubectl allows only a comment after `---`")
                     .help("move the rest to the next line")
                     .into()),
@@ -123,16 +122,36 @@ fn split(text: &str) -> Vec<(Part, Range<usize>)> {
     parts
 }
 
-/// The better message for a syntax error that a template's `{{` has caused.
-fn as_template(error: &Finding, text: &str, whole: Origin) -> Option<Finding> {
+/// Names the cause of a syntax error, where it is one that the parser cannot know.
+fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
     let offset = whole.bytes().start;
-    let failed_at = error.origin.bytes().start - offset;
-    let (action, _) = text.match_indices("{{").take_while(|(at, _)| *at <= failed_at + 80).find(|(at, _)| {
-        let before = text[..*at].rsplit('\n').next().unwrap_or_default().trim();
-        let on_failed_line = text.get(failed_at.min(*at)..failed_at.max(*at)).is_some_and(|gap| !gap.contains('\n'));
-        on_failed_line || (*at < failed_at && (before.is_empty() || before.ends_with([':', '-'])))
-    })?;
-    let origin = Origin::new(whole.source, offset + action..offset + action + 2);
-    let finding = Finding::error("template", origin, "this is a template, not YAML");
-    (error.name == "yaml-syntax").then(|| finding.help("render it first, as with `helm template`, and pass the result"))
+    match template_action(text, error.origin.bytes().start - offset) {
+        _ if error.name != "yaml-syntax" => error,
+        Some(at) => Finding::error(
+            "template",
+            Origin::new(whole.source, offset + at..offset + at + 2),
+            "this is a template, not YAML",
+        )
+        .help("render it first, as with `helm template`, and pass the result"),
+        None if text.contains('\u{a0}') => {
+            error.help("the document has a no-break space, which YAML does not take for a space")
+        }
+        None => error,
+    }
+}
+
+/// Where a `{{` stands on the line that failed, or in place of a key or a value before it.
+fn template_action(text: &str, failed_at: usize) -> Option<usize> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let has_failed = failed_at < start + line.len();
+        match line.split_once("{{") {
+            Some((before, _)) if has_failed || before.trim().is_empty() || before.trim().ends_with([':', '-']) => {
+                return Some(start + before.len());
+            }
+            _ if has_failed => break,
+            _ => start += line.len(),
+        }
+    }
+    None
 }

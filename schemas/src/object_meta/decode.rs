@@ -132,7 +132,7 @@ fn decode_struct(
 ) -> Map<String, Value> {
     let names = || fields.iter().map(|(name, _)| *name);
     for key in map.keys().filter(|key| !names().any(|name| name == *key)) {
-        findings.push(field_error::unknown(&format!("{path}.{key}"), suggest::closest(key, names())));
+        findings.push(field_error::unknown(&format!("{path}.{key}"), suggest::did_you_mean(key, names())));
     }
     let field = |(name, shape): &(&str, Shape)| {
         let value =

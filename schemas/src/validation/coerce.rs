@@ -64,7 +64,7 @@ impl Pruner<'_> {
                 None if keep.unknown => {}
                 None => {
                     let known = schema.into_iter().flat_map(|schema| schema.properties.keys().map(String::as_str));
-                    self.findings.push(field_error::unknown(&path.to_string(), suggest::closest(name, known)));
+                    self.findings.push(field_error::unknown(&path.to_string(), suggest::did_you_mean(name, known)));
                     return false;
                 }
             }

@@ -58,7 +58,10 @@ impl Endpoint {
             Write::UpdateStatus { old } => (Some(old), true),
         };
         if let Some(old) = &mut old {
+            old["apiVersion"] = object["apiVersion"].clone();
             metadata::complete(&mut old["metadata"], None, self.scope);
+        } else {
+            metadata::forget(&mut object["metadata"], &metadata::DELETION);
         }
         let old = old.as_ref();
         metadata::complete(&mut object["metadata"], old.map(|old| &old["metadata"]), self.scope);
@@ -75,7 +78,7 @@ impl Endpoint {
             findings.extend(duplicates);
         }
         findings.extend(self.run_rules(object, old, &findings));
-        metadata::forget_assigned(&mut object["metadata"]);
+        metadata::forget(&mut object["metadata"], &metadata::ASSIGNED);
         findings
     }
 

@@ -9,14 +9,15 @@ use crate::object_meta::{self, NameRule};
 use crate::{Finding, Scope};
 
 /// The fields whose values only a real server knows.
-const ASSIGNED: [&str; 6] = ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
-const DELETION: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
+pub const ASSIGNED: [&str; 6] =
+    ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
+pub const DELETION: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
 /// Stands for the five random characters after a `generateName`.
 const NAME_SUFFIX: &str = "xxxxx";
 
 /// Fills in what kubectl and the server would. An update inherits from `old`.
 pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
-    forget_assigned(metadata);
+    forget(metadata, &ASSIGNED);
     let Some(fields) = metadata.as_object_mut() else { return };
     fields.insert("generation".into(), 1.into());
     match scope {
@@ -37,9 +38,9 @@ pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
     fields.extend(DELETION.iter().filter_map(|&name| Some((name.to_owned(), old?.get(name)?.clone()))));
 }
 
-pub fn forget_assigned(metadata: &mut Value) {
+pub fn forget(metadata: &mut Value, names: &[&str]) {
     if let Some(fields) = metadata.as_object_mut() {
-        fields.retain(|name, _| !ASSIGNED.contains(&name.as_str()));
+        fields.retain(|name, _| !names.contains(&name.as_str()));
     }
 }
 

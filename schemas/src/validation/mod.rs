@@ -20,7 +20,7 @@ use serde_json::Value;
 pub(crate) use self::endpoint::MAX_STORED_BYTES;
 use self::endpoint::{Endpoint, Write};
 use crate::manifest::{self, Manifest};
-use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
+use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text, suggest};
 
 /// An API server that has some CRDs installed, and answers dry runs.
 ///
@@ -143,7 +143,10 @@ impl Validator {
             Finding::error("unknown-kind", Origin::default(), message).at(path)
         };
         let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
-        let kind = self.kinds.get(&(group.to_owned(), name.to_owned())).ok_or_else(|| no_match("kind"))?;
+        let kind = self.kinds.get(&(group.to_owned(), name.to_owned())).ok_or_else(|| {
+            let in_group = self.kinds.keys().filter(|(known, _)| known == group).map(|(_, kind)| kind);
+            Finding { help: suggest::did_you_mean(name, in_group), ..no_match("kind") }
+        })?;
         let served = || kind.endpoints.iter().filter(|endpoint| endpoint.version.served);
         let endpoint = served().find(|endpoint| endpoint.version.name == version).ok_or_else(|| {
             let versions: Vec<_> = served().map(|endpoint| endpoint.version.name.as_str()).collect();

@@ -268,8 +268,8 @@ impl<'a> OpenApi<'a> {
             |member: &Value| go_text::quote(&member.as_str().map_or_else(|| go_text::json(member), str::to_owned));
         let supported = members.iter().map(quoted).collect::<Vec<_>>().join(", ");
         let text = format!("Unsupported value: {}: supported values: {supported}", go_text::value(value));
-        let closest = value.as_str().and_then(|text| suggest::closest(text, members.iter().filter_map(Value::as_str)));
-        let help = closest.map(|member| format!("did you mean `{member}`?"));
+        let help =
+            value.as_str().and_then(|text| suggest::did_you_mean(text, members.iter().filter_map(Value::as_str)));
         self.fail(schema, "enum", path, |full| Finding { help, ..field_error::error("unsupported-value", full, text) });
     }
 

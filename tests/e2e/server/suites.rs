@@ -9,7 +9,11 @@ use crate::crdsmith;
 /// Runs `crdsmith test` offline and on the real server, which must say the same.
 fn both_ways(test: impl Fn() -> Command) -> Finished {
     let (offline, real) = (test().run(), test().arg("--kubeconfig").arg(Server::shared().kubeconfig()).run());
-    assert_eq!((offline.code, offline.output()), (real.code, real.output()));
+    // Cargo says so when it has to wait for another test.
+    let report = |run: &Finished| {
+        Vec::from_iter(run.output().lines().filter(|line| !line.contains("Blocking")).map(str::to_owned))
+    };
+    assert_eq!((offline.code, report(&offline)), (real.code, report(&real)));
     offline
 }
 

@@ -66,6 +66,10 @@ fn folders_hold_other_kinds_which_are_counted() {
     project.write("deploy/a.yml", widget("a", "").replace("/v1", "/v2"));
     validate(&project, &["deploy"]).exits(1).says(r#"no matches for kind "Widget" in version "server.test/v2""#);
 
+    project.write("deploy/deep/b.json", "").write("deploy/c.yaml", widget("c", "").replace("Widget", "widget"));
+    validate(&project, &["deploy/c.yaml"]).exits(1).says("did you mean `Widget`?");
+    validate(&project, &["deploy/deep"]).exits(2).says("holds no document");
+
     project.write("deploy/broken.yaml", "a: [");
     validate(&project, &["deploy"]).exits(2).says("broken.yaml:1:").says("no matches for kind");
 }

@@ -38,6 +38,7 @@ pub fn spoil(dice: &mut Dice, crd: &mut Value) {
         1 => version(dice),
         2 => conversion(dice),
         3 => pointers(dice),
+        4 if dice.one_in(2) => return add_version(dice, &mut crd["spec"]["versions"]),
         _ => return spoil_schema(dice, &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]),
     };
     merge(crd.pointer_mut(part).unwrap(), &dice.member(&choices));
@@ -56,6 +57,17 @@ fn spoil_schema(dice: &mut Dice, root: &mut Value) {
             merge(root.pointer_mut(part).unwrap(), &mistake);
         }
     }
+}
+
+/// A second version, which may share its schema and its selectable fields with the first.
+fn add_version(dice: &mut Dice, versions: &mut Value) {
+    versions[0]["schema"]["openAPIV3Schema"]["properties"] = json!({"a": {"type": "string"}});
+    versions[0]["selectableFields"] = json!([{"jsonPath": ".a"}]);
+    let mut second = versions[0].clone();
+    merge(&mut second, &json!({"name": dice.pick(&["v2", "v2", "v2", "v1"]), "storage": dice.one_in(8)}));
+    second["schema"]["openAPIV3Schema"]["title"] = json!(dice.pick(&["", "Second"]));
+    second["selectableFields"] = dice.member(&json!([[], [{"jsonPath": ".a"}]]));
+    versions.as_array_mut().unwrap().push(second);
 }
 
 /// A JSON pointer into the CRD, and entries of which one is to be added there.

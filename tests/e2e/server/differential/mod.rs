@@ -58,11 +58,13 @@ impl Comparison {
         while run.crds.iter().chain(&run.writes).sum::<usize>() < cases {
             round += 1;
             run.round(&format!("r{round}.s{seed}.differential.test"));
+            println!("seed {seed}: CRDs {:?} and writes {:?} accepted and refused", run.crds, run.writes);
+            assert!(run.disagreements.is_empty(), "{}", run.disagreements.join("\n\n"));
         }
-        let Self { crds, writes, disagreements, .. } = run;
-        println!("seed {seed}: CRDs accepted and refused {crds:?}, writes accepted and refused {writes:?}");
-        assert!(disagreements.is_empty(), "{} disagreements:\n\n{}", disagreements.len(), disagreements.join("\n\n"));
-        assert!(crds.iter().chain(&writes).all(|count| *count > 50), "the cases are too one-sided to show much");
+        assert!(
+            run.crds.iter().chain(&run.writes).all(|count| *count > 50),
+            "the cases are too one-sided to show much"
+        );
     }
 
     fn round(&mut self, domain: &str) {

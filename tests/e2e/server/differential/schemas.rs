@@ -10,7 +10,15 @@ use crate::server::widget_crd;
 const FIELDS: [&str; 4] = ["a", "b", "c", "d"];
 
 pub fn crd(dice: &mut Dice, group: &str) -> Value {
-    let root = json!({"type": "object", "properties": {"spec": object(dice, 2), "status": object(dice, 1)}});
+    let mut root = json!({"type": "object", "properties": {"spec": object(dice, 2), "status": object(dice, 1)}});
+    let name = json!({"type": "object", "properties": {"name": {"type": "string", "pattern": "[0-7]$"}}});
+    match dice.below(8) {
+        0 => root["properties"]["metadata"] = name,
+        1 => root["required"] = json!([dice.pick(&["spec", "status", "metadata"])]),
+        2 => root["x-kubernetes-preserve-unknown-fields"] = json!(true),
+        3 => root["properties"]["status"]["default"] = json!({}),
+        _ => {}
+    }
     let mut crd = widget_crd(group, &root);
     crd["spec"]["versions"][0]["subresources"] = dice.member(&json!([
         {}, {"status": {}}, {"status": {}},

@@ -64,6 +64,7 @@ pub fn metadata(dice: &mut Dice, name: &str) -> Value {
             ("finalizers", json!([["a.b/c"], ["a b"], ["orphan", "foregroundDeletion"], []])),
             ("ownerReferences", json!([[owner], [owner, owner], [{"name": "a"}], [{"nmae": "a"}]])),
             ("creationTimestamp", json!([null, "2024-01-01T01:00:00+01:00", "yesterday"])),
+            ("deletionTimestamp", json!(["2024-01-01T00:00:00Z"])),
             ("generateName", json!(["a-", "A/", ""])),
             ("lables", json!([{}])),
             ("name", json!([misnamed])),
