@@ -23,6 +23,7 @@ mod validation;
 
 pub use crd::*;
 pub use finding::{Finding, Severity};
+pub use formats::Format;
 pub use origin::{KeywordOrigins, Origin};
 pub use release::Release;
 pub use schema::*;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crdsmith_schemas::{AdditionalProperties, JsonType, ListType, Release, Schema};
+use crdsmith_schemas::{AdditionalProperties, Format, JsonType, ListType, Release, Schema};
 
 use super::attempts::Attempt;
 use super::description;
@@ -72,6 +72,9 @@ impl<'a> Lowering<'a> {
         let mut node = ty.keywords();
         node.description = (!place.hides_descriptions).then(|| description::of(self.api, ty, place.docs)).flatten();
         self.check_values(&node);
+        if !ty.constraints.exact && !self.kind.resource.controller_gen {
+            keep_lists_out(&mut node);
+        }
         if place.nullable {
             self.allow_null(&mut node, ty);
         }
@@ -178,6 +181,15 @@ pub(super) fn dotted(path: &[Step<'_>]) -> String {
         .expect("a string takes any text");
     }
     text
+}
+
+/// The server's check of types lets any list pass for a string that has a format. A length says nothing of a list, so
+/// "not empty" refuses those, and no string that the format allows.
+fn keep_lists_out(node: &mut Schema) {
+    let refuses_empty = node.format.as_deref().and_then(Format::named).is_some_and(|format| !format.accepts(""));
+    if node.ty == Some(JsonType::String) && refuses_empty && node.values.is_none() {
+        node.not = Some(Box::new(Schema { max_length: Some(0), ..Schema::default() }));
+    }
 }
 
 fn states_int_or_string(junctors: &[Schema]) -> bool {

@@ -92,6 +92,10 @@ impl Wiring<'_> {
             (Style::Named, _) => {
                 let mut part = constants(item).and(self.fields(fields, &object.name)?);
                 part.closed = item.denies_unknown_fields;
+                if item.core.is_some() {
+                    // k8s-openapi never writes null, and Kubernetes' own schemas have no place for it.
+                    part.properties.iter_mut().for_each(|property| property.ty.optional = false);
+                }
                 Ok(self.finish(part, object))
             }
             (Style::Tuple, _) => self.tuple(origin),

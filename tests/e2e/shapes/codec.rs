@@ -13,8 +13,10 @@ pub struct Codec {
 
 impl Codec {
     pub fn build(project: Project) -> Self {
-        let build =
-            project.cargo().args(["build", "--example", "codec", "--message-format", "json-render-diagnostics"]).run();
+        let build = project
+            .cargo()
+            .args(["build", "--quiet", "--example", "codec", "--message-format", "json-render-diagnostics"])
+            .run();
         let mut messages = build
             .succeeds()
             .stdout

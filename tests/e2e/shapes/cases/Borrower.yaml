@@ -14,7 +14,7 @@
   refused: Unsupported value
 - spec: {tolerations: [{key: a, effect: NoSchedule}, {effect: ""}]}
 - {spec: {tolerations: [{effect: Never}]}, refused: Unsupported value}
-- {spec: {port: {containerPort: 80}}, stored: {port: {containerPort: 80, protocol: TCP}}}
+- {spec: {port: {containerPort: 80, name: null, protocol: null}}, stored: {port: {containerPort: 80, protocol: TCP}}}
 - spec: {resources: {limits: {cpu: 500m}, claims: [{name: a}]}}
 - {spec: {resources: {claims: [{name: a}, {name: a}]}}, refused: Duplicate value}
 - spec: {claim: {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, spec: {volumeName: b}}}

@@ -12,6 +12,7 @@
 - {spec: {plainName: a}, refused: at least 2 chars}
 - spec: {host: example.com, protocol: tcp, ports: [80, null]}
 - {spec: {host: "not a host"}, refused: hostname}
+- {spec: {host: []}, refused: spec.host}
 - {spec: {protocol: sctp}, refused: Unsupported value}
 - {spec: {ports: [81]}, refused: Unsupported value}
 - spec: {nested: [{a: bc}, {}]}

@@ -27,6 +27,8 @@
 - {spec: {time: "2030-01-02T03:04:05"}, refused: spec.time}
 - {spec: {time: "2030-01-02T03:04:05+99:00"}, refused: spec.time}
 - {spec: {time: "2030-02-30T03:04:05Z"}, refused: spec.time}
+- {spec: {time: []}, refused: spec.time}
+- {spec: {v4: [10.0.0.1]}, refused: spec.v4}
 - spec: {address: 10.0.0.1, v4: 255.255.255.255, v6: "::ffff:10.0.0.1"}
 - spec: {address: "2001:db8::1", v6: "::"}
 - {spec: {address: 010.0.0.1}, refused: spec.address}
