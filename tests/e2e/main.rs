@@ -8,6 +8,7 @@ mod manual;
 mod rust;
 mod server;
 mod shapes;
+mod terraform;
 
 use std::path::Path;
 use std::process::Command;

@@ -3,12 +3,15 @@
 mod process;
 mod project;
 mod server;
+pub mod terraform;
+mod webhook;
 
 use std::path::Path;
 
 pub use process::{Finished, Run, tool};
 pub use project::Project;
 pub use server::{Response, Server, crypto_provider};
+pub use webhook::serve_webhook;
 
 /// The root of the repository.
 pub fn repository() -> &'static Path {

@@ -37,6 +37,9 @@ pub fn settings(config: &Config, diagnostics: &Diagnostics) {
             "a provider's name starts with a letter, and has only lower-case letters, digits and single dashes";
         fail("provider", message, r#"provider = "my-operator""#);
     }
+    if terraform.provider.as_deref().is_some_and(|name| name.starts_with(names::RESERVED_PREFIX)) {
+        fail("provider", "a provider's name cannot start with `terraform-`", r#"provider = "acme""#);
+    }
     if terraform.source.as_deref().is_some_and(|it| !is_path(it, ".-:") || !(2..=3).contains(&it.split('/').count())) {
         fail("source", "a provider's address is `namespace/name` or `host/namespace/name`", r#"source = "acme/redis""#);
     }

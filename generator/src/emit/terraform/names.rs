@@ -3,12 +3,15 @@
 use crate::config::Config;
 use crate::model::{Property, Resource, Scalar, Shape, Type};
 
+/// Terraform refuses a provider whose name starts with this.
+pub(super) const RESERVED_PREFIX: &str = "terraform-";
+
 /// The configured name of the provider, or else the project's, cut down to the letters, digits and dashes it may have.
 pub fn provider_name(project: &str, config: &Config) -> String {
     config.terraform.provider.clone().unwrap_or_else(|| {
         // An underscore would end the provider's name inside a resource's.
         let name = snake_case(&project.to_lowercase()).replace('_', "-");
-        name.strip_prefix("terraform-provider-").map_or_else(|| name.clone(), str::to_owned)
+        name.trim_start_matches("terraform-provider-").trim_start_matches(RESERVED_PREFIX).to_owned()
     })
 }
 
@@ -121,5 +124,6 @@ mod tests {
         let name = |project| provider_name(project, &Config::default());
         assert_eq!(name("My_Operator"), "my-operator");
         assert_eq!(name("terraform-provider-acme"), "acme");
+        assert_eq!(name("terraform-operator"), "operator");
     }
 }

@@ -1,7 +1,9 @@
 //! The provider's pages in the registry: each named type once a page, and linked.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use minijinja::value::Serde;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::catalog::{self, Attribute, Catalog, Mode};
@@ -17,12 +19,12 @@ use crate::model::{Immutability, Kind, ObjectId, Scalar, Shape, Type};
 const MAX_PAGE_BYTES: usize = 500_000;
 
 pub fn write(catalog: &Catalog, examples: &[Example], output: &mut Output) {
-    let mut index = Vec::new();
+    let (mut index, mut sections) = (Vec::new(), Sections::new());
     for (kind, example) in catalog.api.kinds.iter().zip(examples) {
         let resource = &kind.resource;
         let file = format!("{}_{}.md", names::kind_name(resource), names::version_name(resource));
         for (dir, is_resource) in [("resources", true), ("data-sources", false)] {
-            let text = Page::new(catalog, kind, example, is_resource).fitted(output);
+            let text = Page::new(catalog, kind, example, is_resource).fitted(output, &mut sections);
             output.folder.add(format!("docs/{dir}/{file}"), text);
         }
         index.push(json!({
@@ -34,6 +36,16 @@ pub fn write(catalog: &Catalog, examples: &[Example], output: &mut Output) {
     }
     let context = json!({"kinds": index, "example": output.render("provider.tf", json!({}))});
     output.folder.add("docs/index.md", output.render("index.md", context));
+}
+
+/// The sections that pages of full length share, by type and by whether it is configurable.
+type Sections = HashMap<(ObjectId, bool), minijinja::Value>;
+
+#[derive(Serialize)]
+struct Context {
+    #[serde(flatten)]
+    page: Value,
+    sections: Vec<minijinja::Value>,
 }
 
 struct Page<'a> {
@@ -61,20 +73,28 @@ impl<'a> Page<'a> {
     }
 
     /// A page that is too long loses its later paragraphs, then all its prose, then its last types.
-    fn fitted(mut self, output: &Output) -> String {
+    fn fitted(mut self, output: &Output, sections: &mut Sections) -> String {
         let mut shorter = [markdown::summary, |_: &str| String::new()].into_iter();
-        loop {
-            let text = output.render("page.md", self.context(&output.provider));
-            if text.len() < MAX_PAGE_BYTES || self.objects.is_empty() {
-                return text;
-            }
+        let mut text = self.render(output, sections);
+        while text.len() >= MAX_PAGE_BYTES && !self.objects.is_empty() {
             if let Some(prose) = shorter.next() {
                 self.prose = prose;
             } else {
                 let kept = self.objects.len() * 3 / 4;
                 self.omitted += self.objects.drain(kept..).len();
             }
+            text = self.render(output, &mut Sections::new());
         }
+        text
+    }
+
+    fn render(&self, output: &Output, known: &mut Sections) -> String {
+        let section = |&id: &ObjectId| {
+            let entry = known.entry((id, self.configurable.contains(&id)));
+            entry.or_insert_with(|| Serde(self.section(id)).into()).clone()
+        };
+        let sections: Vec<minijinja::Value> = self.objects.iter().map(section).collect();
+        output.render("page.md", Context { page: self.context(&output.provider), sections })
     }
 
     fn context(&self, provider: &str) -> Value {
@@ -106,7 +126,6 @@ impl<'a> Page<'a> {
             "introduction": introduction.into_iter().flatten().collect::<Vec<_>>(),
             "example": markdown::fenced("terraform", example.trim_end()),
             "root": self.section(catalog::root_of(self.kind)),
-            "sections": self.objects.iter().map(|&id| self.section(id)).collect::<Vec<_>>(),
             "omitted": self.omitted,
         })
     }

@@ -26,6 +26,7 @@ import (
 type schemas struct {
 	resource, readOnly lazy[map[string]schema.Attribute]
 	dataSource         lazy[map[string]datasource.Attribute]
+	objectType         lazy[types.ObjectType]
 }
 
 type lazy[T any] struct {
@@ -65,6 +66,10 @@ func (o *Object) DataSourceAttributes() map[string]datasource.Attribute {
 	return maps.Clone(o.dataSourceAttributes())
 }
 
+func (o *Object) objectType() types.ObjectType {
+	return o.schemas.objectType.get(func() types.ObjectType { return types.ObjectType{AttrTypes: o.AttributeTypes()} })
+}
+
 func (o *Object) resourceAttributes(readOnly bool) map[string]schema.Attribute {
 	cache := &o.schemas.resource
 	if readOnly {
@@ -99,24 +104,25 @@ func (f *Field) resourceAttribute() schema.Attribute {
 	computed := f.Mode == Computed || f.Mode == ReadOnly || planned != nil
 	var nested schema.NestedAttributeObject
 	if object := t.nested(); object != nil {
-		nested.Attributes = object.resourceAttributes(f.Mode == ReadOnly)
+		// Unless it is given a nested attribute's type, the framework builds it anew for each path that it visits.
+		nested.Attributes, nested.CustomType = object.resourceAttributes(f.Mode == ReadOnly), object.objectType()
 	}
 
 	switch {
 	case t.Kind == KindObject:
 		return schema.SingleNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			Attributes: nested.Attributes, Default: static(planned, objectdefault.StaticValue),
+			Attributes: nested.Attributes, CustomType: nested.CustomType, Default: static(planned, objectdefault.StaticValue),
 		}
 	case t.Kind == KindList && t.nested() != nil:
 		return schema.ListNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			NestedObject: nested, Default: static(planned, listdefault.StaticValue),
+			NestedObject: nested, CustomType: t.AttrType().(types.ListType), Default: static(planned, listdefault.StaticValue),
 		}
 	case t.Kind == KindMap && t.nested() != nil:
 		return schema.MapNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			NestedObject: nested, Default: static(planned, mapdefault.StaticValue),
+			NestedObject: nested, CustomType: t.AttrType().(types.MapType), Default: static(planned, mapdefault.StaticValue),
 		}
 	case t.Kind == KindList:
 		return schema.ListAttribute{

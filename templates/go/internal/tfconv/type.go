@@ -140,7 +140,7 @@ func (t *Type) resolve() {
 		case KindMap:
 			t.attrType = types.MapType{ElemType: t.Elem.AttrType()}
 		case KindObject:
-			t.attrType = types.ObjectType{AttrTypes: t.Object.AttributeTypes()}
+			t.attrType = t.Object.objectType()
 		default:
 			t.attrType = types.StringType
 		}

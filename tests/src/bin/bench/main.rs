@@ -4,6 +4,7 @@ mod example_crates;
 mod generate;
 mod measure;
 mod validate;
+mod provider;
 
 /// The arguments pick benchmarks by name.
 const BENCHMARKS: &[(&str, fn())] = &[
@@ -13,6 +14,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("many-kinds", generate::many_kinds),
     ("derive", generate::derive_cost),
     ("validate", validate::run),
+    ("provider", provider::against_kubernetes_manifest),
 ];
 
 fn main() {

@@ -49,7 +49,8 @@ func Run(t *testing.T, provider *tfkube.Provider, root string) {
 			}
 			must(t, err)
 			l := life{t: t, kind: kind, typeName: name, all: server.client.Resource(kind.GroupVersionResource())}
-			l.run(provider, string(config))
+			// The CLI loads every schema for each of its many runs, so it is shown only this kind's.
+			l.run(&tfkube.Provider{Name: provider.Name, Version: provider.Version, Kinds: []*tfkube.Kind{kind}}, string(config))
 			if t.Failed() {
 				t.Logf("If the API's rules refuse the example, write one that they accept in testdata/%s.tf.", name)
 			}

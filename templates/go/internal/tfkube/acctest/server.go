@@ -63,6 +63,9 @@ func startServer(t *testing.T) *server {
 	return &server{config: config, client: client}
 }
 
+// tether kills a program when its standard input closes, as it does even if the test panics or is killed.
+const tether = `trap '' INT; "$@" </dev/null & read -r _; kill -9 $!; wait`
+
 // start runs a program until the test ends, and gives the path of its log.
 func start(t *testing.T, dir, program string, arguments ...string) string {
 	log, err := os.Create(filepath.Join(dir, program+".log"))
@@ -71,12 +74,18 @@ func start(t *testing.T, dir, program string, arguments ...string) string {
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 		program = filepath.Join(assets, program)
 	}
-	command := exec.CommandContext(t.Context(), program, arguments...)
-	command.Stdout, command.Stderr = log, log
-	if err := command.Start(); err != nil {
+	if program, err = exec.LookPath(program); err != nil {
 		t.Fatalf("%v\nPut it on PATH or in KUBEBUILDER_ASSETS, %s", err, installHint)
 	}
-	t.Cleanup(func() { _ = command.Wait() })
+	command := exec.Command("sh", append([]string{"-c", tether, "sh", program}, arguments...)...)
+	command.Stdout, command.Stderr = log, log
+	leash, err := command.StdinPipe()
+	must(t, err)
+	must(t, command.Start())
+	t.Cleanup(func() {
+		leash.Close()
+		_ = command.Wait()
+	})
 	return log.Name()
 }
 
