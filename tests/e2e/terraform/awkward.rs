@@ -18,7 +18,7 @@ fn generated() -> &'static Generated {
     static GENERATED: LazyLock<Generated> = LazyLock::new(|| {
         let project = Project::fixture("terraform/awkward");
         let provider = generate_provider(&project, "awkward", "awkward");
-        install_crds(&project);
+        install_crds(&project, Server::shared());
         let example = project.read("generated/terraform/examples/resources/awkward_widget_v1/resource.tf");
         Generated { provider, example, page: project.read("generated/terraform/docs/resources/widget_v1.md") }
     });
@@ -37,11 +37,7 @@ impl Widget {
     }
 
     fn with(&self, spec: &str) -> &Workspace {
-        self.workspace.configure(&resource(
-            "awkward_widget_v1",
-            self.namespace,
-            &format!("spec = {{\n{spec}\n}}"),
-        ))
+        self.workspace.configure(&resource("awkward_widget_v1", self.namespace, &format!("spec = {{\n{spec}\n}}")))
     }
 
     fn path(&self) -> String {

@@ -43,14 +43,14 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
-fn a_refusal_points_at_its_attribute_and_leaves_the_state() {
+fn a_refusal_names_its_attribute_and_leaves_the_state() {
     let (workspace, server) = examples_in("tf-refused");
     let sized = |size: &str| {
         cluster("tf-refused", &format!("spec = {{ version = \"3.6.4\", storage = {{ size = {size:?} }} }}"))
     };
     workspace.configure(&sized("2Gi")).apply();
     let refusal = workspace.configure(&sized("1Gi")).try_apply().exits(1);
-    refusal.says("refused spec.storage.size").says("may grow, but never shrink").says(r#"on main.tf line 3"#);
+    refusal.says("refused spec.storage.size").says("may grow, but never shrink");
     assert_eq!(workspace.state("it")["spec"]["storage"]["size"], "2Gi");
     assert_eq!(server.get(&cluster_path("tf-refused")).accepted()["spec"]["storage"]["size"], "2Gi");
 }

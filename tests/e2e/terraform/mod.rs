@@ -4,6 +4,7 @@ mod admission;
 mod affinity;
 mod awkward;
 mod budgets;
+mod conformance;
 mod connection;
 mod corpus;
 mod crd_input;
@@ -44,10 +45,29 @@ fn generate_provider(project: &Project, name: &str, build: &str) -> Provider {
     Provider::build(name, &source, build)
 }
 
-fn install_crds(project: &Project) {
+fn install_crds(project: &Project, server: &Server) {
     for text in project.files("generated/crds").into_values() {
-        Server::shared().install(&crdsmith_tests::yaml(&String::from_utf8(text).unwrap()));
+        server.install(&crdsmith_tests::yaml(&String::from_utf8(text).unwrap()));
     }
+}
+
+/// Applies the example of every resource of a project, to a server of their own. The next plan must be empty.
+fn apply_all_examples(project: &Project, name: &str) -> (Workspace, Server) {
+    let (provider, server) = (generate_provider(project, name, name), Server::start());
+    install_crds(project, &server);
+    let workspace = Workspace::new(&provider, &server);
+    for (path, text) in project.files("generated/terraform/examples/resources") {
+        if let Some(resource_type) = path.strip_suffix("/resource.tf") {
+            // Two versions of a kind would make the same object.
+            let text = String::from_utf8(text).unwrap();
+            let own_name = format!("= \"{}\"", resource_type.replace('_', "-"));
+            workspace.project.write(&format!("examples/{resource_type}.tf"), &text);
+            workspace.project.write(&format!("{resource_type}.tf"), text.replacen("= \"example\"", &own_name, 1));
+        }
+    }
+    workspace.run("fmt -check -diff examples").succeeds();
+    workspace.apply();
+    (workspace, server)
 }
 
 /// A resource called `it`, for an object called `it`.
