@@ -1,11 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
-
-use super::Config;
 
 /// The `[docs]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -20,13 +18,6 @@ pub struct Docs {
     /// YAML front matter for every page. In its strings, `{title}` stands for the page's title.
     #[schemars(with = "serde_json::Map<String, Value>")]
     pub front_matter: IndexMap<String, Value>,
-    /// Show the Terraform names of resources and fields. The default is true.
+    /// Show the Terraform names of resources and fields. The default is whether `outputs` includes Terraform.
     pub terraform_names: Option<bool>,
-}
-
-impl Docs {
-    /// Every folder that may hold docs.
-    pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
-        vec![config.output_dir(out, config.docs.dir.as_deref(), "docs")]
-    }
 }

@@ -19,6 +19,7 @@ use self::kinds::{KindSection, Versions};
 use self::objects::{Catalogue, ObjectSection};
 use super::example::Examples;
 use super::{Input, markdown, terraform, yaml};
+use crate::config::Output;
 use crate::diagnostics::Diagnostics;
 use crate::files::{Folder, HEADER};
 
@@ -26,7 +27,9 @@ const INDEX: &str = "index.md";
 
 pub fn emit(input: &Input<'_>, _diagnostics: &Diagnostics) -> Vec<Folder> {
     let config = &input.config.docs;
-    let provider = config.terraform_names.unwrap_or(true).then(|| terraform::provider_name(input.name, input.config));
+    let has_terraform = input.config.outputs.as_ref().is_none_or(|outputs| outputs.contains(&Output::Terraform));
+    let provider =
+        config.terraform_names.unwrap_or(has_terraform).then(|| terraform::provider_name(input.name, input.config));
     let site = Site { input, examples: Examples::new(input), provider, templates: templates() };
     let title = config.title.as_deref().unwrap_or("API reference");
     let kinds = kinds::by_name(input.api);

@@ -9,7 +9,7 @@ mod samples;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crdsmith_schemas::{Crd, Finding};
+use crdsmith_schemas::{Crd, Finding, Validator};
 use serde_json::Value;
 
 use self::draft::{Choices, Decision, Draft};
@@ -55,8 +55,12 @@ impl<'a> Examples<'a> {
             None => (None, self.input.config.default_gates()),
         };
         let draft = |choices: &Choices| Draft::of(self.input.api, kind, &gates, &self.samples, choices);
-        let _ = crd;
-        search(draft, |_| Vec::new()) // SKELETON
+        // A built-in kind has no CRD to ask.
+        let server = crd.map(|crd| Validator::new([crd.clone()], self.input.config.kubernetes));
+        search(draft, |object| {
+            let refusal = server.as_ref().and_then(|server| server.create(object).err());
+            refusal.into_iter().flat_map(|refusal| refusal.findings).filter(Finding::is_error).collect()
+        })
     }
 }
 
