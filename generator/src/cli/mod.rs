@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod diff;
 mod generate;
 mod import;
 mod init;
@@ -46,6 +47,7 @@ enum Command {
     Lint(lint::Args),
     Validate(validate::Args),
     Test(test::Args),
+    Diff(diff::Args),
     Import(import::Args),
     Init(init::Args),
     /// Print the script that completes crdsmith's commands in a shell
@@ -81,6 +83,7 @@ fn run(command: Command, session: &Session) -> Result<(), Failed> {
         Command::Lint(args) => lint::run(&args, session),
         Command::Validate(args) => validate::run(&args, session),
         Command::Test(args) => test::run(&args, session),
+        Command::Diff(args) => diff::run(&args, session),
         Command::Import(args) => import::run(&args, session),
         Command::Init(args) => init::run(&args, session),
         Command::Completions { shell } => {

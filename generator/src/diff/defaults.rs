@@ -1,0 +1,57 @@
+//! Changes to defaults.
+
+use crdsmith_schemas::Schema;
+use serde_json::{Map, Value};
+
+use super::Rule;
+use super::schemas::Pair;
+
+impl Pair<'_> {
+    pub fn default(&mut self, was_required: bool) {
+        let (old, new) = (self.old, self.new);
+        let predicate = match (&old.default, &new.default) {
+            (None, Some(added)) if !was_required => format!("now has the default `{added}`"),
+            (Some(removed), None) => format!("no longer has the default `{removed}`"),
+            (Some(from), Some(to)) if effect(from, old, new) != effect(to, old, new) => {
+                format!("changed its default from `{from}` to `{to}`")
+            }
+            _ => return,
+        };
+        let change = self.report(Rule::DefaultChanged, "default", &predicate);
+        // A default is written into each object that is stored while it applies.
+        if old.default.is_some() {
+            change.spare_stored_objects();
+        }
+    }
+}
+
+/// What a default comes to in the fields that both schemas have, with those fields' own defaults filled in.
+/// So a struct's default does not change because the struct gains a field.
+fn effect(value: &Value, old: &Schema, new: &Schema) -> Value {
+    let within = |value, old: Option<&Schema>, new: Option<&Schema>| match old.zip(new) {
+        Some((old, new)) => effect(value, old, new),
+        None => value.clone(),
+    };
+    match value {
+        Value::Array(items) => {
+            items.iter().map(|item| within(item, old.items.as_deref(), new.items.as_deref())).collect()
+        }
+        Value::Object(members) => {
+            let filled = new.properties.iter().filter_map(|(name, field)| Some((name, field.default.as_ref()?)));
+            let shared = filled.chain(members).filter_map(|(name, member)| {
+                let [old, new] = [old, new].map(|node| node.properties.get(name).or(node.map_values()));
+                (old.is_some() == new.is_some()).then(|| (name.clone(), within(member, old, new)))
+            });
+            shared.collect::<Map<_, _>>().into()
+        }
+        scalar => plain(scalar),
+    }
+}
+
+/// With `1.0` as `1`, which is how the server sees it.
+pub(super) fn plain(value: &Value) -> Value {
+    match value.as_f64() {
+        Some(number) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,64 @@
+//! What the old schema settles about the facts that a condition asks for.
+
+use crdsmith_schemas::Schema;
+use crdsmith_schemas::cel::demands::{Demand, Fact, Logic};
+
+use super::limits::allowed_values;
+use super::schemas::{ENVELOPE, keeps_unknown};
+
+/// What is left open of a fact about the node that `old` and `new` describe.
+pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> Demand {
+    let open = Logic::Atom(fact.clone());
+    let steps = match fact {
+        Fact::Present(place) | Fact::Null(place) | Fact::Equals(place, _) => &place.steps,
+        Fact::Unchanged(steps) => steps,
+        Fact::Creating | Fact::Other(_) => return open,
+    };
+    match (fact, Field::at(steps, old, new, is_root)) {
+        (_, Field::Unknown) => open,
+        (_, Field::New) => Logic::constant(matches!(fact, Fact::Unchanged(_))),
+        (Fact::Present(_), Field::Old { is_always_there: true, .. }) => Logic::constant(true),
+        (Fact::Null(_), Field::Old { node, .. }) if steps.is_empty() || !node.nullable || node.values.is_some() => {
+            Logic::constant(false)
+        }
+        (Fact::Equals(place, value), Field::Old { node, .. }) => {
+            let Some(values) = allowed_values(node) else { return open };
+            let Some(index) = values.iter().position(|it| it == value) else { return Logic::constant(false) };
+            // "This one, and none before it" makes the values exclude each other, and the last is what remains.
+            let is = |value: &serde_json::Value| Logic::Atom(Fact::Equals(place.clone(), value.clone()));
+            Logic::all(
+                values[..index].iter().map(|earlier| !is(earlier)).chain((index + 1 < values.len()).then_some(open)),
+            )
+        }
+        _ => open,
+    }
+}
+
+enum Field<'a> {
+    Old {
+        node: &'a Schema,
+        is_always_there: bool,
+    },
+    /// No object that the old schema took can have it.
+    New,
+    Unknown,
+}
+
+impl<'a> Field<'a> {
+    fn at(steps: &[String], old: &'a Schema, new: &Schema, is_root: bool) -> Self {
+        let (mut old, mut new, mut is_always_there) = (old, Some(new), true);
+        for (depth, step) in steps.iter().enumerate() {
+            new = new.and_then(|new| new.properties.get(step));
+            let Some(field) = old.properties.get(step) else {
+                let is_envelope = (is_root && depth == 0 || old.embedded_resource) && ENVELOPE.contains(&step.as_str())
+                    || steps[..depth].iter().any(|step| step == "metadata");
+                let was_open = keeps_unknown(old) || old.map_values().is_some() || is_envelope;
+                return if was_open || new.is_none_or(|new| new.default.is_some()) { Self::Unknown } else { Self::New };
+            };
+            is_always_there &=
+                (old.required.contains(step) || field.default.is_some()) && (depth == 0 || !old.nullable);
+            old = field;
+        }
+        Self::Old { node: old, is_always_there }
+    }
+}
