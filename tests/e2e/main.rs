@@ -1,6 +1,9 @@
 //! End-to-end tests: the binary, judged by the real consumers of its output.
 
 mod commands;
+mod crds;
+mod diff;
+mod docs;
 mod from_crds;
 mod harness;
 mod kube_derive;
