@@ -4,13 +4,13 @@
 //! respelt, loosened, or only about new fields and values is none.
 
 use crdsmith_schemas::Schema;
-use crdsmith_schemas::cel::demands::{self, Demand, Fact, Logic, Place};
 use serde_json::json;
 
 use super::defaults::plain;
 use super::knowledge::known;
+use super::logic::{Demand, Fact, Logic, Selector};
 use super::schemas::Pair;
-use super::{Rule, solver};
+use super::{Rule, cel, solver};
 
 impl Pair<'_> {
     pub fn conditions(&mut self) {
@@ -22,11 +22,11 @@ impl Pair<'_> {
         }
         let is_root = self.place.path.is_empty();
         let ground = |demand: &Demand| demand.map(&mut |fact| known(fact, old, new, is_root));
-        let premises = old.rules.iter().map(demands::of_rule).chain(old_junctors.iter().map(|(_, it)| it.clone()));
+        let premises = old.rules.iter().map(cel::of_rule).chain(old_junctors.iter().map(|(_, it)| it.clone()));
         let premises: Vec<Demand> = premises.map(|demand| ground(&demand)).collect();
 
         for rule in new.rules.iter().filter(is_new) {
-            let demand = demands::of_rule(rule);
+            let demand = cel::of_rule(rule);
             if !solver::follows(&premises, &ground(&demand)) {
                 self.report_rule(rule, &demand);
             }
@@ -71,7 +71,7 @@ fn frozen_field(demand: &Demand) -> Option<&[String]> {
     for fact in &facts {
         match fact {
             Fact::Unchanged(steps) => fields.push(steps),
-            Fact::Present(place) | Fact::Null(place) => fields.push(&place.steps),
+            Fact::Present(selector) | Fact::Null(selector) => fields.push(&selector.steps),
             Fact::Equals(..) => return None,
             Fact::Creating | Fact::Other(_) => {}
         }
@@ -85,7 +85,7 @@ fn frozen_field(demand: &Demand) -> Option<&[String]> {
 
 /// A node's junctors, without the parts that are compared as its type, enum and patterns.
 fn junctors(node: &Schema) -> Vec<(&'static str, Demand)> {
-    let here = Place::default();
+    let here = Selector::default();
     let is_int_or_string = |members: &[Schema]| members.iter().any(|member| member.ty.is_some());
     let mut found = Vec::new();
     for member in node.all_of.iter().filter(|member| !is_int_or_string(&member.any_of)) {
@@ -103,12 +103,14 @@ fn junctors(node: &Schema) -> Vec<(&'static str, Demand)> {
 }
 
 /// That a value that is not null fulfils a member of a junctor.
-fn fulfils(member: &Schema, place: &Place) -> Demand {
+fn fulfils(member: &Schema, selector: &Selector) -> Demand {
     let Schema { values, required, properties, all_of, any_of, one_of, not, .. } = member;
-    let field =
-        |name: &String| Place { steps: [&place.steps[..], std::slice::from_ref(name)].concat(), ..Place::default() };
-    let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, place)).collect::<Vec<_>>();
-    let equals = |value| Logic::Atom(Fact::Equals(place.clone(), plain(value)));
+    let field = |name: &String| Selector {
+        steps: [&selector.steps[..], std::slice::from_ref(name)].concat(),
+        ..Selector::default()
+    };
+    let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, selector)).collect::<Vec<_>>();
+    let equals = |value| Logic::Atom(Fact::Equals(selector.clone(), plain(value)));
 
     let mut parts = each(all_of);
     parts.extend(values.as_ref().map(|values| Logic::any(values.iter().map(equals))));
@@ -121,13 +123,13 @@ fn fulfils(member: &Schema, place: &Place) -> Demand {
     }));
     parts.extend((!any_of.is_empty()).then(|| Logic::any(each(any_of))));
     parts.extend((!one_of.is_empty()).then(|| Logic::Count(1..=1, each(one_of))));
-    parts.extend(not.as_ref().map(|not| !fulfils(not, place)));
+    parts.extend(not.as_ref().map(|not| !fulfils(not, selector)));
 
     let keywords = json!(member).as_object().cloned().unwrap_or_default().into_iter();
     let read = ["enum", "required", "properties", "allOf", "anyOf", "oneOf", "not"];
     let unread = keywords.filter(|(keyword, _)| !read.contains(&keyword.as_str()));
     parts.extend(
-        unread.map(|(keyword, value)| Logic::Atom(Fact::Other(format!("{:?} {keyword} {value}", place.steps)))),
+        unread.map(|(keyword, value)| Logic::Atom(Fact::Other(format!("{:?} {keyword} {value}", selector.steps)))),
     );
     Logic::all(parts)
 }

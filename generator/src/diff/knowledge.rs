@@ -1,16 +1,16 @@
 //! What the old schema settles about the facts that a condition asks for.
 
 use crdsmith_schemas::Schema;
-use crdsmith_schemas::cel::demands::{Demand, Fact, Logic};
 
 use super::limits::allowed_values;
+use super::logic::{Demand, Fact, Logic};
 use super::schemas::{ENVELOPE, keeps_unknown};
 
 /// What is left open of a fact about the node that `old` and `new` describe.
 pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> Demand {
     let open = Logic::Atom(fact.clone());
     let steps = match fact {
-        Fact::Present(place) | Fact::Null(place) | Fact::Equals(place, _) => &place.steps,
+        Fact::Present(selector) | Fact::Null(selector) | Fact::Equals(selector, _) => &selector.steps,
         Fact::Unchanged(steps) => steps,
         Fact::Creating | Fact::Other(_) => return open,
     };
@@ -21,11 +21,11 @@ pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> D
         (Fact::Null(_), Field::Old { node, .. }) if steps.is_empty() || !node.nullable || node.values.is_some() => {
             Logic::constant(false)
         }
-        (Fact::Equals(place, value), Field::Old { node, .. }) => {
+        (Fact::Equals(selector, value), Field::Old { node, .. }) => {
             let Some(values) = allowed_values(node) else { return open };
             let Some(index) = values.iter().position(|it| it == value) else { return Logic::constant(false) };
             // "This one, and none before it" makes the values exclude each other, and the last is what remains.
-            let is = |value: &serde_json::Value| Logic::Atom(Fact::Equals(place.clone(), value.clone()));
+            let is = |value: &serde_json::Value| Logic::Atom(Fact::Equals(selector.clone(), value.clone()));
             Logic::all(
                 values[..index].iter().map(|earlier| !is(earlier)).chain((index + 1 < values.len()).then_some(open)),
             )

@@ -1,12 +1,14 @@
 //! Which changes between two states of an API break someone, and whom.
 
 mod baseline;
+mod cel;
 mod conditions;
 mod defaults;
 mod git;
 mod kinds;
 mod knowledge;
 mod limits;
+mod logic;
 mod report;
 mod rule;
 mod schemas;

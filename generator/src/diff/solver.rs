@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crdsmith_schemas::cel::demands::{Demand, Logic};
+use super::logic::{Demand, Logic};
 
 /// How many parts of conditions one search may look at. Past it, the answer is the cautious one.
 const MAX_STEPS: usize = 5_000_000;

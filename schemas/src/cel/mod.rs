@@ -6,7 +6,6 @@
 mod check;
 mod checker;
 mod cost;
-pub mod demands;
 mod eval;
 mod field_path;
 mod library;

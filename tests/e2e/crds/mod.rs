@@ -34,7 +34,8 @@ pub fn spec_of(crd: &Value) -> &Value {
 /// A project of CRD files, with these settings after its top-level keys.
 pub fn project_of(crds: &[Value], settings: &str) -> Project {
     let project = Project::empty();
-    project.write("in/crds.json", json!({"apiVersion": "v1", "kind": "List", "items": crds}).to_string());
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": crds}).to_string();
+    project.write("in/crds.json", list.replace('\u{7f}', "\\u007f"));
     project.write("crdsmith.toml", format!("crd-files = [\"in\"]\n{settings}"));
     project
 }

@@ -39,7 +39,7 @@ fn each_change_fires_its_rules_and_no_other() {
     let changes = changes_between(&old, &new);
     for (name, case) in &cases {
         let fired = changes_in(&changes, name).map(|change| text(change, "rule"));
-        assert_eq!(Vec::from_iter(fired.filter(|rule| *rule != "terraform-replacement")), case.fires, "{case:?}");
+        assert_eq!(Vec::from_iter(fired.filter(|rule| !rule.starts_with("terraform-"))), case.fires, "{case:?}");
     }
     for crd in [&old, &new] {
         assert_eq!(changes_between(crd, crd), Vec::<Value>::new());

@@ -18,6 +18,7 @@ fn base(group: &str) -> Value {
     let (mut v2, mut v0) = (v1.clone(), v1.clone());
     v1["subresources"] =
         yaml("{status: {}, scale: {specReplicasPath: .spec.lives, statusReplicasPath: .status.lives}}");
+    v1["schema"]["openAPIV3Schema"]["description"] = json!("A field selector needs a schema of its own.");
     v1["selectableFields"] = yaml("[jsonPath: .spec.name]");
     (v2["name"], v2["storage"]) = (json!("v2"), json!(false));
     (v0["name"], v0["storage"], v0["served"]) = (json!("v0"), json!(false), json!(false));

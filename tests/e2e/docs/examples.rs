@@ -92,6 +92,26 @@ fn one_that_no_search_finds_says_so() {
     super::assert_says(&pages["riddle.docs.test_riddles.md"].text, &["only a start", "Invalid value"]);
 }
 
+/// On a server of its own, since other tests install these CRDs too.
+fn assert_all_accepted(project: &Project) {
+    let server = Server::start();
+    install(&server, project);
+    let pages = sound_pages(project, "generated/docs");
+    let verdicts: Vec<_> = pages.iter().flat_map(|(name, page)| verdicts(&server, name, page)).collect();
+    assert!(verdicts.len() >= pages.len() - 1);
+    assert_eq!(verdicts.into_iter().filter_map(Result::err).collect::<Vec<_>>(), [""; 0]);
+}
+
+mod conformance {
+    use super::*;
+
+    #[test]
+    #[ignore = "make conformance"]
+    fn every_shape_has_an_accepted_example() {
+        assert_all_accepted(generate(&Project::fixture("shapes")));
+    }
+}
+
 mod corpus {
     use crdsmith_tests::Run;
 
@@ -100,13 +120,8 @@ mod corpus {
     #[test]
     #[ignore = "make conformance"]
     fn no_link_is_dead_and_every_example_is_accepted() {
-        let (project, server) = (Project::empty(), Server::start());
-        let crds = crdsmith_tests::corpus().join("crds");
+        let (project, crds) = (Project::empty(), crdsmith_tests::corpus().join("crds"));
         crate::crdsmith(project.root()).arg("generate").arg(crds).args(["--only", "crds,docs"]).run().succeeds();
-        install(&server, &project);
-        let pages = sound_pages(&project, "generated/docs");
-        let verdicts: Vec<_> = pages.iter().flat_map(|(name, page)| verdicts(&server, name, page)).collect();
-        assert!(verdicts.len() >= pages.len() - 1);
-        assert_eq!(verdicts.into_iter().filter_map(Result::err).collect::<Vec<_>>(), [""; 0]);
+        assert_all_accepted(&project);
     }
 }

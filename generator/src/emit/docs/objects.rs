@@ -135,14 +135,15 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    /// The field's own docs, or else those of its type.
+    /// The field's own docs, or else those of its type. An object's are in full in its section.
     fn docs(&self, property: &Property) -> String {
         let (ty, title) = (&property.ty, property.ty.constraints.title.as_deref().unwrap_or_default());
         let own = [&property.docs, &ty.docs, &ty.innermost().docs].into_iter().find(|docs| !docs.is_empty());
-        match (own, ty.object()) {
-            (Some(docs), _) => markdown::line(docs),
-            (None, Some(id)) if title.is_empty() => markdown::summary(&self.api[id].docs),
-            (None, _) => markdown::text(title),
+        let of_object = ty.object().map_or("", |id| &self.api[id].docs);
+        match own.filter(|own| *own != of_object) {
+            Some(docs) => markdown::line(docs),
+            None if title.is_empty() => markdown::summary(of_object),
+            None => markdown::text(title),
         }
     }
 

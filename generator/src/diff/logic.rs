@@ -1,12 +1,8 @@
-//! A rule as plain logic over simple facts, so that one can ask whether it follows from other rules.
-
-mod reader;
+//! Conditions as plain logic over simple facts, so that one can ask whether one follows from others.
 
 use std::ops::RangeInclusive;
 
 use serde_json::Value;
-
-pub use self::reader::of_rule;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Logic<A> {
@@ -64,7 +60,7 @@ impl<A> std::ops::Not for Logic<A> {
 
 /// A field below `self` or `oldSelf`.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-pub struct Place {
+pub struct Selector {
     pub is_old: bool,
     /// Wire names.
     pub steps: Vec<String>,
@@ -73,10 +69,10 @@ pub struct Place {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub enum Fact {
     /// It is there, if only as null.
-    Present(Place),
-    Null(Place),
+    Present(Selector),
+    Null(Selector),
     /// It is there, and has this value.
-    Equals(Place, Value),
+    Equals(Selector, Value),
     /// The field with these steps is the same in `self` and `oldSelf`, or absent from both.
     Unchanged(Vec<String>),
     /// The object is being created, so rules with `oldSelf` do not run.
@@ -88,6 +84,6 @@ pub enum Fact {
 pub type Demand = Logic<Fact>;
 
 /// That a field is there and not null, as `has()` asks.
-pub fn has(place: Place) -> Demand {
-    Logic::all([Logic::Atom(Fact::Present(place.clone())), !Logic::Atom(Fact::Null(place))])
+pub fn has(selector: Selector) -> Demand {
+    Logic::all([Logic::Atom(Fact::Present(selector.clone())), !Logic::Atom(Fact::Null(selector))])
 }

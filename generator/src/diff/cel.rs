@@ -1,15 +1,15 @@
 //! From a rule's syntax tree to its logic.
 
+use crdsmith_schemas::Rule;
+use crdsmith_schemas::cel::syntax::{Call, Element, Expr, Kind, Literal, Selection, Yield, tree};
+use crdsmith_schemas::cel::unescape;
 use serde_json::Value;
 
-use super::{Demand, Fact, Logic, Place, has};
-use crate::Release;
-use crate::cel::names::unescape;
-use crate::cel::syntax::{Call, Element, Expr, Kind, Literal, Selection, Yield, parse};
+use super::logic::{Demand, Fact, Logic, Selector, has};
 
 /// What an object must fulfil to pass `rule`.
-pub fn of_rule(rule: &crate::Rule) -> Demand {
-    let Ok(expr) = parse(&rule.rule, Release(u32::MAX)) else { return Logic::Atom(Fact::Other(rule.rule.clone())) };
+pub fn of_rule(rule: &Rule) -> Demand {
+    let Some(expr) = tree(&rule.rule) else { return Logic::Atom(Fact::Other(rule.rule.clone())) };
     let reads_old = expr.any(&|node| matches!(&node.kind, Kind::Variable(name) if name == "oldSelf"));
     let is_skipped_on_create = reads_old && rule.optional_old_self != Some(true);
     let demand = Reader { is_old_optional: reads_old && !is_skipped_on_create }.logic(&expr);
@@ -20,7 +20,7 @@ struct Reader {
     is_old_optional: bool,
 }
 
-/// Each `==` of two conditions doubles them, so a long chain of those is left unread.
+/// A `?:` has its test twice, so one whose test is large is left unread.
 const MAX_ATOMS_TO_DOUBLE: usize = 256;
 
 impl Reader {
@@ -34,7 +34,7 @@ impl Reader {
             Kind::Logic { decisive: true, terms } => Some(Logic::any(terms.iter().map(|term| self.logic(term)))),
             Kind::Logic { decisive: false, terms } => Some(Logic::all(terms.iter().map(|term| self.logic(term)))),
             Kind::Select(operand, _, Selection::Presence) => {
-                Some(self.unless_absent(operand, has(self.place(expr)?), expr))
+                Some(self.unless_absent(operand, has(self.selector(expr)?), expr))
             }
             Kind::Loop(each) if each.yields == Yield::ExistsOne => Some(Logic::Count(1..=1, self.flags(expr)?)),
             Kind::Call(call) => self.call(call, expr),
@@ -49,10 +49,10 @@ impl Reader {
             ("?:", [test, then, otherwise]) => {
                 Some(Logic::choice(small(self.logic(test))?, self.logic(then), self.logic(otherwise)))
             }
-            ("hasValue", [operand]) => Some(has(self.place(operand)?)),
+            ("hasValue", [operand]) => Some(has(self.selector(operand)?)),
             ("in", [operand, Expr { kind: Kind::List(items), .. }]) => {
-                let place = self.place(operand)?;
-                let equals = |item: &Element| Some(Logic::Atom(Fact::Equals(place.clone(), json(&item.value)?)));
+                let selector = self.selector(operand)?;
+                let equals = |item: &Element| Some(Logic::Atom(Fact::Equals(selector.clone(), json(&item.value)?)));
                 Some(self.unless_absent(
                     operand,
                     Logic::any(items.iter().map(equals).collect::<Option<Vec<_>>>()?),
@@ -66,13 +66,13 @@ impl Reader {
                 let signed = |demand: Demand| if name == "==" { demand } else { !demand };
                 if !["==", "!="].contains(&name) {
                     None
-                } else if let Some((place, value)) = self.place(left).zip(json(right)) {
-                    Some(self.unless_absent(left, signed(Logic::Atom(Fact::Equals(place, value))), whole))
+                } else if let Some((selector, value)) = self.selector(left).zip(json(right)) {
+                    Some(self.unless_absent(left, signed(Logic::Atom(Fact::Equals(selector, value))), whole))
                 } else if let Some((first, second)) = self.understood(left).zip(self.understood(right)) {
                     Some(signed(!Logic::Count(1..=1, vec![first, second])))
                 } else {
                     let (left, right) = (sole_item(left), sole_item(right));
-                    let (one, other) = (self.place(left)?, self.place(right)?);
+                    let (one, other) = (self.selector(left)?, self.selector(right)?);
                     let unchanged = (one.steps == other.steps && one.is_old != other.is_old).then_some(one.steps)?;
                     let demand = signed(Logic::Atom(Fact::Unchanged(unchanged)));
                     Some(self.unless_absent(left, self.unless_absent(right, demand, whole), whole))
@@ -85,23 +85,23 @@ impl Reader {
     /// Reading an absent field is an error, of which nothing is known.
     fn unless_absent(&self, operand: &Expr, demand: Demand, whole: &Expr) -> Demand {
         let is_optional = operand.any(&|node| matches!(node.kind, Kind::Select(_, _, Selection::Optional)));
-        match self.place(operand).filter(|place| !is_optional && !place.steps.is_empty()) {
-            Some(place) => Logic::choice(has(place), demand, other(whole)),
+        match self.selector(operand).filter(|selector| !is_optional && !selector.steps.is_empty()) {
+            Some(selector) => Logic::choice(has(selector), demand, other(whole)),
             None => demand,
         }
     }
 
     /// The field that `expr` selects, or tests for.
-    fn place(&self, expr: &Expr) -> Option<Place> {
+    fn selector(&self, expr: &Expr) -> Option<Selector> {
         match &expr.kind {
-            Kind::Variable(name) if name == "self" => Some(Place::default()),
+            Kind::Variable(name) if name == "self" => Some(Selector::default()),
             Kind::Variable(name) if name == "oldSelf" && !self.is_old_optional => {
-                Some(Place { is_old: true, steps: Vec::new() })
+                Some(Selector { is_old: true, steps: Vec::new() })
             }
             Kind::Select(operand, field, _) if !matches!(operand.kind, Kind::Select(_, _, Selection::Presence)) => {
-                let mut place = self.place(operand)?;
-                place.steps.push(unescape(field)?.into_owned());
-                Some(place)
+                let mut selector = self.selector(operand)?;
+                selector.steps.push(unescape(field)?.into_owned());
+                Some(selector)
             }
             _ => None,
         }
