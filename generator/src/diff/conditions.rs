@@ -72,15 +72,12 @@ fn frozen_field(demand: &Demand) -> Option<&[String]> {
         match fact {
             Fact::Unchanged(steps) => fields.push(steps),
             Fact::Present(selector) | Fact::Null(selector) => fields.push(&selector.steps),
-            Fact::Equals(..) => return None,
-            Fact::Creating | Fact::Other(_) => {}
+            Fact::Equals(..) | Fact::Other(_) => return None,
+            Fact::Creating => {}
         }
     }
-    let is_compared = facts.iter().any(|fact| matches!(fact, Fact::Unchanged(_)));
-    let is_about_presence = !facts.iter().any(|fact| matches!(fact, Fact::Other(_)));
     let field = fields.iter().copied().max_by_key(|steps| steps.len())?;
-    let is_about_one_field = fields.iter().all(|steps| field.starts_with(steps));
-    (facts.contains(&&Fact::Creating) && is_about_one_field && (is_compared || is_about_presence)).then_some(field)
+    (facts.contains(&&Fact::Creating) && fields.iter().all(|steps| field.starts_with(steps))).then_some(field)
 }
 
 /// A node's junctors, without the parts that are compared as its type, enum and patterns.

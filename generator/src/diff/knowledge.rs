@@ -16,7 +16,7 @@ pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> D
     };
     match (fact, Field::at(steps, old, new, is_root)) {
         (_, Field::Unknown) => open,
-        (_, Field::New) => Logic::constant(matches!(fact, Fact::Unchanged(_))),
+        (_, Field::New) => Logic::constant(false),
         (Fact::Present(_), Field::Old { is_always_there: true, .. }) => Logic::constant(true),
         (Fact::Null(_), Field::Old { node, .. }) if steps.is_empty() || !node.nullable || node.values.is_some() => {
             Logic::constant(false)

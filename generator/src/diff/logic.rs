@@ -73,7 +73,7 @@ pub enum Fact {
     Null(Selector),
     /// It is there, and has this value.
     Equals(Selector, Value),
-    /// The field with these steps is the same in `self` and `oldSelf`, or absent from both.
+    /// The field with these steps is the same in `self` and `oldSelf`, which both have it.
     Unchanged(Vec<String>),
     /// The object is being created, so rules with `oldSelf` do not run.
     Creating,
@@ -83,7 +83,10 @@ pub enum Fact {
 
 pub type Demand = Logic<Fact>;
 
-/// That a field is there and not null, as `has()` asks.
-pub fn has(selector: Selector) -> Demand {
-    Logic::all([Logic::Atom(Fact::Present(selector.clone())), !Logic::Atom(Fact::Null(selector))])
+/// That a field and those around it are there and not null, as `has()` asks.
+pub fn has(Selector { is_old, steps }: Selector) -> Demand {
+    Logic::all((1..=steps.len()).flat_map(|depth| {
+        let selector = Selector { is_old, steps: steps[..depth].to_vec() };
+        [Logic::Atom(Fact::Present(selector.clone())), !Logic::Atom(Fact::Null(selector))]
+    }))
 }

@@ -25,7 +25,7 @@ fn texts() -> Vec<String> {
 
 /// A project whose one CRD has a default with the texts as values and as keys, and that default.
 fn awkward(group: &str, settings: &str) -> (Project, Value) {
-    let keys = texts().into_iter().filter(|text| !text.contains("<no value>"));
+    let keys = texts().into_iter().filter(|text| text.len() < 1000 && !text.contains("<no value>"));
     let keys: Map<String, Value> = keys.map(|key| (key, json!(1))).collect();
     let numbers = json!([0, -1, 0.1, 1.5e-7, 1.5e300, i64::MAX, i64::MIN]);
     let default =

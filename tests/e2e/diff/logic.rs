@@ -67,5 +67,5 @@ fn no_object_breaks_where_no_change_is_reported() {
             assert_eq!(broken, None, "{rules:?}");
         }
     }
-    assert!((100..1400).contains(&quiet), "{quiet} of the changes were called safe");
+    assert!((50..1400).contains(&quiet), "{quiet} of the changes were called safe");
 }

@@ -92,14 +92,18 @@ fn one_that_no_search_finds_says_so() {
     super::assert_says(&pages["riddle.docs.test_riddles.md"].text, &["only a start", "Invalid value"]);
 }
 
-/// On a server of its own, since other tests install these CRDs too.
-fn assert_all_accepted(project: &Project) {
+/// The pages whose example is refused, each of which must say so. Other tests install these CRDs on the shared server.
+fn refused_on_own_server(project: &Project) -> Vec<String> {
     let server = Server::start();
     install(&server, project);
-    let pages = sound_pages(project, "generated/docs");
-    let verdicts: Vec<_> = pages.iter().flat_map(|(name, page)| verdicts(&server, name, page)).collect();
-    assert!(verdicts.len() >= pages.len() - 1);
-    assert_eq!(verdicts.into_iter().filter_map(Result::err).collect::<Vec<_>>(), [""; 0]);
+    let mut refused = Vec::new();
+    for (name, page) in sound_pages(project, "generated/docs").iter().filter(|(name, _)| *name != "index.md") {
+        assert_ne!(examples_of(page).count(), 0, "{name}");
+        let refusal = verdicts(&server, name, page).find_map(Result::err);
+        assert_eq!(refusal.is_some(), page.text.contains("only a start"), "{name}: {refusal:?}");
+        refused.extend(refusal);
+    }
+    refused
 }
 
 mod conformance {
@@ -108,7 +112,7 @@ mod conformance {
     #[test]
     #[ignore = "make conformance"]
     fn every_shape_has_an_accepted_example() {
-        assert_all_accepted(generate(&Project::fixture("shapes")));
+        assert_eq!(refused_on_own_server(generate(&Project::fixture("shapes"))), [""; 0]);
     }
 }
 
@@ -119,9 +123,11 @@ mod corpus {
 
     #[test]
     #[ignore = "make conformance"]
-    fn no_link_is_dead_and_every_example_is_accepted() {
+    fn no_link_is_dead_and_nearly_every_example_is_accepted() {
         let (project, crds) = (Project::empty(), crdsmith_tests::corpus().join("crds"));
         crate::crdsmith(project.root()).arg("generate").arg(crds).args(["--only", "crds,docs"]).run().succeeds();
-        assert_all_accepted(&project);
+        // Two kinds demand a PEM document.
+        let refused = refused_on_own_server(&project);
+        assert!(refused.len() <= 2, "{refused:#?}");
     }
 }

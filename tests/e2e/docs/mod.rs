@@ -93,12 +93,11 @@ fn every_marker_is_put_into_words() {
 fn a_description_cannot_break_its_page() {
     let text = "a | b\n\n# Heading\n<script>x</script> <!--\n```\nopen | fence\n\n[dead](nowhere.md) ![i](i.png)";
     let inner = json!({"type": "object", "description": text, "properties": {"a|b`c\nd": {"type": "string", "enum": ["|", "`"]}}});
-    let spec =
-        json!({"type": "object", "description": text, "properties": {"types": inner, "last": {"type": "string"}}});
+    let spec = json!({"type": "object", "description": text, "properties": {"types": inner, "text": {"type": "string", "description": text}, "last": {"type": "string"}}});
     let project = project_of(&[crd("hostile.docs.test", "Example", spec)], "");
     let pages = sound_pages(generate(&project), "generated/docs");
     let page = &pages["hostile.docs.test_examples.md"];
-    assert_says(&page.field("types"), &["a | b\nHeading\n<script>x</script>", "open | fence", "Terraform: types"]);
+    assert_says(&page.field("text"), &["a | b\nHeading\n<script>x</script>", "open | fence", "Terraform: text"]);
     assert_says(&page.field("a|b`c d"), &["\"|\", \"`\""]);
     assert_says(&page.field("last"), &["string"]);
     assert!(!page.headings.contains(&"Heading".to_owned()));

@@ -203,7 +203,8 @@ impl<'a> Writer<'a> {
         for property in properties {
             let name = property.name.as_str();
             let path = join(path, name);
-            let is_flipped = !property.required && self.decide(&path, "presence", 2) == 1;
+            // An example without its `spec` would pass, and show nothing.
+            let is_flipped = !property.required && path != "spec" && self.decide(&path, "presence", 2) == 1;
             if (presence.get(name) == Some(&true)) != is_flipped && self.values < MAX_VALUES {
                 let value = match tags.get(name) {
                     Some(tag) => Value::from(*tag),
