@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::TokenTree;
 
-use super::kube::Options;
+use super::kube::{attribute_tokens, derives_kind, group_and_kind, kube_attributes, mentions_kinds};
 use super::names::{Def, Gap, ModuleId, Program, Table};
 use super::syntax::{Keyword, RawItem, all_tokens, is_word, last_name, named};
 use crate::config::Config;
@@ -51,32 +50,6 @@ pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, diagnostics: &
     search.found
 }
 
-/// Whether a text may declare a kind. It errs towards yes.
-pub fn mentions_kinds(text: &str) -> bool {
-    text.contains("CustomResource") || text.split("kube").skip(1).any(|rest| rest.trim_start().starts_with('('))
-}
-
-/// The insides of the `kube(..)` attributes among some tokens.
-fn kube_attributes(tokens: TokenStream) -> impl Iterator<Item = TokenStream> {
-    all_tokens(tokens).filter_map(|token| {
-        let TokenTree::Group(brackets) = token else { return None };
-        let inside: Vec<_> = brackets.stream().into_iter().take(2).collect();
-        let is_attribute = brackets.delimiter() == Delimiter::Bracket
-            && (is_word(inside.first(), "kube") || is_word(inside.first(), "cfg_attr"));
-        let mut tokens = is_attribute.then(|| all_tokens(brackets.stream()))?;
-        match tokens.find(|token| is_word(Some(token), "kube")).and(tokens.next())? {
-            TokenTree::Group(arguments) => Some(arguments.stream()),
-            _ => None,
-        }
-    })
-}
-
-fn derives_kind(item: &RawItem) -> bool {
-    item.attrs
-        .iter()
-        .any(|attr| all_tokens(attr.meta.to_token_stream()).any(|token| is_word(Some(&token), "CustomResource")))
-}
-
 impl Search<'_> {
     fn visit(&mut self, module: ModuleId, table: &Table) {
         if table.holds_output {
@@ -99,8 +72,7 @@ impl Search<'_> {
     }
 
     fn add_kind(&mut self, root: &Def) {
-        let options = Options::parse(&root.raw.attrs).unwrap_or(Options(Vec::new()));
-        let (group, kind) = (options.text("group"), options.text("kind"));
+        let (group, kind) = group_and_kind(kube_attributes(attribute_tokens(&root.raw)));
         if root.made_by.is_none() && !self.places.insert(self.program.origin(root)) {
             return;
         }
@@ -144,6 +116,10 @@ impl Search<'_> {
         if !derives_kind(&item.raw) || named(&item.raw.attrs, "kube").next().is_some() {
             return;
         }
+        let (group, kind) = group_and_kind([attribute_tokens(&item.raw)]);
+        if !self.may_select(group.as_deref(), kind.as_deref()) {
+            return;
+        }
         let mut names = item.raw.attrs.iter().map(|attr| last_name(attr.path()));
         let culprit =
             names.find(|name| !["derive", "serde", "schemars", "cfg", "allow", "crd"].contains(&name.as_str()));
@@ -174,11 +150,10 @@ impl Search<'_> {
             let called = called.filter(|pair| matches!(pair[0], TokenTree::Ident(_)));
             pending.extend(called.filter_map(|pair| self.program.find_macro(def.module, &[pair[0].to_string()])));
         }
-        let (groups, kinds) = (literals(&attributes, "group"), literals(&attributes, "kind"));
-        let only = |values: &[Option<String>]| if let [value] = values { value.clone() } else { None };
-        if !attributes.is_empty() && self.may_select(only(&groups).as_deref(), only(&kinds).as_deref()) {
+        let (group, kind) = group_and_kind(attributes.iter().cloned());
+        if !attributes.is_empty() && self.may_select(group.as_deref(), kind.as_deref()) {
             let call = call.made_by.as_ref().unwrap_or(call);
-            self.report_hidden(call, &call.name, only(&kinds).as_deref());
+            self.report_hidden(call, &call.name, kind.as_deref());
         }
     }
 
@@ -217,14 +192,13 @@ impl Search<'_> {
     fn note_feature(&self, module: ModuleId, item: &RawItem) {
         let mut compiled = item.clone();
         let is_kind = self.program.krate(module).cfg.keeps(&mut compiled.attrs) && derives_kind(&compiled);
-        let attrs: TokenStream = item.attrs.iter().map(ToTokens::to_token_stream).collect();
+        let attrs = attribute_tokens(item);
         let mentions = |word| all_tokens(attrs.clone()).any(|token| is_word(Some(&token), word));
         if is_kind || !derives_kind(item) || !mentions("feature") || mentions("test") {
             return;
         }
-        let attributes: Vec<_> = kube_attributes(attrs.clone()).collect();
-        let first = |key| literals(&attributes, key).into_iter().flatten().next();
-        if self.may_select(first("group").as_deref(), first("kind").as_deref()) {
+        let (group, kind) = group_and_kind(kube_attributes(attrs.clone()));
+        if self.may_select(group.as_deref(), kind.as_deref()) {
             self.diagnostics.push(
                 Diagnostic::note("kind-behind-feature", "this kind is left out by the features that are on")
                     .at(self.program.files.origin(&item.span()))
@@ -232,11 +206,4 @@ impl Search<'_> {
             );
         }
     }
-}
-
-/// The value at each `key = ..`, where it is a string.
-fn literals(attributes: &[TokenStream], key: &str) -> Vec<Option<String>> {
-    let tokens: Vec<TokenTree> = attributes.iter().cloned().flatten().collect();
-    let string = |token: &TokenTree| syn::parse2::<syn::LitStr>(token.clone().into()).ok().map(|string| string.value());
-    tokens.windows(3).filter(|window| is_word(window.first(), key)).map(|window| string(&window[2])).collect()
 }

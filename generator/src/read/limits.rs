@@ -2,11 +2,13 @@
 
 use crate::diagnostics::Diagnostic;
 
+/// Bytes of one file.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Brackets, generics and operators that are open at one token. The parser recurses on each of them.
 pub const MAX_NESTING: usize = 1024;
 /// Modules inside each other.
 pub const MAX_MODULE_DEPTH: usize = 256;
-/// Uses of one file as a module or in `include!`.
+/// Uses of one file as a module or in `include!`. Its size times its uses is also held to [`MAX_FILE_BYTES`].
 pub const MAX_FILE_USES: usize = 256;
 /// Imports that lead to further imports.
 pub const MAX_IMPORT_DEPTH: usize = 1024;
@@ -14,6 +16,8 @@ pub const MAX_IMPORT_DEPTH: usize = 1024;
 pub const MAX_MACRO_DEPTH: usize = 128;
 /// Tokens that one macro call expands to, with those of the calls inside it.
 pub const MAX_MACRO_TOKENS: usize = 200_000;
+/// Tokens that all the macro calls among the items of a crate expand to.
+pub const MAX_CRATE_MACRO_TOKENS: usize = 4_000_000;
 /// Parts of one type, with its aliases and generic parameters replaced.
 pub const MAX_TYPE_SIZE: usize = 512;
 /// Different sets of arguments to generic types, in all.

@@ -10,12 +10,11 @@ mod kube;
 mod limits;
 mod names;
 mod syntax;
-#[cfg(test)]
-mod tests;
 mod types;
 
 use std::path::PathBuf;
 
+pub(crate) use self::declare::without_rustdoc;
 use self::names::Program;
 use self::syntax::Files;
 use self::types::Types;

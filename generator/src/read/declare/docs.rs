@@ -72,7 +72,7 @@ fn unescaped(text: &str) -> String {
 }
 
 /// Leaves the text of links to Rust items, and takes the hidden lines out of doctests.
-fn without_rustdoc(text: &str, is_item: &dyn Fn(&str) -> bool) -> String {
+pub fn without_rustdoc(text: &str, is_item: &dyn Fn(&str) -> bool) -> String {
     let to_item = |link: BrokenLink<'_>| {
         let name = link.reference.trim_matches('`');
         let is_link = link.reference.starts_with('`') && !name.contains(' ')

@@ -12,7 +12,7 @@ use crate::declared::{Body, Description, Fields, Item, ItemId, Markers, Style, T
 use crate::diagnostics::Diagnostic;
 use crate::read::eval::Evaluation;
 use crate::read::names::Def;
-use crate::read::syntax::{Keyword, last_name};
+use crate::read::syntax::{Keyword, custom_option, last_name};
 use crate::read::types::{self, Adt, Reach, Scope, Ty, give_schema};
 
 /// The derives that write a schema from the fields.
@@ -61,10 +61,11 @@ impl Declarer<'_> {
     fn fill(&mut self, item: &mut Item, subject: &Subject<'_>) {
         let Subject { adt, scope, .. } = subject;
         let mut notes = self.notes_of_type(subject);
+        let is_given = notes.wire.is_some();
         let wire = notes.wire.take().or_else(|| self.other_wire_form(subject, item.origin));
         item.body = self.held_if(wire.is_some(), |this| this.body(subject, &notes));
         item.wire_as = wire.map(|wire| match wire {
-            Description::Like(ty) if !notes.is_described => ty,
+            Description::Like(ty) if !is_given => ty,
             wire => self.described(&Ty::Unknown, wire, item.origin),
         });
         for marker in &notes.others {
@@ -83,6 +84,7 @@ impl Declarer<'_> {
         item.traits =
             adt.derives.iter().cloned().chain(implemented.filter_map(|(block, _)| block.trait_name.clone())).collect();
         self.warn_of_attribute_macros(subject);
+        self.warn_of_build_script(subject.def);
     }
 
     fn notes_of_type(&mut self, subject: &Subject<'_>) -> Notes {
@@ -189,6 +191,17 @@ impl Declarer<'_> {
             untagged: variant.is_untagged,
             gate: notes.gate,
             origin,
+        }
+    }
+
+    /// A build script can set any `cfg` option.
+    fn warn_of_build_script(&self, def: &Def) {
+        let package = self.program.package(def.module);
+        let option = package.is_member.then(|| custom_option(def.raw.tokens())).flatten();
+        if let Some(option) = option.filter(|_| package.dir.join("build.rs").exists()) {
+            let message = format!("`{option}` is read as not set, because build scripts are not run");
+            let help = "use a Cargo feature for what shapes the API";
+            self.report(Diagnostic::warning("unknown-cfg", message).at(self.origin(&option)).help(help));
         }
     }
 

@@ -38,7 +38,7 @@ impl Declarer<'_> {
         let mut evaluation = Evaluation::new(self.types);
         let json =
             call(&mut evaluation, vec![Value::Handle]).and_then(|schema| evaluation.serialize(schema, &Ty::Unknown));
-        let json = json.map_err(|error| {
+        let mut json = json.map_err(|error| {
             let error = if error.origin.is_known() {
                 error.related(origin, "it is needed for this schema")
             } else {
@@ -46,6 +46,7 @@ impl Declarer<'_> {
             };
             error.help("write the schema beside it: `#[crd(schema = ..)]`, or `#[crd(schemaless)]`")
         })?;
+        super::structural::rewrite(&mut json);
         self.description(json, &evaluation.splices, origin)
     }
 

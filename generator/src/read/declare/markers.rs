@@ -19,7 +19,6 @@ pub(super) struct Notes {
     pub markers: Markers,
     /// A schema that is given in place of the derived one.
     pub wire: Option<Description>,
-    pub is_described: bool,
     pub default: Option<(Json, Origin)>,
     pub is_required: bool,
     pub has_optional_spec: bool,
@@ -93,10 +92,7 @@ impl Declarer<'_> {
             Meaning::Default(json) => {
                 notes.default = Some((self.json(json, scope)?, self.json_origin(json).or(origin)))
             }
-            Meaning::Schemaless => {
-                (notes.wire, notes.is_described) =
-                    (Some(Description::Like(Type { shape: Shape::AnyValue, origin })), true)
-            }
+            Meaning::Schemaless => notes.wire = Some(Description::Like(Type { shape: Shape::AnyValue, origin })),
             Meaning::Schema(json) => {
                 // Even a schema with a mistake stands in for the type, which may well be unreadable.
                 notes.wire = Some(Description::Like(Type { shape: Shape::Opaque, origin }));

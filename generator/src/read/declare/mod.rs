@@ -11,11 +11,14 @@ mod relations;
 mod schemars;
 mod shapes;
 mod spellings;
+mod structural;
 mod validators;
 
-use std::collections::{HashMap, VecDeque};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use crdsmith_schemas::Origin;
+pub use docs::without_rustdoc;
 use indexmap::IndexSet;
 use syn::spanned::Spanned;
 
@@ -40,6 +43,8 @@ struct Declarer<'t> {
     queues: [VecDeque<(ItemId, Cause)>; 2],
     cause: Cause,
     generic_uses: usize,
+    /// The limits that were reported. One type or value that is too large is often met in many places.
+    passed_limits: RefCell<HashSet<String>>,
 }
 
 /// Why a type is being declared.
@@ -61,8 +66,9 @@ pub fn declare<'t>(types: &'t Types<'t>, found: Found, diagnostics: &'t Diagnost
     let program = types.program;
     let crates: IndexSet<ModuleId> = found.kinds.iter().map(|root| program.krate(root.module).root).collect();
     let spellers = crates.iter().map(|root| Speller::new(program, *found.sites.get(root).unwrap_or(root))).collect();
-    let (ids, is_needed, queues, cause, generic_uses) = Default::default();
-    let mut declarer = Declarer { types, program, diagnostics, spellers, ids, is_needed, queues, cause, generic_uses };
+    let (ids, is_needed, queues, cause, generic_uses, passed_limits) = Default::default();
+    let mut declarer =
+        Declarer { types, program, diagnostics, spellers, ids, is_needed, queues, cause, generic_uses, passed_limits };
 
     let kinds = found.kinds.iter().filter_map(|root| declarer.kind(root)).collect();
     let chosen = declarer.chosen(&found.roots);
@@ -115,7 +121,8 @@ impl Declarer<'_> {
 
     fn report(&self, mut diagnostic: Diagnostic) {
         let Cause { kind, used_at, foreign, is_merely_held } = &self.cause;
-        if *is_merely_held {
+        let is_repeated = || !self.passed_limits.borrow_mut().insert(diagnostic.message.clone());
+        if *is_merely_held || diagnostic.name == limits::EXCEEDED && is_repeated() {
             return;
         }
         if !diagnostic.origin.is_known() {

@@ -39,7 +39,7 @@ impl Declarer<'_> {
             Ty::Tuple(parts) => Shape::Tuple(parts.iter().map(|part| self.ty(part, origin)).collect()),
             Ty::AnyValue => Shape::AnyValue,
             Ty::AnyObject => Shape::AnyObject,
-            Ty::Named(_, _, meaning) => self.shape(meaning, origin)?,
+            Ty::Named(_, _, meaning) => self.shape(&meaning.0, origin)?,
             Ty::Adt(def, _) if let Some(leaf) = self.types.core_leaf(def) => self.shape(&leaf, origin)?,
             Ty::Adt(def, arguments) => {
                 self.generic_uses += usize::from(!arguments.is_empty() && !self.ids.contains(ty));
@@ -137,6 +137,9 @@ fn known_schema(path: &LibraryPath) -> Option<Value> {
         ("std", "Duration") => span_of_time("secs", "nanos"),
         ("std", "SystemTime") => span_of_time("secs_since_epoch", "nanos_since_epoch"),
         ("chrono", "Weekday") => json!({"type": "string", "enum": ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]}),
+        ("rust_decimal", "Decimal") | ("bigdecimal", "BigDecimal") => {
+            json!({"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$"})
+        }
         ("semver", "Version") => {
             let (number, word) = ("(0|[1-9][0-9]*)", "[0-9A-Za-z-]+");
             let early = format!("({number}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)");

@@ -30,6 +30,7 @@ impl Evaluation<'_> {
             },
             Ty::Library(path, arguments) => match (path.library, path.name(), arguments.first()) {
                 ("std", "Duration", _) => Value::Duration(Default::default()),
+                (_, "OnceLock" | "OnceCell", _) => Value::Null,
                 ("schemars" | "kube", ..) => Value::map(Vec::new()),
                 ("smallvec" | "bytes" | "arrayvec", ..) | (_, "BinaryHeap", _) => Value::list(Vec::new()),
                 (_, "OrderedFloat" | "NotNan" | "RefCell" | "Cell" | "Mutex" | "RwLock", Some(inner)) => {

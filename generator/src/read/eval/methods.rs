@@ -75,7 +75,7 @@ impl Evaluation<'_> {
                 held
             }
             ("unwrap_or" | "or", None, [fallback]) | ("map_or", None, [fallback, _]) => fallback.clone(),
-            ("unwrap_or_else" | "or_else", None, [make]) | ("map_or_else", None, [make, _]) => {
+            ("unwrap_or_else" | "or_else" | "get_or_init", None, [make]) | ("map_or_else", None, [make, _]) => {
                 self.call(make, vec![Value::Err])?
             }
             ("unwrap_or_default", None, []) => Value::pending(Pending::Default),

@@ -83,10 +83,6 @@ fn cannot(what: impl std::fmt::Display) -> Diagnostic {
 
 impl Shared {
     pub fn enter(&self) -> Outcome<Entered<'_>> {
-        self.steps.update(|steps| steps + 1);
-        if self.steps.get() > MAX_TOTAL_STEPS {
-            return Err(limits::exceeded(format!("all evaluations together take more than {MAX_TOTAL_STEPS} steps")));
-        }
         if self.depth.get() >= MAX_EVALUATION_DEPTH {
             let message =
                 format!("this evaluation nests more than {MAX_EVALUATION_DEPTH} deep, or leads back to itself");
@@ -154,18 +150,22 @@ impl<'t> Evaluation<'t> {
     }
 
     fn charge(&mut self, steps: usize) -> Outcome<()> {
+        let total = &self.types.evaluations.steps;
         self.steps = self.steps.saturating_add(steps);
-        self.types.evaluations.steps.update(|total| total + steps.min(MAX_STEPS));
+        // An evaluation that fails here weighs more, so that a program full of them is refused quickly.
+        total.update(|total| total + if self.steps > MAX_STEPS { MAX_TOTAL_STEPS / 2 } else { steps });
         if self.steps > MAX_STEPS {
             return Err(limits::exceeded(format!("this evaluation takes more than {MAX_STEPS} steps")));
+        }
+        if total.get() > MAX_TOTAL_STEPS {
+            return Err(limits::exceeded(format!("all evaluations together take more than {MAX_TOTAL_STEPS} steps")));
         }
         Ok(())
     }
 
     /// Takes a step and one level of depth.
     fn descend(&mut self) -> Outcome<Entered<'t>> {
-        self.steps += 1;
-        self.charge(0)?;
+        self.charge(1)?;
         self.types.evaluations.enter()
     }
 }

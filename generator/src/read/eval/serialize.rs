@@ -1,11 +1,13 @@
 //! A value as serde writes it.
 
+use quote::ToTokens;
 use serde_json::{Map, Number, Value as Json, json};
 
 use super::value::{Entries, Pending, Record};
 use super::{Evaluation, Outcome, Value, cannot};
 use crate::declared::{Sequence, Style, Tagging};
 use crate::model::Scalar;
+use crate::read::syntax::{named, path_text};
 use crate::read::types::{Field, Reach, Scope, Ty, Variant};
 
 impl Evaluation<'_> {
@@ -136,6 +138,9 @@ impl Evaluation<'_> {
         {
             return Ok(None);
         }
+        if let Some(adapted) = self.adapt(field, &value)? {
+            return Ok(Some(adapted.into()));
+        }
         match &field.serialize_with {
             // Every adapter of an option in use writes `None` as null.
             Some(writer) if !matches!(value, Value::Null) => {
@@ -146,6 +151,23 @@ impl Evaluation<'_> {
         }
     }
 
+    /// The text that a known adapter of humantime-serde or serde_with writes.
+    fn adapt(&mut self, field: &Field, value: &Value) -> Outcome<Option<String>> {
+        let value = if let Value::Some(inner) = value { inner } else { value };
+        let is_humantime = field
+            .serialize_with
+            .as_ref()
+            .is_some_and(|writer| path_text(&writer.path).starts_with("humantime_serde::"));
+        let serde_as = named(&field.attrs, "serde_as").next().map(|attr| attr.to_token_stream().to_string());
+        match (value, serde_as) {
+            (Value::Duration(duration), _) if is_humantime => Ok(Some(human_time(*duration))),
+            (Value::Null, _) | (_, None) => Ok(None),
+            (Value::List(_) | Value::Map(_), Some(_)) if self.items(value)?.is_empty() => Ok(None),
+            (_, Some(adapter)) if adapter.contains("DisplayFromStr") => self.display(value).map(Some),
+            (_, Some(_)) => Err(cannot("a value under this `serde_as` adapter")),
+        }
+    }
+
     /// What a hand-written `serialize` returned.
     fn written(&mut self, result: Value) -> Outcome<Json> {
         match result {
@@ -153,6 +175,26 @@ impl Evaluation<'_> {
             _ => Err(cannot("a value that fails to serialise")),
         }
     }
+}
+
+fn human_time(duration: std::time::Duration) -> String {
+    const SECOND: u128 = 1_000_000_000;
+    let units = [
+        ("day", 86_400 * SECOND),
+        ("h", 3600 * SECOND),
+        ("m", 60 * SECOND),
+        ("s", SECOND),
+        ("ms", 1_000_000),
+        ("us", 1000),
+        ("ns", 1),
+    ];
+    let mut rest = duration.as_nanos();
+    let parts = units.into_iter().filter_map(|(unit, length)| {
+        let count = rest / length;
+        rest %= length;
+        (count > 0).then(|| format!("{count}{unit}{}", if unit == "day" && count > 1 { "s" } else { "" }))
+    });
+    Some(parts.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty()).unwrap_or_else(|| "0s".to_owned())
 }
 
 fn tagged(tag: &str, name: &str, content: Json) -> Json {

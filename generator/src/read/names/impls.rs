@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{GenericArgument, PathArguments, Type};
 
-use super::table::Target;
+use super::table::{Binding, Target};
 use super::{Def, ModuleId, Program};
 use crate::read::syntax::{self, Keyword, last_name};
 
@@ -45,8 +45,23 @@ impl Program<'_> {
     /// The blocks in the rest of its crate that may be about it. This reads all the files of the crate.
     pub fn impls_elsewhere(&self, def: &Def) -> Vec<Rc<Impl>> {
         let krate = self.krate(def.module);
-        let all = krate.impls.get_or_init(|| self.index(&self.descendants(krate.root))).get(&def.name);
+        let all = krate.impls.get_or_init(|| {
+            let mut index = self.index(&self.descendants(krate.root));
+            // Many modules can each have a `Spec`, and those blocks are about their own.
+            index.iter_mut().for_each(|(name, blocks)| blocks.retain(|block| !self.is_about_neighbour(block, name)));
+            index
+        });
+        let all = all.get(&def.name);
         all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
+    }
+
+    fn is_about_neighbour(&self, block: &Impl, name: &str) -> bool {
+        let is_defined = |binding: &Binding| matches!(&binding.target, Target::Item(def) if def.is_adt());
+        let is_bare =
+            |ty: &Type| matches!(ty, Type::Path(ty) if ty.path.segments.len() == 1 && last_name(&ty.path) == name);
+        block.trait_argument.is_none()
+            && is_bare(&block.self_type)
+            && self.table(block.module).names.get(name).is_some_and(|bindings| bindings.iter().any(is_defined))
     }
 
     fn index(&self, modules: &[ModuleId]) -> Index {

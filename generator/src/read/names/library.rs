@@ -5,42 +5,45 @@ use std::fmt;
 use super::{Meaning, Namespace, Program};
 use crate::cargo::{Package, PackageId};
 
-/// Each library with the names that a glob import from it can bring. `std` also stands for `core` and `alloc`.
-const LIBRARIES: &[(&str, &str)] = &[
-    (
-        "std",
-        "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque Arc Rc Cow Cell RefCell Mutex RwLock OnceLock \
-         LazyLock PathBuf Path IpAddr Ipv4Addr Ipv6Addr SocketAddr SocketAddrV4 SocketAddrV6 PhantomData Duration \
-         NonZero NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize NonZeroI8 NonZeroI16 NonZeroI32 NonZeroI64",
-    ),
-    ("arrayvec", "ArrayString ArrayVec"),
-    ("bytes", "Bytes BytesMut"),
-    ("camino", "Utf8Path Utf8PathBuf"),
-    ("chrono", "DateTime NaiveDate NaiveDateTime NaiveTime Utc Local FixedOffset"),
-    ("compact_str", "CompactString"),
-    ("hashbrown", "HashMap HashSet"),
-    ("indexmap", "IndexMap IndexSet"),
-    ("ipnet", "IpNet Ipv4Net Ipv6Net"),
-    ("jiff", "Timestamp Zoned SignedDuration Span Date DateTime Time"),
-    ("kube", "Duration Rule Message Reason ListMerge MapMerge StructMerge ObjectMeta ListMeta TypeMeta"),
-    ("once_cell", "Lazy OnceCell"),
-    ("ordered_float", "OrderedFloat NotNan"),
-    ("parking_lot", "Mutex RwLock"),
-    ("regex", "Regex"),
-    (
-        "schemars",
-        "JsonSchema Schema SchemaGenerator SchemaObject InstanceType SingleOrVec Metadata SubschemaValidation \
-         NumberValidation StringValidation ArrayValidation ObjectValidation Map Set",
-    ),
-    ("semver", "Version VersionReq"),
-    ("serde", "Serialize Deserialize"),
-    ("serde_json", "Value Map Number from_value from_str to_value"),
-    ("serde_yaml", "Value Mapping"),
-    ("smallvec", "SmallVec"),
-    ("smol_str", "SmolStr"),
-    ("tokio", "Mutex RwLock"),
-    ("url", "Url"),
-    ("uuid", "Uuid"),
+/// `std` also stands for `core` and `alloc`.
+const LIBRARIES: &str = "std arrayvec bigdecimal bytes camino chrono compact_str hashbrown indexmap ipnet jiff kube \
+                         once_cell ordered_float parking_lot regex rust_decimal schemars semver serde serde_json \
+                         serde_yaml smallvec smol_str tokio url uuid";
+
+/// What a glob import brings: a library, the last segments of the modules in it, and the names that matter here.
+const EXPORTS: &[(&str, &str, &str)] = &[
+    ("std", "borrow", "Cow"),
+    ("std", "cell", "Cell RefCell"),
+    ("std", "collections", "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque"),
+    ("std", "marker", "PhantomData"),
+    ("std", "net", "IpAddr Ipv4Addr Ipv6Addr SocketAddr SocketAddrV4 SocketAddrV6"),
+    ("std", "num", "NonZero NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize"),
+    ("std", "num", "NonZeroI8 NonZeroI16 NonZeroI32 NonZeroI64 NonZeroIsize Wrapping"),
+    ("std", "path", "Path PathBuf"),
+    ("std", "rc", "Rc"),
+    ("std", "std", "borrow cell collections marker net num path rc sync time"),
+    ("std", "sync", "Arc LazyLock Mutex OnceLock RwLock"),
+    ("std", "time", "Duration SystemTime"),
+    ("chrono", "chrono prelude", "DateTime NaiveDate NaiveDateTime NaiveTime Weekday Utc Local FixedOffset"),
+    ("indexmap", "indexmap", "IndexMap IndexSet"),
+    ("ipnet", "ipnet", "IpNet Ipv4Net Ipv6Net"),
+    ("jiff", "civil", "Date DateTime Time"),
+    ("jiff", "jiff", "Timestamp Zoned SignedDuration Span"),
+    ("kube", "api core metadata", "ObjectMeta ListMeta TypeMeta GroupVersionKind"),
+    ("kube", "core cel", "Rule Message Reason ListMerge MapMerge StructMerge"),
+    ("kube", "core duration", "Duration"),
+    ("kube", "kube", "api core"),
+    ("once_cell", "sync", "Lazy OnceCell"),
+    ("regex", "regex", "Regex"),
+    ("rust_decimal", "rust_decimal prelude", "Decimal"),
+    ("schemars", "gen generate", "SchemaGenerator"),
+    ("schemars", "schema", "Schema SchemaObject InstanceType SingleOrVec Metadata SubschemaValidation"),
+    ("schemars", "schema", "NumberValidation StringValidation ArrayValidation ObjectValidation"),
+    ("schemars", "schemars", "JsonSchema Schema SchemaGenerator schema"),
+    ("semver", "semver", "Version VersionReq"),
+    ("serde_json", "serde_json value", "Value Map Number from_value from_str to_value"),
+    ("url", "url", "Url"),
+    ("uuid", "uuid", "Uuid"),
 ];
 
 const PRELUDE_TYPES: &str = "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize \
@@ -71,7 +74,7 @@ pub fn root(id: PackageId, package: &Package) -> Option<LibraryPath> {
         "serde_yml" | "serde_yaml_ng" | "serde_norway" => "serde_yaml".to_owned(),
         other => other.to_owned(),
     };
-    let (library, _) = LIBRARIES.iter().find(|(library, _)| *library == name)?;
+    let library = LIBRARIES.split(' ').find(|library| *library == name)?;
     Some(LibraryPath { library, segments: Vec::new(), package: Some(id) })
 }
 
@@ -101,9 +104,10 @@ impl LibraryPath {
     }
 
     pub fn exports(&self, name: &str) -> bool {
-        // kube's prelude has only traits, and its runtime none of these types.
-        let is_bare = self.library == "kube" && self.segments.iter().any(|part| part == "prelude" || part == "runtime");
-        !is_bare && LIBRARIES.iter().any(|(library, names)| *library == self.library && lists(names, name))
+        let module = self.segments.last().map_or(self.library, String::as_str);
+        EXPORTS
+            .iter()
+            .any(|(library, modules, names)| *library == self.library && lists(modules, module) && lists(names, name))
     }
 }
 

@@ -70,13 +70,16 @@ impl Filler<'_, '_> {
     /// Expands a call that is written in the module, and the calls in what it writes.
     fn add_expansion(&mut self, call: &Def, folders: &Folders) {
         self.made_by = Some(call.clone());
-        let mut budget = MAX_MACRO_TOKENS;
+        let krate = self.program.krate(self.module);
+        let mut budget = krate.macro_budget.get().min(MAX_MACRO_TOKENS);
         let mut pending = vec![(call.clone(), folders.clone(), 0)];
         while let Some((inner, folders, depth)) = pending.pop() {
             let input = inner.raw.body().map(|body| body.stream()).unwrap_or_default();
-            let rules = self.program.macro_of_call(&inner);
+            let (rules, before) = (self.program.macro_of_call(&inner), budget);
             let tokens = rules.and_then(|rules| self.program.expand(self.module, &rules, &input, &mut budget));
+            krate.macro_budget.update(|left| left - (before - budget));
             if budget == 0 || depth > MAX_MACRO_DEPTH {
+                self.table.unexpanded.push(call.clone());
                 return self.table.gaps.push(too_much(self.program, call));
             }
             let Some(tokens) = tokens else {

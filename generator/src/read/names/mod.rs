@@ -9,7 +9,7 @@ mod memo;
 mod spelling;
 mod table;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
@@ -50,6 +50,8 @@ pub struct Crate {
     pub cfg: Cfg,
     impls: OnceCell<impls::Index>,
     macros: OnceCell<HashMap<String, Def>>,
+    /// How many more tokens its macro calls may write.
+    macro_budget: Cell<usize>,
 }
 
 pub struct Module {
@@ -122,6 +124,7 @@ impl<'a> Program<'a> {
                 cfg: Cfg::new(features.chain(core::build_script_option(package))),
                 impls: OnceCell::new(),
                 macros: OnceCell::new(),
+                macro_budget: Cell::new(super::limits::MAX_CRATE_MACRO_TOKENS),
             };
             self.add_module(Some(target.name.clone()), None, Rc::new(krate), load::Content::root(&target.root_file))
         })

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Meta};
 
-use super::{is_punct, parse};
+use super::{all_tokens, is_punct, is_word, parse};
 
 /// The build that is read, the same on every machine: a debug build for 64-bit Linux, without tests.
 const BUILD: [(&str, &str); 12] = [
@@ -84,6 +84,25 @@ impl Cfg {
     pub fn stripper(&self) -> impl VisitMut {
         Stripper(self)
     }
+}
+
+/// The first option in a `cfg` or `cfg_attr` that neither rustc nor cargo sets.
+pub fn custom_option(tokens: TokenStream) -> Option<Ident> {
+    const WORDS: &str = "all any not true false feature test doc docsrs doctest miri clippy unix windows panic \
+                         debug_assertions";
+    let is_custom = |word: &str| !word.starts_with("target_") && !WORDS.split(' ').any(|known| known == word);
+    let mut tokens = all_tokens(tokens);
+    std::iter::from_fn(|| {
+        tokens.find(|it| is_word(Some(it), "cfg") || is_word(Some(it), "cfg_attr")).and(tokens.next())
+    })
+    .filter_map(|token| {
+        if let TokenTree::Group(list) = token { comma_separated(list.stream()).into_iter().next() } else { None }
+    })
+    .flat_map(|predicate| all_tokens(predicate.into_iter().collect()))
+    .find_map(|token| match token {
+        TokenTree::Ident(word) if is_custom(&word.to_string()) => Some(word),
+        _ => None,
+    })
 }
 
 fn comma_separated(tokens: TokenStream) -> Vec<Vec<TokenTree>> {

@@ -7,7 +7,7 @@ mod macro_rules;
 mod nesting;
 mod split;
 
-pub use cfg::Cfg;
+pub use cfg::{Cfg, custom_option};
 pub use entries::{Entry, EntryValue, entries, named};
 pub use files::Files;
 pub use macro_rules::expand;

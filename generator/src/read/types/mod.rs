@@ -40,9 +40,9 @@ pub enum Ty {
     AnyObject,
     /// A type of a known library that none of the above stands for.
     Library(LibraryPath, Rc<[Ty]>),
-    /// A library type that stands for the last type here. Only the arguments of a [`Ty::Adt`] keep these names,
+    /// A library type that stands for the implied one. Only the arguments of a [`Ty::Adt`] keep these names,
     /// because `Wrapper<String>` and `Wrapper<PathBuf>` are two types to generated Rust.
-    Named(LibraryPath, Rc<[Ty]>, Rc<Ty>),
+    Named(LibraryPath, Rc<[Ty]>, Implied),
     /// `crdsmith.toml` gives its schema, under this key.
     Configured(String, Rc<Ty>),
     /// A parameter of an `impl`, while its header is matched.
@@ -51,6 +51,22 @@ pub enum Ty {
     Unknown,
     /// It is an error only where the type is needed.
     Unreadable(Diagnostic),
+}
+
+/// A type that follows from what stands beside it, and so is left out of comparisons. That keeps them linear.
+#[derive(Clone)]
+pub struct Implied(pub Rc<Ty>);
+
+impl PartialEq for Implied {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Implied {}
+
+impl std::hash::Hash for Implied {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 /// What names mean at one place.
@@ -124,7 +140,7 @@ impl Ty {
     /// What holds the value, behind pointers and whatever its schema is.
     pub fn held(&self) -> &Self {
         match self {
-            Self::Pointer(_, inner) | Self::Configured(_, inner) | Self::Named(_, _, inner) => inner.held(),
+            Self::Pointer(_, inner) | Self::Configured(_, inner) | Self::Named(_, _, Implied(inner)) => inner.held(),
             other => other,
         }
     }
@@ -132,7 +148,7 @@ impl Ty {
     /// Without [`Ty::Named`], but for the arguments of structs and enums.
     pub fn unnamed(&self) -> Self {
         match self {
-            Self::Named(_, _, meaning) => (**meaning).clone(),
+            Self::Named(_, _, Implied(meaning)) => (**meaning).clone(),
             Self::Pointer(pointer, inner) => Self::Pointer(*pointer, inner.unnamed().into()),
             Self::Sequence(sequence, inner) => Self::Sequence(*sequence, inner.unnamed().into()),
             Self::Configured(key, inner) => Self::Configured(key.clone(), inner.unnamed().into()),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, GenericParam, PathArguments, PathSegment, Type};
 
-use super::{Scope, Ty, Types, library, parameter_names};
+use super::{Implied, Scope, Ty, Types, library, parameter_names};
 use crate::declared::{Pointer, Sequence};
 use crate::diagnostics::Diagnostic;
 use crate::read::eval::Evaluation;
@@ -150,7 +150,7 @@ impl Resolver<'_, '_> {
             Ok(Meaning::Item(def)) => self.item(def, arguments)?,
             Ok(Meaning::Library(library)) => {
                 let ty = library::ty(library, arguments.iter().map(Ty::unnamed).collect());
-                if keeps_names { Ty::Named(library.clone(), arguments.into(), ty.into()) } else { ty }
+                if keeps_names { Ty::Named(library.clone(), arguments.into(), Implied(ty.into())) } else { ty }
             }
             Ok(Meaning::Module(_))
                 if let [name] = simple.segments.as_slice()

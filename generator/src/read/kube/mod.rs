@@ -1,7 +1,10 @@
 //! The `#[kube]` attribute, as kube-derive reads it, and the struct that it writes.
 
+mod traces;
+
 use proc_macro2::{Ident, Span};
 use syn::{Attribute, DeriveInput, LitStr, Meta, Path, parse_quote_spanned};
+pub use traces::*;
 
 use super::syntax::{self, Entry, entries, named};
 
