@@ -41,7 +41,15 @@ pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, diagnostics: &
         let targets = package.library.iter().chain(&package.binaries).filter(|target| !target.is_proc_macro);
         search.found.roots.extend(targets.map(|target| program.root(id, target)));
     }
-    search.pending.extend(search.found.roots.iter().rev());
+    let has_kube = |root: &&ModuleId| {
+        let closure = program.closure(program.krate(**root).package);
+        closure.iter().any(|&id| program.workspace.packages[id].name == "kube-derive")
+    };
+    search.pending.extend(search.found.roots.iter().rev().filter(has_kube));
+    if search.pending.is_empty() {
+        // The dependency may be yet to be added, and a crate need not build.
+        search.pending.extend(search.found.roots.iter().rev());
+    }
     while let Some(module) = search.pending.pop() {
         for table in [program.table(module), program.expanded_table(module)] {
             search.visit(module, &table);

@@ -24,7 +24,7 @@ fn without(json: &Value, is_noise: &dyn Fn(&str, &Value) -> bool) -> Value {
 #[test]
 fn each_default_is_what_serde_fills_in() {
     let reading = read(include_str!("../../fixtures/reading/compiled/defaults.rs"));
-    assert_eq!(reading.messages, []);
+    assert!(reading.messages.iter().all(|message| message.text.contains("schema-disabled")), "{:?}", reading.messages);
     let filled: defaults::DefaultsSpec = serde_json::from_value(json!({})).unwrap();
     let filled = without(&json!(filled), &|_, value| value.is_null());
     let properties = reading.at("Defaults.spec")["properties"].as_object().unwrap();

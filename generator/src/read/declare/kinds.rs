@@ -1,12 +1,7 @@
 //! All that is said of a kind beside its schema.
 
 use crdsmith_markers::{self as written, Marker, Meaning, Place};
-use crdsmith_schemas::{
-    ClientConfig, Column, Names, Scale, Scope as ResourceScope, SelectableField, Service, StatusSubresource, Webhook,
-};
-use heck::ToLowerCamelCase;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value as Json};
+use crdsmith_schemas::{ClientConfig, Names, Scope as ResourceScope, Service, StatusSubresource, Webhook};
 use syn::LitStr;
 
 use super::markers::{Notes, terraform_options};
@@ -16,7 +11,7 @@ use crate::diagnostics::Diagnostic;
 use crate::model::Resource;
 use crate::read::kube::{self, Options};
 use crate::read::names::Def;
-use crate::read::syntax::{Entry, EntryValue};
+use crate::read::syntax::Entry;
 use crate::read::types::{Scope, Ty};
 
 impl Declarer<'_> {
@@ -28,6 +23,7 @@ impl Declarer<'_> {
         if !self.check_keys(&options) {
             return None;
         }
+        self.warn_of_disabled_schema(&options);
         let resource = self.or_report(self.resource(&options, root))?;
         let (ty, scope) = (Ty::Adt(root.clone(), Default::default()), Scope::of(root.module));
         let (adt, mut notes) = (self.or_report(self.types.adt(root))?, Notes::default());
@@ -45,6 +41,20 @@ impl Declarer<'_> {
     pub(super) fn markers_of_kind(&self, root: &Def) -> Vec<Marker> {
         let is_enum = crate::read::syntax::is_word(root.raw.head().first(), "enum");
         self.parse_markers(&root.raw.attrs, if is_enum { Place::EnumKind } else { Place::Kind })
+    }
+
+    fn warn_of_disabled_schema(&self, options: &Options) {
+        if let Ok(Some(mode)) = options.string("schema")
+            && mode.value() == "disabled"
+        {
+            let message = "the schema is derived from the types: one that the program puts in its place cannot be seen";
+            self.report(
+                Diagnostic::warning("schema-disabled", message)
+                    .at(self.origin(mode))
+                    .help("if the program changes the schema, repeat that under `[[crds.patches]]` in crdsmith.toml")
+                    .help("or leave the kind out with `exclude-kinds`, and take its CRD from `crd-files` or `crd-command`"),
+            );
+        }
     }
 
     fn check_keys(&self, options: &Options) -> bool {
@@ -117,65 +127,6 @@ impl Declarer<'_> {
             _ => Err(syn::Error::new(entry.ident.span(), format!("expected `{key}(\"key\", \"value\")`"))),
         };
         self.syntax(options.all(key).map(pair).collect())
-    }
-
-    /// The printer columns, the selectable fields and the subresources.
-    fn add_views(&self, resource: &mut Resource, options: &Options) -> Result<(), Diagnostic> {
-        for entry in options.all("printcolumn") {
-            let column = self.record(entry, &["name", "type", "jsonPath"], &["description", "format", "priority"])?;
-            resource.columns.push(Column { origin: self.place_of(entry), ..column });
-        }
-        for entry in options.all("selectable") {
-            let json_path = self.syntax(entry.string())?.value();
-            resource.selectable_fields.push(SelectableField { origin: self.place_of(entry), json_path });
-        }
-        if let Some(entry) = options.get("scale") {
-            let scale = self.record(entry, &["specReplicasPath", "statusReplicasPath"], &["labelSelectorPath"])?;
-            resource.subresources.scale = Some(Scale { origin: self.place_of(entry), ..scale });
-        }
-        resource.subresources.status = options.get("status").map(|_| StatusSubresource {});
-        Ok(())
-    }
-
-    fn place_of(&self, entry: &Entry) -> crdsmith_schemas::Origin {
-        entry.expr().map_or_else(|_| self.origin(entry), |value| self.origin(value))
-    }
-
-    /// Reads `key = "<JSON>"` or `key(snake_case = .., ..)`.
-    fn record<T: DeserializeOwned>(
-        &self,
-        entry: &Entry,
-        required: &[&str],
-        optional: &[&str],
-    ) -> Result<T, Diagnostic> {
-        let error = |message: String| {
-            Diagnostic::error("kube-attribute", format!("`{}` {message}", entry.key)).at(self.place_of(entry))
-        };
-        let members: Map<String, Json> = match &entry.value {
-            EntryValue::List(_) => {
-                let member = |part: Entry| {
-                    let value = match part.key.as_str() {
-                        "priority" => Json::from(part.code::<syn::LitInt>()?.base10_parse::<i32>()?),
-                        _ => part.string()?.value().into(),
-                    };
-                    Ok((part.key.to_lower_camel_case(), value))
-                };
-                self.syntax(entry.list().and_then(|parts| parts.into_iter().map(member).collect()))?
-            }
-            _ => serde_json::from_str(&self.syntax(entry.string())?.value())
-                .map_err(|cause| error(format!("is not a JSON object: {cause}")))?,
-        };
-        let known = [required, optional].concat();
-        for key in members.keys().filter(|key| !known.contains(&key.as_str())) {
-            let warning = error(format!("has no `{key}`, so it is left out")).level(crate::diagnostics::Level::Warning);
-            self.report(warning.suggest(key, known.iter().copied()));
-        }
-        match required.iter().find(|key| !members.contains_key(**key)) {
-            Some(key) => Err(error(format!("needs `{key}`"))),
-            None => {
-                serde_json::from_value(members.into()).map_err(|cause| error(format!("has a wrong value: {cause}")))
-            }
-        }
     }
 
     fn mark_kind(&self, kind: &mut Kind, marker: &Marker, scope: &Scope) -> Result<(), Diagnostic> {

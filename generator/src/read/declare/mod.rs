@@ -13,6 +13,7 @@ mod shapes;
 mod spellings;
 mod structural;
 mod validators;
+mod views;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -135,8 +136,10 @@ impl Declarer<'_> {
             }
         }
         if let Some(kind) = kind.as_ref().filter(|_| BEYOND_READER.contains(&diagnostic.name)) {
-            diagnostic =
-                diagnostic.help(format!("to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml"));
+            diagnostic = diagnostic.help(format!(
+                "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml; its CRD can then come \
+                 from `crd-files` or `crd-command`"
+            ));
         }
         self.diagnostics.push(diagnostic);
     }

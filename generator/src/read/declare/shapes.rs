@@ -88,13 +88,14 @@ impl Declarer<'_> {
             if let Ty::Adt(def, _) = &ty
                 && is_shared
                 && self.program.package(def.module).is_member
+                && seen.insert(ty.clone())
                 && let Ok((adt, scope)) = self.types.open(&ty)
             {
                 inside.extend(
                     adt.variants.iter().flat_map(|it| &it.fields).map(|field| self.types.resolve(&field.ty, &scope)),
                 );
             }
-            pending.extend(inside.into_iter().map(|part| (part, is_shared)).filter(|part| seen.insert(part.clone())));
+            pending.extend(inside.into_iter().map(|part| (part, is_shared)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What kube does to the result of a schema function so that the server takes it. The functions rely on that.
+//! Rewrites the result of a schema function so that the server takes it. The functions rely on kube to do that.
 
 use serde_json::{Map, Value as Json, json};
 
@@ -10,6 +10,11 @@ pub(super) fn rewrite(schema: &mut Json) {
     for junctor in ["oneOf", "anyOf"] {
         join_enums(node, junctor);
         hoist_properties(node, junctor);
+    }
+    // The server refuses null under `nullable` and `enum`. Without `nullable` it drops the null, as for any `Option`.
+    if let Some(Json::Array(values)) = node.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+        node.shift_remove("nullable");
     }
     let has_properties = node.get("properties").and_then(Json::as_object).is_some_and(|all| !all.is_empty());
     if has_properties && let Some(allows_others) = node.get("additionalProperties").and_then(Json::as_bool) {

@@ -4,6 +4,7 @@ use super::value::Pending;
 use super::{Evaluation, Outcome, Value, cannot};
 use crate::declared::{Sequence, Style};
 use crate::model::{Float, Integer, Scalar};
+use crate::read::limits;
 use crate::read::types::{Reach, Ty};
 
 impl Evaluation<'_> {
@@ -11,6 +12,7 @@ impl Evaluation<'_> {
         let _depth = self.descend()?;
         let ty = ty.held();
         match (&value, ty) {
+            (_, Ty::Unreadable(error)) if error.name == limits::EXCEEDED => Err(error.clone()),
             (_, Ty::Unknown | Ty::Unreadable(_)) => Ok(value),
             (Value::Pending(pending), _) => match &**pending {
                 Pending::Default => self.default_of(ty),

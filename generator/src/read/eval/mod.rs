@@ -84,6 +84,7 @@ fn cannot(what: impl std::fmt::Display) -> Diagnostic {
 impl Shared {
     pub fn enter(&self) -> Outcome<Entered<'_>> {
         if self.depth.get() >= MAX_EVALUATION_DEPTH {
+            self.steps.update(|total| total + MAX_STEPS);
             let message =
                 format!("this evaluation nests more than {MAX_EVALUATION_DEPTH} deep, or leads back to itself");
             return Err(limits::exceeded(message));

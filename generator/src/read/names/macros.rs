@@ -41,7 +41,7 @@ impl Filler<'_, '_> {
     }
 
     fn include(&mut self, call: &Def, input: TokenStream) {
-        let (program, origin) = (self.program, self.program.origin(call));
+        let (program, origin) = (self.program, self.program.origin(self.made_by.as_ref().unwrap_or(call)));
         let path = syntax::parse_with(arguments, input).ok().and_then(|mut arguments| arguments.pop());
         let file = path.and_then(|path| program.included_file(self.module, &path));
         let loaded = match file {

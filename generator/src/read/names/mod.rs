@@ -10,7 +10,7 @@ mod spelling;
 mod table;
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -110,6 +110,17 @@ impl<'a> Program<'a> {
 
     pub fn package(&self, module: ModuleId) -> &'a Package {
         &self.workspace.packages[self.krate(module).package]
+    }
+
+    /// The package and all that it depends on, at any remove.
+    pub fn closure(&self, package: PackageId) -> HashSet<PackageId> {
+        let (mut pending, mut seen) = (vec![package], HashSet::new());
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                pending.extend(self.workspace.packages[id].dependencies.values());
+            }
+        }
+        seen
     }
 
     /// The root module of a library or a binary.

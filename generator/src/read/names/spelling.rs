@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Def, LibraryPath, Meaning, ModuleId, Namespace, Program};
-use crate::cargo::PackageId;
 
 pub struct Speller<'p, 'a> {
     program: &'p Program<'a>,
@@ -78,18 +77,11 @@ impl<'p, 'a> Speller<'p, 'a> {
 
     fn search(&self, meaning: &Meaning, home: ModuleId) -> Option<String> {
         let package = self.program.krate(home).package;
-        let mut candidates = self.crates.iter().filter(|krate| self.depends_on(krate.root, package));
+        let mut candidates = self
+            .crates
+            .iter()
+            .filter(|krate| self.program.closure(self.program.krate(krate.root).package).contains(&package));
         candidates.find_map(|krate| krate.exports.get_or_init(|| self.exports(krate)).get(meaning).cloned())
-    }
-
-    fn depends_on(&self, root: ModuleId, package: PackageId) -> bool {
-        let (mut pending, mut seen) = (vec![self.program.krate(root).package], HashSet::new());
-        while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                pending.extend(self.program.workspace.packages[id].dependencies.values());
-            }
-        }
-        seen.contains(&package)
     }
 
     fn exports(&self, krate: &NamedCrate) -> HashMap<Meaning, String> {
