@@ -8,6 +8,7 @@ mod from_crds;
 mod harness;
 mod kube_derive;
 mod manual;
+mod reading;
 mod rust;
 mod server;
 mod shapes;

@@ -40,7 +40,7 @@ pub fn read(text: &str) -> Reading {
     let project = Project::empty();
     for file in format!("\n//- src/lib.rs\n{text}").split("\n//- ").skip(1) {
         let (path, contents) = file.split_once('\n').unwrap_or((file, ""));
-        project.write(path.trim(), contents);
+        project.write(path.trim(), contents.trim_end_matches('\r'));
     }
     let root = project.root().canonicalize().unwrap();
     let workspace = workspace(&root, text);
