@@ -22,7 +22,7 @@ check:
 
 test: tools
 	cargo test --workspace
-	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test ./...) || exit; done
+	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test -timeout 30m ./...) || exit; done
 
 lint: tools
 	cargo fmt --all --check

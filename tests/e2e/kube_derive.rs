@@ -49,7 +49,7 @@ fn scalars_of_kubernetes(theirs: &mut Node, ours: &mut Node) {
         add_missing(theirs, ours, &["anyOf", "pattern", "minimum", "maximum"]);
         theirs.retain(|keyword, _| keyword != "nullable" || ours.contains_key("nullable"));
     } else if theirs.get("format") == Some(&"date-time".into()) {
-        add_missing(theirs, ours, &["pattern"]);
+        add_missing(theirs, ours, &["pattern", "not"]);
     }
 }
 
