@@ -60,7 +60,11 @@ fn add_facts(core: &str, property: &mut Property) {
         return;
     };
     property.ty.constraints = constraints_of(core, &property.name, facts).merged(&property.ty.constraints);
-    property.default = property.default.take().or_else(|| default_of(facts).cloned());
+    if let Some(default) = default_of(facts) {
+        // k8s-openapi has no `Option` for some of these, and a list's key is made required for want of a default.
+        property.required = facts.required;
+        property.default.get_or_insert_with(|| default.clone());
+    }
 }
 
 /// What controller-gen demands of a property of a core type.

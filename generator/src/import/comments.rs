@@ -4,6 +4,8 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
+use crate::read::without_rustdoc;
+
 /// A longer line is a paragraph that was never wrapped.
 const LONGEST_LINE: usize = 120;
 const WRAPPED_LINE: usize = 92;
@@ -17,7 +19,10 @@ pub fn markdown(description: &str) -> Option<String> {
         text.replace_range(range, &whitespace);
     }
     let is_visible = |c: char| "\n\"\\'".contains(c) || c.escape_debug().len() == 1;
-    text.chars().all(is_visible).then_some(text)
+    // rustdoc takes a heading at the start for a title, and a capitalised word in brackets for a link.
+    let has_title = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
+    let is_kept = !has_title && without_rustdoc(&text, &|name| name.starts_with(char::is_uppercase)) == text;
+    (is_kept && text.chars().all(is_visible)).then_some(text)
 }
 
 /// The first sentence.

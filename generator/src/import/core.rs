@@ -65,8 +65,10 @@ impl Fit<'_> {
             }
             _ => return None,
         }
-        let mut markers = markers::of_node(&without_enum(ty), context);
-        let given = Type { constraints: given, ..Type::new(Shape::Scalar(Scalar::String), ty.origin) };
+        let plain = without_enum(ty);
+        let mut markers = markers::of_node(&plain, context);
+        given.junctors.extend(ty.is_int_or_string().then(controller_gen::integer_or_string));
+        let given = Type { constraints: given, ..plain };
         for marker in markers::of_node(&given, Context::default()) {
             markers.remove(markers.iter().position(|own| *own == marker)?);
         }

@@ -1,6 +1,6 @@
 //! Constraints as `#[crd]` markers.
 
-use crdsmith_schemas::{AdditionalProperties, ExternalDocs, Rule, Schema};
+use crdsmith_schemas::{AdditionalProperties, ExternalDocs, JsonType, Rule, Schema};
 use serde_json::{Value, json};
 
 use super::syntax::{Code, flag, optional_setting, setting};
@@ -19,7 +19,7 @@ pub struct Context<'a> {
 
 /// The markers for one node, without `nullable` and `each`.
 pub fn of_node(ty: &Type, context: Context) -> Vec<Code> {
-    let it = &ty.constraints;
+    let (it, misfits) = &split_misfits(ty);
     let mut markers =
         Vec::from_iter(plain_values(ty).map(|values| Code::call("values", values.iter().map(Code::json))));
     markers.extend(bounds(it));
@@ -34,8 +34,32 @@ pub fn of_node(ty: &Type, context: Context) -> Vec<Code> {
     markers.extend(it.example.as_ref().map(|example| Code::json(example).named("example")));
     markers.extend(it.external_docs.as_ref().map(external_docs));
     markers.extend(it.rules.iter().map(|gated| rule(&gated.rule)));
-    markers.extend(keywords(ty, context.description));
+    markers.extend(keywords(ty, misfits.clone(), context.description));
     markers
+}
+
+/// Takes out the keywords that mean nothing on this type, such as a `format` on a list, because markers refuse them.
+fn split_misfits(ty: &Type) -> (Constraints, Schema) {
+    let (mut it, mut odd) = (ty.constraints.clone(), Constraints::default());
+    let is = |json_type| ty.json_type() == Some(json_type);
+    if !(is(JsonType::Integer) || is(JsonType::Number) || matches!(ty.shape, Shape::Scalar(Scalar::IntOrString))) {
+        (odd.minimum, odd.maximum, odd.multiple_of) = (it.minimum.take(), it.maximum.take(), it.multiple_of.take());
+    }
+    if !(is(JsonType::String) || ty.is_int_or_string()) {
+        (odd.min_length, odd.max_length) = (it.min_length.take(), it.max_length.take());
+        odd.patterns = std::mem::take(&mut it.patterns);
+    }
+    if is(JsonType::Array) || is(JsonType::Object) {
+        odd.format = it.format.take();
+    }
+    if !is(JsonType::Array) {
+        (odd.min_items, odd.max_items) = (it.min_items.take(), it.max_items.take());
+    }
+    if !is(JsonType::Object) {
+        (odd.min_properties, odd.max_properties) = (it.min_properties.take(), it.max_properties.take());
+    }
+    let holder = Type { constraints: odd, ..Type::new(Shape::Scalar(Scalar::String), ty.origin) };
+    (it, Schema { ty: None, ..holder.keywords() })
 }
 
 /// The whole schema, for lists and maps of free-form values.
@@ -120,11 +144,11 @@ fn rule(rule: &Rule) -> Code {
 }
 
 /// All that has no marker of its own.
-fn keywords(ty: &Type, description: Option<&str>) -> Option<Code> {
+fn keywords(ty: &Type, misfits: Schema, description: Option<&str>) -> Option<Code> {
     let mut rest = Schema {
         description: description.map(str::to_owned),
         values: ty.constraints.values.clone().filter(|_| plain_values(ty).is_none()),
-        ..Schema::default()
+        ..misfits
     };
     ty.constraints.junctors.iter().for_each(|more| lay_over(&mut rest, more.clone()));
     // An int-or-string gets its usual `anyOf` just when it has no keywords of its own.

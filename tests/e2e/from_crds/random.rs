@@ -32,6 +32,7 @@ const NAMES: &[&str] = &[
 
 const DESCRIPTIONS: &[&str] = &[
     "Plain text.",
+    "# A heading\nand text.",
     "Entry describes an entry.\nIt has two lines.",
     "One of:\n- a, which\ngoes on\n  * b\n\n\tindented code\n> quoted\nlazily",
     "Matches [a-z], see [Widget], [`Widget`] and [the manual](https://example.com).\n\n[Widget]: https://example.com",
@@ -128,6 +129,7 @@ impl Maker {
             [{"type": "string", "format": "duration"}, "1h"],
             [{"type": "string", "anyOf": [{"format": "ipv4"}, {"format": "ipv6"}], "not": {"enum": ["::"]}}, "10.0.0.1"],
             [{"type": "string", "enum": ["twice", "twice"]}, "twice"],
+            [{"type": "string", "minimum": 1, "maxItems": 2, "minProperties": 1}, "misfits"],
             [{"type": "boolean"}, false],
             [{"type": "boolean", "enum": [true]}, true],
         ]))
@@ -182,6 +184,7 @@ impl Maker {
         let is_keyed = self.one_in(4);
         let item = if is_keyed { self.keyed(depth) } else { self.node(depth) };
         let mut schema = json!({"type": "array", "items": item.schema, "maxItems": 4});
+        self.sometimes(&mut schema, "format", json!("ip"));
         if is_keyed {
             schema["x-kubernetes-list-type"] = "map".into();
             schema["x-kubernetes-list-map-keys"] = item.schema["required"].clone();
