@@ -95,7 +95,7 @@ fn input_that_the_server_would_refuse_is_not_imported() {
     let project = Project::empty();
     project.copy("tests/fixtures/lift/crds/ferries.yaml", "crds/ferries.yaml");
     project.edit("crds/ferries.yaml", "onDemand: {type: boolean}", "onDemand: {}");
-    import(&project).run().exits(2).says("crds/ferries.yaml:64:");
+    import(&project).run().exits(2).says("crds/ferries.yaml:58:");
 
     project.write("crds/ferries.yaml", "{{- if .Values.crds.install }}\nkind: CustomResourceDefinition\n{{- end }}\n");
     import(&project).run().exits(2).says("helm template");
