@@ -9,7 +9,7 @@ use super::{Session, count};
 use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
 use crate::files::{Folder, Plan, absolute};
-use crate::import::{self, Files, Package};
+use crate::import::{self, Files, OptionalSpec, Package};
 use crate::manifests;
 
 /// Write a Rust crate that declares the same API as some CRD files
@@ -31,6 +31,9 @@ pub struct Args {
     /// The git URL or the folder of the `crdsmith` crate [default: the source that this program was built from]
     #[arg(long, value_name = "URL_OR_DIR")]
     runtime: Option<String>,
+    /// Make an optional spec kube's ordinary `spec`, and not an `Option`
+    #[arg(long)]
+    plain_spec: bool,
     /// Overwrite files that are there
     #[arg(long)]
     force: bool,
@@ -45,7 +48,8 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let groups = crds.iter().map(|crd| crd.spec.group.as_str()).collect();
     let name = args.name.clone().unwrap_or_else(|| Package::name_for(&groups));
     let package = Package { name, runtime: runtime(args.runtime.as_deref(), session), flaws };
-    let mut files = import::crate_files(&crds, &package, diagnostics);
+    let optional_spec = if args.plain_spec { OptionalSpec::Plain } else { OptionalSpec::Wrapped };
+    let mut files = import::crate_files(&crds, &package, optional_spec, diagnostics);
     diagnostics.stop_on_error()?;
 
     let out = absolute(&args.out);

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::items::{Body, Field, INT_OR_STRING, ItemId, Module, QUANTITY, RustType, Struct, VALUE};
 use super::spelling::Speller;
-use super::syntax::Code;
+use super::syntax::{Code, flag};
 
 /// Whether `value` is what `Default::default()` gives, so that a bare `#[serde(default)]` says it.
 pub fn is_implicit(module: &Module, ty: &RustType, value: &Value) -> bool {
@@ -118,11 +118,10 @@ fn struct_literal(speller: &mut Speller, it: &Struct, members: &Map<String, Valu
             (None, None) if field.omits_none() => Code::text("None"),
             (None, None) => Code::text("Default::default()"),
         };
-        parts.push(format!("{}: {}", field.ident, value.layout(8)));
+        parts.push(value.after(&format!("{}: ", field.ident)));
     }
-    // No comma may follow the base, so this is no `Code::Group`.
-    parts.extend((parts.len() < it.fields.len()).then(|| "..Default::default()".to_owned()));
-    Some(Code::Text(format!(" {{ {} }}", parts.join(", "))))
+    parts.extend(flag("..Default::default()", parts.len() < it.fields.len()));
+    Some(Code::group(" {", parts, "}"))
 }
 
 fn member<'a>(members: &'a Map<String, Value>, field: &Field) -> Option<&'a Value> {
@@ -138,6 +137,5 @@ fn owned(text: &str) -> Code {
 }
 
 fn json_macro(value: &Value) -> Code {
-    // The macro takes no comma after its argument, so it shares the argument's brackets.
-    Code::json(value).after("serde_json::json!(").before(")")
+    Code::call("serde_json::json!", [Code::json(value)])
 }

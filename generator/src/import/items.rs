@@ -22,14 +22,24 @@ pub struct Kind {
     /// The name of the struct that kube writes.
     pub name: String,
     pub carrier: ItemId,
+    pub form: Form,
     pub status: Option<ItemId>,
     /// The keys that say which kind it is, and come before `status`.
     pub identity: Vec<Code>,
     /// The other keys of `#[kube]`, in lists that each get an attribute.
     pub details: Vec<Vec<Code>>,
-    /// An object without a spec is read as one with the default spec.
-    pub fills_in_spec: bool,
     pub markers: Vec<Code>,
+}
+
+/// What the struct that derives `CustomResource` stands for.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Form {
+    /// With `is_filled_in`, an object without a spec is read as one with the default spec.
+    Spec { is_optional: bool, is_filled_in: bool },
+    /// The root, whose only field is an optional spec.
+    WrappedSpec,
+    /// The fields beside `metadata`.
+    RootFields,
 }
 
 #[derive(Debug)]

@@ -6,51 +6,58 @@ use serde_json::json;
 use super::comments;
 use super::declare::{Declarer, keeps_unknown};
 use super::idents::Scope;
-use super::items::{self, Body, Field, Item, ItemId, Role, RustType, TYPE_META};
+use super::items::{self, Body, Field, Form, Item, ItemId, Role, RustType, TYPE_META};
 use super::markers::{self, Context};
 use super::syntax::{Code, flag, optional_setting, setting};
 use crate::model::{Kind, Property, Resource, Shape};
 
+/// What becomes of a spec that an object need not have. kube's own `spec` is no `Option`.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum OptionalSpec {
+    /// It is an `Option` among the root's fields, which loses nothing.
+    Wrapped,
+    /// It is kube's `spec`, and the default one stands in where there is none.
+    Plain,
+}
+
 /// Adds a kind to the module. `name` is that of the struct that kube writes.
-pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String) {
+pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String, optional_spec: OptionalSpec) {
     let (api, resource) = (declarer.api, &kind.resource);
     let properties = kind.root.object().map_or(&[][..], |id| &api[id].properties);
     let status = properties.iter().find(|it| it.name == "status" && is_struct(it) && !it.required);
     let others: Vec<_> = properties.iter().filter(|it| status.is_none() || it.name != "status").collect();
-    let spec = match others[..] {
-        [spec] if spec.name == "spec" && !keeps_unknown(&kind.root) && fits_as_spec(declarer, spec) => Some(spec),
-        _ => None,
+    let (carrier, form) = match others[..] {
+        [spec] if fits_as_spec(kind, spec) && (optional_spec == OptionalSpec::Plain || !can_be_missing(spec)) => {
+            let carrier = part(declarer, spec, &name, "Spec");
+            let is_filled_in = can_be_missing(spec) && declarer.module.has_default(&RustType::Item(carrier));
+            (carrier, Form::Spec { is_optional: !spec.required, is_filled_in })
+        }
+        [spec] if fits_as_spec(kind, spec) => (root_fields(declarer, kind, others, &name), Form::WrappedSpec),
+        _ => (root_fields(declarer, kind, others, &name), Form::RootFields),
     };
-    let carrier = match spec {
-        Some(spec) => part(declarer, spec, &name, "Spec"),
-        None => root_fields(declarer, kind, others, &name),
-    };
-    let is_optional = spec.is_some_and(|spec| !spec.required);
-    let may_be_missing = is_optional && spec.is_some_and(|spec| spec.default.is_none());
     let status = status.map(|status| part(declarer, status, &name, "Status"));
 
     let doc = comments::markdown(&resource.docs);
-    let mut markers = vec![Code::text("controller_gen")];
-    markers.extend(flag("optional_spec", is_optional));
     let has_subresource = resource.subresources.status.is_some();
+    let mut markers = vec![Code::text("controller_gen")];
+    markers.extend(flag("optional_spec", matches!(form, Form::Spec { is_optional: true, .. })));
     markers.extend(flag(&format!("status_subresource = {has_subresource}"), has_subresource != status.is_some()));
     markers.extend(kind_markers(kind, doc.is_none()));
-    let mut identity = identity(resource, &name);
-    identity.extend(flag("no_spec", spec.is_none()));
-    let details = details(resource, doc.as_deref().unwrap_or_default());
-    let fills_in_spec = may_be_missing && declarer.module.has_default(&RustType::Item(carrier));
-    declarer.module.kinds.push(items::Kind { name, carrier, status, identity, details, fills_in_spec, markers });
+    let (identity, details) = (identity(resource, &name), details(resource, doc.as_deref().unwrap_or_default()));
+    declarer.module.kinds.push(items::Kind { name, carrier, form, status, identity, details, markers });
 }
 
 fn is_struct(property: &Property) -> bool {
     matches!(property.ty.shape, Shape::Object(_) | Shape::AnyObject) && !property.ty.optional
 }
 
-/// kube's `spec` is no `Option`. That will do unless an object without a spec makes sense, as it does when the spec
-/// is optional and so are all its properties.
-fn fits_as_spec(declarer: &Declarer, spec: &Property) -> bool {
-    let demands_something = spec.ty.object().is_some_and(|id| declarer.api[id].properties.iter().any(|it| it.required));
-    is_struct(spec) && if spec.default.is_some() { !spec.required } else { spec.required || demands_something }
+/// Only a field can be both required and defaulted.
+fn fits_as_spec(kind: &Kind, it: &Property) -> bool {
+    it.name == "spec" && is_struct(it) && !(it.required && it.default.is_some()) && !keeps_unknown(&kind.root)
+}
+
+fn can_be_missing(spec: &Property) -> bool {
+    !spec.required && spec.default.is_none()
 }
 
 /// The spec or the status, which always gets a struct of its own.

@@ -21,11 +21,12 @@ use std::collections::{BTreeMap, HashMap};
 use crdsmith_schemas::{Crd, CrdSpec};
 use indexmap::IndexSet;
 
-use crate::diagnostics::Diagnostics;
+use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::lift;
 use crate::model::Api;
 use idents::Scope;
-use items::{ItemId, Module};
+use items::{Form, ItemId, Module};
+pub use kinds::OptionalSpec;
 pub use package::Package;
 use spelling::Speller;
 
@@ -33,7 +34,7 @@ use spelling::Speller;
 pub type Files = BTreeMap<String, String>;
 
 /// The files of the crate, not yet formatted. The CRDs are expected to have passed the server's checks.
-pub fn crate_files(crds: &[Crd], package: &Package, diagnostics: &Diagnostics) -> Files {
+pub fn crate_files(crds: &[Crd], package: &Package, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {
     let groups = by_group_and_version(crds);
     let mut files = package.files(groups.keys().copied());
     let mut index = Vec::new();
@@ -42,7 +43,7 @@ pub fn crate_files(crds: &[Crd], package: &Package, diagnostics: &Diagnostics) -
         let (mut scope, mut modules) = (Scope::default(), Vec::new());
         for (version, crds) in versions {
             let module = scope.module(version);
-            let own = version_files(crds, &format!("{group}/{version}"), diagnostics);
+            let own = version_files(crds, &format!("{group}/{version}"), optional_spec, diagnostics);
             files.extend(own.into_iter().map(|(name, text)| (format!("{dir}/{module}/{name}.rs"), text)));
             modules.push(module);
         }
@@ -93,14 +94,15 @@ fn group_modules(groups: Vec<&str>) -> Vec<String> {
 }
 
 /// A file for each kind, `common` for what several use, and `mod`.
-fn version_files(crds: &[Crd], api_version: &str, diagnostics: &Diagnostics) -> Files {
+fn version_files(crds: &[Crd], api_version: &str, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {
     let mut api = Api::default();
     lift::add_crds_as_written(&mut api, crds, diagnostics);
     let (mut declarer, mut types) = (declare::Declarer::new(&api), Scope::default());
     for kind in &api.kinds {
-        kinds::declare(&mut declarer, kind, types.kind(&kind.resource.names.kind));
+        kinds::declare(&mut declarer, kind, types.kind(&kind.resource.names.kind), optional_spec);
     }
     let mut module = declarer.module;
+    diagnostics.extend(module.kinds.iter().any(|kind| kind.form == Form::WrappedSpec).then(wrapped_spec));
     let importable = idents::name_items(&mut module, types);
     let file = |title: String, items: &IndexSet<ItemId>, kind| {
         let body = source::file(Speller::new(&module, &importable, items), items.iter().copied(), kind);
@@ -129,6 +131,14 @@ fn share_out(module: &Module) -> (Vec<IndexSet<ItemId>>, IndexSet<ItemId>) {
     let common = used.iter().flatten().copied().filter(|id| users[id] > 1).collect();
     used.iter_mut().for_each(|items| items.retain(|id| users[id] == 1));
     (used, common)
+}
+
+fn wrapped_spec() -> Diagnostic {
+    Diagnostic::note(
+        "optional-spec",
+        "where a CRD does not require its spec, that is the `Option` at `object.spec.spec`",
+    )
+    .help("if all your objects have a spec, `--plain-spec` makes it `object.spec`")
 }
 
 fn listing(title: &str, modules: &[String]) -> String {

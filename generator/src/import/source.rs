@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde_derive_internals::attr::RenameRule;
 
 use super::idents::{self, Scope};
-use super::items::{Body, Enum, Field, Item, ItemId, Kind, Role, Struct};
+use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, Struct};
 use super::spelling::Speller;
 use super::syntax::{Code, WIDTH, flag, setting};
 use super::{comments, defaults};
@@ -67,11 +67,20 @@ impl Writer<'_> {
         let status = kind.status.map(|id| setting("status", self.speller.item(id)));
         self.attribute(0, "kube", kind.identity.iter().cloned().chain(status).chain([setting("derive", "PartialEq")]));
         kind.details.iter().for_each(|keys| self.attribute(0, "kube", keys.clone()));
-        if kind.fills_in_spec {
-            self.line(0, "// The server also stores an object that has no spec. It is read as having the default one.");
-            let attribute = setting("attr", "cfg_attr(true, serde(default), schemars(!default))");
-            self.attribute(0, "kube", [setting("derive", "Default"), attribute]);
-        }
+        let (remark, keys) = match kind.form {
+            Form::Spec { is_filled_in: false, .. } => return self.markers(0, &kind.markers),
+            Form::Spec { .. } => (
+                "An object that has no spec is read as having the default one.",
+                vec![
+                    setting("derive", "Default"),
+                    setting("attr", "cfg_attr(true, serde(default), schemars(!default))"),
+                ],
+            ),
+            Form::WrappedSpec => ("The spec is optional, and kube's own is no `Option`.", vec![Code::text("no_spec")]),
+            Form::RootFields => ("These fields stand beside `metadata`.", vec![Code::text("no_spec")]),
+        };
+        self.line(0, &format!("// {remark}"));
+        self.attribute(0, "kube", keys);
         self.markers(0, &kind.markers);
     }
 

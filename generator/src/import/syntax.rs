@@ -97,9 +97,8 @@ impl Code {
         let (flat, margin) = (self.flat(), " ".repeat(indent));
         match self {
             Self::Group { open, items, close } if indent + flat.len() >= WIDTH || flat.contains('\n') => {
-                let lines: String =
-                    items.iter().map(|it| format!("{margin}    {},\n", it.layout(indent + 4))).collect();
-                format!("{open}\n{lines}{margin}{close}")
+                let lines: Vec<_> = items.iter().map(|it| format!("{margin}    {}", it.layout(indent + 4))).collect();
+                format!("{open}\n{}\n{margin}{close}", lines.join(",\n"))
             }
             _ => flat.replace('\n', &format!("\n{margin}")),
         }

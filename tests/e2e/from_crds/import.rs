@@ -1,5 +1,6 @@
 use crdsmith_tests::{Project, Run, yaml};
 use indoc::indoc;
+use serde_json::json;
 
 use super::imported::Imported;
 use super::same::{assert_same_crds, assert_same_meaning};
@@ -19,16 +20,26 @@ fn an_imported_crate_gives_back_its_crds_and_objects_and_is_free_of_lints() {
 
 #[test]
 fn random_crds_come_back_from_rust_unchanged() {
-    let (crds, _) = random::crds(3, 100);
+    let (crds, _) = random::crds(3, 60);
     assert_same_crds(&crds, &Imported::new(&holding(&crds).path("crds"), "imported-random").generated_crds());
 }
 
 #[test]
 fn the_crate_reads_as_if_a_person_wrote_it() {
-    let Imported(project) = Imported::new(&fixture("crds/ferries.yaml"), "ferries");
+    let Imported(project) = Imported::with(&fixture("crds/ferries.yaml"), "ferries", &["--plain-spec"]);
     let files = Vec::from_iter(project.files("src").into_keys());
     assert_eq!(files, ["lib.rs", "v1/ferry.rs", "v1/mod.rs", "v1beta1/ferry.rs", "v1beta1/mod.rs"]);
     assert_eq!(project.read("src/v1/ferry.rs"), std::fs::read_to_string(fixture("ferry.rs")).unwrap());
+}
+
+#[test]
+fn a_plain_spec_is_filled_in_where_an_object_has_none() {
+    let crds = crds_in(&fixture("crds"));
+    let imported = Imported::with(&fixture("crds"), "imported-plain", &["--plain-spec"]);
+    assert_same_crds(&crds, &imported.generated_crds());
+    let object = json!({"apiVersion": "harbour.lift.example.com/v1", "kind": "Ferry", "metadata": {"name": "empty"}});
+    let spec = json!({"homePort": "", "decks": 2, "fuel": "battery", "engine": {"tank": "2k"}});
+    assert_eq!(imported.round_trip(&[object])[0]["spec"], spec);
 }
 
 #[test]

@@ -13,11 +13,16 @@ pub struct Imported(pub Project);
 impl Imported {
     /// `name` keeps its build apart from others in the shared target folder.
     pub fn new(crds: &Path, name: &str) -> Self {
+        Self::with(crds, name, &[])
+    }
+
+    pub fn with(crds: &Path, name: &str, options: &[&str]) -> Self {
         let project = Project::empty();
         crdsmith(project.root())
             .arg("import")
             .arg(crds)
             .args(["--out", ".", "--name", name])
+            .args(options)
             .run()
             .succeeds()
             .never_says("no-rustfmt");

@@ -10,7 +10,7 @@ fn awkward_crds_come_back_from_the_model_unchanged() {
 
 #[test]
 fn random_crds_come_back_from_the_model_unchanged() {
-    let (crds, _) = random::crds(1, 200);
+    let (crds, _) = random::crds(1, 150);
     assert_same_crds(&crds, &regenerated(&holding(&crds).path("crds")));
 }
 

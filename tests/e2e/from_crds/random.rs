@@ -243,7 +243,7 @@ impl Maker {
         let (mut properties, mut required, mut members) = (Map::new(), Vec::new(), Map::new());
         for (name, Node { schema, value }) in parts {
             let is_required = self.one_in(3);
-            if is_required || schema.get("default").is_some() || name == "spec" || !self.one_in(4) {
+            if is_required || schema.get("default").is_some() || !self.one_in(4) {
                 members.insert(name.into(), value);
             }
             required.extend(is_required.then_some(name));
