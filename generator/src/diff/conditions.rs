@@ -48,7 +48,13 @@ impl Pair<'_> {
         let at = [replaced.map_or(self.old.origin, |it| it.origin), rule.origin.or(self.new.origin)];
         if let Some(steps) = frozen_field(demand) {
             let place = steps.iter().fold(self.place.clone(), |place, step| place.field(step));
-            self.changes.add(Rule::ImmutableAdded, &place, at, format!("{} is now immutable", place.subject()));
+            let field = steps.iter().fold(self.old, |node, step| node.properties.get(step).unwrap_or(node));
+            self.changes.add(
+                Rule::ImmutableAdded,
+                &place,
+                [field.origin, at[1]],
+                format!("{} is now immutable", place.subject()),
+            );
             return;
         }
         let (name, message) = match replaced {
@@ -80,13 +86,16 @@ fn frozen_field(demand: &Demand) -> Option<&[String]> {
     (facts.contains(&&Fact::Creating) && fields.iter().all(|steps| field.starts_with(steps))).then_some(field)
 }
 
-/// A node's junctors, without the parts that are compared as its type, enum and patterns.
+/// A node's junctors, without the parts that are compared as its type, enum, patterns and format.
 fn junctors(node: &Schema) -> Vec<(&'static str, Demand)> {
     let here = Selector::default();
     let is_int_or_string = |members: &[Schema]| members.iter().any(|member| member.ty.is_some());
+    // Beside a format, this only keeps out what is not a string.
+    let is_own = |not: &Schema| node.format.is_none() || json!(not) != json!({ "maxLength": 0 });
     let mut found = Vec::new();
     for member in node.all_of.iter().filter(|member| !is_int_or_string(&member.any_of)) {
-        found.push(("allOf", fulfils(&Schema { values: None, pattern: None, ..member.clone() }, &here)));
+        let not = member.not.clone().filter(|not| is_own(not));
+        found.push(("allOf", fulfils(&Schema { values: None, pattern: None, not, ..member.clone() }, &here)));
     }
     let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, &here)).collect::<Vec<_>>();
     if !node.any_of.is_empty() && !is_int_or_string(&node.any_of) {
@@ -95,7 +104,7 @@ fn junctors(node: &Schema) -> Vec<(&'static str, Demand)> {
     if !node.one_of.is_empty() {
         found.push(("oneOf", Logic::Count(1..=1, each(&node.one_of))));
     }
-    found.extend(node.not.as_ref().map(|not| ("not", !fulfils(not, &here))));
+    found.extend(node.not.as_deref().filter(|not| is_own(not)).map(|not| ("not", !fulfils(not, &here))));
     found
 }
 

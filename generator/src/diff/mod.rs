@@ -123,8 +123,12 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     let Changes(mut changes) = changes;
     let mut seen = HashSet::new();
     changes.retain(|it| seen.insert((it.rule, Place { feature_set: None, ..it.place.clone() }, it.message.clone())));
-    if new.provider.is_none() {
-        changes.iter_mut().for_each(|change| change.victims.retain(|victim| *victim != Victim::TerraformUsers));
+    for change in &mut changes {
+        // Terraform only reads a status, so it cares about its shape alone.
+        let alters_shape = [Rule::FieldRemoved, Rule::TypeChanged].contains(&change.rule) || change.victims.len() == 1;
+        if new.provider.is_none() || change.place.is_within("status") && !alters_shape {
+            change.victims.retain(|victim| *victim != Victim::TerraformUsers);
+        }
     }
     changes
 }

@@ -79,13 +79,14 @@ fn every_marker_is_put_into_words() {
             "When type is S3, set bucket, and leave out path.",
             "self.number != 22 must hold",
             "Short names: bk",
+            "markers.docs.test/v2, in which objects are stored",
             "Deprecated. use v2",
             "Copies (spec.copies)",
         ],
     );
     let position =
         |heading: &str| page.headings.iter().position(|it| it == heading).unwrap_or_else(|| panic!("{heading}"));
-    assert!(position("Backup v2") < position("Backup v1") && position("Spec (V2)") < position("Spec (V1)"));
+    assert!(position("Backup v2") < position("Backup v1") && position("Spec (v2)") < position("Spec (v1)"));
     assert_eq!(examples::accepted_by_the_server(&project), 2);
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crdsmith_schemas::Crd;
 use serde::Serialize;
 
 use super::Site;
@@ -127,10 +128,16 @@ impl Site<'_> {
         }
     }
 
+    /// The source need not say so: the CRD does.
+    fn is_stored(&self, resource: &Resource) -> bool {
+        let is_own = |crd: &&Crd| crd.spec.group == resource.group && crd.spec.names.kind == resource.names.kind;
+        self.input.crds.iter().find(is_own).and_then(|crd| crd.version(&resource.version)).is_some_and(|it| it.storage)
+    }
+
     fn version(&self, kind: &Kind, heading: &Heading, all: &Versions<'_>, catalogue: &Catalogue<'_>) -> VersionSection {
         let resource = &kind.resource;
         let terraform = self.provider.as_ref().and_then(|provider| terraform::resource_name(provider, resource));
-        let is_stored = all.0.len() > 1 && resource.storage == Some(true);
+        let is_stored = all.0.len() > 1 && self.is_stored(resource);
         let stored = if is_stored { ", in which objects are stored" } else { "" };
         let facts = [
             Fact("API version", format!("{}{stored}", code(&resource.api_version()))),

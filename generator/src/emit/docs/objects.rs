@@ -17,6 +17,8 @@ pub struct Catalogue<'a> {
     entries: IndexMap<ObjectId, Entry<'a>>,
     /// The objects whose fields are Terraform attributes.
     in_terraform: HashSet<ObjectId>,
+    /// The docs of the kinds. In kube-rs they are those of their specs too, and are not said again.
+    kind_docs: HashSet<String>,
 }
 
 struct Entry<'a> {
@@ -55,6 +57,7 @@ impl<'a> Catalogue<'a> {
         let served =
             roots.iter().filter(|(kind, _)| has_terraform && terraform::resource_name("", &kind.resource).is_some());
         let in_terraform = attribute_holders(api, served.filter_map(|(kind, _)| kind.root.object()).collect());
+        let kind_docs = roots.iter().map(|(kind, _)| kind.resource.docs.clone()).collect();
         let roots: Vec<_> = roots.into_iter().filter_map(|(kind, title)| Some((kind.root.object()?, title))).collect();
         let fields = roots.iter().flat_map(|(root, _)| &api[*root].properties);
         let ids = api.reachable(fields.filter_map(|property| property.ty.object()));
@@ -66,7 +69,7 @@ impl<'a> Catalogue<'a> {
             let Object { name, qualifiers, .. } = &api[id];
             let heading = match qualifiers.split_first() {
                 Some((first, _)) if namesakes[name.as_str()] > 1 => {
-                    headings.claim(&format!("{name} ({first})"), &qualifiers[1..])
+                    headings.claim(&format!("{name} ({})", as_written(first)), &qualifiers[1..])
                 }
                 _ => headings.claim(name, qualifiers),
             };
@@ -82,14 +85,17 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        Self { api, entries, in_terraform }
+        Self { api, entries, in_terraform, kind_docs }
     }
 
     pub fn sections(&self) -> impl Iterator<Item = ObjectSection> {
         self.entries.iter().map(|(id, entry)| ObjectSection {
             heading: entry.heading.text.clone(),
             is_core: self.api[*id].core.is_some(),
-            docs: markdown::blocks(&self.api[*id].docs),
+            docs: Some(&self.api[*id].docs)
+                .filter(|docs| !self.kind_docs.contains(*docs))
+                .map(|docs| markdown::blocks(docs))
+                .unwrap_or_default(),
             uses: entry.uses.join(", "),
             table: self.table(*id, entry.rules.iter().flatten().copied()),
         })
@@ -167,6 +173,12 @@ impl<'a> Entry<'a> {
         let rules = self.rules.get_or_insert_with(|| here.iter().collect());
         rules.retain(|rule| here.iter().any(|other| other.rule.rule == rule.rule.rule));
     }
+}
+
+/// A qualifier is in PascalCase, but readers know a version as `v1alpha1`.
+fn as_written(qualifier: &str) -> String {
+    let is_version = qualifier.strip_prefix('V').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if is_version { qualifier.to_lowercase() } else { qualifier.to_owned() }
 }
 
 fn attribute(property: &Property) -> String {

@@ -59,9 +59,7 @@ pub fn scalar(scalar: Scalar, constraints: &Constraints) -> &'static str {
         Scalar::String => "string",
         Scalar::Char => "character",
         Scalar::IntOrString | Scalar::AnyIntOrString => "integer or string",
-        Scalar::Quantity => {
-            "[quantity](https://kubernetes.io/docs/reference/kubernetes-api/common-definitions/quantity/)"
-        }
+        Scalar::Quantity => "quantity",
         Scalar::StringQuantity => "quantity, as a string",
         Scalar::Timestamp => "time (RFC 3339)",
         Scalar::Date => "date",
