@@ -1,5 +1,6 @@
 //! End-to-end tests: the binary, judged by the real consumers of its output.
 
+mod cel_differential;
 mod commands;
 mod crds;
 mod diff;

@@ -16,6 +16,7 @@ const EXPRESSIONS: &str = r#"
     {1: 'a'}[dyn(1.0)] ¦ {1u: 'a'}[dyn(1)] ¦ [1][dyn(0.0)] ¦ [1][dyn(0.5)] ¦ dyn({1: 2})[null] ¦ dyn([1])[b''] ¦ self.table[dyn(1)]
     self.missing in [] ¦ 1 / 0 in [] ¦ dyn(1.0) in [1, 2] ¦ -9223372036854775808 % -1 ¦ duration(1) ¦ duration(self.table.a)
     0.0 / 0.0 ¦ 1.0 / 0.0 ¦ -1.0 / 0.0 ¦ 0.0 / 0.0 < 1.0 ¦ -0.0 ¦ 1e21 ¦ 100000.0 ¦ 0.00001 ¦ int(1e19) ¦ uint(-0.5) ¦ double('1e999')
+    double('1_0') ¦ double('1__0') ¦ double('1_.0') ¦ double('-nan') ¦ double('+Infinity') ¦ int('1_0') ¦ uint('+1')
     matches('(', 'a') ¦ 'a'.matches(string('(')) ¦ 'a'.matches('(' + '') ¦ 'a'.find('(') ¦ string(b'\xff') ¦ int('x') ¦ bool(dyn(1))
     '%'.format([]) ¦ '%.f'.format([1.0]) ¦ '%z'.format([1]) ¦ '%s'.format([self]) ¦ '%s'.format([self.?text]) ¦ ''.format([1])
     '%f'.format([1]) ¦ '%f'.format(['NaN']) ¦ '%f'.format(['-Infinity']) ¦ '%.0f'.format([2.5]) ¦ '%.20e'.format([-1e100]) ¦ '%f'.format([-0.0])

@@ -54,12 +54,18 @@ fn to_bytes<'a>(args: &[Value<'a>]) -> Outcome<'a> {
 }
 
 fn to_double<'a>(args: &[Value<'a>]) -> Outcome<'a> {
-    args[0].number().map(Value::Double).or_else(|_| {
-        parsed(&args[0], &Type::Double, |text| {
-            let overflows = |number: &f64| number.is_infinite() && text.contains(|next: char| next.is_ascii_digit());
-            text.parse().ok().filter(|number| !overflows(number)).map(Value::Double)
-        })
-    })
+    let parse = |text: &str| parse_double(text).map(Value::Double);
+    args[0].number().map(Value::Double).or_else(|_| parsed(&args[0], &Type::Double, parse))
+}
+
+/// Unlike Rust, Go allows an underscore between digits, and refuses an overflow and a signed NaN.
+fn parse_double(text: &str) -> Option<f64> {
+    let is_digit = |next: char| next.is_ascii_digit();
+    let separates = |(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
+    let number: f64 = text.match_indices('_').all(separates).then(|| text.replace('_', ""))?.parse().ok()?;
+    let is_refused =
+        if number.is_nan() { text.starts_with(['+', '-']) } else { number.is_infinite() && text.contains(is_digit) };
+    (!is_refused).then_some(number)
 }
 
 fn to_duration<'a>(args: &[Value<'a>]) -> Outcome<'a> {
