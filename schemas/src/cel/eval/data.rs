@@ -39,14 +39,15 @@ fn formatted<'a>(text: &str, form: Form<'_>) -> Outcome<'a> {
     let timestamp = |time: Option<go_time::Time>| time.map(Timestamp::from).map(Value::Timestamp);
     let (what, value) = match form {
         Form::Duration => ("duration", go_time::loose_duration(text).map(Value::Duration)),
-        Form::Date => ("date formatted string", timestamp(go_time::date(text))),
-        Form::DateTime => ("date-time formatted string", timestamp(go_time::loose_date_time(text))),
+        Form::Date => ("date", timestamp(go_time::date(text))),
+        Form::DateTime => ("date-time", timestamp(go_time::loose_date_time(text))),
         _ => {
             let bytes = BASE64.decode(text.replace(['\r', '\n'], "")).ok();
-            ("byte formatted string", bytes.map(|bytes| Value::Bytes(bytes.into())))
+            ("byte", bytes.map(|bytes| Value::Bytes(bytes.into())))
         }
     };
-    value.ok_or_else(|| Fault::new(format!("Invalid {what} {text}")))
+    let noun = if matches!(form, Form::Duration) { "" } else { " formatted string" };
+    value.ok_or_else(|| Fault::new(format!("Invalid {what}{noun} {text}: unable to parse {text} as {what}")))
 }
 
 fn mismatch(json: &Json, form: Option<Form<'_>>) -> Fault {
