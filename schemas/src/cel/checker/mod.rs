@@ -21,6 +21,9 @@ use unify::Unifier;
 
 /// How many problems of one expression are reported.
 const MAX_PROBLEMS: usize = 10;
+/// What the server has under `google.protobuf`, besides `Duration` and `Timestamp`.
+const PROTOBUF_TYPES: &str = "Any BoolValue BytesValue DoubleValue Empty FloatValue Int32Value Int64Value ListValue \
+                              NullValue StringValue Struct UInt32Value UInt64Value Value";
 
 /// What an expression is compiled against.
 #[derive(Clone, Copy)]
@@ -166,7 +169,6 @@ impl<'s> Checker<'s> {
             Some(ty) => ty.clone(),
             // The rest of a name such as `max-size`, whose first part is already reported.
             None if self.source[..span.start].ends_with('-') && !self.problems.is_empty() => Type::Error,
-            None if name == "google" => self.report(Problem::not_modelled(span, "the types of protobuf")),
             None => {
                 let problem = Problem::new("cel-unknown-name", span, format!("there is no variable `{name}`"));
                 self.report(problem.help(self.variable_advice(name, span)))
@@ -175,6 +177,11 @@ impl<'s> Checker<'s> {
     }
 
     fn select(&mut self, operand: &mut Expr, field: &str, selection: Selection, span: &Span) -> Type {
+        if PROTOBUF_TYPES.split(' ').any(|name| name == field)
+            && operand.dotted_name().is_some_and(|name| name == "google.protobuf")
+        {
+            return self.report(Problem::not_modelled(span, "the types of protobuf"));
+        }
         let outer = self.check(operand);
         let outer = self.unifier.resolve(&outer);
         let ty = self.field(outer.inside_optional().unwrap_or(&outer), field, span);

@@ -9,6 +9,7 @@ fn each_mistake_has_one_finding_and_a_way_out() {
         ("self.max-surge > 0", "cel-unknown-field", "did you mean `max__dash__surge`?"),
         ("self.ports.all(p, p.zzz == 1)", "cel-unknown-field", "it has `name`"),
         ("has(self.raw)", "cel-unknown-field", "`raw` has no `type`"),
+        ("type(1) == google.protobuf.Time", "cel-unknown-name", "starts from `self`"),
         ("replicas > 0", "cel-unknown-name", "did you mean `self.replicas`?"),
         ("oldself.replicas > 0", "cel-unknown-name", "did you mean `oldSelf`?"),
         ("sets.contain([1], [1])", "cel-unknown-name", "did you mean `sets.contains`?"),
@@ -64,7 +65,7 @@ fn a_release_takes_the_library_of_the_one_before() {
 
 #[test]
 fn what_is_not_modelled_is_a_warning() {
-    for rule in ["google.protobuf.Int64Value{value: 1} == 1", "dyn(1).allowed()"] {
+    for rule in ["google.protobuf.Int64Value{value: 1} == 1", "type(1) == google.protobuf.Any", "dyn(1).allowed()"] {
         let finding = only(check(with_rule(widget(), rule)));
         assert_eq!((finding.name, finding.is_error()), ("cel-not-modelled", false), "{rule}");
     }
