@@ -29,10 +29,7 @@ impl<'a> Machine<'a> {
 
     fn follow(&mut self, expr: &'a Expr) -> Result<Reached<'a>, Fault> {
         match &expr.kind {
-            Kind::Variable(name) => match self.variables.iter().rev().find(|(bound, _)| bound == name) {
-                Some((_, value)) => value.clone().map(Reached::Plain),
-                None => Err(Fault::new(format!("no such attribute(s): {name}"))),
-            },
+            Kind::Variable(name) => self.variable(name).map(Reached::Plain),
             Kind::Select(operand, field, Selection::Presence) => {
                 let found = self.step(operand, true, |_| Ok(field.as_str().into()))?;
                 let is_present = matches!(found, Reached::Optional(Some(_)));
@@ -53,6 +50,14 @@ impl<'a> Machine<'a> {
             },
             _ => self.eval(expr).map(Reached::Plain),
         }
+    }
+
+    fn variable(&mut self, name: &str) -> Outcome<'a> {
+        let place = self.variables.iter().rposition(|(bound, _)| *bound == name);
+        let place = place.ok_or_else(|| format!("no such attribute(s): {name}"))?;
+        let due = self.unpaid.iter_mut().find(|(owed, _)| *owed == place).map_or(0, |(_, cost)| std::mem::take(cost));
+        self.charge(due)?;
+        self.variables[place].1.clone()
     }
 
     fn step(

@@ -102,10 +102,13 @@ impl<'a> Machine<'a> {
     fn map_optional(&mut self, each: &'a Loop, range: &Value<'a>, range_cost: u64) -> Outcome<'a> {
         let Some(inside) = range.optional()? else { return self.charge(1).map(|()| None.into()) };
         let wraps = each.yields == Yield::Optional;
-        // The server evaluates the receiver again to get at its value.
-        self.charge(range_cost + 1 + u64::from(wraps))?;
+        self.charge(wraps.into())?;
         self.enter(each, [Ok((**inside).clone()), Ok(Value::Null)])?;
-        self.eval(&each.body).map(|value| if wraps { Some(value).into() } else { value })
+        // If the variable is used, the server evaluates the receiver again to get at its value.
+        self.unpaid.push((self.variables.len() - 1, range_cost + 1));
+        let body = self.eval(&each.body);
+        self.unpaid.pop();
+        body.map(|value| if wraps { Some(value).into() } else { value })
     }
 }
 

@@ -25,7 +25,7 @@ const MAX_VALUE_BYTES: usize = 64 << 20;
 
 /// The result of `expr` and its cost. If that is above `MAX_COST`, it was cut short.
 pub(super) fn run<'a>(expr: &'a Expr, variables: &[(&'a str, Outcome<'a>)]) -> (Outcome<'a>, u64) {
-    let mut machine = Machine { variables: variables.to_vec(), cost: 0, is_free: false };
+    let mut machine = Machine { variables: variables.to_vec(), unpaid: Vec::new(), cost: 0, is_free: false };
     (machine.eval(expr), machine.cost)
 }
 
@@ -44,6 +44,8 @@ pub(super) fn within_memory(bytes: usize) -> Result<(), Fault> {
 struct Machine<'a> {
     /// Innermost last.
     variables: Vec<(&'a str, Outcome<'a>)>,
+    /// What the first use of a variable costs, by its place among the variables.
+    unpaid: Vec<(usize, u64)>,
     cost: u64,
     /// A constant is being worked out.
     is_free: bool,
