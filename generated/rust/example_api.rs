@@ -5,7 +5,15 @@
 pub use self::crdsmith_generated::*;
 
 #[rustfmt::skip]
-#[allow(dead_code, deprecated, unused_imports, unused_variables)]
+#[allow(
+    dead_code,
+    deprecated,
+    unreachable_pub,
+    unused_imports,
+    unused_results,
+    unused_variables
+)]
+#[allow(clippy::nursery, clippy::pedantic, clippy::restriction)]
 mod crdsmith_generated {
     use ::crdsmith::conversion::carry::*;
     use ::crdsmith::shape::*;
