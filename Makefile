@@ -7,6 +7,7 @@ export CHECKPOINT_DISABLE := 1
 TOOLS := etcd=etcd=3.4.16 kube-apiserver=kubernetes-server=1.34.3 kubectl=kubernetes-client=1.34.3 \
 	tofu=opentofu=1.11.5 helm=kubernetes-helm=4.2.0 go=go-nocgo=1.26.3
 lint: TOOLS := gofmt=go-nocgo=1.26.3 shellcheck=shellcheck=0.11.0
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 GO_MODULES := templates/go generated/terraform
 
 CRDSMITH := cargo run --quiet --package crdsmith-generator --
@@ -29,23 +30,27 @@ lint: tools
 	shellcheck .ci/*
 	cargo clippy --workspace --all-targets -- -D warnings
 	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	for module in $(GO_MODULES) tests/fixtures/examples-in-go; do (cd $$module && go vet ./...) || exit; done
+	for module in $(GO_MODULES) tests/fixtures/examples-in-go tests/fixtures/docs/jsonschema; do (cd $$module && go vet ./...) || exit; done
 
 # The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filter> picks some by name.
 conformance: tools
 	$(if $(CORPUS),CORPUS=$(abspath $(CORPUS))) cargo test --workspace --test e2e -- --ignored $(if $(CORPUS),,--skip corpus::) $(ONLY)
 
+bench: TOOLS += terraform-provider-kubernetes=terraform-provider-kubernetes=3.1.0
 bench: tools
-	cargo build --release --package crdsmith-generator
-	cargo run --release --package crdsmith-tests --bin bench -- $(ONLY)
+	cargo build --release --workspace --bin crdsmith --bin bench
+	$(TARGET_DIR)/release/bench $(ONLY)
 
 # Reads the facts on Kubernetes' own types from the kube-apiserver in use.
 core-types: tools
-	cargo run --quiet --package crdsmith-tests --bin core-types > target/core-types.json
-	mv target/core-types.json schemas/src/core_types/table.json
+	cargo run --quiet --package crdsmith-tests --bin core-types > $(TARGET_DIR)/core-types.json
+	mv $(TARGET_DIR)/core-types.json schemas/src/core_types/table.json
 
 tools:
-	@missing=; for tool in $(TOOLS); do command -v $${tool%%=*} >/dev/null || missing="$$missing $${tool#*=}"; done; \
+	@missing=; for tool in $(TOOLS); do \
+		program=$${tool%%=*}; \
+		command -v $$program >/dev/null || ls .tools/conda-meta/$$program-[0-9]* >/dev/null 2>&1 || missing="$$missing $${tool#*=}"; \
+	done; \
 	test -n "$$missing" || exit 0; \
 	installer=$$(command -v micromamba || command -v mamba || command -v conda) || { \
 		echo "error: the tests need these conda-forge packages:$$missing" >&2; \
