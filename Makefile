@@ -22,6 +22,7 @@ check:
 	$(CRDSMITH) check
 
 test: tools
+	cargo fetch --locked
 	cargo test --workspace
 	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test -timeout 30m ./...) || exit; done
 
