@@ -81,7 +81,10 @@ fn doubling() {
     let struct_at = |at, next| {
         format!("#[derive(Default, Deserialize)] #[serde(default)] struct S{at} {{ a: S{next}, b: S{next} }}")
     };
-    is_refused(&(kind_with("a: S0") + &levels(60, struct_at) + "type S60 = u8;"), "steps");
+    is_refused(
+        &(kind_with("a: S0") + &levels(60, struct_at) + "#[derive(Default, Deserialize)] struct S60 {}"),
+        "steps",
+    );
     for body in
         ["vec![0; 1 << 40].len()", "\"ab\".repeat(1 << 40).len()", "let mut s = \"a\"; for _ in 0..99 { s = s + s; } 0"]
     {

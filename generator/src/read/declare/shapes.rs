@@ -76,15 +76,16 @@ impl Declarer<'_> {
 
     /// Refuses a type in which a clone would share state that can change.
     pub(super) fn check_sharing(&self, ty: &Ty, origin: Origin) {
-        let (mut pending, mut seen) = (vec![(ty.unnamed(), false)], HashSet::new());
+        let (mut pending, mut seen) = (vec![(ty.clone(), false)], HashSet::new());
         while let Some((ty, is_shared)) = pending.pop().filter(|_| seen.len() < MAX_GENERIC_USES) {
+            let ty = if let Ty::Named(_, _, meaning) = ty { (*meaning.0).clone() } else { ty };
             if let Some((_, name)) = ty.library_name().filter(|(_, name)| is_shared && can_change(name)) {
                 let message = format!("a shared `{name}` is mutable state, which a deep copy would still share");
                 let help = "hold the value itself, or keep the state outside the API type";
                 return self.report(Diagnostic::error("shared-mutable-state", message).at(origin).help(help));
             }
             let is_shared = is_shared || matches!(ty, Ty::Pointer(Pointer::Shared, _));
-            let mut inside: Vec<Ty> = ty.parts().into_iter().map(Ty::unnamed).collect();
+            let mut inside: Vec<Ty> = ty.parts().into_iter().cloned().collect();
             if let Ty::Adt(def, _) = &ty
                 && is_shared
                 && self.program.package(def.module).is_member
