@@ -10,12 +10,17 @@ use crate::read::without_rustdoc;
 const LONGEST_LINE: usize = 120;
 const WRAPPED_LINE: usize = 92;
 
+/// Each mended line takes a parse of the whole text. One that needs more is not made a comment.
+const MAX_MENDS: usize = 200;
+
 /// The text of the doc comment that gives `description` back, if there is one.
 pub fn markdown(description: &str) -> Option<String> {
     let text = description.trim().replace('\t', "    ");
     let lines: Vec<String> = text.lines().map(|line| wrap(line.trim_end())).collect();
     let mut text = lines.join("\n");
+    let mut mends_left = MAX_MENDS;
     while let Some((range, whitespace)) = misaligned_line(&text) {
+        mends_left = mends_left.checked_sub(1)?;
         text.replace_range(range, &whitespace);
     }
     let is_visible = |c: char| "\n\"\\'".contains(c) || c.escape_debug().len() == 1;

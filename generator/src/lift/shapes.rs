@@ -14,7 +14,7 @@ use crate::model::ObjectId;
 use crate::model::{Api, Choice, Enum, Float, Integer, Object, Property, QUANTITY_PATTERN, Scalar, Shape, Type};
 
 /// The properties of a kind that the server describes itself.
-pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 pub struct Lifter<'a> {
     api: &'a mut Api,
