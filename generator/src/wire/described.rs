@@ -11,7 +11,7 @@ use super::{Outcome, Wiring, all, pascal};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
-use crate::model::{Constraints, Object, Property, Scalar, Shape, Type};
+use crate::model::{Constraints, Object, Property, Scalar, Shape, Type, lay_over};
 
 type Splices = [(String, declared::Type)];
 
@@ -22,7 +22,7 @@ impl Wiring<'_> {
                 let mut ty = self.ty(other)?;
                 // schemars has no schema for `ByteString`, so its users say that it is a `String`.
                 if let (declared::Shape::Scalar(Scalar::Bytes), Shape::Scalar(text @ Scalar::String)) =
-                    (&described.rust_value().shape, &mut ty.innermost_mut().shape)
+                    (&innermost(&described.rust).shape, &mut ty.innermost_mut().shape)
                 {
                     *text = Scalar::Bytes;
                 }
@@ -34,7 +34,7 @@ impl Wiring<'_> {
             Description::Schema { schema, splices } => {
                 let name = match self.known.open.last() {
                     Some((id, _)) if self.declarations[*id].wire_as.is_some() => pascal(&self.declarations[*id].name),
-                    _ => self.word_for(described.rust_value(), 4),
+                    _ => self.word_for(innermost(&described.rust), 4),
                 };
                 self.written(schema, "", None, splices, &name)
             }
@@ -155,7 +155,6 @@ impl Wiring<'_> {
             property.ty = ty;
             property.default = take_written_default(&mut property.ty).or(property.default.take());
             property.docs = child.description.clone().unwrap_or(std::mem::take(&mut property.docs));
-
             Ok(())
         }))?;
         object.properties.iter_mut().for_each(|property| property.required |= node.required.contains(&property.name));
@@ -175,15 +174,12 @@ pub(super) fn take_written_default(ty: &mut Type) -> Option<Value> {
     Some(default)
 }
 
-impl Described {
-    /// The type that the program holds, inside its options and lists.
-    fn rust_value(&self) -> &declared::Type {
-        use declared::Shape::{Option, Pointer, Sequence};
-        let mut ty = &self.rust;
-        while let Option(inner) | Pointer(_, inner) | Sequence(_, inner) = &ty.shape {
-            ty = inner;
-        }
-        ty
+/// What a type holds inside its options, pointers and lists.
+fn innermost(ty: &declared::Type) -> &declared::Type {
+    use declared::Shape::{Option, Pointer, Sequence};
+    match &ty.shape {
+        Option(inner) | Pointer(_, inner) | Sequence(_, inner) => innermost(inner),
+        _ => ty,
     }
 }
 
@@ -197,7 +193,7 @@ fn unwrap_junctor(node: &mut Schema, rest: &str) -> bool {
     };
     if !members.is_empty() {
         let member = members.remove(0);
-        crate::model::lay_over(node, member);
+        lay_over(node, member);
     }
     true
 }
