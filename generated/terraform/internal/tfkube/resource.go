@@ -5,6 +5,7 @@ package tfkube
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -61,23 +62,29 @@ func (r *kindResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	}
 	t := r.resourceType()
 	plan := t.Settle(req.Config.Raw, req.Plan.Raw, prior)
-
-	metadata := tfconv.Members(plan)["metadata"]
-	if memory := recall(ctx, req.Private, &resp.Diagnostics); memory.Foreign != nil && metadata.IsFullyKnown() {
-		planned := r.expand(plan, &resp.Diagnostics)
-		owned := memory.owned(r.expand(prior, &resp.Diagnostics), planned)
-		if t.Equivalent(object{"metadata": owned["metadata"]}, object{"metadata": planned["metadata"]}) {
-			if unchanged := tfconv.With(plan, "metadata", tfconv.Members(prior)["metadata"]); unchanged.Equal(prior) {
-				plan = unchanged
-			}
-		}
+	if memory := recall(ctx, req.Private, &resp.Diagnostics); memory.Foreign != nil {
+		plan = r.sparingForeignKeys(memory, plan, prior, &resp.Diagnostics)
 	}
-
 	if !plan.Equal(prior) {
 		resp.RequiresReplace = t.Replacements(prior, plan)
 		plan = r.awaitingServer(plan)
 	}
 	resp.Plan.Raw = plan
+}
+
+// sparingForeignKeys keeps the labels and annotations that an import found from being a diff on their own.
+func (r *kindResource) sparingForeignKeys(m memory, plan, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
+	t, state, planned := r.resourceType(), r.expand(prior, diags), r.expand(plan, diags)
+	if !tfconv.Members(plan)["metadata"].IsFullyKnown() || t.Equivalent(m.owned(state, planned), state) {
+		return plan
+	}
+	unchanged := tfconv.With(plan, "metadata", tfconv.Members(prior)["metadata"])
+	if unchanged.Equal(prior) && t.Equivalent(m.owned(state, planned), planned) {
+		return prior
+	}
+	diags.AddAttributeWarning(path.Root("metadata"), "Imported labels and annotations stay on the object",
+		"The plan shows those that others set as removed, but they only leave the state.")
+	return plan
 }
 
 // awaitingServer marks as unknown what an update can change on the server.

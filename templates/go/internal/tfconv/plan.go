@@ -30,7 +30,8 @@ func (t *Type) carry(config, plan, prior tftypes.Value) tftypes.Value {
 	}
 	for _, field := range t.Object.Fields {
 		name := field.Name
-		if (field.Mode == Computed || field.Mode == ReadOnly) && configured[name].IsNull() {
+		// An object that comes from a default has no configuration at all.
+		if (field.Mode == Computed || field.Mode == ReadOnly) && (configured == nil || configured[name].IsNull()) {
 			members[name] = before[name]
 		} else {
 			members[name] = field.Type.carry(configured[name], members[name], before[name])

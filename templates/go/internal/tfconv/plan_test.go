@@ -17,6 +17,12 @@ func TestSettleCarriesComputedValuesWithTheirItems(t *testing.T) {
 	}`)
 }
 
+func TestSettleCarriesComputedValuesIntoADefault(t *testing.T) {
+	prior := `{"ports": [{"name": "a", "node_port": 1}]}`
+	plan := value(t, service, `{"ports": [{"name": "a", "node_port": -1}]}`)
+	wantValue(t, service.Settle(value(t, service, `{}`), plan, value(t, service, prior)), prior)
+}
+
 func TestSettleKeepsASpellingOnlyWhereTerraformAllows(t *testing.T) {
 	plan := value(t, service, `{"disk": {"size": "1Ki", "key": "new"}, "tags": {}}`)
 	prior := value(t, service, `{"disk": {"size": "1024"}}`)

@@ -3,8 +3,8 @@
 mod example_crates;
 mod generate;
 mod measure;
-mod validate;
 mod provider;
+mod validate;
 
 /// The arguments pick benchmarks by name.
 const BENCHMARKS: &[(&str, fn())] = &[
