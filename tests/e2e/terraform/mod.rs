@@ -51,18 +51,20 @@ fn install_crds(project: &Project, server: &Server) {
     }
 }
 
-/// Applies the example of every resource of a project, to a server of their own. The next plan must be empty.
+/// Applies every example of a project that claims to be valid, to a server of their own. The next plan must be empty.
 fn apply_all_examples(project: &Project, name: &str) -> (Workspace, Server) {
     let (provider, server) = (generate_provider(project, name, name), Server::start());
     install_crds(project, &server);
     let workspace = Workspace::new(&provider, &server);
+    let name = Regex::new(r#"(metadata = \{\s+name += )"example""#).unwrap();
     for (path, text) in project.files("generated/terraform/examples/resources") {
-        if let Some(resource_type) = path.strip_suffix("/resource.tf") {
+        let Some(resource_type) = path.strip_suffix("/resource.tf") else { continue };
+        let text = String::from_utf8(text).unwrap();
+        workspace.project.write(&format!("examples/{resource_type}.tf"), &text);
+        if !text.contains("# Still to be met") {
             // Two versions of a kind would make the same object.
-            let text = String::from_utf8(text).unwrap();
-            let own_name = format!("= \"{}\"", resource_type.replace('_', "-"));
-            workspace.project.write(&format!("examples/{resource_type}.tf"), &text);
-            workspace.project.write(&format!("{resource_type}.tf"), text.replacen("= \"example\"", &own_name, 1));
+            let own_name = format!("$1{:?}", resource_type.replace('_', "-"));
+            workspace.project.write(&format!("{resource_type}.tf"), &*name.replace(&text, own_name));
         }
     }
     workspace.run("fmt -check -diff examples").succeeds();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::catalog::{self, Catalog};
 use super::hcl::Expression;
 use super::{Output, names};
-use crate::emit::example::Examples;
+use crate::emit::example::{self, Examples};
 use crate::emit::{Input, yaml};
 use crate::files::HEADER;
 use crate::model::Kind;
@@ -25,9 +25,8 @@ pub struct Example {
 pub fn write(input: &Input<'_>, catalog: &Catalog, output: &mut Output) -> Vec<Example> {
     let manifests = Examples::new(input);
     let originals: BTreeMap<_, _> = input.api.kinds.iter().map(|kind| (identity(kind), kind)).collect();
-    let example =
-        |kind: &Kind| example(catalog, kind, manifests.of(originals[&identity(kind)]).object, &output.provider);
-    let examples: Vec<Example> = catalog.api.kinds.iter().map(example).collect();
+    let write_out = |kind: &Kind| example(catalog, kind, manifests.of(originals[&identity(kind)]), &output.provider);
+    let examples: Vec<Example> = catalog.api.kinds.iter().map(write_out).collect();
 
     let provider = output.render("provider.tf", json!({}));
     let mut add = |path: String, text: &str| output.folder.add(path, format!("# {HEADER}\n\n{text}"));
@@ -51,7 +50,8 @@ fn identity(kind: &Kind) -> (&str, &str, &str) {
     (&kind.resource.group, &kind.resource.names.kind, &kind.resource.version)
 }
 
-fn example(catalog: &Catalog, kind: &Kind, mut manifest: Value, provider: &str) -> Example {
+fn example(catalog: &Catalog, kind: &Kind, draft: example::Example, provider: &str) -> Example {
+    let example::Example { object: mut manifest, objections } = draft;
     let type_name = names::resource_name(provider, &kind.resource).unwrap_or_default();
     let name = manifest["metadata"]["name"].as_str().unwrap_or("example").to_owned();
     let (metadata, import_id) = match kind.resource.is_namespaced() {
@@ -65,7 +65,9 @@ fn example(catalog: &Catalog, kind: &Kind, mut manifest: Value, provider: &str) 
         let body = [("metadata".to_owned(), Expression::plain(&metadata))].into_iter().chain(attributes).collect();
         format!("{keyword} \"{type_name}\" \"example\" {}\n", Expression::Body(body).spread(0))
     };
-    let resource = block("resource", Expression::attributes(catalog, catalog::root_of(kind), &manifest));
+    let caveat = |objection: &String| format!("# Still to be met: {}\n", objection.replace(char::is_control, " "));
+    let caveats: String = objections.iter().map(caveat).collect();
+    let resource = caveats + &block("resource", Expression::attributes(catalog, catalog::root_of(kind), &manifest));
     Example { resource, data_source: block("data", Vec::new()), type_name, import_id }
 }
 
