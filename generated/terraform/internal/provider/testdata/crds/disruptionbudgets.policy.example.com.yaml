@@ -54,7 +54,6 @@ spec:
                 properties:
                   matchExpressions:
                     type: array
-                    nullable: true
                     items:
                       type: object
                       required:
@@ -67,14 +66,12 @@ spec:
                           type: string
                         values:
                           type: array
-                          nullable: true
                           items:
                             type: string
                           x-kubernetes-list-type: atomic
                     x-kubernetes-list-type: atomic
                   matchLabels:
                     type: object
-                    nullable: true
                     additionalProperties:
                       type: string
                 x-kubernetes-map-type: atomic

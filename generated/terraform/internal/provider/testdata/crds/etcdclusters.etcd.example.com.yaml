@@ -58,11 +58,9 @@ spec:
                         properties:
                           nodeAffinity:
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 type: array
-                                nullable: true
                                 items:
                                   type: object
                                   required:
@@ -74,7 +72,6 @@ spec:
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -94,14 +91,12 @@ spec:
                                                 - NotIn
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchFields:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -121,7 +116,6 @@ spec:
                                                 - NotIn
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -135,7 +129,6 @@ spec:
                                 x-kubernetes-list-type: atomic
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: object
-                                nullable: true
                                 required:
                                 - nodeSelectorTerms
                                 properties:
@@ -146,7 +139,6 @@ spec:
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -166,14 +158,12 @@ spec:
                                                 - NotIn
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchFields:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -193,7 +183,6 @@ spec:
                                                 - NotIn
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -203,11 +192,9 @@ spec:
                                 x-kubernetes-map-type: atomic
                           podAffinity:
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 type: array
-                                nullable: true
                                 items:
                                   type: object
                                   required:
@@ -221,11 +208,9 @@ spec:
                                       properties:
                                         labelSelector:
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               type: array
-                                              nullable: true
                                               items:
                                                 type: object
                                                 required:
@@ -238,36 +223,30 @@ spec:
                                                     type: string
                                                   values:
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
                                               x-kubernetes-list-type: atomic
                                             matchLabels:
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         namespaceSelector:
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               type: array
-                                              nullable: true
                                               items:
                                                 type: object
                                                 required:
@@ -280,20 +259,17 @@ spec:
                                                     type: string
                                                   values:
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
                                               x-kubernetes-list-type: atomic
                                             matchLabels:
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         namespaces:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
@@ -307,7 +283,6 @@ spec:
                                 x-kubernetes-list-type: atomic
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: array
-                                nullable: true
                                 items:
                                   type: object
                                   required:
@@ -315,11 +290,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -332,36 +305,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -374,20 +341,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -396,11 +360,9 @@ spec:
                                 x-kubernetes-list-type: atomic
                           podAntiAffinity:
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 type: array
-                                nullable: true
                                 items:
                                   type: object
                                   required:
@@ -414,11 +376,9 @@ spec:
                                       properties:
                                         labelSelector:
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               type: array
-                                              nullable: true
                                               items:
                                                 type: object
                                                 required:
@@ -431,36 +391,30 @@ spec:
                                                     type: string
                                                   values:
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
                                               x-kubernetes-list-type: atomic
                                             matchLabels:
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         namespaceSelector:
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               type: array
-                                              nullable: true
                                               items:
                                                 type: object
                                                 required:
@@ -473,20 +427,17 @@ spec:
                                                     type: string
                                                   values:
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
                                               x-kubernetes-list-type: atomic
                                             matchLabels:
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         namespaces:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
@@ -500,7 +451,6 @@ spec:
                                 x-kubernetes-list-type: atomic
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 type: array
-                                nullable: true
                                 items:
                                   type: object
                                   required:
@@ -508,11 +458,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -525,36 +473,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -567,20 +509,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -602,7 +541,6 @@ spec:
                               - ""
                             key:
                               type: string
-                              nullable: true
                             operator:
                               type: string
                               enum:
@@ -612,10 +550,8 @@ spec:
                             tolerationSeconds:
                               type: integer
                               format: int64
-                              nullable: true
                             value:
                               type: string
-                              nullable: true
                       priorityClassName:
                         type: string
                         nullable: true
@@ -638,13 +574,14 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       type: string
                       maxLength: 32768
                     observedGeneration:
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       type: string
@@ -772,7 +709,6 @@ spec:
                 properties:
                   claims:
                     type: array
-                    nullable: true
                     items:
                       type: object
                       required:
@@ -782,13 +718,11 @@ spec:
                           type: string
                         request:
                           type: string
-                          nullable: true
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - name
                   limits:
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -797,7 +731,6 @@ spec:
                       x-kubernetes-int-or-string: true
                   requests:
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -810,11 +743,9 @@ spec:
                 properties:
                   nodeAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -826,7 +757,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -846,14 +776,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -873,7 +801,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -887,7 +814,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -898,7 +824,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -918,14 +843,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -945,7 +868,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -955,11 +877,9 @@ spec:
                         x-kubernetes-map-type: atomic
                   podAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -973,11 +893,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -990,36 +908,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1032,20 +944,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1059,7 +968,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -1067,11 +975,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -1084,36 +990,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -1126,20 +1026,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -1148,11 +1045,9 @@ spec:
                         x-kubernetes-list-type: atomic
                   podAntiAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -1166,11 +1061,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1183,36 +1076,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1225,20 +1112,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1252,7 +1136,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -1260,11 +1143,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -1277,36 +1158,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -1319,20 +1194,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -1351,11 +1223,9 @@ spec:
                   properties:
                     labelSelector:
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           type: array
-                          nullable: true
                           items:
                             type: object
                             required:
@@ -1368,20 +1238,17 @@ spec:
                                 type: string
                               values:
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
                           x-kubernetes-list-type: atomic
                         matchLabels:
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
                     matchLabelKeys:
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -1393,7 +1260,6 @@ spec:
                     minDomains:
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -1430,7 +1296,6 @@ spec:
                       - ""
                     key:
                       type: string
-                      nullable: true
                     operator:
                       type: string
                       enum:
@@ -1440,10 +1305,8 @@ spec:
                     tolerationSeconds:
                       type: integer
                       format: int64
-                      nullable: true
                     value:
                       type: string
-                      nullable: true
             x-kubernetes-validations:
             - rule: self.replicas > 0 || self.storage.medium != 'Memory'
               message: a cluster that keeps its data in memory cannot be scaled to zero
@@ -1503,7 +1366,6 @@ spec:
                     properties:
                       claims:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -1513,13 +1375,11 @@ spec:
                               type: string
                             request:
                               type: string
-                              nullable: true
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - name
                       limits:
                         type: object
-                        nullable: true
                         additionalProperties:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           anyOf:
@@ -1528,7 +1388,6 @@ spec:
                           x-kubernetes-int-or-string: true
                       requests:
                         type: object
-                        nullable: true
                         additionalProperties:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           anyOf:
@@ -1541,11 +1400,9 @@ spec:
                     properties:
                       nodeAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1557,7 +1414,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1577,14 +1433,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1604,7 +1458,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1618,7 +1471,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -1629,7 +1481,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1649,14 +1500,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1676,7 +1525,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1686,11 +1534,9 @@ spec:
                             x-kubernetes-map-type: atomic
                       podAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1704,11 +1550,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -1721,36 +1565,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -1763,20 +1601,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -1790,7 +1625,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1798,11 +1632,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1815,36 +1647,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1857,20 +1683,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1879,11 +1702,9 @@ spec:
                             x-kubernetes-list-type: atomic
                       podAntiAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1897,11 +1718,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -1914,36 +1733,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -1956,20 +1769,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -1983,7 +1793,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1991,11 +1800,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -2008,36 +1815,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -2050,20 +1851,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -2082,11 +1880,9 @@ spec:
                       properties:
                         labelSelector:
                           type: object
-                          nullable: true
                           properties:
                             matchExpressions:
                               type: array
-                              nullable: true
                               items:
                                 type: object
                                 required:
@@ -2099,20 +1895,17 @@ spec:
                                     type: string
                                   values:
                                     type: array
-                                    nullable: true
                                     items:
                                       type: string
                                     x-kubernetes-list-type: atomic
                               x-kubernetes-list-type: atomic
                             matchLabels:
                               type: object
-                              nullable: true
                               additionalProperties:
                                 type: string
                           x-kubernetes-map-type: atomic
                         matchLabelKeys:
                           type: array
-                          nullable: true
                           items:
                             type: string
                           x-kubernetes-list-type: atomic
@@ -2124,7 +1917,6 @@ spec:
                         minDomains:
                           type: integer
                           format: int32
-                          nullable: true
                           minimum: -2147483648
                           maximum: 2147483647
                         nodeAffinityPolicy:
@@ -2161,7 +1953,6 @@ spec:
                           - ""
                         key:
                           type: string
-                          nullable: true
                         operator:
                           type: string
                           enum:
@@ -2171,10 +1962,8 @@ spec:
                         tolerationSeconds:
                           type: integer
                           format: int64
-                          nullable: true
                         value:
                           type: string
-                          nullable: true
               conditions:
                 type: array
                 items:
@@ -2190,13 +1979,14 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       type: string
                       maxLength: 32768
                     observedGeneration:
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       type: string

@@ -70,7 +70,6 @@ spec:
                 properties:
                   claims:
                     type: array
-                    nullable: true
                     items:
                       type: object
                       required:
@@ -80,13 +79,11 @@ spec:
                           type: string
                         request:
                           type: string
-                          nullable: true
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - name
                   limits:
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -95,7 +92,6 @@ spec:
                       x-kubernetes-int-or-string: true
                   requests:
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -108,11 +104,9 @@ spec:
                 properties:
                   nodeAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -124,7 +118,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -144,14 +137,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -171,7 +162,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -185,7 +175,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -196,7 +185,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -216,14 +204,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -243,7 +229,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -253,11 +238,9 @@ spec:
                         x-kubernetes-map-type: atomic
                   podAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -271,11 +254,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -288,36 +269,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -330,20 +305,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -357,7 +329,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -365,11 +336,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -382,36 +351,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -424,20 +387,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -446,11 +406,9 @@ spec:
                         x-kubernetes-list-type: atomic
                   podAntiAffinity:
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -464,11 +422,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -481,36 +437,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -523,20 +473,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -550,7 +497,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -558,11 +504,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -575,36 +519,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -617,20 +555,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -649,11 +584,9 @@ spec:
                   properties:
                     labelSelector:
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           type: array
-                          nullable: true
                           items:
                             type: object
                             required:
@@ -666,20 +599,17 @@ spec:
                                 type: string
                               values:
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
                           x-kubernetes-list-type: atomic
                         matchLabels:
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
                     matchLabelKeys:
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -691,7 +621,6 @@ spec:
                     minDomains:
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -728,7 +657,6 @@ spec:
                       - ""
                     key:
                       type: string
-                      nullable: true
                     operator:
                       type: string
                       enum:
@@ -738,10 +666,8 @@ spec:
                     tolerationSeconds:
                       type: integer
                       format: int64
-                      nullable: true
                     value:
                       type: string
-                      nullable: true
             x-kubernetes-validations:
             - rule: "[self.?storage.?medium] == [oldSelf.?storage.?medium]"
               message: storage.medium is immutable
@@ -770,13 +696,14 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       type: string
                       maxLength: 32768
                     observedGeneration:
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       type: string

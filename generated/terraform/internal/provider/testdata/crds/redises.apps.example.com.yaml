@@ -90,11 +90,9 @@ spec:
                     properties:
                       nodeAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -106,7 +104,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -126,14 +123,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -153,7 +148,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -167,7 +161,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -178,7 +171,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -198,14 +190,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -225,7 +215,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -235,11 +224,9 @@ spec:
                             x-kubernetes-map-type: atomic
                       podAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -253,11 +240,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -270,36 +255,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -312,20 +291,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -339,7 +315,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -347,11 +322,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -364,36 +337,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -406,20 +373,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -428,11 +392,9 @@ spec:
                             x-kubernetes-list-type: atomic
                       podAntiAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -446,11 +408,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -463,36 +423,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -505,20 +459,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -532,7 +483,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -540,11 +490,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -557,36 +505,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -599,20 +541,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -626,11 +565,9 @@ spec:
                     properties:
                       nodeAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -642,7 +579,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -662,14 +598,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -689,7 +623,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -703,7 +636,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -714,7 +646,6 @@ spec:
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -734,14 +665,12 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchFields:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -761,7 +690,6 @@ spec:
                                             - NotIn
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -771,11 +699,9 @@ spec:
                             x-kubernetes-map-type: atomic
                       podAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -789,11 +715,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -806,36 +730,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -848,20 +766,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -875,7 +790,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -883,11 +797,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -900,36 +812,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -942,20 +848,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -964,11 +867,9 @@ spec:
                             x-kubernetes-list-type: atomic
                       podAntiAffinity:
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -982,11 +883,9 @@ spec:
                                   properties:
                                     labelSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -999,36 +898,30 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           type: array
-                                          nullable: true
                                           items:
                                             type: object
                                             required:
@@ -1041,20 +934,17 @@ spec:
                                                 type: string
                                               values:
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
                                           x-kubernetes-list-type: atomic
                                         matchLabels:
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -1068,7 +958,6 @@ spec:
                             x-kubernetes-list-type: atomic
                           requiredDuringSchedulingIgnoredDuringExecution:
                             type: array
-                            nullable: true
                             items:
                               type: object
                               required:
@@ -1076,11 +965,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1093,36 +980,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -1135,20 +1016,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic

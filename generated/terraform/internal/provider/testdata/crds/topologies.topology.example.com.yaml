@@ -42,7 +42,6 @@ spec:
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -54,7 +53,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -74,14 +72,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -101,7 +97,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -115,7 +110,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -126,7 +120,6 @@ spec:
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -146,14 +139,12 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchFields:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -173,7 +164,6 @@ spec:
                                         - NotIn
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -187,7 +177,6 @@ spec:
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -201,11 +190,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -218,36 +205,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -260,20 +241,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -287,7 +265,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -295,11 +272,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -312,36 +287,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -354,20 +323,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -380,7 +346,6 @@ spec:
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -394,11 +359,9 @@ spec:
                               properties:
                                 labelSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -411,36 +374,30 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       type: array
-                                      nullable: true
                                       items:
                                         type: object
                                         required:
@@ -453,20 +410,17 @@ spec:
                                             type: string
                                           values:
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
                                       x-kubernetes-list-type: atomic
                                     matchLabels:
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -480,7 +434,6 @@ spec:
                         x-kubernetes-list-type: atomic
                       requiredDuringSchedulingIgnoredDuringExecution:
                         type: array
-                        nullable: true
                         items:
                           type: object
                           required:
@@ -488,11 +441,9 @@ spec:
                           properties:
                             labelSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -505,36 +456,30 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   type: array
-                                  nullable: true
                                   items:
                                     type: object
                                     required:
@@ -547,20 +492,17 @@ spec:
                                         type: string
                                       values:
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
                                   x-kubernetes-list-type: atomic
                                 matchLabels:
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -579,11 +521,9 @@ spec:
                   properties:
                     labelSelector:
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           type: array
-                          nullable: true
                           items:
                             type: object
                             required:
@@ -596,20 +536,17 @@ spec:
                                 type: string
                               values:
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
                           x-kubernetes-list-type: atomic
                         matchLabels:
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
                     matchLabelKeys:
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -621,7 +558,6 @@ spec:
                     minDomains:
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -666,13 +602,14 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       type: string
                       maxLength: 32768
                     observedGeneration:
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       type: string
