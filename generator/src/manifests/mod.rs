@@ -70,7 +70,8 @@ pub fn objects_in(source: &Source, diagnostics: &Diagnostics) -> Vec<Node> {
     manifest::objects(documents)
 }
 
-/// `path` itself, or the files below it that have one of `extensions`, by name. Hidden folders and build folders are left out.
+/// `path` itself, or the files below it that have one of `extensions`, by name.
+/// Hidden files and build folders are left out.
 pub fn files(path: &Path, extensions: &[&str], diagnostics: &Diagnostics) -> Vec<PathBuf> {
     if path == STANDARD_INPUT {
         return vec![path.to_owned()];

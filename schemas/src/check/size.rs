@@ -13,8 +13,12 @@ use crate::{Crd, Finding, Schema};
 const MAX_REQUEST_BYTES: usize = 3 << 20;
 /// Client-side apply keeps a copy of the manifest under this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-/// The type, and the `annotations` that kubectl adds to its copy.
-const ENVELOPE: &str = r#"{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","metadata":,"spec":}"annotations":{},."#;
+/// All of that copy but the metadata and the spec.
+const ENVELOPE: &str = concat!(
+    r#"{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","#,
+    r#""metadata":"annotations":{},,"spec":}"#,
+    "\n",
+);
 const HEAVIEST_SHOWN: usize = 4;
 
 /// The bytes of a value as compact JSON from Go, which takes six for each of `<`, `>` and `&`.

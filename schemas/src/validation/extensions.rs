@@ -84,7 +84,9 @@ pub fn list_duplicates(value: &Value, schema: &Schema) -> Vec<Finding> {
             let keys =
                 || schema.list_keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect();
             let identity = if is_map { go_text::value(&keys()) } else { go_text::value(item) };
-            let count = seen.entry(identity.clone()).or_insert(0);
+            // A lone scalar is compared with its Go type, so `1.0` is not `1`.
+            let scalar = if let [key] = &schema.list_keys[..] { &item[key] } else { item };
+            let count = seen.entry((identity.clone(), scalar.is_f64())).or_insert(0);
             *count += 1;
             if *count == 2 {
                 let finding =

@@ -66,7 +66,8 @@ pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
             finalizers(metadata).iter().filter(|name| !kept.contains(name)).map(Value::to_string).collect();
         if !added.is_empty() {
             let text = format!(
-                "Forbidden: no new finalizers can be added if the object is being deleted, found new finalizers []string{{{}}}",
+                "Forbidden: no new finalizers can be added if the object is being deleted, \
+                 found new finalizers []string{{{}}}",
                 added.join(", ")
             );
             findings.push(field_error::error("invalid-value", "metadata.finalizers", text));

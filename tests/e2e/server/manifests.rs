@@ -11,16 +11,20 @@ const HEAD: &str = "apiVersion: a.test/v1\nkind: A\nmetadata: {name: a, labels: 
 const JSON_HEAD: &str = r#""apiVersion": "a.test/v1", "kind": "A", "metadata": {"name": "a", "labels": {"a": "b"}}"#;
 
 const SCALARS: &str = "
-    0644 0o17 0x1F 0X1f 0b11 -0b11 +12 -0 08 09.5 1_000 1__0 _1 0x 0x_f 1.0 1. .5 -.5 +.5e1 1e3 1E-2 1e 1e19 1e400 1.5e+3
-    9223372036854775807 9223372036854775808 -9223372036854775809 123456789012345678901234567890 12:30 1.2.3 + . ._5 .1_0 +inf
+    0644 0o17 0x1F 0X1f 0b11 -0b11 +12 -0 08 09.5 1_000 1__0 _1 0x 0x_f 1.0 1. .5 -.5 +.5e1 1e3
+    1E-2 1e 1e19 1e400 1.5e+3
+    9223372036854775807 9223372036854775808 -9223372036854775809 123456789012345678901234567890
+    12:30 1.2.3 + . ._5 .1_0 +inf
     y N yes NO on Off oN true TRUE tRUE null Null ~ nil 2001-12-14 2001-12-14T21:59:43Z 1Gi 100m 50% = <<";
 
 const BODIES: &[&str] = &[
     "a: !!str 1\nb: !!int '1'\nc: !!float 1\nd: !!binary aGk=\ne: !custom 1\nf: !!bool yes\ng: 'no'\nh:\n",
     "a: {1: a, 0x10: b, yes: c, 1.5: d, 'on': e, 2001-01-01: f}\n",
-    "a: &a {x: 1, z: 2}\nb: {<<: *a, x: 3}\nc: {x: 3, <<: *a}\nd: {<<: [{x: 4}, *a]}\ne: {'<<': *a}\nf: [*a, &s s, *s]\n",
+    "a: &a {x: 1, z: 2}\nb: {<<: *a, x: 3}\nc: {x: 3, <<: *a}\n\
+     d: {<<: [{x: 4}, *a]}\ne: {'<<': *a}\nf: [*a, &s s, *s]\n",
     "a: 1\na: 2\n",
-    "a: |\n  x\n\n  y\nb: >-\n  x\n  y\nc: |+\n  x\n\nd: \"x\n  y\\\n  z\\u00e9\\x41\"\ne: x\n  y # z\nf: |\n  no newline at the end",
+    "a: |\n  x\n\n  y\nb: >-\n  x\n  y\nc: |+\n  x\n\nd: \"x\n  y\\\n  z\\u00e9\\x41\"\n\
+     e: x\n  y # z\nf: |\n  no newline at the end",
     "a: [x, y,]\nb: {x: 1,}\nc: [x: 1]\nd: {x}\ne:\n- - 1\n-\n? f\n: g\n",
     "a:\t1\nb: x\ty \nc: é😀 # é\nd: 'it''s'\ne: a#b\nf: http://a:1/b\n",
     "a: [\n1,\n2\n]\nb: \"x\ny\"\n",

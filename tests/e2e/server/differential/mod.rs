@@ -59,8 +59,8 @@ impl Comparison {
             round += 1;
             run.round(&format!("r{round}.s{seed}.differential.test"));
             println!("seed {seed}: CRDs {:?} and writes {:?} accepted and refused", run.crds, run.writes);
-            assert!(run.disagreements.is_empty(), "{}", run.disagreements.join("\n\n"));
         }
+        assert!(run.disagreements.is_empty(), "disagreements:\n{}", run.disagreements.join("\n\n"));
         assert!(
             run.crds.iter().chain(&run.writes).all(|count| *count > 50),
             "the cases are too one-sided to show much"
@@ -126,7 +126,8 @@ impl Comparison {
     fn life_of_object(&mut self, crd: &Value, validator: &Validator, name: &str) {
         let root = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
         let api_version = |version| json!(format!("{}/{version}", crd["spec"]["group"].as_str().unwrap()));
-        let mut object = json!({"apiVersion": api_version("v1"), "kind": "Widget", "metadata": values::metadata(&mut self.dice, name)});
+        let metadata = values::metadata(&mut self.dice, name);
+        let mut object = json!({"apiVersion": api_version("v1"), "kind": "Widget", "metadata": metadata});
         for part in ["spec", "status"] {
             object[part] = values::value(&mut self.dice, &root["properties"][part]);
         }
@@ -163,9 +164,14 @@ impl Comparison {
                 let cause = |cause: &Value| {
                     format!("{}: {}", cause["field"].as_str().unwrap(), cause["message"].as_str().unwrap())
                 };
-                let real: BTreeSet<_> = real.body["details"]["causes"].as_array().unwrap().iter().map(cause).collect();
-                let ours: BTreeSet<_> =
-                    ours.findings.into_iter().filter(Finding::is_error).map(|finding| finding.message).collect();
+                let real: BTreeSet<_> =
+                    real.body["details"]["causes"].as_array().unwrap().iter().map(cause).map(comparable).collect();
+                let ours: BTreeSet<_> = ours
+                    .findings
+                    .into_iter()
+                    .filter(Finding::is_error)
+                    .map(|finding| comparable(finding.message))
+                    .collect();
                 (json!(&real - &ours), json!(&ours - &real))
             }
             (_, ours) => {
@@ -175,6 +181,15 @@ impl Comparison {
         if real != ours {
             self.disagreements.push(format!("server: {real}\nours:   {ours}\n{}", case()));
         }
+    }
+}
+
+/// Of the one CEL rule here, only where it fails counts: the server compares fields in no fixed order, so it may or
+/// may not run into one that it cannot read.
+fn comparable(reason: String) -> String {
+    match reason.split_once(": ") {
+        Some((path, _)) if reason.ends_with("is immutable") => format!("{path}: is immutable"),
+        _ => reason,
     }
 }
 

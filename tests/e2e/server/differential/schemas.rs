@@ -22,7 +22,9 @@ pub fn crd(dice: &mut Dice, group: &str) -> Value {
     let mut crd = widget_crd(group, &root);
     crd["spec"]["versions"][0]["subresources"] = dice.member(&json!([
         {}, {"status": {}}, {"status": {}},
-        {"status": {}, "scale": {"specReplicasPath": ".spec.a", "statusReplicasPath": ".status.a", "labelSelectorPath": ".status.b"}},
+        {"status": {}, "scale": {
+            "specReplicasPath": ".spec.a", "statusReplicasPath": ".status.a", "labelSelectorPath": ".status.b",
+        }},
     ]));
     crd
 }
@@ -39,12 +41,18 @@ fn schema(dice: &mut Dice, depth: usize) -> Value {
         0 => json!({"type": "string"}),
         1 | 2 => json!({"type": "string", "format": dice.pick(FORMATS).0}),
         3 => json!({"type": "integer"}),
-        4 => dice.member(&json!([{"type": "number"}, {"type": "number"}, {"type": "boolean"}, {"type": "integer", "format": "int32"}])),
+        4 => dice.member(&json!([
+            {"type": "number"}, {"type": "number"}, {"type": "boolean"}, {"type": "integer", "format": "int32"},
+        ])),
         5 => dice.member(&json!([
             {"x-kubernetes-int-or-string": true},
             {"x-kubernetes-int-or-string": true, "anyOf": [{"type": "integer"}, {"type": "string"}]},
         ])),
-        6 => dice.member(&json!([{"x-kubernetes-preserve-unknown-fields": true}, {"type": "object"}, {"type": "object", "additionalProperties": true}])),
+        6 => dice.member(&json!([
+            {"x-kubernetes-preserve-unknown-fields": true},
+            {"type": "object"},
+            {"type": "object", "additionalProperties": true},
+        ])),
         7 | 8 => list(dice, depth - 1),
         9 => json!({"type": "object", "additionalProperties": schema(dice, depth - 1)}),
         _ => object(dice, depth - 1),
@@ -100,7 +108,8 @@ fn constraint(dice: &mut Dice, schema: &Value, is_outside_junctor: bool) -> Valu
     let (small, bound) = (dice.below(4), dice.member(&json!([0, 1, 2, 3, 0.5, -0.5, 1.5, 1e19])));
     let choices = match schema["type"].as_str().unwrap_or(dice.pick(&["string", "integer"])) {
         "string" => {
-            json!([{"maxLength": 2 * small}, {"minLength": small}, {"pattern": dice.pick(&["^a", r"^\w*$", r"\d", "b?$"])}])
+            let pattern = dice.pick(&["^a", r"^\w*$", r"\d", "b?$"]);
+            json!([{"maxLength": 2 * small}, {"minLength": small}, {"pattern": pattern}])
         }
         "array" => json!([{"maxItems": small + 1}, {"minItems": small / 2}]),
         "object" if !is_outside_junctor && dice.one_in(2) => {

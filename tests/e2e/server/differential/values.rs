@@ -6,7 +6,10 @@ use super::dice::Dice;
 use super::strings::{mistyped, string};
 
 pub fn anything(dice: &mut Dice) -> Value {
-    dice.member(&json!([null, null, true, 0, 1, -1, 1.5, 65, 1e19, "", "a", [], [1], [null], [{"a": 1}], {}, {"a": null}, {"z": {"y": 1}}]))
+    dice.member(&json!([
+        null, null, true, 0, 1, -1, 1.5, 65, 1e19, "", "a",
+        [], [1], [null], [{"a": 1}], {}, {"a": null}, {"z": {"y": 1}},
+    ]))
 }
 
 pub fn value(dice: &mut Dice, schema: &Value) -> Value {
@@ -59,7 +62,8 @@ pub fn metadata(dice: &mut Dice, name: &str) -> Value {
         let owner = json!({"apiVersion": "v1", "kind": "Pod", "name": "a", "uid": "1", "controller": true});
         let misnamed = mistyped(dice, name);
         let (key, choices) = dice.pick(&[
-            ("labels", json!([{"app": "a"}, {"a.b/c": ""}, {"a": null}, {}, {"a": 1}, {"a b": "c d"}, {"/a": "a"}, {"a/b/c": "a"}])),
+            ("labels", json!([{"app": "a"}, {"a.b/c": ""}, {"a": null}, {}, {"a": 1}])),
+            ("labels", json!([{"a b": "c d"}, {"/a": "a"}, {"a/b/c": "a"}])),
             ("annotations", json!([{"A.b/c": "any thing"}, {"a/": ""}, {"a": true}, null])),
             ("finalizers", json!([["a.b/c"], ["a b"], ["orphan", "foregroundDeletion"], []])),
             ("ownerReferences", json!([[owner], [owner, owner], [{"name": "a"}], [{"nmae": "a"}]])),
