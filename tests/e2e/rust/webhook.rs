@@ -1,46 +1,10 @@
 //! The API server calls the generated converter, over TLS on loopback.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::Arc;
-
-use base64::prelude::*;
-use crdsmith::{Converter, ExactCrd};
-use crdsmith_tests::{Server, crypto_provider};
+use crdsmith::ExactCrd;
+use crdsmith_tests::{Server, serve_webhook};
 use example_api::etcd::EtcdCluster;
 use example_api::generated::converter;
-use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
-
-/// Serves `converter` until the tests end, and gives the `clientConfig` that reaches it.
-fn serve(converter: Converter) -> Value {
-    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let tls = ServerConfig::builder_with_provider(crypto_provider()).with_safe_default_protocol_versions().unwrap();
-    let tls =
-        Arc::new(tls.with_no_client_auth().with_single_cert(vec![identity.cert.der().clone()], key.into()).unwrap());
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("https://{}/convert", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for socket in listener.incoming().flatten() {
-            let (stream, converter) =
-                (StreamOwned::new(ServerConnection::new(tls.clone()).unwrap(), socket), converter.clone());
-            std::thread::spawn(move || answer(stream, &converter));
-        }
-    });
-    json!({"url": url, "caBundle": BASE64_STANDARD.encode(identity.cert.pem())})
-}
-
-fn answer(stream: StreamOwned<ServerConnection, TcpStream>, converter: &Converter) -> std::io::Result<()> {
-    let mut stream = BufReader::new(stream);
-    let headers: Vec<_> = stream.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok()).unwrap_or(0);
-    let body = converter.review(&serde_json::from_reader(stream.by_ref().take(length))?).to_string();
-    let head = "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nConnection: close";
-    write!(stream.get_mut(), "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len())?;
-    stream.get_mut().flush()
-}
 
 fn cluster(version: &str, name: &str, spec: Value) -> Value {
     json!({"apiVersion": format!("etcd.example.com/{version}"), "kind": "EtcdCluster", "metadata": {"name": name}, "spec": spec})
@@ -62,7 +26,8 @@ fn objects_are_converted_in_both_directions() {
     server.post(&new, &cluster("v1alpha2", "early", json!({"version": "3.6.4"}))).accepted();
     assert_eq!(server.get(&old).status, 404);
 
-    crd["spec"]["conversion"]["webhook"]["clientConfig"] = serve(converter());
+    let converter = converter();
+    crd["spec"]["conversion"]["webhook"]["clientConfig"] = serve_webhook(move |review| converter.review(&review));
     crd["spec"]["versions"].as_array_mut().unwrap().iter_mut().for_each(|version| version["served"] = json!(true));
     server.install(&crd);
     server.wait_until("the old version is served", || server.get(&format!("{old}/early")).is_success());
