@@ -31,7 +31,8 @@ const EXPRESSIONS: &str = r#"
     dyn(self.holes) == 1 ¦ dyn(self.holes) != 1 ¦ dyn(ip('::')) == 1 ¦ dyn(self.text).all(x, true) ¦ size(self.port) ¦ self.port.matches('a')
     quantity('2') == quantity('1').add(1) ¦ quantity('1').add(1) == quantity('2') ¦ quantity('1').sign() ¦ quantity('1.0').isInteger()
     quantity('1e100').isGreaterThan(quantity('1n')) ¦ quantity('9Ei').asApproximateFloat() ¦ isQuantity('') ¦ isQuantity('Ei') ¦ isQuantity('.')
-    self.times[0].getHours('Mars/Olympus') ¦ timestamp(253402300799) ¦ timestamp(253402300800)
+    self.times[0].getHours('Europe/Paris') ¦ self.times[0].getHours('Mars/Olympus')
+    timestamp(253402300799) ¦ timestamp(253402300800)
     [1].sort() ¦ 'a'.reverse() ¦ cel.bind(a, 1, a) ¦ math.abs(1) ¦ lists.range(1) ¦ [1].sortBy(x, x) ¦ jsonpatch.escapeKey('a') ¦ 'a'.check('b')
 "#;
 
