@@ -117,12 +117,10 @@ spec:
                       nodeAffinity:
                         description: Describes node affinity scheduling rules for the pod.
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               type: object
@@ -137,7 +135,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -161,7 +158,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -169,7 +165,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -193,7 +188,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -209,7 +203,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -223,7 +216,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -247,7 +239,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -255,7 +246,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -279,7 +269,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -290,12 +279,10 @@ spec:
                       podAffinity:
                         description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -312,12 +299,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -334,7 +319,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -342,33 +326,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -385,7 +364,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -393,14 +371,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -417,7 +393,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -427,12 +402,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -449,7 +422,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -457,33 +429,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -500,7 +467,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -508,14 +474,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -526,12 +490,10 @@ spec:
                       podAntiAffinity:
                         description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -548,12 +510,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -570,7 +530,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -578,33 +537,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -621,7 +575,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -629,14 +582,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -653,7 +604,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -663,12 +613,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -685,7 +633,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -693,33 +640,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -736,7 +678,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -744,14 +685,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -770,12 +709,10 @@ spec:
                       nodeAffinity:
                         description: Describes node affinity scheduling rules for the pod.
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               type: object
@@ -790,7 +727,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -814,7 +750,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -822,7 +757,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -846,7 +780,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -862,7 +795,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -876,7 +808,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -900,7 +831,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -908,7 +838,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -932,7 +861,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -943,12 +871,10 @@ spec:
                       podAffinity:
                         description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -965,12 +891,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -987,7 +911,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -995,33 +918,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -1038,7 +956,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -1046,14 +963,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -1070,7 +985,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -1080,12 +994,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1102,7 +1014,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1110,33 +1021,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1153,7 +1059,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1161,14 +1066,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1179,12 +1082,10 @@ spec:
                       podAntiAffinity:
                         description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -1201,12 +1102,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -1223,7 +1122,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -1231,33 +1129,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -1274,7 +1167,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -1282,14 +1174,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -1306,7 +1196,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -1316,12 +1205,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1338,7 +1225,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1346,33 +1232,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1389,7 +1270,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1397,14 +1277,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic

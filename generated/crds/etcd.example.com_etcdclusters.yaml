@@ -78,12 +78,10 @@ spec:
                           nodeAffinity:
                             description: Describes node affinity scheduling rules for the pod.
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                                 type: array
-                                nullable: true
                                 items:
                                   description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                                   type: object
@@ -98,7 +96,6 @@ spec:
                                         matchExpressions:
                                           description: A list of node selector requirements by node's labels.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -122,7 +119,6 @@ spec:
                                               values:
                                                 description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -130,7 +126,6 @@ spec:
                                         matchFields:
                                           description: A list of node selector requirements by node's fields.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -154,7 +149,6 @@ spec:
                                               values:
                                                 description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -170,7 +164,6 @@ spec:
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                                 type: object
-                                nullable: true
                                 required:
                                 - nodeSelectorTerms
                                 properties:
@@ -184,7 +177,6 @@ spec:
                                         matchExpressions:
                                           description: A list of node selector requirements by node's labels.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -208,7 +200,6 @@ spec:
                                               values:
                                                 description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -216,7 +207,6 @@ spec:
                                         matchFields:
                                           description: A list of node selector requirements by node's fields.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -240,7 +230,6 @@ spec:
                                               values:
                                                 description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -251,12 +240,10 @@ spec:
                           podAffinity:
                             description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                                 type: array
-                                nullable: true
                                 items:
                                   description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                                   type: object
@@ -273,12 +260,10 @@ spec:
                                         labelSelector:
                                           description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                               type: array
-                                              nullable: true
                                               items:
                                                 description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                                 type: object
@@ -295,7 +280,6 @@ spec:
                                                   values:
                                                     description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
@@ -303,33 +287,28 @@ spec:
                                             matchLabels:
                                               description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
                                           description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
                                           description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         namespaceSelector:
                                           description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                               type: array
-                                              nullable: true
                                               items:
                                                 description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                                 type: object
@@ -346,7 +325,6 @@ spec:
                                                   values:
                                                     description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
@@ -354,14 +332,12 @@ spec:
                                             matchLabels:
                                               description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         namespaces:
                                           description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
@@ -378,7 +354,6 @@ spec:
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                                 type: array
-                                nullable: true
                                 items:
                                   description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                                   type: object
@@ -388,12 +363,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -410,7 +383,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -418,33 +390,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -461,7 +428,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -469,14 +435,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -487,12 +451,10 @@ spec:
                           podAntiAffinity:
                             description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                             type: object
-                            nullable: true
                             properties:
                               preferredDuringSchedulingIgnoredDuringExecution:
                                 description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                                 type: array
-                                nullable: true
                                 items:
                                   description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                                   type: object
@@ -509,12 +471,10 @@ spec:
                                         labelSelector:
                                           description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                               type: array
-                                              nullable: true
                                               items:
                                                 description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                                 type: object
@@ -531,7 +491,6 @@ spec:
                                                   values:
                                                     description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
@@ -539,33 +498,28 @@ spec:
                                             matchLabels:
                                               description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         matchLabelKeys:
                                           description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         mismatchLabelKeys:
                                           description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
                                         namespaceSelector:
                                           description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                           type: object
-                                          nullable: true
                                           properties:
                                             matchExpressions:
                                               description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                               type: array
-                                              nullable: true
                                               items:
                                                 description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                                 type: object
@@ -582,7 +536,6 @@ spec:
                                                   values:
                                                     description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                     type: array
-                                                    nullable: true
                                                     items:
                                                       type: string
                                                     x-kubernetes-list-type: atomic
@@ -590,14 +543,12 @@ spec:
                                             matchLabels:
                                               description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                               type: object
-                                              nullable: true
                                               additionalProperties:
                                                 type: string
                                           x-kubernetes-map-type: atomic
                                         namespaces:
                                           description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                           type: array
-                                          nullable: true
                                           items:
                                             type: string
                                           x-kubernetes-list-type: atomic
@@ -614,7 +565,6 @@ spec:
                               requiredDuringSchedulingIgnoredDuringExecution:
                                 description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                                 type: array
-                                nullable: true
                                 items:
                                   description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                                   type: object
@@ -624,12 +574,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -646,7 +594,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -654,33 +601,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -697,7 +639,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -705,14 +646,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -739,7 +678,6 @@ spec:
                             key:
                               description: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.
                               type: string
-                              nullable: true
                             operator:
                               description: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.
                               type: string
@@ -751,11 +689,9 @@ spec:
                               description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
                               type: integer
                               format: int64
-                              nullable: true
                             value:
                               description: Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.
                               type: string
-                              nullable: true
                       priorityClassName:
                         description: The priority of the members' pods. It has no counterpart in `v1alpha2`.
                         type: string
@@ -782,6 +718,8 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       description: message is a human readable message indicating details about the transition. This may be an empty string.
                       type: string
@@ -790,7 +728,6 @@ spec:
                       description: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       description: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.
@@ -946,7 +883,6 @@ spec:
 
                       This field is immutable. It can only be set for containers.
                     type: array
-                    nullable: true
                     items:
                       description: ResourceClaim references one entry in PodSpec.ResourceClaims.
                       type: object
@@ -959,14 +895,12 @@ spec:
                         request:
                           description: Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.
                           type: string
-                          nullable: true
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - name
                   limits:
                     description: "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -976,7 +910,6 @@ spec:
                   requests:
                     description: "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -991,12 +924,10 @@ spec:
                   nodeAffinity:
                     description: Describes node affinity scheduling rules for the pod.
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                           type: object
@@ -1011,7 +942,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1035,7 +965,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1043,7 +972,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1067,7 +995,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1083,7 +1010,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -1097,7 +1023,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1121,7 +1046,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1129,7 +1053,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1153,7 +1076,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1164,12 +1086,10 @@ spec:
                   podAffinity:
                     description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -1186,12 +1106,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1208,7 +1126,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1216,33 +1133,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1259,7 +1171,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1267,14 +1178,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1291,7 +1200,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -1301,12 +1209,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1323,7 +1229,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1331,33 +1236,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1374,7 +1274,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1382,14 +1281,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -1400,12 +1297,10 @@ spec:
                   podAntiAffinity:
                     description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -1422,12 +1317,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1444,7 +1337,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1452,33 +1344,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1495,7 +1382,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1503,14 +1389,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -1527,7 +1411,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -1537,12 +1420,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1559,7 +1440,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1567,33 +1447,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -1610,7 +1485,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -1618,14 +1492,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -1648,12 +1520,10 @@ spec:
                     labelSelector:
                       description: LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                           type: array
-                          nullable: true
                           items:
                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                             type: object
@@ -1670,7 +1540,6 @@ spec:
                               values:
                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
@@ -1678,7 +1547,6 @@ spec:
                         matchLabels:
                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
@@ -1688,7 +1556,6 @@ spec:
 
                         This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -1705,7 +1572,6 @@ spec:
                         For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -1760,7 +1626,6 @@ spec:
                     key:
                       description: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.
                       type: string
-                      nullable: true
                     operator:
                       description: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.
                       type: string
@@ -1772,11 +1637,9 @@ spec:
                       description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
                       type: integer
                       format: int64
-                      nullable: true
                     value:
                       description: Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.
                       type: string
-                      nullable: true
             x-kubernetes-validations:
             - rule: self.replicas > 0 || self.storage.medium != 'Memory'
               message: a cluster that keeps its data in memory cannot be scaled to zero
@@ -1854,7 +1717,6 @@ spec:
 
                           This field is immutable. It can only be set for containers.
                         type: array
-                        nullable: true
                         items:
                           description: ResourceClaim references one entry in PodSpec.ResourceClaims.
                           type: object
@@ -1867,14 +1729,12 @@ spec:
                             request:
                               description: Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.
                               type: string
-                              nullable: true
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys:
                         - name
                       limits:
                         description: "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                         type: object
-                        nullable: true
                         additionalProperties:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           anyOf:
@@ -1884,7 +1744,6 @@ spec:
                       requests:
                         description: "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                         type: object
-                        nullable: true
                         additionalProperties:
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           anyOf:
@@ -1899,12 +1758,10 @@ spec:
                       nodeAffinity:
                         description: Describes node affinity scheduling rules for the pod.
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                               type: object
@@ -1919,7 +1776,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1943,7 +1799,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1951,7 +1806,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -1975,7 +1829,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -1991,7 +1844,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                             type: object
-                            nullable: true
                             required:
                             - nodeSelectorTerms
                             properties:
@@ -2005,7 +1857,6 @@ spec:
                                     matchExpressions:
                                       description: A list of node selector requirements by node's labels.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2029,7 +1880,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2037,7 +1887,6 @@ spec:
                                     matchFields:
                                       description: A list of node selector requirements by node's fields.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2061,7 +1910,6 @@ spec:
                                           values:
                                             description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2072,12 +1920,10 @@ spec:
                       podAffinity:
                         description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -2094,12 +1940,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -2116,7 +1960,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -2124,33 +1967,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -2167,7 +2005,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -2175,14 +2012,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -2199,7 +2034,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -2209,12 +2043,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2231,7 +2063,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2239,33 +2070,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2282,7 +2108,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2290,14 +2115,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -2308,12 +2131,10 @@ spec:
                       podAntiAffinity:
                         description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                         type: object
-                        nullable: true
                         properties:
                           preferredDuringSchedulingIgnoredDuringExecution:
                             description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                             type: array
-                            nullable: true
                             items:
                               description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                               type: object
@@ -2330,12 +2151,10 @@ spec:
                                     labelSelector:
                                       description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -2352,7 +2171,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -2360,33 +2178,28 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     matchLabelKeys:
                                       description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     mismatchLabelKeys:
                                       description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
                                     namespaceSelector:
                                       description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                       type: object
-                                      nullable: true
                                       properties:
                                         matchExpressions:
                                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                           type: array
-                                          nullable: true
                                           items:
                                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                             type: object
@@ -2403,7 +2216,6 @@ spec:
                                               values:
                                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                                 type: array
-                                                nullable: true
                                                 items:
                                                   type: string
                                                 x-kubernetes-list-type: atomic
@@ -2411,14 +2223,12 @@ spec:
                                         matchLabels:
                                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                           type: object
-                                          nullable: true
                                           additionalProperties:
                                             type: string
                                       x-kubernetes-map-type: atomic
                                     namespaces:
                                       description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                       type: array
-                                      nullable: true
                                       items:
                                         type: string
                                       x-kubernetes-list-type: atomic
@@ -2435,7 +2245,6 @@ spec:
                           requiredDuringSchedulingIgnoredDuringExecution:
                             description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                             type: array
-                            nullable: true
                             items:
                               description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                               type: object
@@ -2445,12 +2254,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2467,7 +2274,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2475,33 +2281,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -2518,7 +2319,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -2526,14 +2326,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -2556,12 +2354,10 @@ spec:
                         labelSelector:
                           description: LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.
                           type: object
-                          nullable: true
                           properties:
                             matchExpressions:
                               description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                               type: array
-                              nullable: true
                               items:
                                 description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                 type: object
@@ -2578,7 +2374,6 @@ spec:
                                   values:
                                     description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                     type: array
-                                    nullable: true
                                     items:
                                       type: string
                                     x-kubernetes-list-type: atomic
@@ -2586,7 +2381,6 @@ spec:
                             matchLabels:
                               description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                               type: object
-                              nullable: true
                               additionalProperties:
                                 type: string
                           x-kubernetes-map-type: atomic
@@ -2596,7 +2390,6 @@ spec:
 
                             This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
                           type: array
-                          nullable: true
                           items:
                             type: string
                           x-kubernetes-list-type: atomic
@@ -2613,7 +2406,6 @@ spec:
                             For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.
                           type: integer
                           format: int32
-                          nullable: true
                           minimum: -2147483648
                           maximum: 2147483647
                         nodeAffinityPolicy:
@@ -2668,7 +2460,6 @@ spec:
                         key:
                           description: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.
                           type: string
-                          nullable: true
                         operator:
                           description: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.
                           type: string
@@ -2680,11 +2471,9 @@ spec:
                           description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
                           type: integer
                           format: int64
-                          nullable: true
                         value:
                           description: Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.
                           type: string
-                          nullable: true
               conditions:
                 description: What the operator last saw.
                 type: array
@@ -2703,6 +2492,8 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       description: message is a human readable message indicating details about the transition. This may be an empty string.
                       type: string
@@ -2711,7 +2502,6 @@ spec:
                       description: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       description: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.

@@ -91,7 +91,6 @@ spec:
 
                       This field is immutable. It can only be set for containers.
                     type: array
-                    nullable: true
                     items:
                       description: ResourceClaim references one entry in PodSpec.ResourceClaims.
                       type: object
@@ -104,14 +103,12 @@ spec:
                         request:
                           description: Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.
                           type: string
-                          nullable: true
                     x-kubernetes-list-type: map
                     x-kubernetes-list-map-keys:
                     - name
                   limits:
                     description: "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -121,7 +118,6 @@ spec:
                   requests:
                     description: "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/"
                     type: object
-                    nullable: true
                     additionalProperties:
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       anyOf:
@@ -136,12 +132,10 @@ spec:
                   nodeAffinity:
                     description: Describes node affinity scheduling rules for the pod.
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                           type: object
@@ -156,7 +150,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -180,7 +173,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -188,7 +180,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -212,7 +203,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -228,7 +218,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -242,7 +231,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -266,7 +254,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -274,7 +261,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -298,7 +284,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -309,12 +294,10 @@ spec:
                   podAffinity:
                     description: Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -331,12 +314,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -353,7 +334,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -361,33 +341,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -404,7 +379,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -412,14 +386,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -436,7 +408,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -446,12 +417,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -468,7 +437,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -476,33 +444,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -519,7 +482,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -527,14 +489,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -545,12 +505,10 @@ spec:
                   podAntiAffinity:
                     description: Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).
                     type: object
-                    nullable: true
                     properties:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -567,12 +525,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -589,7 +545,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -597,33 +552,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -640,7 +590,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -648,14 +597,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -672,7 +619,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -682,12 +628,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -704,7 +648,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -712,33 +655,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -755,7 +693,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -763,14 +700,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -793,12 +728,10 @@ spec:
                     labelSelector:
                       description: LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                           type: array
-                          nullable: true
                           items:
                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                             type: object
@@ -815,7 +748,6 @@ spec:
                               values:
                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
@@ -823,7 +755,6 @@ spec:
                         matchLabels:
                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
@@ -833,7 +764,6 @@ spec:
 
                         This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -850,7 +780,6 @@ spec:
                         For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -905,7 +834,6 @@ spec:
                     key:
                       description: Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.
                       type: string
-                      nullable: true
                     operator:
                       description: Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.
                       type: string
@@ -917,11 +845,9 @@ spec:
                       description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
                       type: integer
                       format: int64
-                      nullable: true
                     value:
                       description: Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.
                       type: string
-                      nullable: true
             x-kubernetes-validations:
             - rule: "[self.?storage.?medium] == [oldSelf.?storage.?medium]"
               message: storage.medium is immutable
@@ -953,6 +879,8 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       description: message is a human readable message indicating details about the transition. This may be an empty string.
                       type: string
@@ -961,7 +889,6 @@ spec:
                       description: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       description: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.

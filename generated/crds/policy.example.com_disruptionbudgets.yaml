@@ -62,7 +62,6 @@ spec:
                   matchExpressions:
                     description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                     type: array
-                    nullable: true
                     items:
                       description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                       type: object
@@ -79,7 +78,6 @@ spec:
                         values:
                           description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                           type: array
-                          nullable: true
                           items:
                             type: string
                           x-kubernetes-list-type: atomic
@@ -87,7 +85,6 @@ spec:
                   matchLabels:
                     description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                     type: object
-                    nullable: true
                     additionalProperties:
                       type: string
                 x-kubernetes-map-type: atomic

@@ -49,7 +49,6 @@ spec:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).
                           type: object
@@ -64,7 +63,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -88,7 +86,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -96,7 +93,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -120,7 +116,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -136,7 +131,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.
                         type: object
-                        nullable: true
                         required:
                         - nodeSelectorTerms
                         properties:
@@ -150,7 +144,6 @@ spec:
                                 matchExpressions:
                                   description: A list of node selector requirements by node's labels.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -174,7 +167,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -182,7 +174,6 @@ spec:
                                 matchFields:
                                   description: A list of node selector requirements by node's fields.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -206,7 +197,6 @@ spec:
                                       values:
                                         description: An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -222,7 +212,6 @@ spec:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding "weight" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -239,12 +228,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -261,7 +248,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -269,33 +255,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -312,7 +293,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -320,14 +300,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -344,7 +322,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -354,12 +331,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -376,7 +351,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -384,33 +358,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -427,7 +396,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -435,14 +403,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -458,7 +424,6 @@ spec:
                       preferredDuringSchedulingIgnoredDuringExecution:
                         description: The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting "weight" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.
                         type: array
-                        nullable: true
                         items:
                           description: The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)
                           type: object
@@ -475,12 +440,10 @@ spec:
                                 labelSelector:
                                   description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -497,7 +460,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -505,33 +467,28 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 matchLabelKeys:
                                   description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 mismatchLabelKeys:
                                   description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
                                 namespaceSelector:
                                   description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                                   type: object
-                                  nullable: true
                                   properties:
                                     matchExpressions:
                                       description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                       type: array
-                                      nullable: true
                                       items:
                                         description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                         type: object
@@ -548,7 +505,6 @@ spec:
                                           values:
                                             description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                             type: array
-                                            nullable: true
                                             items:
                                               type: string
                                             x-kubernetes-list-type: atomic
@@ -556,14 +512,12 @@ spec:
                                     matchLabels:
                                       description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                       type: object
-                                      nullable: true
                                       additionalProperties:
                                         type: string
                                   x-kubernetes-map-type: atomic
                                 namespaces:
                                   description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                                   type: array
-                                  nullable: true
                                   items:
                                     type: string
                                   x-kubernetes-list-type: atomic
@@ -580,7 +534,6 @@ spec:
                       requiredDuringSchedulingIgnoredDuringExecution:
                         description: If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.
                         type: array
-                        nullable: true
                         items:
                           description: Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running
                           type: object
@@ -590,12 +543,10 @@ spec:
                             labelSelector:
                               description: A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -612,7 +563,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -620,33 +570,28 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             matchLabelKeys:
                               description: MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             mismatchLabelKeys:
                               description: MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
                             namespaceSelector:
                               description: A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means "this pod's namespace". An empty selector ({}) matches all namespaces.
                               type: object
-                              nullable: true
                               properties:
                                 matchExpressions:
                                   description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                                   type: array
-                                  nullable: true
                                   items:
                                     description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                                     type: object
@@ -663,7 +608,6 @@ spec:
                                       values:
                                         description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                         type: array
-                                        nullable: true
                                         items:
                                           type: string
                                         x-kubernetes-list-type: atomic
@@ -671,14 +615,12 @@ spec:
                                 matchLabels:
                                   description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                                   type: object
-                                  nullable: true
                                   additionalProperties:
                                     type: string
                               x-kubernetes-map-type: atomic
                             namespaces:
                               description: namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means "this pod's namespace".
                               type: array
-                              nullable: true
                               items:
                                 type: string
                               x-kubernetes-list-type: atomic
@@ -701,12 +643,10 @@ spec:
                     labelSelector:
                       description: LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.
                       type: object
-                      nullable: true
                       properties:
                         matchExpressions:
                           description: matchExpressions is a list of label selector requirements. The requirements are ANDed.
                           type: array
-                          nullable: true
                           items:
                             description: A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.
                             type: object
@@ -723,7 +663,6 @@ spec:
                               values:
                                 description: values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.
                                 type: array
-                                nullable: true
                                 items:
                                   type: string
                                 x-kubernetes-list-type: atomic
@@ -731,7 +670,6 @@ spec:
                         matchLabels:
                           description: matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is "key", the operator is "In", and the values array contains only "value". The requirements are ANDed.
                           type: object
-                          nullable: true
                           additionalProperties:
                             type: string
                       x-kubernetes-map-type: atomic
@@ -741,7 +679,6 @@ spec:
 
                         This is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).
                       type: array
-                      nullable: true
                       items:
                         type: string
                       x-kubernetes-list-type: atomic
@@ -758,7 +695,6 @@ spec:
                         For example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so "global minimum" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.
                       type: integer
                       format: int32
-                      nullable: true
                       minimum: -2147483648
                       maximum: 2147483647
                     nodeAffinityPolicy:
@@ -820,6 +756,8 @@ spec:
                       type: string
                       format: date-time
                       pattern: ^[0-9-]{10}[Tt][0-9:]{8}(\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      not:
+                        maxLength: 0
                     message:
                       description: message is a human readable message indicating details about the transition. This may be an empty string.
                       type: string
@@ -828,7 +766,6 @@ spec:
                       description: observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.
                       type: integer
                       format: int64
-                      nullable: true
                       minimum: 0
                     reason:
                       description: reason contains a programmatic identifier indicating the reason for the condition's last transition. Producers of specific condition types may define expected values and meanings for this field, and whether the values are considered a guaranteed API. The value should be a CamelCase string. This field may not be empty.

@@ -3218,7 +3218,6 @@ const CRD_DISRUPTIONBUDGETS_POLICY_EXAMPLE_COM: &str = r#"{
                       "matchExpressions": {
                         "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                         "type": "array",
-                        "nullable": true,
                         "items": {
                           "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                           "type": "object",
@@ -3238,7 +3237,6 @@ const CRD_DISRUPTIONBUDGETS_POLICY_EXAMPLE_COM: &str = r#"{
                             "values": {
                               "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                               "type": "array",
-                              "nullable": true,
                               "items": {
                                 "type": "string"
                               },
@@ -3251,7 +3249,6 @@ const CRD_DISRUPTIONBUDGETS_POLICY_EXAMPLE_COM: &str = r#"{
                       "matchLabels": {
                         "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                         "type": "object",
-                        "nullable": true,
                         "additionalProperties": {
                           "type": "string"
                         }
@@ -3379,12 +3376,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "nodeAffinity": {
                                 "description": "Describes node affinity scheduling rules for the pod.",
                                 "type": "object",
-                                "nullable": true,
                                 "properties": {
                                   "preferredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                                       "type": "object",
@@ -3400,7 +3395,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchExpressions": {
                                               "description": "A list of node selector requirements by node's labels.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3428,7 +3422,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3441,7 +3434,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchFields": {
                                               "description": "A list of node selector requirements by node's fields.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3469,7 +3461,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3496,7 +3487,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "requiredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                                     "type": "object",
-                                    "nullable": true,
                                     "required": [
                                       "nodeSelectorTerms"
                                     ],
@@ -3511,7 +3501,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchExpressions": {
                                               "description": "A list of node selector requirements by node's labels.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3539,7 +3528,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3552,7 +3540,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchFields": {
                                               "description": "A list of node selector requirements by node's fields.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3580,7 +3567,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3603,12 +3589,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "podAffinity": {
                                 "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                                 "type": "object",
-                                "nullable": true,
                                 "properties": {
                                   "preferredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                       "type": "object",
@@ -3627,12 +3611,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "labelSelector": {
                                               "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                               "type": "object",
-                                              "nullable": true,
                                               "properties": {
                                                 "matchExpressions": {
                                                   "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                                   "type": "array",
-                                                  "nullable": true,
                                                   "items": {
                                                     "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                     "type": "object",
@@ -3652,7 +3634,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                       "values": {
                                                         "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                         "type": "array",
-                                                        "nullable": true,
                                                         "items": {
                                                           "type": "string"
                                                         },
@@ -3665,7 +3646,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                 "matchLabels": {
                                                   "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                                   "type": "object",
-                                                  "nullable": true,
                                                   "additionalProperties": {
                                                     "type": "string"
                                                   }
@@ -3676,7 +3656,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabelKeys": {
                                               "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -3685,7 +3664,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "mismatchLabelKeys": {
                                               "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -3694,12 +3672,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "namespaceSelector": {
                                               "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                               "type": "object",
-                                              "nullable": true,
                                               "properties": {
                                                 "matchExpressions": {
                                                   "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                                   "type": "array",
-                                                  "nullable": true,
                                                   "items": {
                                                     "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                     "type": "object",
@@ -3719,7 +3695,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                       "values": {
                                                         "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                         "type": "array",
-                                                        "nullable": true,
                                                         "items": {
                                                           "type": "string"
                                                         },
@@ -3732,7 +3707,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                 "matchLabels": {
                                                   "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                                   "type": "object",
-                                                  "nullable": true,
                                                   "additionalProperties": {
                                                     "type": "string"
                                                   }
@@ -3743,7 +3717,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "namespaces": {
                                               "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -3769,7 +3742,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "requiredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                       "type": "object",
@@ -3780,12 +3752,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3805,7 +3775,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3818,7 +3787,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -3829,7 +3797,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -3838,7 +3805,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -3847,12 +3813,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -3872,7 +3836,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -3885,7 +3848,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -3896,7 +3858,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -3915,12 +3876,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "podAntiAffinity": {
                                 "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                                 "type": "object",
-                                "nullable": true,
                                 "properties": {
                                   "preferredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                       "type": "object",
@@ -3939,12 +3898,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "labelSelector": {
                                               "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                               "type": "object",
-                                              "nullable": true,
                                               "properties": {
                                                 "matchExpressions": {
                                                   "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                                   "type": "array",
-                                                  "nullable": true,
                                                   "items": {
                                                     "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                     "type": "object",
@@ -3964,7 +3921,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                       "values": {
                                                         "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                         "type": "array",
-                                                        "nullable": true,
                                                         "items": {
                                                           "type": "string"
                                                         },
@@ -3977,7 +3933,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                 "matchLabels": {
                                                   "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                                   "type": "object",
-                                                  "nullable": true,
                                                   "additionalProperties": {
                                                     "type": "string"
                                                   }
@@ -3988,7 +3943,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabelKeys": {
                                               "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -3997,7 +3951,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "mismatchLabelKeys": {
                                               "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -4006,12 +3959,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "namespaceSelector": {
                                               "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                               "type": "object",
-                                              "nullable": true,
                                               "properties": {
                                                 "matchExpressions": {
                                                   "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                                   "type": "array",
-                                                  "nullable": true,
                                                   "items": {
                                                     "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                     "type": "object",
@@ -4031,7 +3982,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                       "values": {
                                                         "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                         "type": "array",
-                                                        "nullable": true,
                                                         "items": {
                                                           "type": "string"
                                                         },
@@ -4044,7 +3994,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                 "matchLabels": {
                                                   "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                                   "type": "object",
-                                                  "nullable": true,
                                                   "additionalProperties": {
                                                     "type": "string"
                                                   }
@@ -4055,7 +4004,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "namespaces": {
                                               "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "type": "string"
                                               },
@@ -4081,7 +4029,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "requiredDuringSchedulingIgnoredDuringExecution": {
                                     "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                       "type": "object",
@@ -4092,12 +4039,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -4117,7 +4062,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -4130,7 +4074,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -4141,7 +4084,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -4150,7 +4092,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -4159,12 +4100,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -4184,7 +4123,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -4197,7 +4135,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -4208,7 +4145,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -4246,8 +4182,7 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 },
                                 "key": {
                                   "description": "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.",
-                                  "type": "string",
-                                  "nullable": true
+                                  "type": "string"
                                 },
                                 "operator": {
                                   "description": "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.",
@@ -4261,13 +4196,11 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "tolerationSeconds": {
                                   "description": "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.",
                                   "type": "integer",
-                                  "format": "int64",
-                                  "nullable": true
+                                  "format": "int64"
                                 },
                                 "value": {
                                   "description": "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.",
-                                  "type": "string",
-                                  "nullable": true
+                                  "type": "string"
                                 }
                               }
                             }
@@ -4305,7 +4238,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
                           "type": "string",
                           "format": "date-time",
-                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
+                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
+                          "not": {
+                            "maxLength": 0
+                          }
                         },
                         "message": {
                           "description": "message is a human readable message indicating details about the transition. This may be an empty string.",
@@ -4316,7 +4252,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
                           "type": "integer",
                           "format": "int64",
-                          "nullable": true,
                           "minimum": 0
                         },
                         "reason": {
@@ -4525,7 +4460,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "claims": {
                         "description": "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.\n\nThis field depends on the DynamicResourceAllocation feature gate.\n\nThis field is immutable. It can only be set for containers.",
                         "type": "array",
-                        "nullable": true,
                         "items": {
                           "description": "ResourceClaim references one entry in PodSpec.ResourceClaims.",
                           "type": "object",
@@ -4539,8 +4473,7 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             },
                             "request": {
                               "description": "Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.",
-                              "type": "string",
-                              "nullable": true
+                              "type": "string"
                             }
                           }
                         },
@@ -4552,7 +4485,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "limits": {
                         "description": "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                         "type": "object",
-                        "nullable": true,
                         "additionalProperties": {
                           "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                           "anyOf": [
@@ -4569,7 +4501,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "requests": {
                         "description": "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                         "type": "object",
-                        "nullable": true,
                         "additionalProperties": {
                           "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                           "anyOf": [
@@ -4593,12 +4524,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "nodeAffinity": {
                         "description": "Describes node affinity scheduling rules for the pod.",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                               "type": "object",
@@ -4614,7 +4543,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -4642,7 +4570,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -4655,7 +4582,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -4683,7 +4609,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -4710,7 +4635,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                             "type": "object",
-                            "nullable": true,
                             "required": [
                               "nodeSelectorTerms"
                             ],
@@ -4725,7 +4649,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -4753,7 +4676,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -4766,7 +4688,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -4794,7 +4715,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -4817,12 +4737,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "podAffinity": {
                         "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -4841,12 +4759,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -4866,7 +4782,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -4879,7 +4794,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -4890,7 +4804,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -4899,7 +4812,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -4908,12 +4820,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -4933,7 +4843,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -4946,7 +4855,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -4957,7 +4865,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -4983,7 +4890,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -4994,12 +4900,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -5019,7 +4923,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -5032,7 +4935,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -5043,7 +4945,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5052,7 +4953,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5061,12 +4961,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -5086,7 +4984,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -5099,7 +4996,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -5110,7 +5006,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5129,12 +5024,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "podAntiAffinity": {
                         "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -5153,12 +5046,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5178,7 +5069,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5191,7 +5081,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -5202,7 +5091,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -5211,7 +5099,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -5220,12 +5107,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5245,7 +5130,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5258,7 +5142,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -5269,7 +5152,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -5295,7 +5177,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -5306,12 +5187,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -5331,7 +5210,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -5344,7 +5222,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -5355,7 +5232,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5364,7 +5240,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5373,12 +5248,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -5398,7 +5271,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -5411,7 +5283,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -5422,7 +5293,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -5456,12 +5326,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "labelSelector": {
                           "description": "LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.",
                           "type": "object",
-                          "nullable": true,
                           "properties": {
                             "matchExpressions": {
                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                               "type": "array",
-                              "nullable": true,
                               "items": {
                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                 "type": "object",
@@ -5481,7 +5349,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "values": {
                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "type": "string"
                                     },
@@ -5494,7 +5361,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             "matchLabels": {
                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                               "type": "object",
-                              "nullable": true,
                               "additionalProperties": {
                                 "type": "string"
                               }
@@ -5505,7 +5371,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "matchLabelKeys": {
                           "description": "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
                           "type": "array",
-                          "nullable": true,
                           "items": {
                             "type": "string"
                           },
@@ -5522,7 +5387,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats \"global minimum\" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.\n\nFor example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so \"global minimum\" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.",
                           "type": "integer",
                           "format": "int32",
-                          "nullable": true,
                           "minimum": -2147483648,
                           "maximum": 2147483647
                         },
@@ -5579,8 +5443,7 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                         },
                         "key": {
                           "description": "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.",
-                          "type": "string",
-                          "nullable": true
+                          "type": "string"
                         },
                         "operator": {
                           "description": "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.",
@@ -5594,13 +5457,11 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "tolerationSeconds": {
                           "description": "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.",
                           "type": "integer",
-                          "format": "int64",
-                          "nullable": true
+                          "format": "int64"
                         },
                         "value": {
                           "description": "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.",
-                          "type": "string",
-                          "nullable": true
+                          "type": "string"
                         }
                       }
                     }
@@ -5699,7 +5560,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "claims": {
                             "description": "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.\n\nThis field depends on the DynamicResourceAllocation feature gate.\n\nThis field is immutable. It can only be set for containers.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "ResourceClaim references one entry in PodSpec.ResourceClaims.",
                               "type": "object",
@@ -5713,8 +5573,7 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 },
                                 "request": {
                                   "description": "Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.",
-                                  "type": "string",
-                                  "nullable": true
+                                  "type": "string"
                                 }
                               }
                             },
@@ -5726,7 +5585,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "limits": {
                             "description": "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                             "type": "object",
-                            "nullable": true,
                             "additionalProperties": {
                               "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                               "anyOf": [
@@ -5743,7 +5601,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requests": {
                             "description": "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                             "type": "object",
-                            "nullable": true,
                             "additionalProperties": {
                               "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                               "anyOf": [
@@ -5767,12 +5624,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "nodeAffinity": {
                             "description": "Describes node affinity scheduling rules for the pod.",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                                   "type": "object",
@@ -5788,7 +5643,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5816,7 +5670,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5829,7 +5682,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5857,7 +5709,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5884,7 +5735,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                                 "type": "object",
-                                "nullable": true,
                                 "required": [
                                   "nodeSelectorTerms"
                                 ],
@@ -5899,7 +5749,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5927,7 +5776,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5940,7 +5788,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -5968,7 +5815,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -5991,12 +5837,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "podAffinity": {
                             "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -6015,12 +5859,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -6040,7 +5882,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -6053,7 +5894,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -6064,7 +5904,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6073,7 +5912,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6082,12 +5920,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -6107,7 +5943,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -6120,7 +5955,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -6131,7 +5965,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6157,7 +5990,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -6168,12 +6000,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -6193,7 +6023,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -6206,7 +6035,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -6217,7 +6045,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6226,7 +6053,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6235,12 +6061,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -6260,7 +6084,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -6273,7 +6096,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -6284,7 +6106,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6303,12 +6124,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "podAntiAffinity": {
                             "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -6327,12 +6146,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -6352,7 +6169,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -6365,7 +6181,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -6376,7 +6191,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6385,7 +6199,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6394,12 +6207,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -6419,7 +6230,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -6432,7 +6242,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -6443,7 +6252,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -6469,7 +6277,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -6480,12 +6287,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -6505,7 +6310,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -6518,7 +6322,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -6529,7 +6332,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6538,7 +6340,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6547,12 +6348,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -6572,7 +6371,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -6585,7 +6383,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -6596,7 +6393,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -6630,12 +6426,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             "labelSelector": {
                               "description": "LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.",
                               "type": "object",
-                              "nullable": true,
                               "properties": {
                                 "matchExpressions": {
                                   "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                     "type": "object",
@@ -6655,7 +6449,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                       "values": {
                                         "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                         "type": "array",
-                                        "nullable": true,
                                         "items": {
                                           "type": "string"
                                         },
@@ -6668,7 +6461,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "matchLabels": {
                                   "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                   "type": "object",
-                                  "nullable": true,
                                   "additionalProperties": {
                                     "type": "string"
                                   }
@@ -6679,7 +6471,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             "matchLabelKeys": {
                               "description": "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
                               "type": "array",
-                              "nullable": true,
                               "items": {
                                 "type": "string"
                               },
@@ -6696,7 +6487,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "description": "MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats \"global minimum\" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.\n\nFor example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so \"global minimum\" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.",
                               "type": "integer",
                               "format": "int32",
-                              "nullable": true,
                               "minimum": -2147483648,
                               "maximum": 2147483647
                             },
@@ -6753,8 +6543,7 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             },
                             "key": {
                               "description": "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.",
-                              "type": "string",
-                              "nullable": true
+                              "type": "string"
                             },
                             "operator": {
                               "description": "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.",
@@ -6768,13 +6557,11 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                             "tolerationSeconds": {
                               "description": "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.",
                               "type": "integer",
-                              "format": "int64",
-                              "nullable": true
+                              "format": "int64"
                             },
                             "value": {
                               "description": "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.",
-                              "type": "string",
-                              "nullable": true
+                              "type": "string"
                             }
                           }
                         }
@@ -6799,7 +6586,10 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
                           "type": "string",
                           "format": "date-time",
-                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
+                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
+                          "not": {
+                            "maxLength": 0
+                          }
                         },
                         "message": {
                           "description": "message is a human readable message indicating details about the transition. This may be an empty string.",
@@ -6810,7 +6600,6 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
                           "type": "integer",
                           "format": "int64",
-                          "nullable": true,
                           "minimum": 0
                         },
                         "reason": {
@@ -6974,7 +6763,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "claims": {
                         "description": "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container.\n\nThis field depends on the DynamicResourceAllocation feature gate.\n\nThis field is immutable. It can only be set for containers.",
                         "type": "array",
-                        "nullable": true,
                         "items": {
                           "description": "ResourceClaim references one entry in PodSpec.ResourceClaims.",
                           "type": "object",
@@ -6988,8 +6776,7 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                             },
                             "request": {
                               "description": "Request is the name chosen for a request in the referenced claim. If empty, everything from the claim is made available, otherwise only the result of this request.",
-                              "type": "string",
-                              "nullable": true
+                              "type": "string"
                             }
                           }
                         },
@@ -7001,7 +6788,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "limits": {
                         "description": "Limits describes the maximum amount of compute resources allowed. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                         "type": "object",
-                        "nullable": true,
                         "additionalProperties": {
                           "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                           "anyOf": [
@@ -7018,7 +6804,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "requests": {
                         "description": "Requests describes the minimum amount of compute resources required. If Requests is omitted for a container, it defaults to Limits if that is explicitly specified, otherwise to an implementation-defined value. Requests cannot exceed Limits. More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/",
                         "type": "object",
-                        "nullable": true,
                         "additionalProperties": {
                           "pattern": "^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$",
                           "anyOf": [
@@ -7042,12 +6827,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "nodeAffinity": {
                         "description": "Describes node affinity scheduling rules for the pod.",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                               "type": "object",
@@ -7063,7 +6846,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7091,7 +6873,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7104,7 +6885,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7132,7 +6912,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7159,7 +6938,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                             "type": "object",
-                            "nullable": true,
                             "required": [
                               "nodeSelectorTerms"
                             ],
@@ -7174,7 +6952,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7202,7 +6979,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7215,7 +6991,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7243,7 +7018,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7266,12 +7040,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "podAffinity": {
                         "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -7290,12 +7062,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -7315,7 +7085,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -7328,7 +7097,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -7339,7 +7107,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7348,7 +7115,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7357,12 +7123,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -7382,7 +7146,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -7395,7 +7158,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -7406,7 +7168,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7432,7 +7193,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -7443,12 +7203,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7468,7 +7226,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7481,7 +7238,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -7492,7 +7248,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7501,7 +7256,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7510,12 +7264,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7535,7 +7287,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7548,7 +7299,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -7559,7 +7309,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7578,12 +7327,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                       "podAntiAffinity": {
                         "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                         "type": "object",
-                        "nullable": true,
                         "properties": {
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -7602,12 +7349,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -7627,7 +7372,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -7640,7 +7384,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -7651,7 +7394,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7660,7 +7402,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7669,12 +7410,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -7694,7 +7433,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -7707,7 +7445,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -7718,7 +7455,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -7744,7 +7480,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -7755,12 +7490,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7780,7 +7513,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7793,7 +7525,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -7804,7 +7535,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7813,7 +7543,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7822,12 +7551,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -7847,7 +7574,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -7860,7 +7586,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -7871,7 +7596,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -7905,12 +7629,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "labelSelector": {
                           "description": "LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.",
                           "type": "object",
-                          "nullable": true,
                           "properties": {
                             "matchExpressions": {
                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                               "type": "array",
-                              "nullable": true,
                               "items": {
                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                 "type": "object",
@@ -7930,7 +7652,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "values": {
                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "type": "string"
                                     },
@@ -7943,7 +7664,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                             "matchLabels": {
                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                               "type": "object",
-                              "nullable": true,
                               "additionalProperties": {
                                 "type": "string"
                               }
@@ -7954,7 +7674,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "matchLabelKeys": {
                           "description": "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
                           "type": "array",
-                          "nullable": true,
                           "items": {
                             "type": "string"
                           },
@@ -7971,7 +7690,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats \"global minimum\" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.\n\nFor example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so \"global minimum\" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.",
                           "type": "integer",
                           "format": "int32",
-                          "nullable": true,
                           "minimum": -2147483648,
                           "maximum": 2147483647
                         },
@@ -8028,8 +7746,7 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                         },
                         "key": {
                           "description": "Key is the taint key that the toleration applies to. Empty means match all taint keys. If the key is empty, operator must be Exists; this combination means to match all values and all keys.",
-                          "type": "string",
-                          "nullable": true
+                          "type": "string"
                         },
                         "operator": {
                           "description": "Operator represents a key's relationship to the value. Valid operators are Exists and Equal. Defaults to Equal. Exists is equivalent to wildcard for value, so that a pod can tolerate all taints of a particular category.",
@@ -8043,13 +7760,11 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                         "tolerationSeconds": {
                           "description": "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.",
                           "type": "integer",
-                          "format": "int64",
-                          "nullable": true
+                          "format": "int64"
                         },
                         "value": {
                           "description": "Value is the taint value the toleration matches to. If the operator is Exists, the value should be empty, otherwise just a regular string.",
-                          "type": "string",
-                          "nullable": true
+                          "type": "string"
                         }
                       }
                     }
@@ -8092,7 +7807,10 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
                           "type": "string",
                           "format": "date-time",
-                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
+                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
+                          "not": {
+                            "maxLength": 0
+                          }
                         },
                         "message": {
                           "description": "message is a human readable message indicating details about the transition. This may be an empty string.",
@@ -8103,7 +7821,6 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "description": "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
                           "type": "integer",
                           "format": "int64",
-                          "nullable": true,
                           "minimum": 0
                         },
                         "reason": {
@@ -8367,12 +8084,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "nodeAffinity": {
                             "description": "Describes node affinity scheduling rules for the pod.",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                                   "type": "object",
@@ -8388,7 +8103,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8416,7 +8130,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8429,7 +8142,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8457,7 +8169,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8484,7 +8195,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                                 "type": "object",
-                                "nullable": true,
                                 "required": [
                                   "nodeSelectorTerms"
                                 ],
@@ -8499,7 +8209,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8527,7 +8236,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8540,7 +8248,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8568,7 +8275,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8591,12 +8297,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "podAffinity": {
                             "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -8615,12 +8319,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -8640,7 +8342,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -8653,7 +8354,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -8664,7 +8364,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -8673,7 +8372,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -8682,12 +8380,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -8707,7 +8403,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -8720,7 +8415,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -8731,7 +8425,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -8757,7 +8450,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -8768,12 +8460,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8793,7 +8483,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8806,7 +8495,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -8817,7 +8505,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -8826,7 +8513,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -8835,12 +8521,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -8860,7 +8544,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -8873,7 +8556,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -8884,7 +8566,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -8903,12 +8584,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "podAntiAffinity": {
                             "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -8927,12 +8606,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -8952,7 +8629,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -8965,7 +8641,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -8976,7 +8651,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -8985,7 +8659,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -8994,12 +8667,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -9019,7 +8690,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -9032,7 +8702,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -9043,7 +8712,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9069,7 +8737,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -9080,12 +8747,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9105,7 +8770,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9118,7 +8782,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -9129,7 +8792,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9138,7 +8800,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9147,12 +8808,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9172,7 +8831,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9185,7 +8843,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -9196,7 +8853,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9223,12 +8879,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "nodeAffinity": {
                             "description": "Describes node affinity scheduling rules for the pod.",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                                   "type": "object",
@@ -9244,7 +8898,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9272,7 +8925,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9285,7 +8937,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9313,7 +8964,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9340,7 +8990,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                                 "type": "object",
-                                "nullable": true,
                                 "required": [
                                   "nodeSelectorTerms"
                                 ],
@@ -9355,7 +9004,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchExpressions": {
                                           "description": "A list of node selector requirements by node's labels.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9383,7 +9031,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9396,7 +9043,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchFields": {
                                           "description": "A list of node selector requirements by node's fields.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9424,7 +9070,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9447,12 +9092,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "podAffinity": {
                             "description": "Describes pod affinity scheduling rules (e.g. co-locate this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -9471,12 +9114,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -9496,7 +9137,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -9509,7 +9149,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -9520,7 +9159,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9529,7 +9167,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9538,12 +9175,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -9563,7 +9198,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -9576,7 +9210,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -9587,7 +9220,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9613,7 +9245,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -9624,12 +9255,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9649,7 +9278,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9662,7 +9290,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -9673,7 +9300,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9682,7 +9308,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9691,12 +9316,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9716,7 +9339,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9729,7 +9351,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -9740,7 +9361,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9759,12 +9379,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                           "podAntiAffinity": {
                             "description": "Describes pod anti-affinity scheduling rules (e.g. avoid putting this pod in the same node, zone, etc. as some other pod(s)).",
                             "type": "object",
-                            "nullable": true,
                             "properties": {
                               "preferredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                                   "type": "object",
@@ -9783,12 +9401,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "labelSelector": {
                                           "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -9808,7 +9424,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -9821,7 +9436,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -9832,7 +9446,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabelKeys": {
                                           "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9841,7 +9454,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "mismatchLabelKeys": {
                                           "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9850,12 +9462,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaceSelector": {
                                           "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                           "type": "object",
-                                          "nullable": true,
                                           "properties": {
                                             "matchExpressions": {
                                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                               "type": "array",
-                                              "nullable": true,
                                               "items": {
                                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                                 "type": "object",
@@ -9875,7 +9485,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                                   "values": {
                                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                     "type": "array",
-                                                    "nullable": true,
                                                     "items": {
                                                       "type": "string"
                                                     },
@@ -9888,7 +9497,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                             "matchLabels": {
                                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                               "type": "object",
-                                              "nullable": true,
                                               "additionalProperties": {
                                                 "type": "string"
                                               }
@@ -9899,7 +9507,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "namespaces": {
                                           "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "type": "string"
                                           },
@@ -9925,7 +9532,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                               "requiredDuringSchedulingIgnoredDuringExecution": {
                                 "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                                 "type": "array",
-                                "nullable": true,
                                 "items": {
                                   "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                                   "type": "object",
@@ -9936,12 +9542,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -9961,7 +9565,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -9974,7 +9577,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -9985,7 +9587,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -9994,7 +9595,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10003,12 +9603,10 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -10028,7 +9626,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -10041,7 +9638,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -10052,7 +9648,6 @@ const CRD_REDISES_APPS_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10150,7 +9745,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node matches the corresponding matchExpressions; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "An empty preferred scheduling term matches all objects with implicit weight 0 (i.e. it's a no-op). A null preferred scheduling term matches no objects (i.e. is also a no-op).",
                               "type": "object",
@@ -10166,7 +9760,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10194,7 +9787,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10207,7 +9799,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10235,7 +9826,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10262,7 +9852,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to an update), the system may or may not try to eventually evict the pod from its node.",
                             "type": "object",
-                            "nullable": true,
                             "required": [
                               "nodeSelectorTerms"
                             ],
@@ -10277,7 +9866,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchExpressions": {
                                       "description": "A list of node selector requirements by node's labels.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10305,7 +9893,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10318,7 +9905,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchFields": {
                                       "description": "A list of node selector requirements by node's fields.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A node selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10346,7 +9932,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "An array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. If the operator is Gt or Lt, the values array must have a single element, which will be interpreted as an integer. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10374,7 +9959,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling affinity expressions, etc.), compute a sum by iterating through the elements of this field and adding \"weight\" to the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -10393,12 +9977,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -10418,7 +10000,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -10431,7 +10012,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -10442,7 +10022,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10451,7 +10030,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10460,12 +10038,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -10485,7 +10061,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -10498,7 +10073,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -10509,7 +10083,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10535,7 +10108,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -10546,12 +10118,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10571,7 +10141,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10584,7 +10153,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -10595,7 +10163,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -10604,7 +10171,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -10613,12 +10179,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10638,7 +10202,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10651,7 +10214,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -10662,7 +10224,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -10686,7 +10247,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "preferredDuringSchedulingIgnoredDuringExecution": {
                             "description": "The scheduler will prefer to schedule pods to nodes that satisfy the anti-affinity expressions specified by this field, but it may choose a node that violates one or more of the expressions. The node that is most preferred is the one with the greatest sum of weights, i.e. for each node that meets all of the scheduling requirements (resource request, requiredDuringScheduling anti-affinity expressions, etc.), compute a sum by iterating through the elements of this field and subtracting \"weight\" from the sum if the node has pods which matches the corresponding podAffinityTerm; the node(s) with the highest sum are the most preferred.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "The weights of all of the matched WeightedPodAffinityTerm fields are added per-node to find the most preferred node(s)",
                               "type": "object",
@@ -10705,12 +10265,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "labelSelector": {
                                       "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -10730,7 +10288,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -10743,7 +10300,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -10754,7 +10310,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabelKeys": {
                                       "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10763,7 +10318,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "mismatchLabelKeys": {
                                       "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10772,12 +10326,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "namespaceSelector": {
                                       "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                       "type": "object",
-                                      "nullable": true,
                                       "properties": {
                                         "matchExpressions": {
                                           "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                           "type": "array",
-                                          "nullable": true,
                                           "items": {
                                             "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                             "type": "object",
@@ -10797,7 +10349,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                               "values": {
                                                 "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                                 "type": "array",
-                                                "nullable": true,
                                                 "items": {
                                                   "type": "string"
                                                 },
@@ -10810,7 +10361,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                         "matchLabels": {
                                           "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                           "type": "object",
-                                          "nullable": true,
                                           "additionalProperties": {
                                             "type": "string"
                                           }
@@ -10821,7 +10371,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "namespaces": {
                                       "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "type": "string"
                                       },
@@ -10847,7 +10396,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "requiredDuringSchedulingIgnoredDuringExecution": {
                             "description": "If the anti-affinity requirements specified by this field are not met at scheduling time, the pod will not be scheduled onto the node. If the anti-affinity requirements specified by this field cease to be met at some point during pod execution (e.g. due to a pod label update), the system may or may not try to eventually evict the pod from its node. When there are multiple elements, the lists of nodes corresponding to each podAffinityTerm are intersected, i.e. all terms must be satisfied.",
                             "type": "array",
-                            "nullable": true,
                             "items": {
                               "description": "Defines a set of pods (namely those matching the labelSelector relative to the given namespace(s)) that this pod should be co-located (affinity) or not co-located (anti-affinity) with, where co-located is defined as running on a node whose value of the label with key <topologyKey> matches that of any node on which a pod of the set of pods is running",
                               "type": "object",
@@ -10858,12 +10406,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "labelSelector": {
                                   "description": "A label query over a set of resources, in this case pods. If it's null, this PodAffinityTerm matches with no Pods.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10883,7 +10429,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10896,7 +10441,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -10907,7 +10451,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "matchLabelKeys": {
                                   "description": "MatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key in (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both matchLabelKeys and labelSelector. Also, matchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -10916,7 +10459,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "mismatchLabelKeys": {
                                   "description": "MismatchLabelKeys is a set of pod label keys to select which pods will be taken into consideration. The keys are used to lookup values from the incoming pod labels, those key-value labels are merged with `labelSelector` as `key notin (value)` to select the group of existing pods which pods will be taken into consideration for the incoming pod's pod (anti) affinity. Keys that don't exist in the incoming pod labels will be ignored. The default value is empty. The same key is forbidden to exist in both mismatchLabelKeys and labelSelector. Also, mismatchLabelKeys cannot be set when labelSelector isn't set.",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -10925,12 +10467,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "namespaceSelector": {
                                   "description": "A label query over the set of namespaces that the term applies to. The term is applied to the union of the namespaces selected by this field and the ones listed in the namespaces field. null selector and null or empty namespaces list means \"this pod's namespace\". An empty selector ({}) matches all namespaces.",
                                   "type": "object",
-                                  "nullable": true,
                                   "properties": {
                                     "matchExpressions": {
                                       "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                                       "type": "array",
-                                      "nullable": true,
                                       "items": {
                                         "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                         "type": "object",
@@ -10950,7 +10490,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                           "values": {
                                             "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                             "type": "array",
-                                            "nullable": true,
                                             "items": {
                                               "type": "string"
                                             },
@@ -10963,7 +10502,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                     "matchLabels": {
                                       "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                                       "type": "object",
-                                      "nullable": true,
                                       "additionalProperties": {
                                         "type": "string"
                                       }
@@ -10974,7 +10512,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                 "namespaces": {
                                   "description": "namespaces specifies a static list of namespace names that the term applies to. The term is applied to the union of the namespaces listed in this field and the ones selected by namespaceSelector. null or empty namespaces list and null namespaceSelector means \"this pod's namespace\".",
                                   "type": "array",
-                                  "nullable": true,
                                   "items": {
                                     "type": "string"
                                   },
@@ -11008,12 +10545,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                         "labelSelector": {
                           "description": "LabelSelector is used to find matching pods. Pods that match this label selector are counted to determine the number of pods in their corresponding topology domain.",
                           "type": "object",
-                          "nullable": true,
                           "properties": {
                             "matchExpressions": {
                               "description": "matchExpressions is a list of label selector requirements. The requirements are ANDed.",
                               "type": "array",
-                              "nullable": true,
                               "items": {
                                 "description": "A label selector requirement is a selector that contains values, a key, and an operator that relates the key and values.",
                                 "type": "object",
@@ -11033,7 +10568,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                                   "values": {
                                     "description": "values is an array of string values. If the operator is In or NotIn, the values array must be non-empty. If the operator is Exists or DoesNotExist, the values array must be empty. This array is replaced during a strategic merge patch.",
                                     "type": "array",
-                                    "nullable": true,
                                     "items": {
                                       "type": "string"
                                     },
@@ -11046,7 +10580,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                             "matchLabels": {
                               "description": "matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels map is equivalent to an element of matchExpressions, whose key field is \"key\", the operator is \"In\", and the values array contains only \"value\". The requirements are ANDed.",
                               "type": "object",
-                              "nullable": true,
                               "additionalProperties": {
                                 "type": "string"
                               }
@@ -11057,7 +10590,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                         "matchLabelKeys": {
                           "description": "MatchLabelKeys is a set of pod label keys to select the pods over which spreading will be calculated. The keys are used to lookup values from the incoming pod labels, those key-value labels are ANDed with labelSelector to select the group of existing pods over which spreading will be calculated for the incoming pod. The same key is forbidden to exist in both MatchLabelKeys and LabelSelector. MatchLabelKeys cannot be set when LabelSelector isn't set. Keys that don't exist in the incoming pod labels will be ignored. A null or empty list means only match against labelSelector.\n\nThis is a beta field and requires the MatchLabelKeysInPodTopologySpread feature gate to be enabled (enabled by default).",
                           "type": "array",
-                          "nullable": true,
                           "items": {
                             "type": "string"
                           },
@@ -11074,7 +10606,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "description": "MinDomains indicates a minimum number of eligible domains. When the number of eligible domains with matching topology keys is less than minDomains, Pod Topology Spread treats \"global minimum\" as 0, and then the calculation of Skew is performed. And when the number of eligible domains with matching topology keys equals or greater than minDomains, this value has no effect on scheduling. As a result, when the number of eligible domains is less than minDomains, scheduler won't schedule more than maxSkew Pods to those domains. If value is nil, the constraint behaves as if MinDomains is equal to 1. Valid values are integers greater than 0. When value is not nil, WhenUnsatisfiable must be DoNotSchedule.\n\nFor example, in a 3-zone cluster, MaxSkew is set to 2, MinDomains is set to 5 and pods with the same labelSelector spread as 2/2/2: | zone1 | zone2 | zone3 | |  P P  |  P P  |  P P  | The number of domains is less than 5(MinDomains), so \"global minimum\" is treated as 0. In this situation, new pod with the same labelSelector cannot be scheduled, because computed skew will be 3(3 - 0) if new Pod is scheduled to any of the three zones, it will violate MaxSkew.",
                           "type": "integer",
                           "format": "int32",
-                          "nullable": true,
                           "minimum": -2147483648,
                           "maximum": 2147483647
                         },
@@ -11140,7 +10671,10 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "description": "lastTransitionTime is the last time the condition transitioned from one status to another. This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.",
                           "type": "string",
                           "format": "date-time",
-                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
+                          "pattern": "^[0-9-]{10}[Tt][0-9:]{8}(\\.[0-9]{1,9})?([Zz]|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$",
+                          "not": {
+                            "maxLength": 0
+                          }
                         },
                         "message": {
                           "description": "message is a human readable message indicating details about the transition. This may be an empty string.",
@@ -11151,7 +10685,6 @@ const CRD_TOPOLOGIES_TOPOLOGY_EXAMPLE_COM: &str = r#"{
                           "description": "observedGeneration represents the .metadata.generation that the condition was set based upon. For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date with respect to the current state of the instance.",
                           "type": "integer",
                           "format": "int64",
-                          "nullable": true,
                           "minimum": 0
                         },
                         "reason": {
