@@ -97,6 +97,11 @@ impl Schema {
         self.keyword_origins.get(keyword).copied().unwrap_or(self.origin)
     }
 
+    /// Whether there is a CEL rule on this node or below it.
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty() || self.children().any(Self::has_rules)
+    }
+
     /// The schema of a map's values.
     pub fn map_values(&self) -> Option<&Schema> {
         match &self.additional_properties {

@@ -60,7 +60,7 @@ pub fn add_crds_as_written(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostic
 }
 
 /// The type that lowers to `schema`. Its objects are added to `api`, the outermost under the PascalCase `name`.
-pub fn add_schema(api: &mut Api, schema: &Schema, name: &str, _diagnostics: &Diagnostics) -> Type {
+pub fn add_schema(api: &mut Api, schema: &Schema, name: &str) -> Type {
     let mut ty = Lifter::new(api).element(schema);
     names::assign(api, vec![names::Root { ty: &mut ty, name: name.into(), qualifiers: Vec::new(), is_kind: false }]);
     ty

@@ -89,7 +89,7 @@ impl Wiring<'_> {
             ty.constraints.keeps_null = ty.optional;
             ty.element_mut().into_iter().for_each(keep_nulls);
         }
-        let mut ty = lift::add_schema(&mut self.api, node, name, self.diagnostics);
+        let mut ty = lift::add_schema(&mut self.api, node, name);
         keep_nulls(&mut ty);
         for id in self.api.reachable(ty.object()) {
             self.api[id].properties.iter_mut().for_each(|property| keep_nulls(&mut property.ty));

@@ -4,7 +4,7 @@ use super::checker::{self, Compiled, Scope};
 use super::cost::{self, MAX_RULE_COST, MAX_SCHEMA_COST, Place, Subject};
 use super::problem::excerpt;
 use super::rule_fields::{self, given};
-use super::shape::{Shape, has_rules};
+use super::shape::Shape;
 use super::syntax::Expr;
 use super::types::Type;
 use crate::{Finding, ListType, Origin, Release, Rule, Schema};
@@ -47,7 +47,7 @@ impl<'s> Walk<'s> {
         let is_below_rule = is_below_rule || !schema.rules.is_empty();
         let repeats = schema.items.is_some() || schema.additional_properties.is_some();
         self.enclosing.extend(repeats.then(|| place.clone()));
-        for (name, property) in schema.properties.iter().filter(|(_, property)| has_rules(property)) {
+        for (name, property) in schema.properties.iter().filter(|(_, property)| property.has_rules()) {
             let shape = place.shape.property(name).filter(|_| is_below_rule).unwrap_or(Shape::new(property, false));
             let path = if place.path.is_empty() { name.clone() } else { format!("{}.{name}", place.path) };
             self.node(property, Place { shape, path }, is_below_rule);

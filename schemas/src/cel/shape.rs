@@ -175,9 +175,3 @@ fn declares(schema: &Schema, wanted: &Schema) -> bool {
         schema.properties.get(name).is_some_and(|declared| declared.ty == wanted.ty && declares(declared, wanted))
     })
 }
-
-/// Whether there is a rule on `schema` or below it.
-pub(super) fn has_rules(schema: &Schema) -> bool {
-    !schema.rules.is_empty()
-        || schema.properties.values().chain(schema.items.as_deref()).chain(schema.map_values()).any(has_rules)
-}

@@ -35,7 +35,7 @@ impl Endpoint {
     pub fn new(mut version: Version, scope: Scope, release: Release) -> Self {
         let mut root = version.schema.take().unwrap_or_default().root;
         prune_defaults(&mut root, true);
-        let has_rules = has_rules(&root);
+        let has_rules = root.has_rules();
         Self { version, root, scope, release, rules: OnceLock::new(), has_rules, patterns: Patterns::default() }
     }
 
@@ -150,10 +150,6 @@ fn set_status(object: &mut Value, status: Option<Value>) {
         (None, Some(fields)) => fields.retain(|name, _| name != "status"),
         (_, None) => {}
     }
-}
-
-fn has_rules(schema: &Schema) -> bool {
-    !schema.rules.is_empty() || schema.children().any(has_rules)
 }
 
 /// The server prunes each default once, which matters for those that it did not check.

@@ -6,16 +6,21 @@ use crdsmith_tests::{Finished, Project, Run};
 use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
 use crate::crdsmith;
 
-/// Runs `generate` where no file can grow past 1 KiB. `signal` is `env`'s option for the signal that says so.
-fn generate_with_little_room(project: &Project, signal: &str) -> Finished {
-    let script = format!("ulimit -c 0; ulimit -f 2; exec env {signal}=XFSZ \"$0\" generate --offline");
+/// Runs `generate` from a shell, after `prefix`.
+fn generate_in_shell(project: &Project, prefix: &str) -> Finished {
+    let script = format!("{prefix} \"$0\" generate --offline");
     Command::new("sh").args(["-c", &script]).arg(crdsmith(".").get_program()).current_dir(project.root()).run()
 }
 
-/// A project with a changed source, whose answer from cargo is cached.
+/// No file can grow past 1 KiB. `signal` is `env`'s option for the signal that says so.
+fn generate_with_little_room(project: &Project, signal: &str) -> Finished {
+    generate_in_shell(project, &format!("ulimit -c 0; ulimit -f 2; exec env {signal}=XFSZ"))
+}
+
+/// A project with a changed source. Cargo's answer is cached, so the first write is one of the output.
 fn stale_widget() -> Project {
     let project = generated_widget();
-    Command::new(crdsmith(".").get_program()).args(["check", "--offline"]).current_dir(project.root()).run().succeeds();
+    generate_in_shell(&project, "exec env").succeeds();
     add_field(&project);
     project
 }

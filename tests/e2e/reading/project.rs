@@ -52,7 +52,7 @@ pub fn read(text: &str) -> Reading {
 fn workspace(root: &Path, text: &str) -> Workspace {
     let settings = |key: &str| {
         let prefix = format!("//+ {key} ");
-        text.lines().filter_map(|line| Some(line.strip_prefix(&prefix)?.trim().to_owned())).collect::<Vec<_>>()
+        text.lines().filter_map(|line| Some(line.split_once(&prefix)?.1.trim().to_owned())).collect::<Vec<_>>()
     };
     let mut workspace = Workspace { root: root.to_owned(), ..REAL.clone() };
     let id = add_package(&mut workspace, "app", root);

@@ -21,9 +21,9 @@ fn random(schema: &Value, rng: &mut Rng) -> Value {
         (_, Some(properties)) => {
             let is_required =
                 |name: &String| schema["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
-            let set = properties
-                .iter()
-                .filter_map(|(name, it)| (is_required(name) || rng.bool()).then(|| (name, random(it, rng))));
+            let set = properties.iter().filter_map(|(name, it)| {
+                if is_required(name) || rng.bool() { Some((name, random(it, rng))) } else { None }
+            });
             set.collect()
         }
         (Some("object"), _) if schema["additionalProperties"].is_object() => {

@@ -89,8 +89,9 @@ fn json_and_lists_stand_for_their_objects() {
         "{{{JSON_HEAD},\n\t\"a\":[1.0,1E2,-0,\"\\ud83d\\ude00\\/\u{7f}\u{85} \u{2028}\",\"yes\"],\"{long_key}\"\n:1}}"
     );
     assert_read_alike(&format!("{object}\n{object}{object}"), 3);
-    assert_read_alike(&format!("{object}\n---\n{HEAD}"), 2);
-    assert_read_alike(&format!("{{{JSON_HEAD}, flow: yes}}"), 1);
+    // kubectl 1.34 goes on as YAML where JSON fails. The one on PATH may be older, and 1.32 does not.
+    assert_eq!(by_us(&format!("{object}\n---\n{HEAD}")).unwrap().len(), 2);
+    assert_eq!(by_us(&format!("{{{JSON_HEAD}, flow: yes}}")).unwrap()[0]["flow"], true);
     assert_read_alike(&format!("apiVersion: v1\nkind: List\nitems:\n- {{{JSON_HEAD}}}\n- {{{JSON_HEAD}}}\n"), 2);
     assert_read_alike("apiVersion: a.test/v1\nkind: AList\nitems:\n- metadata: {name: a, labels: {a: b}}\n", 1);
 }

@@ -6,7 +6,7 @@ mod walk;
 use serde_json::Value;
 
 use super::problem::NOT_MODELLED;
-use super::shape::{Shape, has_rules};
+use super::shape::Shape;
 use crate::{Finding, Release, Schema, Severity};
 use program::Node;
 
@@ -20,7 +20,7 @@ pub struct Rules {
 impl Rules {
     /// A rule that does not compile fails when it is run.
     pub fn compile(root: &Schema, release: Release) -> Self {
-        Self { tree: has_rules(root).then(|| (root.clone(), Node::new(root))), release }
+        Self { tree: root.has_rules().then(|| (root.clone(), Node::new(root))), release }
     }
 
     /// Runs the rules on an object that is already defaulted and pruned. A ratcheted failure is a warning.

@@ -6,7 +6,7 @@ use crate::cel::checker::{Scope, compile};
 use crate::cel::field_path;
 use crate::cel::problem::Problem;
 use crate::cel::rule_fields::given;
-use crate::cel::shape::{Shape, has_rules};
+use crate::cel::shape::Shape;
 use crate::cel::syntax::Expr;
 use crate::cel::types::Type;
 use crate::{Release, Rule, Schema};
@@ -27,8 +27,8 @@ pub(super) struct Program {
 
 impl Node {
     pub fn new(schema: &Schema) -> Self {
-        let properties = schema.properties.iter().filter(|(_, property)| has_rules(property));
-        let elements = schema.items.as_deref().or(schema.map_values()).filter(|elements| has_rules(elements));
+        let properties = schema.properties.iter().filter(|(_, property)| property.has_rules());
+        let elements = schema.items.as_deref().or(schema.map_values()).filter(|elements| elements.has_rules());
         Self {
             programs: OnceLock::new(),
             properties: properties.map(|(name, property)| (name.clone(), Self::new(property))).collect(),

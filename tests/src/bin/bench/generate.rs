@@ -45,7 +45,7 @@ pub fn against_kube_derive() {
             |round| run(&theirs, round, cargo(&theirs, &["run", "--bin", "crdgen"])),
         )
     };
-    report("CRDs from a fresh clone", "kube-derive: build and run", both(3, |project, _| clean(project)));
+    report("CRDs from a fresh clone", "kube-derive: build and run", both(1, |project, _| clean(project)));
     report("CRDs after an edit", "kube-derive: rebuild and run", both(11, edit_a_field));
 }
 
@@ -139,7 +139,7 @@ pub fn derive_cost() {
         };
         side_by_side(rounds, |_| afresh(&ours), |_| afresh(&theirs))
     };
-    report("Building the examples and all dependencies with `Api`", "The same with `JsonSchema`", both(3, clean));
+    report("Building the examples and all dependencies with `Api`", "The same with `JsonSchema`", both(1, clean));
     let clean_crate = |project: &Project| drop(cargo(project, &["clean", "--package", "example-api"]).run().succeeds());
     report("Building the examples' crate with `Api`", "The same with `JsonSchema`", both(7, clean_crate));
 }
