@@ -11,7 +11,6 @@ use walkdir::WalkDir;
 use crate::measure::{report, side_by_side, time};
 
 const OBJECTS: usize = 100;
-const ROUNDS: usize = 3;
 
 /// hashicorp/kubernetes, as conda-forge's `terraform-provider-kubernetes` installs it in a prefix.
 fn kubernetes_provider() -> Provider {
@@ -66,15 +65,14 @@ pub fn against_kubernetes_manifest() {
     ours.configure(&typed());
     theirs.configure(&manifests());
 
-    let compare = |what: &str, work: fn(&Workspace) -> Duration| {
-        let times = side_by_side(ROUNDS, |_| work(&ours), |_| work(&theirs));
+    let compare = |what: &str, rounds, work: fn(&Workspace) -> Duration| {
+        let times = side_by_side(rounds, |_| work(&ours), |_| work(&theirs));
         report(&format!("{what}, {OBJECTS} Redis resources"), "The same with `kubernetes_manifest`", times);
     };
-    compare("Plan to create", |workspace| time(&mut workspace.command("plan")));
-    compare("Apply of that plan", |workspace| {
-        workspace.destroy().succeeds();
+    compare("Plan to create", 3, |workspace| time(&mut workspace.command("plan")));
+    compare("Apply of that plan", 1, |workspace| {
         workspace.run("plan -out=saved").succeeds();
         time(&mut workspace.command("apply saved"))
     });
-    compare("Plan with no changes", |workspace| time(&mut workspace.command("plan -detailed-exitcode")));
+    compare("Plan with no changes", 1, |workspace| time(&mut workspace.command("plan -detailed-exitcode")));
 }
