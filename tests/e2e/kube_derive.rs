@@ -169,8 +169,10 @@ mod conformance {
         let crds: String = kinds.iter().map(|kind| format!("published::{kind}::crd(),")).collect();
         let main =
             format!("use kube::CustomResourceExt; fn main() {{ print!(\"{{}}\", serde_json::json!([{crds}])); }}");
-        project.write("examples/crds.rs", main);
-        serde_json::from_str(&project.cargo().args(["run", "--example", "crds"]).run().succeeds().stdout).unwrap()
+        // The target folder is shared, so each crate's program has a name of its own.
+        let program = kinds[0].replace("::", "_").to_lowercase();
+        project.write(&format!("examples/{program}.rs"), main);
+        serde_json::from_str(&project.cargo().args(["run", "--example", &program]).run().succeeds().stdout).unwrap()
     }
 
     #[test]
@@ -180,14 +182,14 @@ mod conformance {
         project.write("src/lib.rs", "pub mod apis;\npub use apis::standard::*;\n");
         project.write("crdsmith.toml", "[crds.annotations]\n'api-approved.kubernetes.io' = 'unapproved'\n");
         let kinds = [
-            "backendtlspolicies::BackendTLSPolicy",
+            "backendtlspolicies::BackendTlsPolicy",
             "gatewayclasses::GatewayClass",
             "gateways::Gateway",
-            "grpcroutes::GRPCRoute",
-            "httproutes::HTTPRoute",
+            "grpcroutes::GrpcRoute",
+            "httproutes::HttpRoute",
             "listenersets::ListenerSet",
             "referencegrants::ReferenceGrant",
-            "tlsroutes::TLSRoute",
+            "tlsroutes::TlsRoute",
         ];
         assert_same_but_for_intended_differences(&project, &compiled_crds(&project, &kinds));
     }
