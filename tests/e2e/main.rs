@@ -5,6 +5,7 @@ mod commands;
 mod crds;
 mod diff;
 mod docs;
+mod feature_sets;
 mod from_crds;
 mod harness;
 mod kube_derive;

@@ -1,6 +1,6 @@
 //! The rules on names, versions and subresources.
 
-use crdsmith_tests::{Server, yaml};
+use crdsmith_tests::{Server, serve_webhook, yaml};
 use serde_json::{Value, json};
 
 use super::{changes_between, listed};
@@ -115,4 +115,45 @@ fn the_server_strands_or_loses_the_objects_of_a_changed_kind() {
     server.install(&edited(old, &STORE_V2));
     server.wait_until("the kind is served again", || server.get(CATS).is_success());
     assert_eq!(server.get(CATS).accepted()["items"], json!([]));
+}
+
+#[test]
+fn another_storage_version_loses_the_fields_that_it_lacks() {
+    const CATS: &str = "/apis/storage.diff.test/v1/namespaces/default/cats";
+    let server = Server::shared();
+    let no_lives_in_v2 = ("/spec/versions/1/schema/openAPIV3Schema/properties/spec/properties/lives", "null");
+    let old = edited(base("storage.diff.test"), &[no_lives_in_v2]);
+    let cat = yaml("{apiVersion: storage.diff.test/v1, kind: Cat, metadata: {generateName: tom}, spec: {lives: 9}}");
+    let keeps_lives = || server.post(CATS, &cat).accepted()["spec"]["lives"] == 9;
+    server.install(&old);
+    assert!(keeps_lives());
+
+    server.install(&edited(old, &STORE_V2));
+    server.wait_until("the field is lost", || !keeps_lives());
+}
+
+#[test]
+fn without_its_webhook_a_stored_object_reads_differently() {
+    let cats = |version: &str| format!("/apis/webhook.diff.test/{version}/namespaces/default/cats");
+    let (server, new) = (Server::shared(), base("webhook.diff.test"));
+    let mut old = edited(new.clone(), &[WEBHOOK]);
+    old["spec"]["conversion"]["webhook"]["clientConfig"] = serve_webhook(|mut review| {
+        let mut request = review["request"].take();
+        let mut objects = request["objects"].take();
+        for object in objects.as_array_mut().unwrap() {
+            object["apiVersion"] = request["desiredAPIVersion"].clone();
+            object["spec"]["lives"] = json!(9);
+        }
+        review["response"] =
+            json!({"uid": request["uid"], "result": {"status": "Success"}, "convertedObjects": objects});
+        review
+    });
+    server.install(&old);
+    let cat = yaml("{apiVersion: webhook.diff.test/v1, kind: Cat, metadata: {name: tom}, spec: {lives: 1}}");
+    server.post(&cats("v1"), &cat).accepted();
+    let lives_in_v2 = || server.get(&format!("{}/tom", cats("v2"))).body["spec"]["lives"].clone();
+    assert_eq!(lives_in_v2(), 9);
+
+    server.install(&new);
+    server.wait_until("the object is no longer converted", || lives_in_v2() == 1);
 }
