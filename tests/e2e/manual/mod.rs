@@ -1,0 +1,7 @@
+//! The README and docs/: their links lead somewhere, and their snippets work.
+
+mod commands;
+mod links;
+mod page;
+mod shell;
+mod snippets;
