@@ -24,3 +24,4 @@ pub mod relations;
 pub mod sources;
 pub mod suites;
 pub mod wire;
+mod words;

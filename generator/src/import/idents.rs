@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::items::{ItemId, Module, RustType};
-use crate::lift::words;
+use crate::words;
 
 /// Names that the written code, or the code that its derives write, uses for something else.
 const RESERVED_TYPES: &[&str] = &[
@@ -73,7 +73,7 @@ impl Scope {
     }
 
     pub fn field(&mut self, wire: &str) -> String {
-        let name = snake(wire, "field");
+        let name = words::snake_case(wire, "field");
         self.claim(match name.as_str() {
             "crate" | "self" | "super" => name + "_",
             _ if is_keyword(&name) => format!("r#{name}"),
@@ -82,7 +82,7 @@ impl Scope {
     }
 
     pub fn module(&mut self, wire: &str) -> String {
-        let name = snake(wire, "api");
+        let name = words::snake_case(wire, "api");
         self.claim(if is_keyword(&name) || RESERVED_MODULES.contains(&name.as_str()) { name + "_api" } else { name })
     }
 
@@ -110,15 +110,6 @@ fn is_keyword(name: &str) -> bool {
     name == "gen" || syn::parse_str::<syn::Ident>(name).is_err()
 }
 
-/// `filler` stands in front where the name would be empty or start with a digit.
-pub fn snake(wire: &str, filler: &str) -> String {
-    let mut words = words::split(wire);
-    if words.first().is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
-        words.insert(0, filler);
-    }
-    words.join("_").to_ascii_lowercase()
-}
-
 fn variant(value: &str) -> String {
     let is_pascal = value.starts_with(|c: char| c.is_ascii_uppercase())
         && value.bytes().all(|byte| byte.is_ascii_alphanumeric())
@@ -136,7 +127,7 @@ fn variant(value: &str) -> String {
                 ""
             };
         }
-        name += &if is_pascal { word.to_owned() } else { words::pascal(word) };
+        name += &if is_pascal { word.to_owned() } else { words::pascal_case(word) };
     }
     match name.as_str() {
         "" => symbol(value).to_owned(),

@@ -8,7 +8,7 @@ use toml::Value;
 use super::Files;
 use crate::config;
 use crate::diagnostics::Diagnostic;
-use crate::lift::words;
+use crate::words;
 
 /// What `Cargo.toml` and `crdsmith.toml` say beyond the usual.
 #[derive(Debug)]

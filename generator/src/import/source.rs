@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use serde_derive_internals::attr::RenameRule;
 
-use super::idents::{self, Scope};
+use super::idents::Scope;
 use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, Struct};
 use super::spelling::Speller;
 use super::syntax::{Code, WIDTH, flag, setting};
 use super::{comments, defaults};
+use crate::words;
 
 /// The `use` lines and the items. `kind` is the one that the file declares.
 pub fn file(speller: Speller, items: impl IntoIterator<Item = ItemId>, kind: Option<&Kind>) -> String {
@@ -112,13 +113,13 @@ impl Writer<'_> {
     /// The name that suits the function for a field's default, if it needs one.
     fn default_function(&self, field: &Field) -> Option<String> {
         let is_implicit = defaults::is_implicit(self.speller.module, &field.ty, field.default()?);
-        (!is_implicit).then(|| idents::snake(field.ident.trim_start_matches("r#"), "field"))
+        (!is_implicit).then(|| words::snake_case(field.ident.trim_start_matches("r#"), "field"))
     }
 
     fn claim_function(&mut self, item: &Item, field: &Field) -> Option<String> {
         let name = self.default_function(field)?;
         let owner = item.name.strip_suffix("Spec").unwrap_or(&item.name);
-        let (short, long) = (format!("default_{name}"), format!("default_{}_{name}", idents::snake(owner, "spec")));
+        let (short, long) = (format!("default_{name}"), format!("default_{}_{name}", words::snake_case(owner, "spec")));
         Some(self.functions.claim(if self.functions.holds(&short) { long } else { short }))
     }
 

@@ -7,7 +7,6 @@ mod core;
 mod keywords;
 pub(crate) mod names;
 mod shapes;
-pub(crate) mod words;
 
 use std::collections::BTreeSet;
 
@@ -15,8 +14,8 @@ use crdsmith_schemas::{Crd, Schema, Version};
 use heck::ToUpperCamelCase;
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::idioms;
 use crate::model::{Api, Kind, Resource, Type};
+use crate::{idioms, words};
 use shapes::Lifter;
 
 /// kubectl's copy of the whole CRD, which one that was read from a cluster carries.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::words;
 use crate::model::{Api, ObjectId, Shape, Type};
+use crate::words;
 
 /// Names that say too little, or that programming languages use, without their owner's name before them.
 #[rustfmt::skip]
@@ -109,7 +109,7 @@ fn docs(uses: &[Use]) -> String {
 
 /// The name for the innermost type of a property.
 pub fn name_at(owner: &str, property: &str, ty: &Type) -> String {
-    let name = words::pascal(property);
+    let name = words::pascal_case(property);
     let name = match ty.element() {
         Some(_) => named_in(&ty.innermost().docs).unwrap_or_else(|| words::singular(&name)),
         None => name,
@@ -146,8 +146,9 @@ fn named_in(description: &str) -> Option<String> {
     let (name, verb) = (text.next()?, text.next()?);
     let is_name = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.bytes().all(|b| b.is_ascii_alphanumeric());
     let is_pronoun = matches!(name, "This" | "These" | "It" | "Each" | "There");
-    (is_name && !is_pronoun && VERBS.contains(&verb))
-        .then(|| if name.bytes().any(|byte| byte.is_ascii_lowercase()) { name.to_owned() } else { words::pascal(name) })
+    (is_name && !is_pronoun && VERBS.contains(&verb)).then(|| {
+        if name.bytes().any(|byte| byte.is_ascii_lowercase()) { name.to_owned() } else { words::pascal_case(name) }
+    })
 }
 
 /// The name that a type's own description gives it, else the words that end the name at every use, else the

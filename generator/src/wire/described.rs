@@ -7,11 +7,12 @@ use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
 use serde_json::{Value, json};
 
 use super::types::is_option;
-use super::{Outcome, Wiring, all, pascal};
+use super::{Outcome, Wiring, all};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
 use crate::model::{Constraints, Object, Property, Scalar, Shape, Type, lay_over};
+use crate::words::type_name;
 
 type Splices = [(String, declared::Type)];
 
@@ -33,7 +34,9 @@ impl Wiring<'_> {
             }
             Description::Schema { schema, splices } => {
                 let name = match self.known.open.last() {
-                    Some((id, _)) if self.declarations[*id].wire_as.is_some() => pascal(&self.declarations[*id].name),
+                    Some((id, _)) if self.declarations[*id].wire_as.is_some() => {
+                        type_name(&self.declarations[*id].name)
+                    }
                     _ => self.word_for(innermost(&described.rust), 4),
                 };
                 self.written(schema, "", None, splices, &name)
@@ -146,7 +149,7 @@ impl Wiring<'_> {
             let at = format!("{pointer}/properties/{}", key.replace('~', "~0").replace('/', "~1"));
             let index = object.properties.iter().position(|property| property.name == *key);
             let under = index.map(|index| object.properties[index].ty.clone());
-            let ty = self.written(child, &at, under, splices, &format!("{name}{}", pascal(key)))?;
+            let ty = self.written(child, &at, under, splices, &format!("{name}{}", type_name(key)))?;
             let index = index.unwrap_or_else(|| {
                 object.properties.push(Property::new(key, ty.clone()));
                 object.properties.len() - 1

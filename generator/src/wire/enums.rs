@@ -4,10 +4,11 @@ use super::merge::Branch;
 use super::part::Part;
 use super::types::is_option;
 use super::untagged::Alternative;
-use super::{Outcome, Wiring, all, no_form, pascal};
+use super::{Outcome, Wiring, all, no_form};
 use crate::declared::{self, Body, Item, ItemId, Style, Tagging, Variant};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Case, Choice, Count, Demand, Enum, Object, Property, Shape, Type, Union};
+use crate::words::type_name;
 
 impl Wiring<'_> {
     /// The enum `id` with only the variants at these indexes.
@@ -62,7 +63,7 @@ impl Wiring<'_> {
         }))?;
         let object = self.object(item);
         let merged = self.merge(branches, Some(tag), &object)?;
-        let choices = choices(format!("{}{}", object.name, pascal(tag)), variants);
+        let choices = choices(format!("{}{}", object.name, type_name(tag)), variants);
         let tag_property = Property { required: true, ..Property::new(tag, Type::new(choices, item.origin)) };
         let mut part = Part::of(tag_property).and(merged.part);
         let demand = Demand::Tagged { tag: tag.clone(), cases: merged.cases };
@@ -81,8 +82,8 @@ impl Wiring<'_> {
             }
             (_, None) => {
                 let names = units.iter().map(|it| (it.ident.clone(), it.wire.clone().filter(|_| !it.other)));
-                self.known.names.entry(pascal(&item.name)).or_default().extend(names);
-                Ok(Type::new(choices(pascal(&item.name), variants), item.origin))
+                self.known.names.entry(type_name(&item.name)).or_default().extend(names);
+                Ok(Type::new(choices(type_name(&item.name), variants), item.origin))
             }
             (None, _) => {
                 let properties = all(data.iter().map(|variant| {
@@ -102,7 +103,7 @@ impl Wiring<'_> {
 
     pub(super) fn variant_payload(&mut self, item: &Item, variant: &Variant) -> Outcome<Type> {
         let outer = self.object(item);
-        let name = format!("{}{}", outer.name, pascal(&variant.ident));
+        let name = format!("{}{}", outer.name, type_name(&variant.ident));
         let object = Object { name, docs: variant.docs.clone(), core: None, origin: variant.origin, ..outer };
         self.payload(item, &variant.fields, object)
     }

@@ -7,10 +7,11 @@ use crdsmith_schemas::Origin;
 use super::described::take_written_default;
 use super::part::Part;
 use super::types::is_option;
-use super::{Outcome, Wiring, all, pascal};
+use super::{Outcome, Wiring, all};
 use crate::declared::{Body, Field, Fields, Item, Missing, Name, Wire};
 use crate::diagnostics::{Diagnostic, Level};
 use crate::model::{Demand, Property, Shape, TerraformOptions, Type, Union};
+use crate::words::type_name;
 
 impl Wiring<'_> {
     pub(super) fn fields(&mut self, fields: &Fields, owner: &str) -> Outcome<Part> {
@@ -48,7 +49,7 @@ impl Wiring<'_> {
     fn field_type(&mut self, field: &Field, owner: &str) -> Outcome<Type> {
         let mut ty = self.ty(&field.ty)?;
         ty.origin = ty.origin.or(field.origin);
-        self.mark(&mut ty, &field.markers, &format!("{owner}{}", pascal(&field.member)))?;
+        self.mark(&mut ty, &field.markers, &format!("{owner}{}", type_name(&field.member)))?;
         Ok(ty)
     }
 
@@ -156,7 +157,7 @@ impl Wiring<'_> {
             let message = format!("`{}` is not an object with fields to choose from", item.name);
             return self.fail(Diagnostic::error("marker-does-not-fit", message).at(first.origin));
         };
-        let id = if self.api[*id].origin == item.origin { *id } else { self.api.copy(*id, &[pascal(&item.name)]) };
+        let id = if self.api[*id].origin == item.origin { *id } else { self.api.copy(*id, &[type_name(&item.name)]) };
         ty.shape = Shape::Object(id);
         let unions = all(item.one_ofs.iter().map(|one_of| {
             let mut seen = HashSet::new();

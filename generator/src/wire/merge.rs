@@ -7,8 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::guard::Guard;
 use super::part::Part;
-use super::{Outcome, Wiring, all, no_form, pascal};
+use super::{Outcome, Wiring, all, no_form};
 use crate::model::{Case, Object, Property, Shape, TerraformOptions, Type};
+use crate::words::type_name;
 
 /// A variant, as a part of the enum's object.
 #[derive(Clone)]
@@ -125,7 +126,7 @@ impl Wiring<'_> {
             }
         }
         let first = &uses[0].1;
-        let name = format!("{}{}", owner.name, pascal(&first.name));
+        let name = format!("{}{}", owner.name, type_name(&first.name));
         let object = Object { name, qualifiers: owner.qualifiers.clone(), origin: first.origin, ..Object::default() };
         let merged = self.merge(branches, None, &object)?;
         *strict |= merged.strict;

@@ -90,12 +90,3 @@ fn no_form(origin: Origin, reason: impl Into<String>, reshape: &str) -> Diagnost
 fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     outcomes.into_iter().collect::<Vec<_>>().into_iter().collect()
 }
-
-/// A Rust name as the name of an object. Acronyms stay as they are.
-fn pascal(name: &str) -> String {
-    let capitalize = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    name.trim_start_matches("r#").split(|letter: char| !letter.is_alphanumeric()).map(capitalize).collect()
-}

@@ -3,10 +3,11 @@
 use crdsmith_schemas::Origin;
 
 use super::part::Part;
-use super::{MAX_DEPTH, Outcome, Wiring, pascal};
+use super::{MAX_DEPTH, Outcome, Wiring};
 use crate::declared::{self, Body, Fields, Item, ItemId, Sequence, Shape as Rust, Style, Wire};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Float, Integer, Object, Property, Scalar, Shape, Type};
+use crate::words::type_name;
 
 impl Wiring<'_> {
     pub(super) fn ty(&mut self, ty: &declared::Type) -> Outcome<Type> {
@@ -70,7 +71,7 @@ impl Wiring<'_> {
                 self.enumeration(id, on_the_wire.collect())?
             }
         };
-        self.mark(&mut ty, &item.markers, &pascal(&item.name))?;
+        self.mark(&mut ty, &item.markers, &type_name(&item.name))?;
         self.add_one_ofs(item, &mut ty)?;
         let is_documented = matches!(ty.shape, Shape::Object(id) if self.api[id].docs == item.docs);
         if !item.docs.is_empty() && !is_documented {
@@ -114,9 +115,9 @@ impl Wiring<'_> {
     /// An object with the name and docs of an item, and no properties yet.
     pub(super) fn object(&self, item: &Item) -> Object {
         let arguments: String = item.arguments.iter().map(|argument| self.word_for(argument, 4)).collect();
-        let modules = item.module.iter().rev().map(|module| pascal(module));
+        let modules = item.module.iter().rev().map(|module| type_name(module));
         Object {
-            name: pascal(&item.name),
+            name: type_name(&item.name),
             qualifiers: Some(arguments).filter(|words| !words.is_empty()).into_iter().chain(modules).collect(),
             core: item.core.clone(),
             docs: item.docs.clone(),
@@ -133,14 +134,14 @@ impl Wiring<'_> {
                 format!("{}{bits}", if *signed { "Int" } else { "Uint" })
             }
             Rust::Scalar(Scalar::Number(width)) => if *width == Float::Single { "Float32" } else { "Float64" }.into(),
-            Rust::Scalar(scalar) => pascal(&format!("{scalar:?}")),
+            Rust::Scalar(scalar) => type_name(&format!("{scalar:?}")),
             Rust::Option(value) => format!("Optional{}", inner(value)),
             Rust::Pointer(_, value) => inner(value),
             Rust::Sequence(_, item) => format!("{}List", inner(item)),
             Rust::Map { value, .. } => format!("{}Map", inner(value)),
             Rust::Item(id) => {
                 let item = &self.declarations[*id];
-                item.arguments.iter().map(inner).chain([pascal(&item.name)]).collect()
+                item.arguments.iter().map(inner).chain([type_name(&item.name)]).collect()
             }
             Rust::Described(described) => inner(&described.rust),
             Rust::Tuple(_) | Rust::AnyValue | Rust::AnyObject | Rust::Opaque => "Value".into(),

@@ -4,10 +4,11 @@ use crdsmith_schemas::{JsonType, Schema};
 
 use super::enums::is_empty;
 use super::merge::{Branch, same};
-use super::{Outcome, Wiring, all, no_form, pascal};
+use super::{Outcome, Wiring, all, no_form};
 use crate::declared::{Item, Variant};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Case, Constraints, Demand, Enum, Float, Integer, Scalar, Shape, Type, Union, lay_over};
+use crate::words::type_name;
 
 pub(super) struct Alternative<'a> {
     /// `None` for a unit variant, which is null.
@@ -84,7 +85,7 @@ impl Wiring<'_> {
             return self.fail(places.fold(error, |error, (origin, ty)| error.related(origin, super::fit::noun(ty))));
         };
         if let Shape::Enum(set) = &mut joined.shape {
-            set.name = pascal(&item.name);
+            set.name = type_name(&item.name);
             let open = variants.iter().zip(types).filter(|(_, ty)| !matches!(ty.shape, Shape::Enum(_)));
             let names = open.filter_map(|(variant, _)| Some((variant.as_ref()?.ident.clone(), None)));
             self.known.names.entry(set.name.clone()).or_default().extend(names);

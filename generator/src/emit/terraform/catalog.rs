@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::{fit, go, names};
 use crate::model::{Api, Case, Demand, Kind, Object, ObjectId, Property, Resource, Shape, Type, Union};
+use crate::words::terraform_case;
 
 const CORE_PACKAGE: &str = "k8stypes";
 /// For the types of several API versions, or of none.
@@ -158,7 +159,7 @@ fn packages(api: &Api, objects: &[ObjectId]) -> HashMap<ObjectId, String> {
 
 fn version_package(resource: &Resource) -> String {
     let group = if resource.group.is_empty() { "core" } else { &resource.group };
-    format!("apis/{}_{}", names::snake_case(group), names::version_name(resource))
+    format!("apis/{}_{}", terraform_case(group), names::version_name(resource))
 }
 
 /// Of namesakes, a kind or else the least qualified type keeps the plain name.

@@ -7,6 +7,7 @@ use super::names;
 use crate::config::Config;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Kind, Resource, TerraformOptions};
+use crate::words::terraform_case;
 
 /// Terraform's own arguments, and the attributes that every resource has.
 const RESERVED: [&str; 11] = [
@@ -101,9 +102,7 @@ fn invalid_name(options: &TerraformOptions) -> Option<Diagnostic> {
         "`{name}` is no Terraform name: those have only lower-case letters, digits and `_`, and start with a letter"
     );
     Some(
-        Diagnostic::error("terraform-name", message)
-            .at(options.origin)
-            .help(format!("try `{}`", names::snake_case(name))),
+        Diagnostic::error("terraform-name", message).at(options.origin).help(format!("try `{}`", terraform_case(name))),
     )
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use heck::ToUpperCamelCase;
 use serde_json::Value;
 
-use super::names;
+use crate::words::terraform_case;
 
 /// A string literal of one line.
 pub fn string(text: &str) -> String {
@@ -49,7 +49,7 @@ pub fn exported(name: &str) -> String {
     if fits && name.chars().all(|char| char.is_ascii_alphanumeric()) {
         return name.to_owned();
     }
-    names::snake_case(name).to_upper_camel_case()
+    terraform_case(name).to_upper_camel_case()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use crate::config::Config;
 use crate::model::{Property, Resource, Scalar, Shape, Type};
+use crate::words::terraform_case;
 
 /// Terraform refuses a provider whose name starts with this.
 pub(super) const RESERVED_PREFIX: &str = "terraform-";
@@ -10,7 +11,7 @@ pub(super) const RESERVED_PREFIX: &str = "terraform-";
 pub fn provider_name(project: &str, config: &Config) -> String {
     config.terraform.provider.clone().unwrap_or_else(|| {
         // An underscore would end the provider's name inside a resource's.
-        let name = snake_case(&project.to_lowercase()).replace('_', "-");
+        let name = terraform_case(&project.to_lowercase()).replace('_', "-");
         name.trim_start_matches("terraform-provider-").trim_start_matches(RESERVED_PREFIX).to_owned()
     })
 }
@@ -22,7 +23,7 @@ pub fn resource_name(provider: &str, resource: &Resource) -> Option<String> {
 }
 
 pub(super) fn kind_name(resource: &Resource) -> String {
-    resource.terraform.name.clone().unwrap_or_else(|| snake_case(&resource.names.kind))
+    resource.terraform.name.clone().unwrap_or_else(|| terraform_case(&resource.names.kind))
 }
 
 pub(super) fn version_name(resource: &Resource) -> String {
@@ -32,7 +33,7 @@ pub(super) fn version_name(resource: &Resource) -> String {
 /// `None` if the property has no attribute.
 pub fn attribute_name(property: &Property) -> Option<String> {
     let options = &property.terraform;
-    (!options.skip).then(|| options.name.clone().unwrap_or_else(|| snake_case(&property.name)))
+    (!options.skip).then(|| options.name.clone().unwrap_or_else(|| terraform_case(&property.name)))
 }
 
 /// The attribute's type in Terraform's notation, such as `list(string)`, with `object` for any object.
@@ -62,62 +63,9 @@ pub(super) fn is_valid(name: &str) -> bool {
         && name.chars().all(|char| char.is_ascii_lowercase() || char.is_ascii_digit() || char == '_')
 }
 
-/// A valid attribute name for any text. An acronym keeps its plural and its version: `pod_ips`, `cluster_ipv6`.
-pub(super) fn snake_case(name: &str) -> String {
-    let chars: Vec<char> = name.chars().collect();
-    let only_symbols = !chars.iter().any(|char| char.is_alphanumeric());
-    let mut spaced = String::new();
-    for (index, &char) in chars.iter().enumerate() {
-        if char.is_ascii_alphanumeric() {
-            if index > 0 && starts_word(chars[index - 1], char, &chars[index + 1..]) {
-                spaced.push(' ');
-            }
-            spaced.push(char.to_ascii_lowercase());
-        } else if char.is_alphanumeric() || only_symbols {
-            spaced.push_str(&format!(" u{:04x} ", u32::from(char)));
-        } else {
-            spaced.push(' ');
-        }
-    }
-    let joined = spaced.split_whitespace().collect::<Vec<_>>().join("_");
-    if is_valid(&joined) { joined } else { format!("n{joined}") }
-}
-
-fn starts_word(before: char, char: char, after: &[char]) -> bool {
-    let ends_acronym = match after {
-        ['s', rest @ ..] => rest.first().is_some_and(char::is_ascii_lowercase),
-        ['v', digit, ..] if digit.is_ascii_digit() => false,
-        [next, ..] => next.is_ascii_lowercase(),
-        [] => false,
-    };
-    char.is_ascii_uppercase() && (!before.is_ascii_uppercase() || ends_acronym)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn any_wire_name_gives_a_valid_attribute_name() {
-        for (wire, attribute) in [
-            ("podIPs", "pod_ips"),
-            ("podIPsInUse", "pod_ips_in_use"),
-            ("clusterIPv6", "cluster_ipv6"),
-            ("IPv6Address", "ipv6_address"),
-            ("HTTPServer", "http_server"),
-            ("DNSUsers", "dns_users"),
-            ("s3Bucket", "s3_bucket"),
-            ("tls.crt", "tls_crt"),
-            ("x-forwarded-For", "x_forwarded_for"),
-            ("$ref", "ref"),
-            ("3scale", "n3scale"),
-            ("größe", "gr_u00f6_u00df_e"),
-            ("*", "u002a"),
-            ("", "n"),
-        ] {
-            assert_eq!(snake_case(wire), attribute);
-        }
-    }
 
     #[test]
     fn a_provider_is_named_after_its_project() {

@@ -14,6 +14,7 @@ use crate::emit::docs::{unions, words};
 use crate::emit::markdown::{self, BREAK, code};
 use crate::emit::yaml;
 use crate::model::{Immutability, Kind, ObjectId, Scalar, Shape, Type};
+use crate::words::terraform_case;
 
 /// The registry cuts a page off here.
 const MAX_PAGE_BYTES: usize = 500_000;
@@ -145,7 +146,7 @@ impl<'a> Page<'a> {
 
     fn anchor(&self, id: ObjectId) -> String {
         let model = &self.catalog.models[&id];
-        format!("{}--{}", model.package.trim_start_matches("apis/"), names::snake_case(&model.name))
+        format!("{}--{}", model.package.trim_start_matches("apis/"), terraform_case(&model.name))
     }
 
     fn attribute(&self, attribute: &Attribute, configurable: bool) -> String {

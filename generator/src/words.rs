@@ -1,4 +1,6 @@
-//! The words in a wire name, and English as far as names need it.
+//! Names as words: every change of case that heck would get wrong, and English as far as names need it.
+//!
+//! heck cuts acronyms apart, so that `podIPs` becomes `pod_i_ps`.
 
 /// Mixed-case words that a change of case does not split.
 const COMPOUNDS: [&str; 5] = ["IPv4", "IPv6", "OAuth", "IPsec", "QoS"];
@@ -34,13 +36,59 @@ fn first_word_length(run: &str) -> usize {
 }
 
 /// Each word capitalised, and the rest of it in lower case: `podIPs` is `PodIps`.
-pub fn pascal(name: &str) -> String {
+pub fn pascal_case(name: &str) -> String {
     split(name).into_iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase()).collect()
 }
 
-/// A kind's name as that of a type, with its own capitals: `APIServer` stays as it is.
-pub fn type_name(kind: &str) -> String {
-    split(kind).into_iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
+/// Each part capitalised, with the capitals that it has: `r#type` is `Type`, and `APIServer` stays as it is.
+pub fn type_name(name: &str) -> String {
+    let capitalize = |part: &str| {
+        let mut letters = part.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    name.trim_start_matches("r#").split(|letter: char| !letter.is_alphanumeric()).map(capitalize).collect()
+}
+
+/// `podIPs` is `pod_ips`. `filler` stands in front where the name would be empty or start with a digit.
+pub fn snake_case(name: &str, filler: &str) -> String {
+    let mut words = split(name);
+    if words.first().is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
+        words.insert(0, filler);
+    }
+    words.join("_").to_ascii_lowercase()
+}
+
+/// A valid Terraform name for any text. An acronym keeps its plural and its version: `pod_ips`, `cluster_ipv6`.
+///
+/// These names are in users' state files, so it must not follow [`split`] when that learns a new compound.
+pub fn terraform_case(name: &str) -> String {
+    let chars: Vec<char> = name.chars().collect();
+    let only_symbols = !chars.iter().any(|char| char.is_alphanumeric());
+    let mut spaced = String::new();
+    for (index, &char) in chars.iter().enumerate() {
+        if char.is_ascii_alphanumeric() {
+            if index > 0 && starts_word(chars[index - 1], char, &chars[index + 1..]) {
+                spaced.push(' ');
+            }
+            spaced.push(char.to_ascii_lowercase());
+        } else if char.is_alphanumeric() || only_symbols {
+            spaced.push_str(&format!(" u{:04x} ", u32::from(char)));
+        } else {
+            spaced.push(' ');
+        }
+    }
+    let joined = spaced.split_whitespace().collect::<Vec<_>>().join("_");
+    if joined.starts_with(|first: char| first.is_ascii_lowercase()) { joined } else { format!("n{joined}") }
+}
+
+fn starts_word(before: char, char: char, after: &[char]) -> bool {
+    let ends_acronym = match after {
+        ['s', rest @ ..] => rest.first().is_some_and(char::is_ascii_lowercase),
+        ['v', digit, ..] if digit.is_ascii_digit() => false,
+        [next, ..] => next.is_ascii_lowercase(),
+        [] => false,
+    };
+    char.is_ascii_uppercase() && (!before.is_ascii_uppercase() || ends_acronym)
 }
 
 /// The name of one item of a list with this PascalCase name.
@@ -96,6 +144,29 @@ mod tests {
             ("$", ""),
         ] {
             assert_eq!(split(name).join(" "), words);
+        }
+    }
+
+    #[test]
+    fn any_wire_name_gives_a_valid_attribute_name() {
+        for (wire, attribute) in [
+            ("podIPs", "pod_ips"),
+            ("podIPsInUse", "pod_ips_in_use"),
+            ("clusterIPv6", "cluster_ipv6"),
+            ("IPv6Address", "ipv6_address"),
+            ("HTTPServer", "http_server"),
+            ("DNSUsers", "dns_users"),
+            ("s3Bucket", "s3_bucket"),
+            ("tls.crt", "tls_crt"),
+            ("x-forwarded-For", "x_forwarded_for"),
+            ("useOAuth", "use_o_auth"),
+            ("$ref", "ref"),
+            ("3scale", "n3scale"),
+            ("größe", "gr_u00f6_u00df_e"),
+            ("*", "u002a"),
+            ("", "n"),
+        ] {
+            assert_eq!(terraform_case(wire), attribute);
         }
     }
 
