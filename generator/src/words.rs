@@ -2,6 +2,8 @@
 //!
 //! heck cuts acronyms apart, so that `podIPs` becomes `pod_i_ps`.
 
+use std::fmt::Display;
+
 /// Mixed-case words that a change of case does not split.
 const COMPOUNDS: [&str; 5] = ["IPv4", "IPv6", "OAuth", "IPsec", "QoS"];
 
@@ -123,6 +125,13 @@ pub fn join(owner: &str, name: &str) -> String {
     let (first, second) = (split(owner), split(name));
     let overlap = (1..=first.len().min(second.len())).rev().find(|count| first.ends_with(&second[..*count]));
     first.concat() + &second[overlap.unwrap_or(0)..].concat()
+}
+
+/// Names in backticks, for a message. Those after the first `most` are only counted.
+pub fn listed(names: &[impl Display], most: usize) -> String {
+    let shown: Vec<_> = names.iter().take(most).map(|name| format!("`{name}`")).collect();
+    let more = if names.len() > most { format!(" and {} more", names.len() - most) } else { String::new() };
+    shown.join(", ") + &more
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use crdsmith_schemas::{Crd, Finding, Release, check};
 
@@ -9,7 +8,7 @@ use super::{Session, count};
 use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
 use crate::files::{Folder, Plan, absolute};
-use crate::import::{self, Files, OptionalSpec, Package};
+use crate::import::{self, OptionalSpec, Package};
 use crate::manifests;
 
 /// Write a Rust crate that declares the same API as some CRD files
@@ -45,15 +44,15 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     diagnostics.stop_on_error()?;
     let flaws = check_as_server(&crds, diagnostics)?;
 
+    let out = absolute(&args.out);
     let groups = crds.iter().map(|crd| crd.spec.group.as_str()).collect();
     let name = args.name.clone().unwrap_or_else(|| Package::name_for(&groups));
-    let package = Package { name, runtime: runtime(args.runtime.as_deref(), session), flaws };
+    let package = Package { name, runtime: runtime(args.runtime.as_deref(), &out, diagnostics), flaws };
     let optional_spec = if args.plain_spec { OptionalSpec::Plain } else { OptionalSpec::Wrapped };
     let mut files = import::crate_files(&crds, &package, optional_spec, diagnostics);
     diagnostics.stop_on_error()?;
 
-    let out = absolute(&args.out);
-    format(&mut files, &out, session);
+    import::format(&mut files, &out, diagnostics);
     let mut folder = Folder::new(&out);
     files.into_iter().for_each(|(path, text)| folder.add(path, text));
     let plan = Plan::new(std::slice::from_ref(&folder), &[], &out, diagnostics);
@@ -88,44 +87,24 @@ fn check_as_server(crds: &[Crd], diagnostics: &Diagnostics) -> Result<Vec<Diagno
     diagnostics.stop_on_error().map(|()| flaws)
 }
 
-/// The crate is on no registry, so by default it is taken from beside this program's own source.
-fn runtime(given: Option<&str>, session: &Session) -> String {
+/// Where the manifest in `out` finds the `crdsmith` crate. It is on no registry, so by default it is taken from beside
+/// this program's own source.
+fn runtime(given: Option<&str>, out: &Path, diagnostics: &Diagnostics) -> String {
     let dir = match given {
         Some(url) if url.contains("://") => return url.to_owned(),
         Some(dir) => absolute(dir.as_ref()),
         None => Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("runtime"),
     };
+    let help = "change that dependency in Cargo.toml, or import again with `--force --runtime <git URL or folder>`";
     if !dir.join("Cargo.toml").is_file() {
-        let warning = Diagnostic::warning("no-runtime", format!("the `crdsmith` crate is not in {}", dir.display()));
-        session.diagnostics.push(warning.help("mend that dependency in Cargo.toml, or pass `--runtime` and `--force`"));
+        let message = format!("the `crdsmith` crate is not in {}", dir.display());
+        diagnostics.push(Diagnostic::warning("no-runtime", message).help(help));
+    } else if given.is_none() {
+        let message = format!("the crate takes `crdsmith` from {}, which other machines lack", dir.display());
+        diagnostics.push(Diagnostic::note("local-runtime", message).help(help));
     }
-    dir.display().to_string()
-}
-
-fn format(files: &mut Files, out: &Path, session: &Session) {
-    for (_, text) in files.iter_mut().filter(|(path, _)| path.ends_with(".rs")) {
-        match rustfmt(text, out) {
-            Ok(formatted) => *text = formatted,
-            Err(error) => {
-                let warning = Diagnostic::warning("no-rustfmt", format!("the crate is not formatted: {error}"));
-                return session.diagnostics.push(warning.help("run `rustup component add rustfmt`, then `cargo fmt`"));
-            }
-        }
-    }
-}
-
-/// It runs where the crate will be, so that it heeds the `rustfmt.toml` there.
-fn rustfmt(text: &str, out: &Path) -> std::io::Result<String> {
-    let mut command = Command::new("rustfmt");
-    command.args(["--edition", "2024"]).current_dir(out.ancestors().find(|dir| dir.is_dir()).unwrap_or(out));
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    // rustfmt reads all its input before it writes, so the pipes cannot block each other.
-    child.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(text.as_bytes()))?;
-    let output = child.wait_with_output()?;
-    if !output.status.success() {
-        return Err(std::io::Error::other(format!("rustfmt ended with {}", output.status)));
-    }
-    String::from_utf8(output.stdout).map_err(std::io::Error::other)
+    let is_relative = given.is_some_and(|dir| Path::new(dir).is_relative());
+    pathdiff::diff_paths(&dir, out).filter(|_| is_relative).unwrap_or(dir).display().to_string()
 }
 
 fn in_the_way(path: &Path) -> Diagnostic {

@@ -3,58 +3,55 @@
 //! A new condition is a change only if it does not follow from the old ones and the old schema. So one that is
 //! respelt, loosened, or only about new fields and values is none.
 
-use crdsmith_schemas::Schema;
-use serde_json::json;
+use std::collections::HashSet;
 
-use super::defaults::plain;
+use crdsmith_schemas::{Rule as CelRule, Schema};
+
 use super::knowledge::known;
-use super::logic::{Demand, Fact, Logic, Selector};
+use super::logic::{Demand, Fact};
 use super::schemas::Pair;
-use super::{Rule, cel, solver};
+use super::{Rule, cel, junctors};
 
 impl Pair<'_> {
     pub fn conditions(&mut self) {
         let (old, new) = (self.old, self.new);
-        let is_new = |rule: &&crdsmith_schemas::Rule| !old.rules.iter().any(|it| it.rule == rule.rule);
-        let [old_junctors, new_junctors] = [old, new].map(junctors);
-        if !new.rules.iter().any(|rule| is_new(&rule)) && new_junctors.iter().all(|it| old_junctors.contains(it)) {
+        let (added, gone) = (rules_only_in(new, old), rules_only_in(old, new));
+        let [old_junctors, mut new_junctors] = [old, new].map(junctors::of_node);
+        let kept: HashSet<_> = old_junctors.iter().collect();
+        new_junctors.retain(|junctor| !kept.contains(junctor));
+        if added.is_empty() && new_junctors.is_empty() {
             return;
         }
-        let is_root = self.place.path.is_empty();
+        let (is_root, solver) = (self.place.path.is_empty(), self.solver);
         let ground = |demand: &Demand| demand.map(&mut |fact| known(fact, old, new, is_root));
         let premises = old.rules.iter().map(cel::of_rule).chain(old_junctors.iter().map(|(_, it)| it.clone()));
         let premises: Vec<Demand> = premises.map(|demand| ground(&demand)).collect();
 
-        for rule in new.rules.iter().filter(is_new) {
+        for rule in added {
             let demand = cel::of_rule(rule);
-            if !solver::follows(&premises, &ground(&demand)) {
-                self.report_rule(rule, &demand);
+            if !solver.follows(&premises, &ground(&demand)) {
+                let replaced = gone.iter().find(|it| it.message == rule.message).or(gone.first());
+                self.report_rule(rule, &demand, replaced.copied());
             }
         }
-        for (keyword, _) in new_junctors.iter().filter(|(_, demand)| !solver::follows(&premises, &ground(demand))) {
-            match old_junctors.iter().any(|(known, _)| known == keyword) {
-                true => self.report(Rule::RuleChanged, keyword, &format!("has a stricter `{keyword}`")),
-                false => self.report(Rule::RuleAdded, keyword, &format!("must now fulfil `{keyword}`")),
-            };
+        for (keyword, _) in new_junctors.iter().filter(|(_, demand)| !solver.follows(&premises, &ground(demand))) {
+            if old_junctors.iter().any(|(known, _)| known == keyword) {
+                self.report(Rule::RuleChanged, keyword, &format!("has a stricter `{keyword}`"));
+            } else {
+                self.report(Rule::RuleAdded, keyword, &format!("must now fulfil `{keyword}`"));
+            }
         }
     }
 
-    fn report_rule(&mut self, rule: &crdsmith_schemas::Rule, demand: &Demand) {
-        let one_line = |rule: &crdsmith_schemas::Rule| rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+    fn report_rule(&mut self, rule: &CelRule, demand: &Demand, replaced: Option<&CelRule>) {
+        let one_line = |rule: &CelRule| rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let (text, subject) = (one_line(rule), self.place.subject());
-        let gone: Vec<_> =
-            self.old.rules.iter().filter(|it| self.new.rules.iter().all(|new| new.rule != it.rule)).collect();
-        let replaced = gone.iter().find(|it| it.message == rule.message).or(gone.first());
         let at = [replaced.map_or(self.old.origin, |it| it.origin), rule.origin.or(self.new.origin)];
         if let Some(steps) = frozen_field(demand) {
             let place = steps.iter().fold(self.place.clone(), |place, step| place.field(step));
             let field = steps.iter().fold(self.old, |node, step| node.properties.get(step).unwrap_or(node));
-            self.changes.add(
-                Rule::ImmutableAdded,
-                &place,
-                [field.origin, at[1]],
-                format!("{} is now immutable", place.subject()),
-            );
+            let message = format!("{} is now immutable", place.subject());
+            self.changes.add(Rule::ImmutableAdded, &place, [field.origin, at[1]], message);
             return;
         }
         let (name, message) = match replaced {
@@ -68,6 +65,13 @@ impl Pair<'_> {
             change.spare_stored_objects();
         }
     }
+}
+
+/// A rule that runs in other cases, by its `optionalOldSelf`, is another rule.
+fn rules_only_in<'a>(node: &'a Schema, other: &'a Schema) -> Vec<&'a CelRule> {
+    let identity = |rule: &'a CelRule| (&rule.rule, rule.optional_old_self == Some(true));
+    let others: HashSet<_> = other.rules.iter().map(identity).collect();
+    node.rules.iter().filter(|rule| !others.contains(&identity(rule))).collect()
 }
 
 /// The field that a rule keeps from changing, if that is all that it does.
@@ -84,58 +88,4 @@ fn frozen_field(demand: &Demand) -> Option<&[String]> {
     }
     let field = fields.iter().copied().max_by_key(|steps| steps.len())?;
     (facts.contains(&&Fact::Creating) && fields.iter().all(|steps| field.starts_with(steps))).then_some(field)
-}
-
-/// A node's junctors, without the parts that are compared as its type, enum, patterns and format.
-fn junctors(node: &Schema) -> Vec<(&'static str, Demand)> {
-    let here = Selector::default();
-    let is_int_or_string = |members: &[Schema]| members.iter().any(|member| member.ty.is_some());
-    // Beside a format, this only keeps out what is not a string.
-    let is_own = |not: &Schema| node.format.is_none() || json!(not) != json!({ "maxLength": 0 });
-    let mut found = Vec::new();
-    for member in node.all_of.iter().filter(|member| !is_int_or_string(&member.any_of)) {
-        let not = member.not.clone().filter(|not| is_own(not));
-        found.push(("allOf", fulfils(&Schema { values: None, pattern: None, not, ..member.clone() }, &here)));
-    }
-    let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, &here)).collect::<Vec<_>>();
-    if !node.any_of.is_empty() && !is_int_or_string(&node.any_of) {
-        found.push(("anyOf", Logic::any(each(&node.any_of))));
-    }
-    if !node.one_of.is_empty() {
-        found.push(("oneOf", Logic::Count(1..=1, each(&node.one_of))));
-    }
-    found.extend(node.not.as_deref().filter(|not| is_own(not)).map(|not| ("not", !fulfils(not, &here))));
-    found
-}
-
-/// That a value that is not null fulfils a member of a junctor.
-fn fulfils(member: &Schema, selector: &Selector) -> Demand {
-    let Schema { values, required, properties, all_of, any_of, one_of, not, .. } = member;
-    let field = |name: &String| Selector {
-        steps: [&selector.steps[..], std::slice::from_ref(name)].concat(),
-        ..Selector::default()
-    };
-    let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, selector)).collect::<Vec<_>>();
-    let equals = |value| Logic::Atom(Fact::Equals(selector.clone(), plain(value)));
-
-    let mut parts = each(all_of);
-    parts.extend(values.as_ref().map(|values| Logic::any(values.iter().map(equals))));
-    parts.extend(required.iter().map(|name| Logic::Atom(Fact::Present(field(name)))));
-    parts.extend(properties.iter().map(|(name, property)| {
-        // The server holds a null to nothing but an enum.
-        let null = Logic::Atom(Fact::Null(field(name)));
-        let passes = Logic::choice(null, Logic::constant(property.values.is_none()), fulfils(property, &field(name)));
-        Logic::any([!Logic::Atom(Fact::Present(field(name))), passes])
-    }));
-    parts.extend((!any_of.is_empty()).then(|| Logic::any(each(any_of))));
-    parts.extend((!one_of.is_empty()).then(|| Logic::Count(1..=1, each(one_of))));
-    parts.extend(not.as_ref().map(|not| !fulfils(not, selector)));
-
-    let keywords = json!(member).as_object().cloned().unwrap_or_default().into_iter();
-    let read = ["enum", "required", "properties", "allOf", "anyOf", "oneOf", "not"];
-    let unread = keywords.filter(|(keyword, _)| !read.contains(&keyword.as_str()));
-    parts.extend(
-        unread.map(|(keyword, value)| Logic::Atom(Fact::Other(format!("{:?} {keyword} {value}", selector.steps)))),
-    );
-    Logic::all(parts)
 }

@@ -7,7 +7,7 @@ use super::Rule;
 use super::schemas::Pair;
 
 impl Pair<'_> {
-    pub fn default(&mut self, was_required: bool) {
+    pub fn defaults(&mut self, was_required: bool) {
         let (old, new) = (self.old, self.new);
         let predicate = match (&old.default, &new.default) {
             (None, Some(added)) if !was_required => format!("now has the default `{added}`"),
@@ -39,7 +39,7 @@ fn effect(value: &Value, old: &Schema, new: &Schema) -> Value {
         Value::Object(members) => {
             let filled = new.properties.iter().filter_map(|(name, field)| Some((name, field.default.as_ref()?)));
             let shared = filled.chain(members).filter_map(|(name, member)| {
-                let [old, new] = [old, new].map(|node| node.properties.get(name).or(node.map_values()));
+                let [old, new] = [old, new].map(|node| node.field(name));
                 (old.is_some() == new.is_some()).then(|| (name.clone(), within(member, old, new)))
             });
             shared.collect::<Map<_, _>>().into()

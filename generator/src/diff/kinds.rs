@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use crdsmith_schemas::{Crd, Scale, Version};
 
-use super::{Changes, Place, Rule, is_alpha, schemas};
+use super::{Changes, Place, Rule, Solver, is_alpha, schemas};
 
-pub(super) fn compare(old: &[Crd], new: &[Crd], feature_set: Option<&String>, changes: &mut Changes) {
+pub(super) fn compare(old: &[Crd], new: &[Crd], feature_set: Option<&String>, solver: &Solver, changes: &mut Changes) {
     let by_kind: HashMap<_, _> = new.iter().map(|crd| ((&crd.spec.group, &crd.spec.names.kind), crd)).collect();
     let by_name: HashMap<_, _> = new.iter().map(|crd| (&crd.metadata.name, crd)).collect();
     for old in old {
@@ -21,7 +21,7 @@ pub(super) fn compare(old: &[Crd], new: &[Crd], feature_set: Option<&String>, ch
         match by_kind.get(&(group, kind)).or(by_name.get(&old.metadata.name)) {
             Some(new) => {
                 names(old, new, &place, changes);
-                versions(old, new, &place, changes);
+                versions(old, new, &place, solver, changes);
             }
             None => {
                 let message = format!("the kind `{kind}` of `{group}` was removed");
@@ -40,12 +40,8 @@ fn names(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
     }
     for (keyword, from, to) in [("kind", &before.kind, &after.kind), ("plural", &before.plural, &after.plural)] {
         if from != to {
-            changes.add(
-                Rule::NameChanged,
-                place,
-                at(keyword),
-                format!("the {keyword} changed from `{from}` to `{to}`"),
-            );
+            let message = format!("the {keyword} changed from `{from}` to `{to}`");
+            changes.add(Rule::NameChanged, place, at(keyword), message);
         }
     }
     if before.kind != after.kind {
@@ -65,7 +61,7 @@ fn names(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
     }
 }
 
-fn versions(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
+fn versions(old: &Crd, new: &Crd, place: &Place, solver: &Solver, changes: &mut Changes) {
     for before in &old.spec.versions {
         let (place, name) = (place.of_version(&before.name), &before.name);
         let Some(after) = new.version(name) else {
@@ -88,7 +84,7 @@ fn versions(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
             endpoints(before, after, &place, changes);
         }
         if let (Some(old_root), Some(new_root)) = (before.root(), after.root()) {
-            schemas::compare_roots(old_root, new_root, &place, changes);
+            schemas::compare_roots(old_root, new_root, &place, solver, changes);
         }
     }
     let has_webhook = |crd: &Crd| crd.spec.conversion.as_ref().is_some_and(|it| it.strategy == "Webhook");

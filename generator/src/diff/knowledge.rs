@@ -4,7 +4,11 @@ use crdsmith_schemas::Schema;
 
 use super::limits::allowed_values;
 use super::logic::{Demand, Fact, Logic};
-use super::schemas::{ENVELOPE, keeps_unknown};
+use super::schemas::keeps_unknown;
+use crate::model::ENVELOPE;
+
+/// Each value of an enum is stated against all before it, so those after this many are left open.
+const MAX_EXCLUSIVE_VALUES: usize = 100;
 
 /// What is left open of a fact about the node that `old` and `new` describe.
 pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> Demand {
@@ -24,6 +28,9 @@ pub(super) fn known(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> D
         (Fact::Equals(selector, value), Field::Old { node, .. }) => {
             let Some(values) = allowed_values(node) else { return open };
             let Some(index) = values.iter().position(|it| it == value) else { return Logic::constant(false) };
+            if index > MAX_EXCLUSIVE_VALUES {
+                return open;
+            }
             // "This one, and none before it" makes the values exclude each other, and the last is what remains.
             let is = |value: &serde_json::Value| Logic::Atom(Fact::Equals(selector.clone(), value.clone()));
             Logic::all(
@@ -50,8 +57,9 @@ impl<'a> Field<'a> {
         for (depth, step) in steps.iter().enumerate() {
             new = new.and_then(|new| new.properties.get(step));
             let Some(field) = old.properties.get(step) else {
-                let is_envelope = (is_root && depth == 0 || old.embedded_resource) && ENVELOPE.contains(&step.as_str())
-                    || steps[..depth].iter().any(|step| step == "metadata");
+                let is_resource = (is_root && depth == 0) || old.embedded_resource;
+                let is_in_metadata = steps[..depth].iter().any(|step| step == "metadata");
+                let is_envelope = is_in_metadata || (is_resource && ENVELOPE.contains(&step.as_str()));
                 let was_open = keeps_unknown(old) || old.map_values().is_some() || is_envelope;
                 return if was_open || new.is_none_or(|new| new.default.is_some()) { Self::Unknown } else { Self::New };
             };

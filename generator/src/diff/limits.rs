@@ -1,6 +1,8 @@
 //! Changes to what single values may be: enums, bounds, patterns and formats.
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use crdsmith_schemas::go_regex::GoRegex;
 use crdsmith_schemas::{JsonType, Schema};
@@ -9,16 +11,18 @@ use serde_json::{Number, Value};
 use super::Rule;
 use super::defaults::plain;
 use super::schemas::Pair;
-use crate::model::{Bound, compare_numbers};
+use crate::model::{Bound, Scalar};
+use crate::words::listed;
+
+/// More values than this in one message are counted, not listed.
+const LISTED: usize = 50;
 
 impl Pair<'_> {
     pub fn values(&mut self) {
-        let listed =
-            |values: Vec<&Value>| values.iter().map(|value| format!("`{value}`")).collect::<Vec<_>>().join(", ");
         match (allowed_values(self.old), allowed_values(self.new)) {
             (None, None) => {}
             (None, Some(new)) => {
-                self.report(Rule::EnumAdded, "enum", &format!("now allows only {}", listed(new.iter().collect())));
+                self.report(Rule::EnumAdded, "enum", &format!("now allows only {}", listed(&new, LISTED)));
             }
             (Some(_), None) => {
                 self.report(Rule::EnumValueAdded, "enum", "is no longer limited to a list of values");
@@ -27,9 +31,10 @@ impl Pair<'_> {
                 for (rule, verb, values, others) in
                     [(Rule::EnumValueRemoved, "no longer", &old, &new), (Rule::EnumValueAdded, "now also", &new, &old)]
                 {
+                    let others: HashSet<_> = others.iter().collect();
                     let differing: Vec<&Value> = values.iter().filter(|value| !others.contains(value)).collect();
                     if !differing.is_empty() {
-                        self.report(rule, "enum", &format!("{verb} allows {}", listed(differing)));
+                        self.report(rule, "enum", &format!("{verb} allows {}", listed(&differing, LISTED)));
                     }
                 }
             }
@@ -102,13 +107,14 @@ impl Pair<'_> {
     fn patterns(&mut self) {
         let (old, new) = (patterns(self.old), patterns(self.new));
         for pattern in new.iter().filter(|pattern| !old.contains(pattern)) {
-            let matches = |value: &Value| {
-                value.as_str().is_none_or(|text| GoRegex::new(pattern).is_ok_and(|it| it.is_match(text)))
-            };
+            let regex = LazyCell::new(|| GoRegex::new(pattern));
+            let matches =
+                |value: &Value| value.as_str().is_none_or(|text| regex.as_ref().is_ok_and(|it| it.is_match(text)));
             if !self.all_old_values(matches) {
-                let predicate = match old.iter().find(|pattern| !new.contains(pattern)) {
-                    Some(replaced) => format!("changed its pattern from `{replaced}` to `{pattern}`"),
-                    None => format!("must now match `{pattern}`"),
+                let predicate = match (old.iter().find(|pattern| !new.contains(pattern)), meaning_of(pattern)) {
+                    (Some(replaced), _) => format!("changed its pattern from `{replaced}` to `{pattern}`"),
+                    (None, Some(meaning)) => format!("must now match the pattern of {meaning}"),
+                    (None, None) => format!("must now match `{pattern}`"),
                 };
                 self.report(Rule::PatternChanged, "pattern", &predicate);
             }
@@ -140,18 +146,30 @@ impl Pair<'_> {
 pub(super) fn allowed_values(node: &Schema) -> Option<Vec<Value>> {
     let mut lists = [node].into_iter().chain(&node.all_of).filter_map(|node| node.values.as_ref());
     let first = lists.find(|values| !values.is_empty())?;
-    let others: Vec<_> = lists.collect();
-    Some(
-        first
-            .iter()
-            .filter(|value| !value.is_null() && others.iter().all(|it| it.contains(value)))
-            .map(plain)
-            .collect(),
-    )
+    let others: Vec<HashSet<_>> = lists.map(HashSet::from_iter).collect();
+    let is_allowed = |value: &&Value| !value.is_null() && others.iter().all(|list| list.contains(value));
+    Some(first.iter().filter(is_allowed).map(plain).collect())
 }
 
 fn patterns(node: &Schema) -> Vec<&str> {
     [node].into_iter().chain(&node.all_of).filter_map(|node| node.pattern.as_deref()).collect()
+}
+
+/// What a pattern stands for, if it is one of the long ones that a Rust type implies.
+fn meaning_of(pattern: &str) -> Option<&'static str> {
+    let meanings = [
+        (Scalar::Quantity, "a quantity"),
+        (Scalar::Timestamp, "a time"),
+        (Scalar::LocalDateTime, "a time without a zone"),
+        (Scalar::Duration, "a duration"),
+        (Scalar::Uuid, "a UUID"),
+        (Scalar::Ip, "an IP address"),
+        (Scalar::Ipv4, "an IPv4 address"),
+        (Scalar::Ipv6, "an IPv6 address"),
+        (Scalar::SocketAddress, "an IP address with a port"),
+        (Scalar::Bytes, "base64"),
+    ];
+    meanings.into_iter().find(|(scalar, _)| scalar.implied().patterns == [pattern]).map(|(_, meaning)| meaning)
 }
 
 /// One end of a range of numbers.
@@ -198,11 +216,11 @@ impl End {
 
     /// Whether every number that `node` allows is within `bound`.
     fn holds_all(self, node: &Schema, bound: &Bound) -> bool {
-        let holds = |inner: Bound| match (compare_numbers(&inner.value, &bound.value), self) {
-            (Ordering::Equal, _) => inner.exclusive || !bound.exclusive,
-            (ordering, Self::Low) => ordering.is_gt(),
-            (ordering, Self::High) => ordering.is_lt(),
+        let inward = match self {
+            Self::Low => Ordering::Greater,
+            Self::High => Ordering::Less,
         };
+        let holds = |inner: Bound| inner.is_within(bound, inward);
         let holds_value =
             |value: &Value| value.as_number().is_none_or(|number| holds(Bound::inclusive(number.clone())));
         self.written(node).is_some_and(|own| holds(self.whole(own, node)))

@@ -4,27 +4,26 @@ use std::collections::BTreeSet;
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, ListType, MapType, Origin, Schema};
 
-use super::{Change, Changes, Place, Rule};
-
-/// What every resource has, whether or not its schema says so.
-pub(super) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+use super::{Change, Changes, Place, Rule, Solver};
+use crate::model::ENVELOPE;
 
 /// One node, before and after.
 pub(super) struct Pair<'a> {
     pub old: &'a Schema,
     pub new: &'a Schema,
     pub place: Place,
+    pub solver: &'a Solver,
     pub changes: &'a mut Changes,
 }
 
-pub(super) fn compare_roots(old: &Schema, new: &Schema, place: &Place, changes: &mut Changes) {
-    let mut pair = Pair { old, new, place: place.clone(), changes };
+pub(super) fn compare_roots(old: &Schema, new: &Schema, place: &Place, solver: &Solver, changes: &mut Changes) {
+    let mut pair = Pair { old, new, place: place.clone(), solver, changes };
     pair.compare();
     let any_name = Schema { ty: Some(JsonType::String), ..Schema::default() };
     for name in ["name", "generateName"] {
         let [old, new] = [old, new].map(|root| root.properties.get("metadata")?.properties.get(name));
         if let Some(new) = new {
-            pair.descend(old.unwrap_or(&any_name), new, place.field("metadata").field(name));
+            pair.below(old.unwrap_or(&any_name), new, place.field("metadata").field(name)).compare();
         }
     }
 }
@@ -36,15 +35,17 @@ impl Pair<'_> {
         self.changes.add(rule, &self.place, at, format!("{} {predicate}", self.place.subject()))
     }
 
-    fn descend(&mut self, old: &Schema, new: &Schema, place: Place) {
-        Pair { old, new, place, changes: self.changes }.compare();
+    fn below<'b>(&'b mut self, old: &'b Schema, new: &'b Schema, place: Place) -> Pair<'b> {
+        Pair { old, new, place, solver: self.solver, changes: self.changes }
     }
 
     fn compare(&mut self) {
         let (from, to) = (type_name(self.old), type_name(self.new));
         if from != to {
             let change = self.report(Rule::TypeChanged, "type", &format!("changed from {from} to {to}"));
-            if to == ANY || from == "integer" && to == "number" || to == INT_OR_STRING && to.contains(from) {
+            let is_wider =
+                matches!((from, to), (_, ANY) | ("integer", "number") | ("integer" | "string", INT_OR_STRING));
+            if is_wider {
                 change.spare_stored_objects();
             }
             return;
@@ -56,14 +57,16 @@ impl Pair<'_> {
         self.conditions();
         self.unknown_fields();
         self.fields();
-        for (old, new) in
-            [(self.old.items.as_deref(), self.new.items.as_deref()), (self.old.map_values(), self.new.map_values())]
-        {
-            if let (Some(old), Some(new)) = (old, new) {
-                let mut elements = Pair { old, new, place: self.place.element(), changes: self.changes };
-                elements.default(false);
-                elements.compare();
-            }
+        self.required();
+        self.elements();
+    }
+
+    fn elements(&mut self) {
+        let items = self.old.items.as_deref().zip(self.new.items.as_deref());
+        for (old, new) in items.into_iter().chain(self.old.map_values().zip(self.new.map_values())) {
+            let mut elements = self.below(old, new, self.place.element());
+            elements.defaults(false);
+            elements.compare();
         }
     }
 
@@ -100,17 +103,24 @@ impl Pair<'_> {
 
     fn unknown_fields(&mut self) {
         let loses_depth = self.old.preserve_unknown_fields && !self.new.preserve_unknown_fields;
-        if loses_depth || keeps_unknown(self.old) && !keeps_unknown(self.new) {
+        if loses_depth || (keeps_unknown(self.old) && !keeps_unknown(self.new)) {
             let predicate = "no longer keeps the fields that its schema does not list";
             self.report(Rule::UnknownFieldsDropped, "x-kubernetes-preserve-unknown-fields", predicate);
         }
     }
 
+    /// Whether the server describes this property itself.
+    fn is_envelope(&self, name: &str) -> bool {
+        (self.place.path.is_empty() || self.new.embedded_resource) && ENVELOPE.contains(&name)
+    }
+
     fn fields(&mut self) {
         let (old, new) = (self.old, self.new);
-        let has_envelope = self.place.path.is_empty() || new.embedded_resource;
-        let is_own = |name: &&String| !(has_envelope && ENVELOPE.contains(&name.as_str()));
-        for (name, before) in old.properties.iter().filter(|(name, _)| is_own(name)) {
+        let required = BTreeSet::from_iter(&old.required);
+        for (name, before) in &old.properties {
+            if self.is_envelope(name) {
+                continue;
+            }
             let place = self.place.field(name);
             let Some(after) = new.properties.get(name) else {
                 let message = format!("{} was removed", place.subject());
@@ -120,19 +130,32 @@ impl Pair<'_> {
                 }
                 continue;
             };
-            let mut field = Pair { old: before, new: after, place, changes: self.changes };
-            field.default(old.required.contains(name));
+            let mut field = self.below(before, after, place);
+            field.defaults(required.contains(name));
             field.compare();
         }
-        // What was kept unchecked may not fit the schema that it now has.
-        let added = new.properties.iter().filter(|(name, _)| is_own(name) && !old.properties.contains_key(*name));
-        let any = Schema { preserve_unknown_fields: true, nullable: true, origin: old.origin, ..Schema::default() };
-        for (name, after) in added.filter(|(_, after)| keeps_unknown(old) && type_name(after) != ANY) {
-            self.descend(&any, after, self.place.field(name));
+        if keeps_unknown(old) {
+            self.newly_listed_fields();
         }
-        for name in new.required.iter().filter(|name| is_own(name) && !old.required.contains(name)) {
+    }
+
+    /// What was kept unchecked may not fit the schema that it now has.
+    fn newly_listed_fields(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let any = Schema { preserve_unknown_fields: true, nullable: true, origin: old.origin, ..Schema::default() };
+        for (name, after) in &new.properties {
+            if !self.is_envelope(name) && !old.properties.contains_key(name) && type_name(after) != ANY {
+                self.below(&any, after, self.place.field(name)).compare();
+            }
+        }
+    }
+
+    fn required(&mut self) {
+        let (old, new) = (self.old, self.new);
+        let required = BTreeSet::from_iter(&old.required);
+        for name in new.required.iter().filter(|name| !required.contains(name)) {
             let (before, after) = (old.properties.get(name), new.properties.get(name));
-            if after.is_none_or(|after| after.default.is_none()) {
+            if !self.is_envelope(name) && after.is_none_or(|after| after.default.is_none()) {
                 let place = self.place.field(name);
                 let what = if before.is_some() { "is now required" } else { "is new and required" };
                 let at = [before.map_or(Origin::default(), |it| it.origin), after.unwrap_or(new).origin];

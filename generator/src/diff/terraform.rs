@@ -1,6 +1,6 @@
 //! Changes to the resources and attributes of the Terraform provider.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crdsmith_schemas::Origin;
 
@@ -9,11 +9,11 @@ use crate::emit::terraform::{attribute_name, attribute_type, forces_replacement,
 use crate::model::{Api, Kind, Property, Shape, Type};
 
 pub(super) fn compare(old: &Snapshot, new: &Snapshot, changes: &mut Changes) {
+    let (Some(old_provider), Some(new_provider)) = (&old.provider, &new.provider) else { return };
     // CRD files say nothing of the names that a project gives its attributes.
-    let (Some(old_provider), Some(new_provider), true) = (&old.provider, &new.provider, old.is_loose == new.is_loose)
-    else {
+    if old.is_loose != new.is_loose {
         return;
-    };
+    }
     // A provider that nobody has named is not shipped under the name that we derive.
     let old_provider = if old.names_provider || new.names_provider { old_provider } else { new_provider };
     let identity =
@@ -48,13 +48,16 @@ fn add_unless_implied(Changes(found): Changes, changes: &mut Changes) {
         Rule::FieldRemoved,
         Rule::TypeChanged,
     ];
-    let mut by_kind = HashMap::<_, Vec<Place>>::new();
-    for change in changes.0.iter().filter(|change| causes.contains(&change.rule)) {
-        by_kind.entry((change.place.group.clone(), change.place.kind.clone())).or_default().push(change.place.clone());
-    }
+    let causes = changes.0.iter().filter(|change| causes.contains(&change.rule));
+    let key = |place: &Place, version: Option<&String>, path: &str| {
+        (place.group.clone(), place.kind.clone(), version.cloned(), path.replace("[*]", ""))
+    };
+    let causes: HashSet<_> = causes.map(|it| key(&it.place, it.place.version.as_ref(), &it.place.path)).collect();
     let is_implied = |place: &Place| {
-        let mut causes = by_kind.get(&(place.group.clone(), place.kind.clone())).into_iter().flatten();
-        causes.any(|cause| (cause.version.is_none() || cause.version == place.version) && place.is_within(&cause.path))
+        let parents = place.path.match_indices('.').map(|(end, _)| &place.path[..end]);
+        let mut paths = parents.chain(["", &place.path]);
+        causes.contains(&key(place, None, ""))
+            || paths.any(|path| causes.contains(&key(place, place.version.as_ref(), path)))
     };
     changes.0.extend(found.into_iter().filter(|change| !is_implied(&change.place)));
 }
@@ -78,10 +81,11 @@ impl Walk<'_> {
             (Some((old, new)), _) => self.types(old, new, &place.element(), is_settled),
             (None, Some((old, new))) => {
                 let (old, new) = (&self.old[old], &self.new[new]);
+                let by_name: HashMap<_, _> = new.properties.iter().map(|it| (&it.name, it)).collect();
                 for before in &old.properties {
                     let place = place.field(&before.name);
                     let is_settled = is_settled || place.path == "status";
-                    self.attribute(before, new.property(&before.name), new.origin, &place, is_settled);
+                    self.attribute(before, by_name.get(&before.name).copied(), new.origin, &place, is_settled);
                 }
             }
             (None, None) => {}
@@ -101,12 +105,8 @@ impl Walk<'_> {
         let [was, is] =
             [old, new].map(|it| if it.terraform.json { "JSON string".to_owned() } else { attribute_type(it) });
         if was != is {
-            self.found.add(
-                Rule::TerraformRetyped,
-                place,
-                at,
-                format!("the attribute `{to}` changed from {was} to {is}"),
-            );
+            let message = format!("the attribute `{to}` changed from {was} to {is}");
+            self.found.add(Rule::TerraformRetyped, place, at, message);
         } else if old.terraform.json {
             let whole = |property: &Property| Type { shape: Shape::AnyValue, ..property.ty.clone() };
             self.types(&whole(old), &whole(new), place, is_settled);

@@ -31,6 +31,11 @@ impl<'a> Claim<'a> {
         }
     }
 
+    /// The nodes in its syntax tree.
+    pub fn size(self) -> usize {
+        1 + self.0.children().into_iter().map(|child| Claim(child).size()).sum::<usize>()
+    }
+
     /// Whether the server lets `new` follow `old`. `None` if that depends on what a field holds.
     pub fn allows(self, old: &Value, new: &Value) -> Option<bool> {
         match (Case { old, new, bound: None }).test(self.0) {

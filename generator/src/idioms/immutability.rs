@@ -19,14 +19,15 @@ pub struct Freeze {
 }
 
 impl Freeze {
-    /// The same as seen from a property, if it lies on the path.
-    pub fn below(&self, property: &str) -> Option<Self> {
+    /// The first property on the path, and the same as seen from there.
+    pub fn split_first(&self) -> Option<(&str, Self)> {
         let (first, rest) = self.path.split_first()?;
-        (first == property).then(|| Self { path: rest.to_vec(), ..*self })
+        Some((first, Self { path: rest.to_vec(), ..*self }))
     }
 }
 
-pub fn of(freezes: &[Freeze]) -> Option<Immutable> {
+/// What they add up to, if one of them refuses a change of value.
+pub fn combined(freezes: &[Freeze]) -> Option<Immutable> {
     let origin = freezes.iter().find(|freeze| freeze.change)?.origin;
     let when = match (freezes.iter().any(|it| it.addition), freezes.iter().any(|it| it.removal)) {
         (true, true) => Immutability::Always,

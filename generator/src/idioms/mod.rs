@@ -24,7 +24,7 @@ use one_of::OneOf;
 /// A rule belongs to one use of an object, so that use gets a copy. Uses that come out alike share it.
 pub fn recognise(api: &mut Api, first: usize) {
     let mut kinds = api.kinds.split_off(first);
-    let mut pass = Pass { api, done: HashMap::new(), copies: BTreeMap::new() };
+    let mut pass = Pass { api, done: HashMap::new(), copies: BTreeMap::new(), one_ofs: one_of::Finder::new() };
     for kind in &mut kinds {
         pass.ty(&mut kind.root, Vec::new(), Anchor::Root);
     }
@@ -55,6 +55,7 @@ struct Pass<'a> {
     api: &'a mut Api,
     done: HashMap<(ObjectId, Demands), ObjectId>,
     copies: BTreeMap<(ObjectId, Vec<OneOf>, Vec<Signature>), ObjectId>,
+    one_ofs: one_of::Finder,
 }
 
 impl Pass<'_> {
@@ -64,12 +65,12 @@ impl Pass<'_> {
             freezes.extend(immutability::freezes(self.api, ty, Claim(rule), *origin, anchor != Anchor::Loose));
         }
         let here: Vec<_> = freezes.extract_if(.., |freeze| freeze.path.is_empty()).collect();
-        ty.constraints.immutable = ty.constraints.immutable.or(immutability::of(&here));
+        ty.constraints.immutable = ty.constraints.immutable.or(immutability::combined(&here));
         ty.constraints.int_or_percent |= percent::is_stated(ty);
         match &mut ty.shape {
             Shape::List(element) | Shape::Map(element) => self.ty(element, Vec::new(), Anchor::Firm),
             Shape::Object(id) => {
-                let one_ofs = one_of::stated(&self.api[*id], &rules, &ty.constraints.junctors);
+                let one_ofs = self.one_ofs.stated(&self.api[*id], &rules, &ty.constraints.junctors);
                 *id = self.object(*id, Demands { freezes, one_ofs, anchor });
             }
             _ => {}
@@ -82,8 +83,12 @@ impl Pass<'_> {
             return *known;
         }
         let (mut object, demands) = (self.api[id].clone(), &key.1);
+        let mut below: HashMap<&str, Vec<Freeze>> = HashMap::new();
+        for (name, freeze) in demands.freezes.iter().filter_map(Freeze::split_first) {
+            below.entry(name).or_default().push(freeze);
+        }
         for property in &mut object.properties {
-            let freezes = demands.freezes.iter().filter_map(|freeze| freeze.below(&property.name)).collect();
+            let freezes = below.remove(property.name.as_str()).unwrap_or_default();
             let anchor = anchor_of(property, demands.anchor);
             self.ty(&mut property.ty, freezes, anchor);
         }
@@ -131,7 +136,7 @@ fn property_called<'a>(object: &'a Object, field: &str) -> Option<&'a Property> 
 
 fn signatures(object: &Object) -> Vec<Signature> {
     let of_node = |ty: &Type| (ty.constraints.immutable.map(|it| it.when), ty.constraints.int_or_percent, ty.object());
-    let of_property = |it: &Property| std::iter::successors(Some(&it.ty), |ty| ty.element()).map(of_node).collect();
+    let of_property = |it: &Property| it.ty.layers().map(of_node).collect();
     object.properties.iter().map(of_property).collect()
 }
 

@@ -60,7 +60,9 @@ impl Fit<'_> {
             }
             (_, Shape::Scalar(_) | Shape::Enum(_)) => {
                 let (rust, implied_format) = scalar_type(ty);
-                (library_scalar(core)? == rust).then_some(())?;
+                if library_scalar(core)? != rust {
+                    return None;
+                }
                 context.implied_format = implied_format;
             }
             _ => return None,
@@ -79,13 +81,14 @@ impl Fit<'_> {
     fn properties(&mut self, id: ObjectId, name: &str, core: &CoreType) -> Option<()> {
         let api = self.api;
         // k8s-openapi keeps no `apiVersion` and `kind` in a type that has `metadata`.
-        (api[id].properties.len() == core.properties.len() && !core.properties.contains_key("metadata"))
-            .then_some(())?;
+        if api[id].properties.len() != core.properties.len() || core.properties.contains_key("metadata") {
+            return None;
+        }
         for property in &api[id].properties {
             let facts = core.properties.get(&property.name)?;
-            let is_same =
-                property.required == facts.required && property.default.as_ref() == controller_gen::default_of(facts);
-            is_same.then_some(())?;
+            if property.required != facts.required || property.default.as_ref() != controller_gen::default_of(facts) {
+                return None;
+            }
             self.path.push(&property.name);
             let given = controller_gen::constraints_of(name, &property.name, facts);
             let more = self.node(&property.ty, &facts.shape, given, reworded(&property.docs, facts.wording)?)?;

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::items::*;
+use super::items::{
+    Body, Enum, Field, INT_OR_STRING, Item, ItemId, Module, QUANTITY, Role, RustType, Struct, TIME, VALUE,
+};
 use super::markers::{self, Context};
 use super::syntax::{Code, flag};
 use super::{comments, core, enums, idents};
@@ -134,18 +136,13 @@ impl<'a> Declarer<'a> {
         let own = enums::values(it);
         let values = self.enums.widest(&it.name, &own).to_vec();
         let identity = Identity::Enum { name: it.name.clone(), docs: ty.docs.clone(), values: values.clone() };
-        let declared = enums::declare(values);
-        let filter = enums::filter(&declared, &own);
         let id = *self.known.entry(identity).or_insert_with(|| {
             let (qualifiers, docs) = (place.owner.to_vec(), comments::summary(&place.property.docs));
-            self.module.add(Item {
-                name: it.name.clone(),
-                qualifiers,
-                docs,
-                markers: Vec::new(),
-                body: Body::Enum(declared),
-            })
+            let body = Body::Enum(enums::declare(values));
+            self.module.add(Item { name: it.name.clone(), qualifiers, docs, markers: Vec::new(), body })
         });
+        let Body::Enum(declared) = &self.module[id].body else { unreachable!("this identity is an enum's") };
+        let filter = enums::filter(declared, &own);
         self.document(id, &ty.docs, place);
         (RustType::Item(id), filter.into_iter().chain(markers::of_node(ty, Context::default())).collect())
     }

@@ -1,6 +1,6 @@
 //! Sets of strings as Rust enums, with one enum for namesakes where one's values are among the other's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
@@ -9,27 +9,36 @@ use super::items::Enum;
 use super::syntax::Code;
 use crate::model::{self, Shape, Type};
 
-/// The lists of values that go by each name.
+/// The lists of values that go by one name.
 #[derive(Default)]
-pub struct Namesakes(HashMap<String, IndexSet<Vec<String>>>);
+struct Lists {
+    all: IndexSet<Vec<String>>,
+    /// For each value, the indexes of the lists that have it.
+    by_value: HashMap<String, Vec<usize>>,
+}
+
+#[derive(Default)]
+pub struct Namesakes(HashMap<String, Lists>);
 
 impl Namesakes {
     pub fn note(&mut self, ty: &Type) {
-        if let Shape::Enum(it) = &ty.shape {
-            self.0.entry(it.name.clone()).or_default().insert(values(it));
+        let Shape::Enum(set) = &ty.shape else { return };
+        let lists = self.0.entry(set.name.clone()).or_default();
+        if let (index, true) = lists.all.insert_full(values(set)) {
+            values(set).into_iter().for_each(|value| lists.by_value.entry(value).or_default().push(index));
         }
     }
 
     /// The longest list of this name that has `own` in it, in the same order.
     pub fn widest<'a>(&'a self, name: &str, own: &'a [String]) -> &'a [String] {
-        let holds_own = |wider: &&Vec<String>| wider.iter().filter(|value| own.contains(value)).eq(own);
-        self.0
-            .get(name)
-            .into_iter()
-            .flatten()
-            .filter(holds_own)
-            .max_by_key(|wider| wider.len())
-            .map_or(own, Vec::as_slice)
+        let Some(lists) = self.0.get(name) else { return own };
+        let with_rarest_value = own.iter().filter_map(|value| lists.by_value.get(value)).min_by_key(|it| it.len());
+        let holds_own = |wider: &&Vec<String>| {
+            let mut rest = wider.iter();
+            own.iter().all(|value| rest.any(|other| other == value))
+        };
+        let candidates = with_rarest_value.into_iter().flatten().map(|index| &lists.all[*index]);
+        candidates.filter(holds_own).max_by_key(|wider| wider.len()).map_or(own, Vec::as_slice)
     }
 }
 
@@ -45,6 +54,7 @@ pub fn declare(values: Vec<String>) -> Enum {
 
 /// `only(..)` or `except(..)`, whichever is shorter, unless every variant is allowed.
 pub fn filter(it: &Enum, allowed: &[String]) -> Option<Code> {
+    let allowed: HashSet<_> = allowed.iter().collect();
     let (kept, refused): (Vec<_>, Vec<_>) = it.variants.iter().partition(|(value, _)| allowed.contains(value));
     let (name, listed) = if refused.len() < kept.len() { ("except", refused) } else { ("only", kept) };
     (!listed.is_empty()).then(|| Code::call(name, listed.iter().map(|(_, variant)| Code::text(variant))))

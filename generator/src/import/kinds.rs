@@ -9,7 +9,7 @@ use super::idents::Scope;
 use super::items::{self, Body, Field, Form, Item, ItemId, Role, RustType, TYPE_META};
 use super::markers::{self, Context};
 use super::syntax::{Code, flag, optional_setting, setting};
-use crate::model::{Kind, Property, Resource, Shape};
+use crate::model::{ENVELOPE, Kind, Property, Resource, Shape};
 
 /// What becomes of a spec that an object need not have. kube's own `spec` is no `Option`.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -24,7 +24,7 @@ pub enum OptionalSpec {
 pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String, optional_spec: OptionalSpec) {
     let (api, resource) = (declarer.api, &kind.resource);
     let properties = kind.root.object().map_or(&[][..], |id| &api[id].properties);
-    let status = properties.iter().find(|it| it.name == "status" && is_struct(it) && !it.required);
+    let status = properties.iter().find(|it| fits_as_status(it));
     let others: Vec<_> = properties.iter().filter(|it| status.is_none() || it.name != "status").collect();
     let (carrier, form) = match others[..] {
         [spec] if fits_as_spec(kind, spec) && (optional_spec == OptionalSpec::Plain || !can_be_missing(spec)) => {
@@ -48,12 +48,21 @@ pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String, optional_spec
 }
 
 fn is_struct(property: &Property) -> bool {
-    matches!(property.ty.shape, Shape::Object(_) | Shape::AnyObject) && !property.ty.optional
+    matches!(property.ty.shape, Shape::Object(_) | Shape::AnyObject)
+}
+
+/// kube's `status` is an `Option` that is left out when it is `None`, so a default would replace a null.
+fn fits_as_status(it: &Property) -> bool {
+    it.name == "status" && is_struct(it) && !it.required && !(it.ty.optional && it.default.is_some())
 }
 
 /// Only a field can be both required and defaulted.
 fn fits_as_spec(kind: &Kind, it: &Property) -> bool {
-    it.name == "spec" && is_struct(it) && !(it.required && it.default.is_some()) && !keeps_unknown(&kind.root)
+    it.name == "spec"
+        && is_struct(it)
+        && !it.ty.optional
+        && !(it.required && it.default.is_some())
+        && !keeps_unknown(&kind.root)
 }
 
 fn can_be_missing(spec: &Property) -> bool {
@@ -67,6 +76,7 @@ fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) 
     let owner = if suffix == "Spec" { kind.to_owned() } else { format!("{kind}{suffix}") };
     let body = Body::Struct(declarer.fields(ty, properties, &[owner], Scope::default()));
     let mut markers = Vec::from_iter(flag("preserve_unknown_fields", matches!(ty.shape, Shape::AnyObject)));
+    markers.extend(markers::nullable(ty));
     markers.extend(markers::of_node(ty, Context::default()));
     markers.extend(property.default.as_ref().map(|default| Code::json(default).named("default")));
     let (name, docs) = (format!("{kind}{suffix}"), property.docs.clone());
@@ -76,7 +86,7 @@ fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) 
 /// The struct whose fields `no_spec` puts beside `metadata`.
 fn root_fields(declarer: &mut Declarer, kind: &Kind, properties: Vec<&Property>, name: &str) -> ItemId {
     let mut scope = Scope::default();
-    for taken_by_kube in ["apiVersion", "kind", "metadata", "status"] {
+    for taken_by_kube in ENVELOPE.into_iter().chain(["status"]) {
         scope.field(taken_by_kube);
     }
     let ident = scope.field("typeMeta");

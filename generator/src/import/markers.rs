@@ -4,7 +4,7 @@ use crdsmith_schemas::{AdditionalProperties, ExternalDocs, JsonType, Rule, Schem
 use serde_json::{Value, json};
 
 use super::syntax::{Code, flag, optional_setting, setting};
-use crate::model::{Bound, Constraints, Scalar, Shape, Type, lay_over};
+use crate::model::{Bound, Constraints, Scalar, Shape, Type, is_blank, lay_over};
 
 /// What the Rust type and the item around it leave for the markers to say, beside the constraints themselves.
 #[derive(Default)]
@@ -156,6 +156,5 @@ fn keywords(ty: &Type, misfits: Schema, description: Option<&str>) -> Option<Cod
         return None;
     }
     rest.int_or_string = ty.is_int_or_string();
-    let rest = json!(rest);
-    (rest != json!({})).then(|| Code::json(&rest).named("keywords"))
+    (!is_blank(&rest)).then(|| Code::json(&json!(rest)).named("keywords"))
 }

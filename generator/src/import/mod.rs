@@ -12,9 +12,12 @@ mod items;
 mod kinds;
 mod markers;
 mod package;
+mod renames;
+mod rustfmt;
 mod source;
 mod spelling;
 mod syntax;
+mod type_names;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -28,6 +31,7 @@ use idents::Scope;
 use items::{Form, ItemId, Module};
 pub use kinds::OptionalSpec;
 pub use package::Package;
+pub use rustfmt::format;
 use spelling::Speller;
 
 /// By their paths inside the crate.
@@ -85,10 +89,12 @@ fn by_group_and_version(crds: &[Crd]) -> BTreeMap<&str, BTreeMap<&str, Vec<Crd>>
 /// A group's module is called by its first label, or by all of them if another group starts the same.
 fn group_modules(groups: Vec<&str>) -> Vec<String> {
     let first_label = |group: &str| group.split('.').next().unwrap_or_default().to_owned();
+    let mut users: HashMap<String, usize> = HashMap::new();
+    groups.iter().for_each(|group| *users.entry(first_label(group)).or_default() += 1);
     let mut scope = Scope::default();
     let module = |group: &&str| {
-        let is_shared = groups.iter().any(|other| other != group && first_label(other) == first_label(group));
-        scope.module(&if is_shared { group.to_string() } else { first_label(group) })
+        let label = first_label(group);
+        scope.module(if users[&label] > 1 { group } else { &label })
     };
     groups.iter().map(module).collect()
 }
@@ -103,7 +109,7 @@ fn version_files(crds: &[Crd], api_version: &str, optional_spec: OptionalSpec, d
     }
     let mut module = declarer.module;
     diagnostics.extend(module.kinds.iter().any(|kind| kind.form == Form::WrappedSpec).then(wrapped_spec));
-    let importable = idents::name_items(&mut module, types);
+    let importable = type_names::name_items(&mut module, types);
     let file = |title: String, items: &IndexSet<ItemId>, kind| {
         let body = source::file(Speller::new(&module, &importable, items), items.iter().copied(), kind);
         format!("//! {title}\n\n{body}")

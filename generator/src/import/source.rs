@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use serde_derive_internals::attr::RenameRule;
-
 use super::idents::Scope;
 use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, Struct};
+use super::renames::{field_rule, field_wire, variant_rule, variant_wire};
 use super::spelling::Speller;
 use super::syntax::{Code, WIDTH, flag, setting};
 use super::{comments, defaults};
@@ -30,19 +29,19 @@ impl Writer<'_> {
     fn item(&mut self, id: ItemId, kind: Option<&Kind>) {
         let module = self.speller.module;
         let item = &module[id];
-        let (mut derives, rename_all) = match &item.body {
+        let (derives_default, rename_all) = match &item.body {
             Body::Struct(it) => {
                 let is_derived = it.has_default && it.fields.iter().all(|field| self.default_function(field).is_none());
-                (Vec::from_iter(is_derived.then_some("Default")), field_rule(&it.fields))
+                (is_derived, field_rule(&it.fields))
             }
-            Body::Enum(it) => (
-                ["Copy", "Eq", "Hash"].into_iter().chain(it.default.is_some().then_some("Default")).collect(),
-                variant_rule(it),
-            ),
-            Body::Newtype(_) => (Vec::new(), None),
+            Body::Enum(it) => (it.default.is_some(), variant_rule(it)),
+            Body::Newtype(_) => (false, None),
         };
-        let is_default_derived = derives.contains(&"Default");
-        derives.extend(["Clone", "Debug", "PartialEq"]);
+        let mut derives = vec!["Clone", "Debug", "PartialEq"];
+        derives.extend(derives_default.then_some("Default"));
+        if matches!(item.body, Body::Enum(_)) {
+            derives.extend(["Copy", "Eq", "Hash"]);
+        }
         derives.extend(["crdsmith::Api", "serde::Deserialize", "serde::Serialize"].map(|it| self.speller.import(it)));
         derives.extend(kind.map(|_| self.speller.import("kube::CustomResource")));
         derives.sort_unstable();
@@ -55,7 +54,7 @@ impl Writer<'_> {
         self.attribute(0, "schemars", description);
         self.markers(0, &item.markers);
         match &item.body {
-            Body::Struct(it) => self.structure(item, it, rename_all, it.has_default && !is_default_derived),
+            Body::Struct(it) => self.structure(item, it, rename_all, it.has_default && !derives_default),
             Body::Enum(it) => self.enumeration(item, it, rename_all),
             Body::Newtype(inner) => {
                 let inner = self.speller.ty(inner);
@@ -94,13 +93,7 @@ impl Writer<'_> {
         }
         self.line(0, "}");
         if implements_default {
-            self.line(0, &format!("\nimpl Default for {} {{\n    fn default() -> Self {{\n        Self {{", item.name));
-            for (field, function) in it.fields.iter().zip(&functions) {
-                let otherwise = if field.omits_none() { "None" } else { "Default::default()" };
-                let value = function.as_ref().map_or(otherwise.to_owned(), |function| format!("{function}()"));
-                self.line(12, &format!("{}: {value},", field.ident));
-            }
-            self.line(0, "        }\n    }\n}");
+            self.default_impl(item, &functions);
         }
         for (field, function) in it.fields.iter().zip(functions) {
             let Some((function, default)) = function.zip(field.default()) else { continue };
@@ -108,6 +101,17 @@ impl Writer<'_> {
             let body = defaults::expression(&mut self.speller, &field.ty, default).layout(4);
             self.line(0, &format!("\nfn {function}() -> {ty} {{\n    {body}\n}}"));
         }
+    }
+
+    /// `functions` give the defaults of the fields that have one.
+    fn default_impl(&mut self, item: &Item, functions: &[Option<String>]) {
+        self.line(0, &format!("\nimpl Default for {} {{\n    fn default() -> Self {{\n        Self {{", item.name));
+        for (field, function) in item.fields().iter().zip(functions) {
+            let otherwise = if field.omits_none() { "None" } else { "Default::default()" };
+            let value = function.as_ref().map_or(otherwise.to_owned(), |function| format!("{function}()"));
+            self.line(12, &format!("{}: {value},", field.ident));
+        }
+        self.line(0, "        }\n    }\n}");
     }
 
     /// The name that suits the function for a field's default, if it needs one.
@@ -155,11 +159,8 @@ impl Writer<'_> {
             if it.default.as_ref() == Some(wire) {
                 self.line(4, "#[default]");
             }
-            self.attribute(
-                4,
-                "serde",
-                (rule(rename_all).apply_to_variant(name) != *wire).then(|| setting("rename", wire)),
-            );
+            let rename = (variant_wire(name, rename_all) != *wire).then(|| setting("rename", wire));
+            self.attribute(4, "serde", rename);
             self.line(4, &format!("{name},"));
         }
         self.line(0, "}");
@@ -199,28 +200,4 @@ impl Writer<'_> {
     fn line(&mut self, indent: usize, line: &str) {
         self.text += &format!("{:indent$}{line}\n", "");
     }
-}
-
-fn rule(name: Option<&str>) -> RenameRule {
-    name.and_then(|name| RenameRule::from_str(name).ok()).unwrap_or(RenameRule::None)
-}
-
-fn field_wire(field: &Field, rename_all: Option<&str>) -> String {
-    rule(rename_all).apply_to_field(field.ident.trim_start_matches("r#"))
-}
-
-/// Kubernetes' camelCase, which fields that are added later will want too, unless another rule saves more renames.
-fn field_rule(fields: &[Field]) -> Option<&'static str> {
-    let renames = |name: &Option<&str>| fields.iter().filter(|it| it.wire() != Some(&field_wire(it, *name))).count();
-    [Some("camelCase"), None, Some("kebab-case"), Some("PascalCase")].into_iter().min_by_key(renames).flatten()
-}
-
-/// The rule that saves the most renames.
-fn variant_rule(it: &Enum) -> Option<&'static str> {
-    const RULES: [&str; 6] =
-        ["lowercase", "UPPERCASE", "camelCase", "snake_case", "kebab-case", "SCREAMING_SNAKE_CASE"];
-    let renames = |name: &Option<&str>| {
-        it.variants.iter().filter(|(wire, variant)| rule(*name).apply_to_variant(variant) != *wire).count()
-    };
-    [None].into_iter().chain(RULES.map(Some)).min_by_key(renames).flatten()
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::idents::last_segment;
 use super::items::{ItemId, Module, RustType, VALUE};
 
 pub struct Speller<'a> {
@@ -73,4 +72,8 @@ impl<'a> Speller<'a> {
         }
         blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n")
     }
+}
+
+pub fn last_segment(path: &str) -> &str {
+    path.rsplit("::").next().unwrap_or(path)
 }

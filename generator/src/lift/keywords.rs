@@ -3,7 +3,7 @@
 use crdsmith_schemas::{AdditionalProperties, Schema};
 use serde_json::{Number, Value, json};
 
-use crate::model::{Bound, Constraints, GatedRule, Shape};
+use crate::model::{Bound, Constraints, GatedRule, Shape, is_blank};
 
 /// All that `schema` says beyond `shape`. `rest` holds keywords that the caller found no place for.
 pub fn constraints(schema: &Schema, shape: &Shape, mut rest: Schema) -> Constraints {
@@ -42,7 +42,7 @@ pub fn constraints(schema: &Schema, shape: &Shape, mut rest: Schema) -> Constrai
         not: schema.not.clone(),
         ..with_unplaced_parts(schema, shape, rest)
     };
-    if json!(rest) != json!({}) {
+    if !is_blank(&rest) {
         constraints.junctors.push(rest);
     }
     constraints

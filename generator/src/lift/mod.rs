@@ -14,7 +14,7 @@ use crdsmith_schemas::{Crd, Schema, Version};
 use heck::ToUpperCamelCase;
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::model::{Api, Kind, Resource, Type};
+use crate::model::{Api, Kind, Resource, Size, Type};
 use crate::{idioms, words};
 use shapes::Lifter;
 
@@ -34,13 +34,13 @@ pub fn add_crds_as_written(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostic
     let mut kinds = Vec::new();
     for crd in crds {
         for version in &crd.spec.versions {
-            match version.root() {
-                Some(root) => kinds.push(Kind {
+            match root_of(crd, version) {
+                Ok(root) => kinds.push(Kind {
                     resource: resource(crd, version),
                     root: lifter.root(root),
                     metadata: root.properties.get("metadata").filter(|it| !it.properties.is_empty()).cloned(),
                 }),
-                None => diagnostics.push(missing_schema(crd, version)),
+                Err(error) => diagnostics.push(error),
             }
         }
     }
@@ -90,11 +90,20 @@ fn resource(crd: &Crd, version: &Version) -> Resource {
     }
 }
 
-fn missing_schema(crd: &Crd, version: &Version) -> Diagnostic {
-    Diagnostic::error("missing-schema", format!("version `{}` has no schema", version.name))
-        .at(version.origin.or(crd.origin))
-        .of_kind(&crd.spec.names.kind)
-        .help("give it a `schema.openAPIV3Schema`")
+fn root_of<'a>(crd: &Crd, version: &'a Version) -> Result<&'a Schema, Diagnostic> {
+    let error = |name, fault: &str| {
+        let message = format!("version `{}` has {fault}", version.name);
+        Diagnostic::error(name, message).at(version.origin.or(crd.origin)).of_kind(&crd.spec.names.kind)
+    };
+    let root = version
+        .root()
+        .ok_or_else(|| error("missing-schema", "no schema").help("give it a `schema.openAPIV3Schema`"))?;
+    match Size::of_schema(root).excess(Size::MAX_OF_SCHEMA) {
+        Some(excess) => {
+            Err(error("schema-too-large", &excess).help("no server can store it: split the kind, or leave it out"))
+        }
+        None => Ok(root),
+    }
 }
 
 #[cfg(test)]

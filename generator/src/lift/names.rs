@@ -17,6 +17,13 @@ const VAGUE: &[&str] = &[
     "To", "Type", "Url", "Value", "Version",
 ];
 
+/// What follows a type's name at the start of its comment in Go.
+#[rustfmt::skip]
+const VERBS: &[&str] = &[
+    "are", "configures", "contains", "defines", "describes", "has", "holds", "identifies", "is", "provides",
+    "represents", "specifies",
+];
+
 /// The outermost type of a schema.
 pub struct Root<'a> {
     pub ty: &'a mut Type,
@@ -128,20 +135,6 @@ fn is_vague(name: &str) -> bool {
 
 /// By Go's convention, the description of a type starts with its name: "HostAlias holds the mapping…".
 fn named_in(description: &str) -> Option<String> {
-    const VERBS: [&str; 12] = [
-        "is",
-        "are",
-        "configures",
-        "contains",
-        "defines",
-        "describes",
-        "has",
-        "holds",
-        "identifies",
-        "provides",
-        "represents",
-        "specifies",
-    ];
     let mut text = description.split_whitespace().skip_while(|word| matches!(*word, "A" | "An"));
     let (name, verb) = (text.next()?, text.next()?);
     let is_name = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.bytes().all(|b| b.is_ascii_alphanumeric());

@@ -10,11 +10,9 @@ use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
 use serde_json::{Value, json};
 
 use super::keywords;
-use crate::model::ObjectId;
-use crate::model::{Api, Choice, Enum, Float, Integer, Object, Property, QUANTITY_PATTERN, Scalar, Shape, Type};
-
-/// The properties of a kind that the server describes itself.
-const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+use crate::model::{
+    Api, Choice, ENVELOPE, Enum, Float, Integer, Object, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type,
+};
 
 pub struct Lifter<'a> {
     api: &'a mut Api,
@@ -94,7 +92,7 @@ impl<'a> Lifter<'a> {
 
 fn string(schema: &Schema) -> Shape {
     if let Some(choices) = schema.values.as_deref().and_then(choices) {
-        return Shape::Enum(Enum { name: String::new(), choices, open: false });
+        return Shape::Enum(Enum { name: String::new(), choices, open: false, origin: schema.origin });
     }
     Shape::Scalar(match schema.format.as_deref() {
         Some("date-time" | "datetime") => Scalar::Timestamp,

@@ -1,6 +1,7 @@
 //! The CEL rules that we write are tried: one that the server would refuse gives way to its fallback.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use crdsmith_schemas::{AdditionalProperties, Finding, Origin, Release, Rule, Schema, cel};
 
@@ -51,33 +52,45 @@ impl Lowering<'_> {
     pub(super) fn settle(&mut self, root: &mut Schema) {
         if self.release < RULES_SINCE {
             let reason = format!("Kubernetes {} has no CEL rules", self.release);
-            (0..self.attempts.len()).for_each(|index| self.fall_back(root, index, &reason));
+            self.fall_back(root, (0..self.attempts.len()).map(|index| (index, reason.as_str())).collect());
         }
         while self.attempts.iter().any(|attempt| attempt.fallback.is_some()) {
             let errors = cel::check(root, self.release).into_iter().filter(Finding::is_error);
             let (total, single): (Vec<_>, Vec<_>) = errors.partition(|error| error.name == TOTAL_COST);
-            let mut refused: Vec<_> = single.iter().filter_map(|it| Some((self.index_of(it.origin)?, it))).collect();
-            if let (true, Some(total)) = (refused.is_empty(), total.first()) {
-                refused = self.dearest().into_iter().map(|index| (index, total)).collect();
+            let mut refused: Vec<_> =
+                single.iter().filter_map(|it| Some((self.index_of(it.origin)?, it.message.as_str()))).collect();
+            if refused.is_empty()
+                && let Some(total) = total.first()
+            {
+                refused = self.costliest().into_iter().map(|index| (index, total.message.as_str())).collect();
             }
-            refused.iter().for_each(|(index, error)| self.fall_back(root, *index, &error.message));
-            if refused.is_empty() || total.is_empty() {
+            let is_settled = refused.is_empty() || total.is_empty();
+            self.fall_back(root, refused);
+            if is_settled {
                 break;
             }
         }
-        for (index, attempt) in self.attempts.iter().enumerate() {
-            let Some(node) = descend(root, &attempt.path) else { continue };
-            let own = node.rules.iter_mut().filter(|rule| rule.origin == label(index));
-            own.for_each(|rule| rule.origin = attempt.origin);
+        self.edit_rules(root, |rule, attempt| {
+            rule.origin = attempt.origin;
+            true
+        });
+    }
+
+    /// Lets `keep` change or drop each rule that belongs to an attempt.
+    fn edit_rules(&self, root: &mut Schema, keep: impl Fn(&mut Rule, &Attempt<'_>) -> bool) {
+        for path in self.attempts.iter().map(|attempt| &attempt.path).collect::<HashSet<_>>() {
+            let Some(node) = descend(root, path) else { continue };
+            node.rules.retain_mut(|rule| self.index_of(rule.origin).is_none_or(|at| keep(rule, &self.attempts[at])));
         }
     }
 
+    /// The attempt that has this [`label`].
     fn index_of(&self, origin: Origin) -> Option<usize> {
         Some((u32::MAX - origin.source) as usize).filter(|index| *index < self.attempts.len())
     }
 
     /// The half of the rules that can be spared which lie in the most lists and maps, since those multiply a cost.
-    fn dearest(&self) -> Vec<usize> {
+    fn costliest(&self) -> Vec<usize> {
         let can_be_spared = |it: &Attempt<'_>| matches!(it.fallback, Some(Fallback::Junctor(_) | Fallback::Warn(_)));
         let mut spare: Vec<_> = (0..self.attempts.len()).filter(|at| can_be_spared(&self.attempts[*at])).collect();
         spare.sort_by_key(|index| {
@@ -90,24 +103,30 @@ impl Lowering<'_> {
         spare
     }
 
-    fn fall_back(&mut self, root: &mut Schema, index: usize, reason: &str) {
-        let attempt = &mut self.attempts[index];
-        let (Some(fallback), Some(node)) = (attempt.fallback.take(), descend(root, &attempt.path)) else { return };
-        node.rules.retain(|rule| rule.origin != label(index));
-        let path = dotted(&attempt.path);
-        match fallback {
-            Fallback::Junctor(junctor) => add_junctor(node, *junctor),
-            Fallback::Warn(warning) => self.report(warning),
-            Fallback::Fail(error) => self.report(error.on_path(path).help(format!("the server would say: {reason}"))),
+    /// Replaces the rules of attempts, given by their indexes and the server's reasons, with their fallbacks.
+    fn fall_back(&mut self, root: &mut Schema, refused: Vec<(usize, &str)>) {
+        for (index, reason) in refused {
+            let attempt = &mut self.attempts[index];
+            let (Some(fallback), Some(node)) = (attempt.fallback.take(), descend(root, &attempt.path)) else {
+                continue;
+            };
+            match fallback {
+                Fallback::Junctor(junctor) => add_junctor(node, *junctor),
+                Fallback::Warn(warning) => self.report(warning),
+                Fallback::Fail(error) => {
+                    let error = error.on_path(dotted(&attempt.path));
+                    self.report(error.help(format!("the server would say: {reason}")));
+                }
+            }
         }
+        self.edit_rules(root, |_, attempt| attempt.fallback.is_some());
     }
 }
 
 /// No junctor may have a property called `metadata`, so that member is tested with `required`, which a null passes.
 pub(super) fn add_junctor(node: &mut Schema, junctor: Schema) {
     fn requires_metadata(node: &Schema) -> bool {
-        let mut below = node.all_of.iter().chain(&node.any_of).chain(&node.one_of).chain(node.not.as_deref());
-        node.required.iter().any(|name| name == "metadata") || below.any(requires_metadata)
+        node.required.iter().any(|name| name == "metadata") || node.alternatives().any(requires_metadata)
     }
     if let Some(metadata) = node.properties.get_mut("metadata").filter(|_| requires_metadata(&junctor)) {
         metadata.nullable = false;

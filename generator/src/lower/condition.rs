@@ -91,12 +91,10 @@ impl Condition {
             Self::Tag { tag, values, among } => {
                 let listed =
                     Schema { values: Some(values.iter().map(|it| it.as_str().into()).collect()), ..Schema::default() };
-                let test = if *among {
-                    listed
-                } else if values.is_empty() {
-                    Schema::default()
-                } else {
-                    not(listed)
+                let test = match among {
+                    true => listed,
+                    false if values.is_empty() => Schema::default(),
+                    false => not(listed),
                 };
                 Schema { required: vec![tag.name.clone()], ..at(tag, test) }
             }

@@ -4,18 +4,22 @@ use std::collections::BTreeSet;
 
 use crdsmith_schemas::suggest::closest;
 
-use crate::config::Config;
+use crate::config::{Config, DEFAULT_SET};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Api;
 
-/// Reports the gates that no feature set turns on, and those that a set turns on in vain.
+/// Reports the gates that no feature set turns on, those that a set turns on in vain, and more sets than can be held.
 pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
+    let other_sets = config.feature_sets.keys().filter(|set| *set != DEFAULT_SET).count();
+    diagnostics.extend(api.check_total_size(1 + other_sets).err());
+
     let used = api.gates();
     let used_names: BTreeSet<_> = used.iter().map(|gate| gate.name.as_str()).collect();
     let listed = config.feature_sets.iter().flat_map(|(set, gates)| gates.iter().map(move |gate| (gate.as_str(), set)));
     let (known, unused): (Vec<_>, Vec<_>) = listed.partition(|(gate, _)| used_names.contains(gate));
+    let known: BTreeSet<_> = known.into_iter().map(|(gate, _)| gate).collect();
     let mut misspelt = BTreeSet::new();
-    for gate in used.iter().filter(|gate| known.iter().all(|(name, _)| *name != gate.name)) {
+    for gate in used.iter().filter(|gate| !known.contains(gate.name.as_str())) {
         let message = format!("no feature set turns on the gate `{}`, so what it guards is in no CRD", gate.name);
         let diagnostic = match closest(&gate.name, unused.iter().map(|(name, _)| *name)) {
             Some(twin) => {
@@ -23,7 +27,7 @@ pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
                 Diagnostic::error("unknown-gate", message).help(format!("crdsmith.toml has `{twin}`: spell both alike"))
             }
             None => Diagnostic::warning("gate-in-no-set", message)
-                .suggest(&gate.name, known.iter().map(|(name, _)| *name))
+                .suggest(&gate.name, known.iter().copied())
                 .help(format!("under [feature-sets] in crdsmith.toml, write `Preview = [{:?}]`", gate.name)),
         };
         diagnostics.push(diagnostic.at(gate.origin));

@@ -14,6 +14,7 @@ const OPTIONALS_SINCE: Release = Release(29);
 /// So may they have `reason` and `fieldPath`.
 const FIELD_PATHS_SINCE: Release = Release(28);
 
+/// An immutable value that has no rule yet.
 pub(super) struct Frozen<'a> {
     path: Vec<Step<'a>>,
     when: Immutability,
@@ -25,50 +26,53 @@ impl<'a> Lowering<'a> {
     pub(super) fn freeze(&mut self, node: &mut Schema, ty: &Type, place: Place<'a>, first: usize) {
         let belongs_here = |frozen: &mut Frozen<'_>| place.always_there || frozen.when == Immutability::WhileSet;
         let mut here: Vec<_> = self.frozen.extract_if(first.., belongs_here).collect();
-        match (self.frozen(node, ty, place), self.path.last()) {
+        match (self.own_frozen(node, ty, place), self.path.last()) {
             (Some(own), Some(Step::Property(_))) => self.frozen.push(own),
             (own, _) => here.extend(own),
         }
         for frozen in here {
             let refusal = refusal(&frozen, "its rule is more than the server can run")
                 .help("bound the lists and maps around it with `max_items` and `max_properties`");
-            let rule = self.rule(&frozen);
+            let rule = self.immutability_rule(&frozen);
             self.attempt(node, vec![rule], frozen.origin, Fallback::Fail(refusal));
         }
     }
 
-    fn frozen(&self, node: &Schema, ty: &Type, place: Place<'a>) -> Option<Frozen<'a>> {
-        let immutable = ty.constraints.immutable.filter(|immutable| !immutable.stated)?;
+    /// The node at hand, if it is immutable and needs a rule. Reports it if no rule can say so.
+    fn own_frozen(&self, node: &Schema, ty: &Type, place: Place<'a>) -> Option<Frozen<'a>> {
+        let immutable = ty.constraints.immutable.filter(|immutable| !immutable.stated && !place.in_immutable)?;
         // A status starts empty, and is filled in later.
         let in_status = self.path.first() == Some(&Step::Property("status"));
         let when = if in_status { Immutability::WhileSet } else { immutable.when };
         let frozen = Frozen { path: self.path.clone(), when, origin: immutable.origin.or(ty.origin) };
         let mut names = self.path.iter().rev().map_while(property_name);
-        let refusal = match () {
-            () if place.in_immutable => return None,
-            () if place.in_unkeyed_list => {
-                refusal(&frozen, "it is in a list without keys, so the server cannot tell which old item is its own")
-                    .help("give the list `list_keys(..)`, or make the whole list immutable")
-            }
-            () if matches!(ty.innermost().shape, Shape::AnyValue) => {
-                refusal(&frozen, "rules cannot see a value of any type")
-                    .help("give it a type, such as `serde_json::Map`, or make the struct around it immutable")
-            }
-            () if names.any(|name| cel::escape(name).is_none()) => refusal(&frozen, "rules cannot name it")
-                .help("rename the field, or make the struct around it immutable"),
-            () if has_incomparable_set(node) => {
-                refusal(&frozen, "the server finds no set of times, floats or objects equal to itself")
-                    .help("give the set `list_type = \"atomic\"`")
-            }
-            () => return Some(frozen),
+        let (reason, help) = if place.in_unkeyed_list {
+            (
+                "it is in a list without keys, so the server cannot tell which old item is its own",
+                "give the list `list_keys(..)`, or make the whole list immutable",
+            )
+        } else if matches!(ty.innermost().shape, Shape::AnyValue) {
+            (
+                "rules cannot see a value of any type",
+                "give it a type, such as `serde_json::Map`, or make the struct around it immutable",
+            )
+        } else if names.any(|name| cel::escape(name).is_none()) {
+            ("rules cannot name it", "rename the field, or make the struct around it immutable")
+        } else if has_incomparable_set(node) {
+            (
+                "the server finds no set of times, floats or objects equal to itself",
+                "give the set `list_type = \"atomic\"`",
+            )
+        } else {
+            return Some(frozen);
         };
-        self.report(refusal.on_path(self.here()));
+        self.report(refusal(&frozen, reason).help(help).on_path(self.here()));
         None
     }
 
     /// The rule on the node at hand. Without the list brackets, the server would price a comparison by the largest
     /// value that there could be.
-    fn rule(&self, frozen: &Frozen<'_>) -> Rule {
+    fn immutability_rule(&self, frozen: &Frozen<'_>) -> Rule {
         let names: Vec<_> = frozen.path[self.path.len()..].iter().filter_map(property_name).collect();
         let optional = |start: &str| {
             names.iter().fold(start.to_owned(), |path, name| path + &select("", name).replacen('.', ".?", 1))
@@ -124,9 +128,8 @@ fn has_incomparable_set(node: &Schema) -> bool {
         Some(JsonType::Array | JsonType::Number | JsonType::Object) => true,
         Some(JsonType::Boolean | JsonType::Integer) | None => false,
     };
-    let mut below = node.properties.values().chain(node.items.as_deref()).chain(node.map_values());
     (node.list_type == Some(ListType::Set) && node.items.as_deref().is_some_and(is_converted))
-        || below.any(has_incomparable_set)
+        || node.children().any(has_incomparable_set)
 }
 
 fn property_name<'a>(step: &Step<'a>) -> Option<&'a str> {

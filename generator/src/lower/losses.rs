@@ -3,6 +3,7 @@
 use crdsmith_schemas::{Crd, Schema};
 
 use crate::diagnostics::Diagnostic;
+use crate::words::listed;
 
 /// Fields that a warning names before it only counts them.
 const NAMED: usize = 20;
@@ -25,7 +26,7 @@ pub(super) fn warnings(crd: &Crd) -> Vec<Diagnostic> {
             (written.retyped, "of another type in each".into()),
         ];
         let findings = findings.into_iter().filter(|(paths, _)| !paths.is_empty());
-        let findings: Vec<_> = findings.map(|(paths, fate)| format!("{fate}: {}", list(&paths))).collect();
+        let findings: Vec<_> = findings.map(|(paths, fate)| format!("{fate}: {}", listed(&paths, NAMED))).collect();
         let kind = &crd.spec.names.kind;
         let message =
             format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {}", findings.join("; "));
@@ -62,7 +63,7 @@ impl Losses {
         }
         for (name, child) in &from.properties {
             let path = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
-            match to.properties.get(name).or(to.map_values()) {
+            match to.field(name) {
                 Some(namesake) => self.compare(child, namesake, &path),
                 None if to.preserve_unknown_fields => {}
                 None => self.pruned.push(path),
@@ -72,16 +73,9 @@ impl Losses {
         if has_any_keys(from) && !has_any_keys(to) {
             self.pruned.push(format!("{path}[*]"));
         }
-        for (from, to) in
-            from.items.as_deref().zip(to.items.as_deref()).into_iter().chain(from.map_values().zip(to.map_values()))
-        {
+        let items = from.items.as_deref().zip(to.items.as_deref());
+        for (from, to) in items.into_iter().chain(from.map_values().zip(to.map_values())) {
             self.compare(from, to, &format!("{path}[*]"));
         }
     }
-}
-
-fn list(paths: &[String]) -> String {
-    let named: Vec<_> = paths.iter().take(NAMED).map(|path| format!("`{path}`")).collect();
-    let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
-    named.join(", ") + &more
 }

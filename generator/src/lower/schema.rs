@@ -1,12 +1,11 @@
 //! One version's schema, with every type spelt out where it is used.
 
-use std::fmt::Write;
-
 use crdsmith_schemas::{AdditionalProperties, Format, JsonType, ListType, Release, Schema};
 
 use super::attempts::Attempt;
 use super::description;
 use super::immutable::Frozen;
+use crate::controller_gen::integer_or_string;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Api, Immutability, Kind, Object, Property, Shape, Type, lay_over};
 
@@ -44,7 +43,7 @@ pub(super) struct Lowering<'a> {
     pub frozen: Vec<Frozen<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub(super) enum Step<'a> {
     Property(&'a str),
     Item,
@@ -100,8 +99,7 @@ impl<'a> Lowering<'a> {
             Shape::Scalar(_) | Shape::Enum(_) | Shape::AnyValue | Shape::AnyObject => {}
         }
         if node.int_or_string && !ty.constraints.exact && !states_int_or_string(&ty.constraints.junctors) {
-            let of = |ty| Schema { ty: Some(ty), ..Schema::default() };
-            node.any_of = vec![of(JsonType::Integer), of(JsonType::String)];
+            node.any_of = integer_or_string().any_of;
         }
         ty.junctors().into_iter().for_each(|junctor| lay_over(&mut node, junctor));
         if let Some(rule) = &ty.constraints.key_rule {
@@ -172,15 +170,11 @@ impl<'a> Lowering<'a> {
 }
 
 pub(super) fn dotted(path: &[Step<'_>]) -> String {
-    let mut text = String::new();
-    for step in path {
-        match step {
-            Step::Property(name) => write!(text, "{}{name}", if text.is_empty() { "" } else { "." }),
-            Step::Item | Step::Value => write!(text, "[*]"),
-        }
-        .expect("a string takes any text");
-    }
-    text
+    path.iter().fold(String::new(), |text, step| match step {
+        Step::Property(name) if text.is_empty() => text + name,
+        Step::Property(name) => text + "." + name,
+        Step::Item | Step::Value => text + "[*]",
+    })
 }
 
 /// The server's check of types lets any list pass for a string that has a format. A length says nothing of a list, so

@@ -1,4 +1,7 @@
+//! What is demanded of a value, and how the demands of a type and of its use add up.
+
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use crdsmith_schemas::{ExternalDocs, KeywordOrigins, ListType, MapType, Origin, Schema};
 use serde_json::{Number, Value};
@@ -93,8 +96,8 @@ impl Bound {
         Self { value: value.into(), exclusive: false }
     }
 
-    /// Whether it lets fewer numbers through than `other`. `inward` is the side that the allowed numbers are on.
-    fn is_tighter(&self, other: &Self, inward: Ordering) -> bool {
+    /// Whether it lets no number through that `other` keeps out. `inward` is the side that the allowed numbers are on.
+    pub fn is_within(&self, other: &Self, inward: Ordering) -> bool {
         match compare_numbers(&self.value, &other.value) {
             Ordering::Equal => self.exclusive || !other.exclusive,
             ordering => ordering == inward,
@@ -103,7 +106,7 @@ impl Bound {
 }
 
 /// Exact for integers, which a float would round from 2^53 on.
-pub fn compare_numbers(left: &Number, right: &Number) -> Ordering {
+fn compare_numbers(left: &Number, right: &Number) -> Ordering {
     match (left.as_i128(), right.as_i128()) {
         (Some(left), Some(right)) => left.cmp(&right),
         _ => left.as_f64().partial_cmp(&right.as_f64()).unwrap_or(Ordering::Equal),
@@ -119,22 +122,9 @@ impl Constraints {
     /// The demands of both. Where both cannot hold, as with a format or a list type, `outer` wins.
     #[must_use]
     pub fn merged(mut self, outer: &Self) -> Self {
+        self.tighten_bounds(outer);
+        self.add_rules(&outer.rules);
         let outer = outer.clone();
-        let inner_origins = self.origins.clone();
-        self.origins.extend(outer.origins);
-        let inner_won = [
-            ("minimum", tighten(&mut self.minimum, outer.minimum, |new, old| new.is_tighter(old, Ordering::Greater))),
-            ("maximum", tighten(&mut self.maximum, outer.maximum, |new, old| new.is_tighter(old, Ordering::Less))),
-            ("minLength", tighten(&mut self.min_length, outer.min_length, u64::ge)),
-            ("maxLength", tighten(&mut self.max_length, outer.max_length, u64::le)),
-            ("minItems", tighten(&mut self.min_items, outer.min_items, u64::ge)),
-            ("maxItems", tighten(&mut self.max_items, outer.max_items, u64::le)),
-            ("minProperties", tighten(&mut self.min_properties, outer.min_properties, u64::ge)),
-            ("maxProperties", tighten(&mut self.max_properties, outer.max_properties, u64::le)),
-        ];
-        let kept = inner_won.into_iter().filter(|(_, won)| *won);
-        self.origins.extend(kept.filter_map(|(keyword, _)| Some((keyword, *inner_origins.get(keyword)?))));
-
         self.values = match (self.values, outer.values) {
             (Some(inner), Some(outer)) => Some(outer.into_iter().filter(|value| inner.contains(value)).collect()),
             (inner, outer) => outer.or(inner),
@@ -148,11 +138,6 @@ impl Constraints {
         for pattern in outer.patterns {
             if !self.patterns.contains(&pattern) {
                 self.patterns.push(pattern);
-            }
-        }
-        for rule in outer.rules {
-            if !self.rules.iter().any(|known| known.repeats(&rule)) {
-                self.rules.push(rule);
             }
         }
         self.junctors.extend(outer.junctors);
@@ -180,12 +165,45 @@ impl Constraints {
             ..self
         }
     }
+
+    /// Keeps the tighter of each pair of bounds, and with it the place where it was written.
+    fn tighten_bounds(&mut self, outer: &Self) {
+        let (minimum, maximum) = (outer.minimum.clone(), outer.maximum.clone());
+        let inner_stayed = [
+            ("minimum", tighten(&mut self.minimum, minimum, |new, old| new.is_within(old, Ordering::Greater))),
+            ("maximum", tighten(&mut self.maximum, maximum, |new, old| new.is_within(old, Ordering::Less))),
+            ("minLength", tighten(&mut self.min_length, outer.min_length, u64::ge)),
+            ("maxLength", tighten(&mut self.max_length, outer.max_length, u64::le)),
+            ("minItems", tighten(&mut self.min_items, outer.min_items, u64::ge)),
+            ("maxItems", tighten(&mut self.max_items, outer.max_items, u64::le)),
+            ("minProperties", tighten(&mut self.min_properties, outer.min_properties, u64::ge)),
+            ("maxProperties", tighten(&mut self.max_properties, outer.max_properties, u64::le)),
+        ];
+        for (&keyword, &origin) in &outer.origins {
+            if !(inner_stayed.contains(&(keyword, true)) && self.origins.contains_key(keyword)) {
+                self.origins.insert(keyword, origin);
+            }
+        }
+    }
+
+    /// Adds the rules that are not here already, as one is that was reached by another way.
+    fn add_rules<'a>(&mut self, rules: &'a [GatedRule]) {
+        if rules.is_empty() {
+            return;
+        }
+        let origins: BTreeSet<_> = rules.iter().map(|gated| gated.rule.origin).collect();
+        let rivals = self.rules.iter().filter(|gated| origins.contains(&gated.rule.origin));
+        let mut seen: BTreeSet<_> = rivals.filter_map(GatedRule::identity).collect();
+        let is_new = |gated: &&'a GatedRule| gated.identity().is_none_or(|identity| seen.insert(identity));
+        let new: Vec<_> = rules.iter().filter(is_new).cloned().collect();
+        self.rules.extend(new);
+    }
 }
 
 impl GatedRule {
-    /// Whether both are one written rule, reached by two ways.
-    pub fn repeats(&self, other: &Self) -> bool {
-        self.rule.origin.is_known() && self.rule.origin == other.rule.origin && self.rule.rule == other.rule.rule
+    /// Equal for the copies of one written rule. `None` if it is not known where it was written.
+    pub fn identity(&self) -> Option<(Origin, &str)> {
+        self.rule.origin.is_known().then_some((self.rule.origin, &self.rule.rule))
     }
 }
 

@@ -67,14 +67,15 @@ impl Gates<'_> {
 
     fn filter_object(&self, object: &mut Object) {
         let Object { properties, unions, .. } = object;
-        let gone: Vec<_> = properties.extract_if(.., |property| !self.admit(property.gate.as_ref())).collect();
+        let gone = properties.extract_if(.., |property| !self.admit(property.gate.as_ref()));
+        let gone: BTreeSet<_> = gone.map(|property| property.name).collect();
         for property in properties {
             self.filter_type(&mut property.ty);
             if let Some(default) = &mut property.default {
                 self.filter_value(default, &property.ty);
             }
         }
-        self.filter_unions(unions, &|name| gone.iter().all(|property| property.name != *name));
+        self.filter_unions(unions, &|name| !gone.contains(name));
     }
 
     fn filter_unions(&self, unions: &mut Vec<Union>, remains: &dyn Fn(&String) -> bool) {

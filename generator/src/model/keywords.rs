@@ -1,6 +1,7 @@
 //! What a type says of its own node in a schema, without the nodes below it.
 
 use crdsmith_schemas::{JsonType, ListType, Schema};
+use serde_json::json;
 
 use super::{Bound, Constraints, PERCENT_PATTERN, Scalar, Shape, Type};
 
@@ -86,6 +87,11 @@ impl Type {
             _ => self.constraints.junctors.clone(),
         }
     }
+}
+
+/// Whether a node has no keyword at all.
+pub fn is_blank(node: &Schema) -> bool {
+    json!(node) == json!({})
 }
 
 /// Adds keywords to a node. Junctors, rules and `required` hold beside the node's own; all else replaces them.

@@ -4,6 +4,9 @@ use crdsmith_schemas::{Column, KeywordOrigins, Names, Origin, Schema, Scope, Sel
 
 use super::{TerraformOptions, Type};
 
+/// The properties that every resource has, and that the server describes itself.
+pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
 /// One version of a kind.
 #[derive(Clone, Debug)]
 pub struct Kind {

@@ -12,16 +12,18 @@ mod kind;
 mod narrow;
 mod object;
 mod scalar;
+mod size;
 mod ty;
 
 use std::ops::{Index, IndexMut};
 
 pub use constraints::*;
 pub use implied::{PERCENT_PATTERN, QUANTITY_PATTERN};
-pub use keywords::lay_over;
+pub use keywords::{is_blank, lay_over};
 pub use kind::*;
 pub use object::*;
 pub use scalar::*;
+pub use size::{Measurer, Size};
 pub use ty::*;
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,11 @@ impl Api {
     pub fn add(&mut self, object: Object) -> ObjectId {
         self.objects.push(object);
         ObjectId(self.objects.len() - 1)
+    }
+
+    /// In the order in which they were added.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
     }
 
     pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {

@@ -59,7 +59,7 @@ impl Property {
     pub fn is_nullable(&self) -> bool {
         let Type { optional, constraints, .. } = &self.ty;
         let must_keep = self.required || self.default.is_some() || constraints.keeps_null;
-        constraints.nullable.unwrap_or_else(|| *optional && (must_keep || self.ty.allowed_values().is_none()))
+        constraints.nullable.unwrap_or(*optional && (must_keep || !self.ty.lists_its_values()))
     }
 }
 
@@ -108,7 +108,7 @@ pub enum Demand {
     Untagged { cases: Vec<Case> },
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Count {
     ExactlyOne,
     AtMostOne,

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crdsmith_schemas::Origin;
 use serde_json::Value;
 
@@ -39,6 +41,16 @@ pub struct Enum {
     pub choices: Vec<Choice>,
     /// Other strings are allowed too, as under `#[serde(other)]`.
     pub open: bool,
+    /// Where the set is declared.
+    pub origin: Origin,
+}
+
+impl Enum {
+    /// Takes out the choices that are not among `values`.
+    pub fn keep_only(&mut self, values: &[Value]) {
+        let kept: HashSet<_> = values.iter().filter_map(Value::as_str).collect();
+        self.choices.retain(|choice| kept.contains(choice.value.as_str()));
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +72,11 @@ impl Type {
             Shape::List(element) | Shape::Map(element) => Some(element),
             _ => None,
         }
+    }
+
+    /// This type, its element, the element of that, and so on.
+    pub fn layers(&self) -> impl Iterator<Item = &Type> {
+        std::iter::successors(Some(self), |ty| ty.element())
     }
 
     /// What is inside all lists and maps.
@@ -87,6 +104,11 @@ impl Type {
             Shape::Object(id) => Some(id),
             _ => None,
         }
+    }
+
+    /// Whether there are [`Self::allowed_values`].
+    pub fn lists_its_values(&self) -> bool {
+        matches!(self.shape, Shape::Enum(Enum { open: false, .. })) || self.constraints.values.is_some()
     }
 
     /// The only values that this use allows, if it has such a list.

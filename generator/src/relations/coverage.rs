@@ -1,15 +1,13 @@
 //! Paths into the old version of a type, and the fields there that a conversion leaves unaccounted for.
 
+use std::collections::{HashMap, HashSet};
+
 use super::types::{item_in, rust_name, serialized, wire_name};
-use crate::declared::{Declarations, Field, Item, Name, Wire};
+use crate::declared::{Declarations, Field, Item, ItemId, Name};
 use crate::diagnostics::Diagnostic;
 
 /// The fields that lead to a value, from the outermost.
 pub type Path<'a> = Vec<&'a Field>;
-
-pub fn starts_with(path: &[&Field], prefix: &[&Field]) -> bool {
-    path.len() >= prefix.len() && path.iter().zip(prefix).all(|(one, other)| std::ptr::eq(*one, *other))
-}
 
 /// Follows dotted wire names through structs, options and boxes. A Rust name alone is a path too.
 pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) -> Result<Path<'a>, Diagnostic> {
@@ -29,7 +27,7 @@ pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) 
                     .help("carry the whole of it, or move the part in a function given as `with`")
             })?,
         };
-        let properties = properties(declarations, owner, &[]);
+        let properties = properties(declarations, owner, &[], &mut HashSet::new());
         let names = || properties.iter().map(|(name, _)| *name);
         let (_, fields) = properties.iter().find(|(name, _)| *name == step).ok_or_else(|| {
             error(format!("`{}` has no field `{step}`", owner.name))
@@ -42,29 +40,40 @@ pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) 
 }
 
 /// The wire names of a struct's fields, also of flattened ones, with the paths to them.
-fn properties<'a>(declarations: &'a Declarations, item: &'a Item, through: &[&'a Field]) -> Vec<(&'a str, Path<'a>)> {
-    let is_new = |field: &&Field| !through.iter().any(|outer| std::ptr::eq(*outer, *field));
-    let paths = serialized(item).filter(is_new).flat_map(|field| {
+///
+/// A struct that is flattened again has no new names, and could be so without end.
+fn properties<'a>(
+    declarations: &'a Declarations,
+    item: &'a Item,
+    through: &[&'a Field],
+    flattened: &mut HashSet<ItemId>,
+) -> Vec<(&'a str, Path<'a>)> {
+    let paths = serialized(item).flat_map(|field| {
         let path = [through, &[field]].concat();
         match (wire_name(field), item_in(&field.ty)) {
             (Some(name), _) => vec![(name, path)],
-            (None, Some(id)) if field.wire == Wire::Flattened => properties(declarations, &declarations[id], &path),
+            (None, Some(id)) if flattened.insert(id) => properties(declarations, &declarations[id], &path, flattened),
             _ => Vec::new(),
         }
     });
     paths.collect()
 }
 
-/// The outermost fields below `prefix` that no path in `accounted` ends at or goes through.
+/// The outermost fields below `prefix` that no path in `accounted` ends at or goes through. Those all start
+/// with `prefix`.
 pub fn unaccounted<'a>(
     declarations: &'a Declarations,
     item: &'a Item,
     prefix: &[&'a Field],
     accounted: &[&Path<'a>],
 ) -> Vec<Path<'a>> {
+    let mut by_field: HashMap<*const Field, Vec<&Path<'a>>> = HashMap::new();
+    for &path in accounted.iter().filter(|path| path.len() > prefix.len()) {
+        by_field.entry(path[prefix.len()]).or_default().push(path);
+    }
     let paths = serialized(item).flat_map(|field| {
         let path = [prefix, &[field]].concat();
-        let below: Vec<_> = accounted.iter().copied().filter(|other| starts_with(other, &path)).collect();
+        let below = by_field.remove(&std::ptr::from_ref(field)).unwrap_or_default();
         match item_in(&field.ty) {
             _ if below.iter().any(|other| other.len() == path.len()) => Vec::new(),
             Some(id) if !below.is_empty() => unaccounted(declarations, &declarations[id], &path, &below),

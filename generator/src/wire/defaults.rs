@@ -7,7 +7,7 @@ use crate::diagnostics::Diagnostic;
 use crate::model::{Gate, Property, Scalar, Shape, Type};
 
 impl Wiring<'_> {
-    pub(super) fn check_default(&self, property: &mut Property) -> Outcome<()> {
+    pub(super) fn check_default(&mut self, property: &mut Property) -> Outcome<()> {
         let Some(default) = &property.default else { return Ok(()) };
         let (name, origin) = (&property.name, property.ty.constraints.origin_of("default", property.origin));
         let mut leaves = Vec::new();
@@ -29,7 +29,7 @@ impl Wiring<'_> {
         if leaves.iter().any(|leaf| *leaf.value == "" && cannot_be_empty(leaf.ty)) {
             let message = format!("the default of `{name}` has an empty quantity, so the CRD gives no default");
             let help = "the server refuses the empty quantity if the program writes it back: default to a real one";
-            self.diagnostics.push(Diagnostic::warning("empty-quantity-default", message).at(origin).help(help));
+            self.warnings.push(Diagnostic::warning("empty-quantity-default", message).at(origin).help(help));
             property.default = None;
         }
         Ok(())

@@ -4,14 +4,14 @@
 //! are elsewhere, and only what the schema says beyond them is lifted and laid over them.
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::types::is_option;
-use super::{Outcome, Wiring, all};
+use super::{Outcome, Wiring, try_all};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
-use crate::model::{Constraints, Object, Property, Scalar, Shape, Type, lay_over};
+use crate::model::{Constraints, Object, Property, Scalar, Shape, Type, is_blank, lay_over};
 use crate::words::type_name;
 
 type Splices = [(String, declared::Type)];
@@ -37,7 +37,7 @@ impl Wiring<'_> {
                     Some((id, _)) if self.declarations[*id].wire_as.is_some() => {
                         type_name(&self.declarations[*id].name)
                     }
-                    _ => self.word_for(innermost(&described.rust), 4),
+                    _ => self.word_for(innermost(&described.rust)),
                 };
                 self.written(schema, "", None, splices, &name)
             }
@@ -49,13 +49,12 @@ impl Wiring<'_> {
         &mut self,
         node: &Schema,
         pointer: &str,
-        under: Option<Type>,
+        mut under: Option<Type>,
         splices: &Splices,
         name: &str,
     ) -> Outcome<Type> {
         let mut node = node.clone();
         let below: Vec<_> = splices.iter().filter_map(|(at, ty)| Some((at.strip_prefix(pointer)?, ty))).collect();
-        let mut under = under;
         for (rest, ty) in &below {
             if rest.is_empty() || unwrap_junctor(&mut node, rest) {
                 under = Some(self.ty(ty)?);
@@ -80,7 +79,7 @@ impl Wiring<'_> {
             None => own,
         };
         if let (Shape::Enum(set), Some(values)) = (&mut ty.shape, &node.values) {
-            set.choices.retain(|choice| values.iter().any(|value| *value == *choice.value));
+            set.keep_only(values);
         }
         self.written_children(&mut ty, &node, pointer, splices, name)?;
         Ok(ty)
@@ -145,7 +144,7 @@ impl Wiring<'_> {
             return Ok(());
         }
         let mut object = self.api[shared].clone();
-        all(node.properties.iter().map(|(key, child)| {
+        try_all(node.properties.iter().map(|(key, child)| {
             let at = format!("{pointer}/properties/{}", key.replace('~', "~0").replace('/', "~1"));
             let index = object.properties.iter().position(|property| property.name == *key);
             let under = index.map(|index| object.properties[index].ty.clone());
@@ -173,7 +172,7 @@ impl Wiring<'_> {
 pub(super) fn take_written_default(ty: &mut Type) -> Option<Value> {
     let junctors = &mut ty.constraints.junctors;
     let default = junctors.iter_mut().filter_map(|junctor| junctor.default.take()).last()?;
-    junctors.retain(|junctor| json!(junctor) != json!({}));
+    junctors.retain(|junctor| !is_blank(junctor));
     Some(default)
 }
 

@@ -1,10 +1,12 @@
 //! Enums with a tag: a string, a key, or a field that says which variant it is.
 
+use crdsmith_schemas::Origin;
+
 use super::merge::Branch;
 use super::part::Part;
 use super::types::is_option;
 use super::untagged::Alternative;
-use super::{Outcome, Wiring, all, no_form};
+use super::{Outcome, Wiring, no_form, try_all};
 use crate::declared::{self, Body, Item, ItemId, Style, Tagging, Variant};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Case, Choice, Count, Demand, Enum, Object, Property, Shape, Type, Union};
@@ -23,7 +25,7 @@ impl Wiring<'_> {
             .map(|index| &variants[*index])
             .partition(|variant| variant.untagged || *tagging == Tagging::Untagged);
         let tagged = (!tagged.is_empty()).then(|| self.tagged(item, tagging, &tagged));
-        let others = all(untagged.iter().map(|variant| self.alternative(item, variant)));
+        let others = try_all(untagged.iter().map(|variant| self.alternative(item, variant)));
         let ty = match (tagged.transpose()?, others?) {
             (Some(tagged), others) if others.is_empty() => tagged,
             (tagged, others) => {
@@ -46,7 +48,7 @@ impl Wiring<'_> {
             Tagging::Adjacent { tag, content } => (tag, Some(content)),
             Tagging::External | Tagging::Untagged => return self.external(item, variants),
         };
-        let branches = all(variants.iter().map(|variant| {
+        let branches = try_all(variants.iter().map(|variant| {
             let part = match content {
                 Some(content) => self.beside_tag(item, variant, content)?,
                 None => self.around_tag(item, variant, tag)?,
@@ -61,9 +63,9 @@ impl Wiring<'_> {
             let exclusive = !variant.other || content.is_some();
             Ok(Branch { part, case, exclusive, label: variant.ident.clone(), origin: variant.origin })
         }))?;
-        let object = self.object(item);
+        let object = self.empty_object(item);
         let merged = self.merge(branches, Some(tag), &object)?;
-        let choices = choices(format!("{}{}", object.name, type_name(tag)), variants);
+        let choices = choices(format!("{}{}", object.name, type_name(tag)), variants, item.origin);
         let tag_property = Property { required: true, ..Property::new(tag, Type::new(choices, item.origin)) };
         let mut part = Part::of(tag_property).and(merged.part);
         let demand = Demand::Tagged { tag: tag.clone(), cases: merged.cases };
@@ -82,11 +84,12 @@ impl Wiring<'_> {
             }
             (_, None) => {
                 let names = units.iter().map(|it| (it.ident.clone(), it.wire.clone().filter(|_| !it.other)));
-                self.known.names.entry(type_name(&item.name)).or_default().extend(names);
-                Ok(Type::new(choices(type_name(&item.name), variants), item.origin))
+                let name = type_name(&item.name);
+                self.known.variant_names.entry((item.origin, name.clone())).or_default().extend(names);
+                Ok(Type::new(choices(name, variants, item.origin), item.origin))
             }
             (None, _) => {
-                let properties = all(data.iter().map(|variant| {
+                let properties = try_all(data.iter().map(|variant| {
                     let mut property = self.variant_property(item, variant, wire_name(variant))?;
                     property.ty.constraints.keeps_null = true;
                     let (docs, gate) = (variant.docs.clone(), variant.gate.clone());
@@ -96,13 +99,13 @@ impl Wiring<'_> {
                 let demand = Demand::Count { count: Count::ExactlyOne, members: part.names() };
                 part.unions.push(Union { strict: true, ..Union::new(demand, item.origin) });
                 part.closed = true;
-                Ok(self.finish(part, self.object(item)))
+                Ok(self.finish(part, self.empty_object(item)))
             }
         }
     }
 
     pub(super) fn variant_payload(&mut self, item: &Item, variant: &Variant) -> Outcome<Type> {
-        let outer = self.object(item);
+        let outer = self.empty_object(item);
         let name = format!("{}{}", outer.name, type_name(&variant.ident));
         let object = Object { name, docs: variant.docs.clone(), core: None, origin: variant.origin, ..outer };
         self.payload(item, &variant.fields, object)
@@ -113,7 +116,11 @@ impl Wiring<'_> {
         let mut variant = variant.clone();
         let only = variant.fields.fields.first_mut().filter(|_| variant.fields.style == Style::Newtype);
         let terraform = only.map(|field| std::mem::take(&mut field.terraform)).unwrap_or_default();
-        Ok(Property { terraform, origin: variant.origin, ..Property::new(name, self.variant_payload(item, &variant)?) })
+        let start = self.warnings.checkpoint();
+        let payload = self.variant_payload(item, &variant)?;
+        let property = Property { terraform, origin: variant.origin, ..Property::new(name, payload) };
+        self.warnings.give_to_property(&property, start);
+        Ok(property)
     }
 
     /// What a variant of an adjacently tagged enum adds to the tag.
@@ -161,11 +168,11 @@ pub(super) fn is_empty(variant: &Variant) -> bool {
     }
 }
 
-fn choices(name: String, variants: &[&Variant]) -> Shape {
+fn choices(name: String, variants: &[&Variant], origin: Origin) -> Shape {
     let choices = variants.iter().filter(|variant| !variant.other).map(|variant| Choice {
         value: wire_name(variant).into(),
         docs: variant.docs.clone(),
         gate: variant.gate.clone(),
     });
-    Shape::Enum(Enum { name, choices: choices.collect(), open: variants.iter().any(|variant| variant.other) })
+    Shape::Enum(Enum { name, choices: choices.collect(), open: variants.iter().any(|variant| variant.other), origin })
 }

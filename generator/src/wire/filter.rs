@@ -1,11 +1,18 @@
 //! `only(..)` and `except(..)`: the variants that one field allows.
 
-use crdsmith_schemas::Schema;
+use std::collections::{HashMap, HashSet};
 
-use super::{Outcome, Wiring, all};
-use crate::declared::{Body, ItemId, VariantFilter};
+use crdsmith_schemas::Schema;
+use indexmap::IndexSet;
+
+use super::{Outcome, Wiring, try_all};
+use crate::declared::{Body, Declarations, ItemId, VariantFilter};
 use crate::diagnostics::Diagnostic;
-use crate::model::{Enum, ObjectId, Shape, Type};
+use crate::model::{Enum, GatedRule, ObjectId, Shape, Size, Type};
+use crate::words;
+
+/// More variants than this in one message are counted, not listed.
+const LISTED: usize = 50;
 
 impl Wiring<'_> {
     pub(super) fn filter(&mut self, ty: &mut Type, filter: &VariantFilter, place: &str) -> Outcome<()> {
@@ -42,11 +49,12 @@ impl Wiring<'_> {
 
     /// Narrows a set of strings, and returns those that it took out.
     fn filter_choices(&self, set: &mut Enum, filter: &VariantFilter) -> Outcome<Vec<String>> {
-        let names = self.known.names.get(&set.name).map_or(&[][..], Vec::as_slice);
-        let rust_names = |wire: Option<&str>| -> Vec<&str> {
-            names.iter().filter(|(_, it)| it.as_deref() == wire).map(|(rust, _)| rust.as_str()).collect()
-        };
-        let mut variants: Vec<_> = set.choices.iter().map(|choice| rust_names(Some(&choice.value))).collect();
+        let mut by_value: HashMap<Option<&str>, Vec<&str>> = HashMap::new();
+        for (rust, value) in self.known.variant_names.get(&(set.origin, set.name.clone())).into_iter().flatten() {
+            by_value.entry(value.as_deref()).or_default().push(rust);
+        }
+        let rust_names = |value| by_value.get(&value).cloned().unwrap_or_default();
+        let mut variants: Vec<_> = set.choices.iter().map(|choice| rust_names(Some(choice.value.as_str()))).collect();
         for (names, choice) in variants.iter_mut().zip(&set.choices).filter(|(names, _)| names.is_empty()) {
             names.push(&choice.value);
         }
@@ -66,36 +74,48 @@ impl Wiring<'_> {
         if narrowed.is_empty() {
             return self.no_value_left(filter.origin);
         }
-        let (before, after) = (self.enumeration(item, allowed)?, self.enumeration(item, narrowed)?);
-        let has = |it: &Type, rule| it.constraints.rules.iter().any(|own| own.repeats(rule));
-        let rules = ty.constraints.rules.iter().filter(|rule| has(&after, rule) || !has(&before, rule));
-        ty.constraints.rules = rules.cloned().collect();
-        ty.shape = after.shape;
-        if let Shape::Object(id) = ty.shape {
-            self.api[id].qualifiers.insert(0, place.into());
+        let (before, after) = (self.narrowed(item, allowed)?, self.narrowed(item, narrowed)?);
+        let [had, has] = [&before, &after]
+            .map(|ty| HashSet::<_>::from_iter(ty.constraints.rules.iter().filter_map(GatedRule::identity)));
+        ty.constraints
+            .rules
+            .retain(|rule| rule.identity().is_none_or(|rule| has.contains(&rule) || !had.contains(&rule)));
+        ty.shape = match after.shape {
+            Shape::Object(id) => Shape::Object(self.copy(id, place)),
+            shape => shape,
+        };
+        self.spend(Size::default())
+    }
+
+    /// Its variants can hold filtered enums too, so converting it anew each time would double the work at every level.
+    fn narrowed(&mut self, item: ItemId, allowed: Vec<usize>) -> Outcome<Type> {
+        let key = (item, allowed);
+        if let Some(known) = self.known.narrowed.get(&key) {
+            return known.clone();
         }
-        Ok(())
+        let ty = self.enumeration(item, key.1.clone());
+        self.known.narrowed.entry(key).or_insert(ty).clone()
     }
 
     /// For each variant, given by the names that it goes by, whether the filter keeps it.
     fn kept(&self, filter: &VariantFilter, owner: &str, variants: &[Vec<&str>]) -> Outcome<Vec<bool>> {
-        let names = || variants.iter().flatten().copied();
-        all(filter.listed.iter().map(|listed| {
-            if names().any(|name| name == listed.text) {
+        let names: IndexSet<&str> = variants.iter().flatten().copied().collect();
+        try_all(filter.listed.iter().map(|listed| {
+            if names.contains(listed.text.as_str()) {
                 return Ok(());
             }
-            let choices: Vec<_> =
-                variants.iter().filter_map(|names| names.first()).map(|it| format!("`{it}`")).collect();
+            let choices: Vec<_> = variants.iter().filter_map(|names| names.first()).collect();
             let error = Diagnostic::error("unknown-variant", format!("{owner} has no variant `{}`", listed.text));
-            let error = error.at(listed.origin).suggest(&listed.text, names());
-            self.fail(error.help(format!("here it has {}", choices.join(", "))))
+            let error = error.at(listed.origin).suggest(&listed.text, names.iter().copied());
+            self.fail(error.help(format!("here it has {}", words::listed(&choices, LISTED))))
         }))?;
-        let is_listed = |names: &Vec<&str>| filter.listed.iter().any(|listed| names.contains(&listed.text.as_str()));
+        let listed: HashSet<&str> = filter.listed.iter().map(|listed| listed.text.as_str()).collect();
+        let is_listed = |names: &[&str]| names.iter().any(|name| listed.contains(name));
         Ok(variants.iter().map(|names| is_listed(names) == filter.keep_listed).collect())
     }
 }
 
-fn variant_name(declarations: &crate::declared::Declarations, item: ItemId, index: usize) -> &str {
+fn variant_name(declarations: &Declarations, item: ItemId, index: usize) -> &str {
     match &declarations[item].body {
         Body::Enum { variants, .. } => &variants[index].ident,
         Body::Struct(_) => unreachable!("only enums are recorded as enums"),

@@ -3,7 +3,7 @@
 use crdsmith_schemas::{JsonType, Origin};
 use serde_json::Value;
 
-use super::{Outcome, Wiring, all};
+use super::{Outcome, Wiring, try_all};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Constraints, Scalar, Shape, Type};
 
@@ -50,7 +50,7 @@ impl Needs {
 }
 
 impl Wiring<'_> {
-    pub(super) fn check_fit(&self, ty: &Type, it: &Constraints) -> Outcome<()> {
+    pub(super) fn check_fit(&mut self, ty: &Type, it: &Constraints) -> Outcome<()> {
         let markers = [
             ("minimum", "minimum", it.minimum.is_some(), Needs::Number),
             ("maximum", "maximum", it.maximum.is_some(), Needs::Number),
@@ -70,14 +70,14 @@ impl Wiring<'_> {
             ("int_or_percent", "x-kubernetes-int-or-string", it.int_or_percent, Needs::IntOrString),
         ];
         let misfits = markers.into_iter().filter(|(_, _, is_set, needs)| *is_set && !needs.is_met_by(ty));
-        all(misfits.map(|(marker, keyword, _, needs)| {
+        try_all(misfits.map(|(marker, keyword, _, needs)| {
             self.misfit::<()>(marker, needs.plural(), ty, it.origin_of(keyword, ty.origin))
         }))?;
         if matches!(ty.shape, Shape::Scalar(Scalar::Quantity)) && (it.minimum.is_some() || it.maximum.is_some()) {
             let origin = it.origin_of("minimum", it.origin_of("maximum", ty.origin));
             let message = "a bound holds only for a quantity that is written as an integer, not for `\"2Gi\"`";
             let help = "compare in a rule: `quantity(string(self)).isLessThan(quantity('2Gi'))`";
-            self.diagnostics.push(Diagnostic::warning("marker-without-effect", message).at(origin).help(help));
+            self.warnings.push(Diagnostic::warning("marker-without-effect", message).at(origin).help(help));
         }
         match it.values.iter().flatten().find(|value| !can_hold(ty, value)) {
             None => Ok(()),

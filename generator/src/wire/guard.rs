@@ -1,6 +1,7 @@
 //! The rules of a variant or a flattened `Option` move to the object around it, where they hold only if it is there.
 
 use crdsmith_schemas::Schema;
+use crdsmith_schemas::cel::syntax::tree;
 
 use super::part::Part;
 use crate::model::cel::{has, select, string};
@@ -42,7 +43,8 @@ impl Guard {
         for rule in constraints.rules.iter_mut().map(|gated| &mut gated.rule) {
             let text = &rule.rule;
             let mut unless = self.absent("self");
-            if text.contains("oldSelf") && rule.optional_old_self != Some(true) {
+            let is_transition_rule = text.contains("oldSelf") && tree(text).is_some_and(|rule| rule.uses_old_self());
+            if is_transition_rule && rule.optional_old_self != Some(true) {
                 unless = format!("{unless} || {}", self.absent("oldSelf"));
             }
             let words: Vec<_> = text.split_whitespace().collect();

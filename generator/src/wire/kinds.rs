@@ -3,23 +3,25 @@
 use super::{Outcome, Wiring};
 use crate::declared::{self, Body, Description, Item, ItemId, Wire};
 use crate::diagnostics::Diagnostic;
-use crate::model::{Kind, ObjectId, Property, Scalar, Shape, Type};
+use crate::model::{ENVELOPE, Kind, ObjectId, Property, Scalar, Shape, Type};
 
 impl Wiring<'_> {
     pub(super) fn kind(&mut self, kind: &declared::Kind) -> Outcome<Kind> {
         let item = &self.declarations[kind.root];
+        let start = self.warnings.checkpoint();
         let mut root = self.item(kind.root, item.origin)?;
+        self.warnings.give_to_kind(&kind.resource.names.kind, start);
         let id = match root.shape {
             Shape::Object(id) => id,
             Shape::AnyObject => {
                 root.constraints.preserve_unknown_fields = true;
-                self.api.add(self.object(item))
+                self.api.add(self.empty_object(item))
             }
             _ => return self.not_an_object(item, "the root of a kind"),
         };
         // A hand-written schema of the root may spell out the envelope, which lowering writes.
         let mut object = self.api[id].clone();
-        object.properties.retain(|property| !["apiVersion", "kind", "metadata"].contains(&property.name.as_str()));
+        object.properties.retain(|property| !ENVELOPE.contains(&property.name.as_str()));
         let is_trimmed = object.properties.len() < self.api[id].properties.len();
         root.shape = Shape::Object(if is_trimmed { self.api.add(object) } else { id });
         Ok(Kind {
@@ -46,8 +48,11 @@ impl Wiring<'_> {
     pub(super) fn embed(&mut self, item: &Item, ty: &mut Type) {
         let is_kind =
             matches!(&item.body, Body::Struct(it) if it.fields.iter().any(|field| field.wire == Wire::Envelope));
-        let (true, Shape::Object(root)) = (is_kind, &ty.shape) else { return };
-        let id = self.api.copy(*root, &["Embedded".into()]);
+        let Shape::Object(root) = ty.shape else { return };
+        if !is_kind {
+            return;
+        }
+        let id = self.api.copy(root, &["Embedded".into()]);
         let text = || Shape::Scalar(Scalar::String);
         let envelope = [("apiVersion", text()), ("kind", text()), ("metadata", Shape::AnyObject)]
             .map(|(name, shape)| Property { required: true, ..Property::new(name, Type::new(shape, item.origin)) });

@@ -7,7 +7,7 @@ use super::{Outcome, Wiring};
 use crate::declared;
 use crate::diagnostics::Diagnostic;
 use crate::model::cel::string;
-use crate::model::{Bound, Enum, Integer, Object, Property, Scalar, Shape, Type};
+use crate::model::{Bound, Enum, Integer, Object, Property, Scalar, Shape, Size, Type};
 
 impl Wiring<'_> {
     pub(super) fn map(&mut self, key: &declared::Type, value: &declared::Type, origin: Origin) -> Outcome<Type> {
@@ -15,7 +15,8 @@ impl Wiring<'_> {
         let (keys, values) = (keys?, values?);
         let demand = match &keys.shape {
             Shape::Enum(set) if !set.open && !keys.optional => {
-                let name = format!("{}By{}", self.word_for(value, 4), set.name);
+                let name = format!("{}By{}", self.word_for(value), set.name);
+                self.spend(Size::of_type(&values).times(set.choices.len()))?;
                 return Ok(self.keyed_by(set, values, Object { name, origin, ..Object::default() }));
             }
             _ if keys.optional => return self.bad_key(key.origin),
@@ -30,7 +31,7 @@ impl Wiring<'_> {
         if !keys.constraints.rules.is_empty() || (demand.is_none() && keys.all_constraints().format.is_some()) {
             let message = "the rules and the format of a type are not checked where it is the key of a map";
             let help = "lengths, patterns and values are; or put a rule on the map, such as `self.all(k, ..)`";
-            self.diagnostics.push(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
+            self.warnings.push(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
         }
         let is_free = matches!(values.shape, Shape::AnyValue) && values.constraints.rules.is_empty();
         let mut map = Type::new(if is_free { Shape::AnyObject } else { Shape::Map(Box::new(values)) }, origin);

@@ -7,8 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::guard::Guard;
 use super::part::Part;
-use super::{Outcome, Wiring, all, no_form};
-use crate::model::{Case, Object, Property, Shape, TerraformOptions, Type};
+use super::{Outcome, Wiring, no_form, try_all};
+use crate::model::{Case, Object, Property, Shape, Size, TerraformOptions, Type};
 use crate::words::type_name;
 
 /// A variant, as a part of the enum's object.
@@ -53,12 +53,14 @@ impl Wiring<'_> {
             }
         }
         let mut strict = branches.iter().any(|branch| branch.part.closed);
-        whole.properties = all(uses.values().map(|uses| self.shared(uses, &mut branches, owner, &mut strict)))?;
+        whole.properties = try_all(uses.values().map(|uses| self.shared(uses, &mut branches, owner, &mut strict)))?;
         for (index, Branch { part, case, exclusive, .. }) in branches.iter_mut().enumerate() {
             case.required.retain(|name| uses.get_index_of(name).is_some_and(|at| !whole.properties[at].required));
             if (*exclusive || part.closed) && !part.constraints.preserve_unknown_fields {
-                let others = uses.iter().filter(|(_, uses)| uses.iter().all(|(user, _)| *user != index));
+                let others =
+                    uses.iter().filter(|(_, uses)| uses.binary_search_by_key(&index, |(user, _)| *user).is_err());
                 case.forbidden = others.map(|(name, _)| name.clone()).collect();
+                self.spend(Size::of_names(&case.forbidden))?;
             }
         }
         Ok(Merged { part: whole, cases: branches.into_iter().map(|branch| branch.case).collect(), strict })
@@ -110,7 +112,7 @@ impl Wiring<'_> {
         owner: &Object,
         strict: &mut bool,
     ) -> Outcome<Type> {
-        let branches = all(uses.iter().map(|(index, property)| {
+        let branches = try_all(uses.iter().map(|(index, property)| {
             let Branch { case, exclusive, label, .. } = &outer[*index];
             let part = self.part(property.ty.clone(), property.origin, "merged with those of other variants")?;
             let case = Case { gate: case.gate.clone(), ..Case::default() };

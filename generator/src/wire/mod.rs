@@ -11,33 +11,52 @@ mod filter;
 mod fit;
 mod guard;
 mod kinds;
+mod list_keys;
 mod maps;
 mod markers;
 mod merge;
+mod names;
+mod one_of;
 mod part;
 mod rewrites;
 mod size;
 mod types;
 mod untagged;
+mod warnings;
 
 use std::collections::{HashMap, HashSet};
 
 use crdsmith_schemas::Origin;
+use indexmap::IndexSet;
 
 use crate::declared::{Declarations, ItemId};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::model::{Api, ObjectId, Type};
-
-pub use size::{MAX_DEPTH, MAX_NODES, MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
+use crate::model::{Api, ObjectId, Property, Type};
+use rewrites::Rewrite;
+use size::Meter;
+use warnings::{WarningId, Warnings};
 
 pub fn to_api(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
-    let mut wiring = Wiring { declarations, diagnostics, api: Api::default(), known: Known::default() };
+    let mut wiring = Wiring {
+        declarations,
+        diagnostics,
+        api: Api::default(),
+        known: Known::default(),
+        meter: Meter::default(),
+        warnings: Warnings::default(),
+    };
     wiring.api.kinds = declarations.kinds.iter().filter_map(|kind| wiring.kind(kind).ok()).collect();
     wiring.api.chosen = declarations.chosen.iter().filter_map(|id| wiring.chosen(*id).ok()).collect();
-    wiring.check_total_size();
-    crate::controller_gen::apply(&mut wiring.api);
-    crate::idioms::recognise(&mut wiring.api, 0);
-    wiring.api
+
+    let Wiring { mut api, warnings, .. } = wiring;
+    if let Err(error) = api.check_total_size(1) {
+        diagnostics.push(error);
+        return Api::default();
+    }
+    warnings.report(&api, diagnostics);
+    crate::controller_gen::apply(&mut api);
+    crate::idioms::recognise(&mut api, 0);
+    api
 }
 
 struct Wiring<'a> {
@@ -45,12 +64,16 @@ struct Wiring<'a> {
     diagnostics: &'a Diagnostics,
     api: Api,
     known: Known,
+    meter: Meter,
+    warnings: Warnings,
 }
 
 /// What the conversion has learnt of Rust's side, for which the model has no place.
 #[derive(Default)]
 struct Known {
-    items: HashMap<ItemId, Outcome<Type>>,
+    items: HashMap<ItemId, Converted>,
+    /// Enums with only the variants at some indexes, and without the enum's own markers.
+    narrowed: HashMap<(ItemId, Vec<usize>), Outcome<Type>>,
     /// The items being converted, outermost first, each with the place of its use.
     open: Vec<(ItemId, Origin)>,
     /// Objects that stand for an enum, with the indexes of the variants that they allow.
@@ -59,11 +82,29 @@ struct Known {
     keyed_maps: HashSet<ObjectId>,
     /// Objects that serde decodes with `deny_unknown_fields`.
     closed: HashSet<ObjectId>,
-    /// For each type's name, its fields or unit variants: the Rust name, and the wire name unless it takes any string.
-    names: HashMap<String, Vec<(String, Option<String>)>>,
+    /// The Rust names of fields.
+    field_names: HashMap<PropertyKey, String>,
+    /// For each set of strings, by its origin and name.
+    variant_names: HashMap<(Origin, String), IndexSet<VariantName>>,
     /// The fields that serde writes as null when they are `None`.
     writes_null: HashSet<Origin>,
-    sizes: HashMap<ObjectId, size::Size>,
+    rewrites: HashMap<ObjectId, Option<Rewrite>>,
+}
+
+struct Converted {
+    ty: Outcome<Type>,
+    /// Those that apply wherever the item is used.
+    warnings: Vec<WarningId>,
+}
+
+/// A Rust name, and its value unless it takes any string.
+type VariantName = (String, Option<String>);
+
+/// Tells a property from all others but its copies.
+type PropertyKey = (Origin, String);
+
+fn key_of(property: &Property) -> PropertyKey {
+    (property.origin, property.name.clone())
 }
 
 type Outcome<T> = Result<T, Failed>;
@@ -87,6 +128,6 @@ fn no_form(origin: Origin, reason: impl Into<String>, reshape: &str) -> Diagnost
 }
 
 /// Unlike `collect`, it goes on after a failure, so that one run shows every mistake.
-fn all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
+fn try_all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
     outcomes.into_iter().collect::<Vec<_>>().into_iter().collect()
 }

@@ -5,7 +5,7 @@ use crdsmith_schemas::Origin;
 use super::guard::Guard;
 use super::{Outcome, Wiring};
 use crate::diagnostics::Diagnostic;
-use crate::model::{Case, Constraints, Count, Demand, Gate, Object, Property, Shape, Type, Union};
+use crate::model::{Case, Constraints, Count, Demand, Gate, Object, Property, Shape, Size, Type, Union};
 
 #[derive(Clone, Default)]
 pub(super) struct Part {
@@ -74,9 +74,11 @@ impl Part {
 
 impl Wiring<'_> {
     /// What a type adds to the object that it is `placed` in.
-    pub(super) fn part(&self, ty: Type, origin: Origin, placed: &str) -> Outcome<Part> {
+    pub(super) fn part(&mut self, ty: Type, origin: Origin, placed: &str) -> Outcome<Part> {
         let mut part = match &ty.shape {
             Shape::Object(id) => {
+                self.check_budget()?;
+                self.spend(Size::of_object(&self.api[*id]))?;
                 let Object { properties, unions, .. } = self.api[*id].clone();
                 Part { properties, unions, closed: self.known.closed.contains(id), ..Part::default() }
             }
@@ -85,7 +87,7 @@ impl Wiring<'_> {
                 let message = format!("the server cannot check the entries of a map that is {placed} beside fields");
                 let help = "an entry of the wrong type is stored, and serde then fails on the whole object: \
                             give the map a field of its own";
-                self.diagnostics.push(Diagnostic::warning("unchecked-flattened-map", message).at(origin).help(help));
+                self.warnings.push(Diagnostic::warning("unchecked-flattened-map", message).at(origin).help(help));
                 Part::default()
             }
             Shape::Scalar(_) | Shape::Enum(_) | Shape::List(_) => {
@@ -112,7 +114,7 @@ impl Wiring<'_> {
         Ok(part)
     }
 
-    fn warn_of_lost_markers(&self, constraints: &Constraints, origin: Origin, placed: &str) {
+    fn warn_of_lost_markers(&mut self, constraints: &Constraints, origin: Origin, placed: &str) {
         for (marker, keyword) in [
             ("min_properties", "minProperties"),
             ("max_properties", "maxProperties"),
@@ -121,7 +123,7 @@ impl Wiring<'_> {
             if let Some(written_at) = constraints.origins.get(keyword) {
                 let message = format!("`{marker}` has no effect on a type that is {placed} into another object");
                 let warning = Diagnostic::warning("marker-without-effect", message).at(origin);
-                self.diagnostics.push(warning.related(*written_at, "written here").help("put it on the outer type"));
+                self.warnings.push(warning.related(*written_at, "written here").help("put it on the outer type"));
             }
         }
     }

@@ -3,10 +3,11 @@
 use crdsmith_schemas::Origin;
 
 use super::part::Part;
-use super::{MAX_DEPTH, Outcome, Wiring};
+use super::size::MAX_DEPTH;
+use super::{Converted, Outcome, Wiring};
 use crate::declared::{self, Body, Fields, Item, ItemId, Sequence, Shape as Rust, Style, Wire};
 use crate::diagnostics::Diagnostic;
-use crate::model::{Float, Integer, Object, Property, Scalar, Shape, Type};
+use crate::model::{Object, Property, Scalar, Shape, Size, Type};
 use crate::words::type_name;
 
 impl Wiring<'_> {
@@ -29,7 +30,9 @@ impl Wiring<'_> {
             }
             Rust::Tuple(_) => return self.tuple(origin),
             Rust::Item(id) => {
+                self.check_budget()?;
                 let mut converted = self.item(*id, origin)?;
+                self.spend(Size::of_type(&converted))?;
                 self.embed(&self.declarations[*id], &mut converted);
                 converted
             }
@@ -46,7 +49,8 @@ impl Wiring<'_> {
 
     pub(super) fn item(&mut self, id: ItemId, used_at: Origin) -> Outcome<Type> {
         if let Some(known) = self.known.items.get(&id) {
-            return known.clone();
+            self.warnings.repeat(&known.warnings);
+            return known.ty.clone();
         }
         if let Some(start) = self.known.open.iter().position(|(open, _)| *open == id) {
             return self.fail(self.cycle(start, used_at));
@@ -55,17 +59,20 @@ impl Wiring<'_> {
             return self.too_deep(&self.declarations[id]);
         }
         self.known.open.push((id, used_at));
-        let converted = self.convert(id);
+        let start = self.warnings.checkpoint();
+        let ty = self.convert(id);
+        let warnings = self.warnings.take(start);
+        self.warnings.repeat(&warnings);
         self.known.open.pop();
-        self.known.items.insert(id, converted.clone());
-        converted
+        self.known.items.insert(id, Converted { ty: ty.clone(), warnings });
+        ty
     }
 
     fn convert(&mut self, id: ItemId) -> Outcome<Type> {
         let item = &self.declarations[id];
         let mut ty = match (&item.wire_as, &item.body) {
             (Some(stand_in), _) => self.ty(stand_in)?,
-            (None, Body::Struct(fields)) => self.payload(item, fields, self.object(item))?,
+            (None, Body::Struct(fields)) => self.payload(item, fields, self.empty_object(item))?,
             (None, Body::Enum { variants, .. }) => {
                 let on_the_wire = (0..variants.len()).filter(|index| variants[*index].wire.is_some());
                 self.enumeration(id, on_the_wire.collect())?
@@ -110,42 +117,6 @@ impl Wiring<'_> {
     fn tuple<T>(&self, origin: Origin) -> Outcome<T> {
         let reshape = "give the members names, in a struct, or use an array if they are of one type";
         self.no_form(origin, "a tuple is a list with a type for each position", reshape)
-    }
-
-    /// An object with the name and docs of an item, and no properties yet.
-    pub(super) fn object(&self, item: &Item) -> Object {
-        let arguments: String = item.arguments.iter().map(|argument| self.word_for(argument, 4)).collect();
-        let modules = item.module.iter().rev().map(|module| type_name(module));
-        Object {
-            name: type_name(&item.name),
-            qualifiers: Some(arguments).filter(|words| !words.is_empty()).into_iter().chain(modules).collect(),
-            core: item.core.clone(),
-            docs: item.docs.clone(),
-            origin: item.origin,
-            ..Object::default()
-        }
-    }
-
-    /// A type as PascalCase words, to tell one use of a generic type from another.
-    pub(super) fn word_for(&self, ty: &declared::Type, depth: usize) -> String {
-        let inner = |ty| depth.checked_sub(1).map(|depth| self.word_for(ty, depth)).unwrap_or_default();
-        match &ty.shape {
-            Rust::Scalar(Scalar::Integer(Integer::Sized { bits, signed, .. })) => {
-                format!("{}{bits}", if *signed { "Int" } else { "Uint" })
-            }
-            Rust::Scalar(Scalar::Number(width)) => if *width == Float::Single { "Float32" } else { "Float64" }.into(),
-            Rust::Scalar(scalar) => type_name(&format!("{scalar:?}")),
-            Rust::Option(value) => format!("Optional{}", inner(value)),
-            Rust::Pointer(_, value) => inner(value),
-            Rust::Sequence(_, item) => format!("{}List", inner(item)),
-            Rust::Map { value, .. } => format!("{}Map", inner(value)),
-            Rust::Item(id) => {
-                let item = &self.declarations[*id];
-                item.arguments.iter().map(inner).chain([type_name(&item.name)]).collect()
-            }
-            Rust::Described(described) => inner(&described.rust),
-            Rust::Tuple(_) | Rust::AnyValue | Rust::AnyObject | Rust::Opaque => "Value".into(),
-        }
     }
 
     /// The error for an item that is met again while the items from `start` on are being converted.

@@ -4,10 +4,10 @@ use crdsmith_schemas::{JsonType, Schema};
 
 use super::enums::is_empty;
 use super::merge::{Branch, same};
-use super::{Outcome, Wiring, all, no_form};
+use super::{Outcome, Wiring, no_form, try_all};
 use crate::declared::{Item, Variant};
 use crate::diagnostics::Diagnostic;
-use crate::model::{Case, Constraints, Demand, Enum, Float, Integer, Scalar, Shape, Type, Union, lay_over};
+use crate::model::{Case, Constraints, Demand, Enum, Float, Integer, Scalar, Shape, Type, Union, is_blank, lay_over};
 use crate::words::type_name;
 
 pub(super) struct Alternative<'a> {
@@ -43,7 +43,7 @@ impl Wiring<'_> {
     }
 
     fn any_object(&mut self, item: &Item, variants: &[Option<&Variant>], types: Vec<Type>) -> Outcome<Type> {
-        let branches = all(variants.iter().zip(types).map(|(variant, ty)| {
+        let branches = try_all(variants.iter().zip(types).map(|(variant, ty)| {
             let origin = variant.map_or(item.origin, |variant| variant.origin);
             Ok(Branch {
                 part: self.part(ty, origin, "merged with other variants")?,
@@ -53,7 +53,7 @@ impl Wiring<'_> {
                 origin,
             })
         }))?;
-        let object = self.object(item);
+        let object = self.empty_object(item);
         let mut merged = self.merge(branches, None, &object)?;
         if !merged.cases.iter().any(|case| case.demands_nothing() && case.gate.is_none()) {
             let union = Union::new(Demand::Untagged { cases: merged.cases }, item.origin);
@@ -85,10 +85,10 @@ impl Wiring<'_> {
             return self.fail(places.fold(error, |error, (origin, ty)| error.related(origin, super::fit::noun(ty))));
         };
         if let Shape::Enum(set) = &mut joined.shape {
-            set.name = type_name(&item.name);
+            (set.name, set.origin) = (type_name(&item.name), item.origin);
             let open = variants.iter().zip(types).filter(|(_, ty)| !matches!(ty.shape, Shape::Enum(_)));
             let names = open.filter_map(|(variant, _)| Some((variant.as_ref()?.ident.clone(), None)));
-            self.known.names.entry(set.name.clone()).or_default().extend(names);
+            self.known.variant_names.entry((set.origin, set.name.clone())).or_default().extend(names);
         }
         Ok(joined)
     }
@@ -112,14 +112,14 @@ fn join(types: &[&Type]) -> Option<Type> {
     };
     let mut joined = Type::new(Shape::Scalar(scalar), first.origin);
     let any_of: Vec<_> = types.iter().map(|ty| demands(ty)).collect();
-    let takes_all = any_of.iter().any(|demands| serde_json::json!(demands) == serde_json::json!({}));
+    let takes_all = any_of.iter().any(is_blank);
     let sets: Vec<_> =
         types.iter().filter_map(|ty| if let Shape::Enum(set) = &ty.shape { Some(set) } else { None }).collect();
     if !sets.is_empty() && (takes_all || sets.len() == types.len()) {
         let mut choices: Vec<_> = sets.iter().flat_map(|set| set.choices.iter().cloned()).collect();
         let mut seen = std::collections::HashSet::new();
         choices.retain(|choice| seen.insert(choice.value.clone()));
-        joined.shape = Shape::Enum(Enum { name: String::new(), choices, open: takes_all });
+        joined.shape = Shape::Enum(Enum { name: String::new(), choices, open: takes_all, origin: first.origin });
     } else if !takes_all {
         joined.constraints.junctors.push(Schema { any_of, ..Schema::default() });
     }

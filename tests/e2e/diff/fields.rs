@@ -1,10 +1,10 @@
 //! The rules on fields. Every case of the fixture is one property of one CRD.
 
-use crdsmith_tests::{Server, repository};
+use crdsmith_tests::{Server, repository, yaml};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{changes_between, text};
+use super::{changes_between, diff, text, two_files};
 use crate::crds::crd;
 
 #[derive(Debug, Deserialize)]
@@ -70,4 +70,20 @@ fn the_server_refuses_or_alters_just_the_objects_that_are_said_to_break() {
         let is_said_to_break = changes_in(&changes, name).any(|change| change["breaks"][0] == "stored objects");
         assert_eq!(is_altered || is_refused, is_said_to_break, "{case:?}");
     }
+}
+
+#[test]
+fn a_pattern_that_a_rust_type_implies_is_named_and_not_quoted() {
+    let with = |size: Value| crd("fields.diff.test", "Sample", json!({"type": "object", "properties": {"size": size}}));
+    let new = with(json!({"type": "string", "pattern": crdsmith_generator::model::QUANTITY_PATTERN}));
+    let changes = changes_between(&with(yaml("type: string")), &new);
+    assert_eq!(text(&changes[0], "message"), "`spec.size` must now match the pattern of a quantity");
+}
+
+#[test]
+fn a_schema_past_the_limit_is_refused() {
+    let with = |values: usize| crd("fields.diff.test", "Sample", json!({"type": "string", "enum": vec![""; values]}));
+    let project = two_files(&with(1), &with(1));
+    project.write("new.json", with(510_000).to_string());
+    diff(&project, &["new.json", "--against", "old.json"]).exits(2).says("schema-too-large").says("new.json:1:");
 }

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::imported::Imported;
 use super::same::{assert_same_crds, assert_same_meaning};
 use super::{crds_in, fixture, holding, random};
+use crate::crds::crd;
 use crate::crdsmith;
 
 #[test]
@@ -127,6 +128,45 @@ fn the_runtime_can_come_from_git() {
     let project = holding(&crds_in(&fixture("crds")));
     import(&project).args(["--runtime", "https://example.com/crdsmith.git"]).run().succeeds();
     assert!(project.read("api/Cargo.toml").contains(r#"crdsmith = { git = "https://example.com/crdsmith.git" }"#));
+}
+
+#[test]
+fn a_runtime_that_only_this_machine_has_is_pointed_out_and_a_relative_one_stays_relative() {
+    let project = holding(&crds_in(&fixture("crds")));
+    import(&project).run().succeeds().says("local-runtime");
+    project.write("vendor/runtime/Cargo.toml", "");
+    import(&project).args(["--force", "--runtime", "vendor/runtime"]).run().succeeds().never_says("-runtime]");
+    assert!(project.read("api/Cargo.toml").contains(r#"crdsmith = { path = "../vendor/runtime" }"#));
+}
+
+#[test]
+fn a_nullable_status_as_kube_writes_it_is_kubes_status() {
+    let mut crd = crd("status.lift.example.com", "Oven", json!({"type": "object"}));
+    let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    root["required"] = json!(["spec"]);
+    root["properties"]["status"] = yaml("{type: object, nullable: true, properties: {heat: {type: integer}}}");
+    let crds = [crd];
+    let imported = Imported::new(&holding(&crds).path("crds"), "imported-status");
+    assert_same_crds(&crds, &imported.generated_crds());
+    let source = imported.0.read("src/v1/oven.rs");
+    assert!(source.contains(r#"status = "OvenStatus""#) && !source.contains("no_spec"), "{source}");
+}
+
+#[test]
+fn no_name_leads_out_of_the_crate() {
+    let fields = yaml("{type: object, properties: {../../up: {type: object, properties: {/tmp/x: {type: string}}}}}");
+    let harmless = crd("names.lift.example.com", "Lib", fields);
+    for name in ["/spec/group", "/spec/names/kind", "/spec/names/plural", "/spec/versions/0/name"] {
+        let mut crd = harmless.clone();
+        *crd.pointer_mut(name).unwrap() = "../../../up".into();
+        let project = holding(&[crd]);
+        import(&project).run().exits(2);
+        assert_eq!(project.files("").len(), 1, "{name}");
+    }
+    let project = holding(&[harmless]);
+    import(&project).run().succeeds();
+    let outside = project.files("").into_keys().filter(|path| !path.starts_with("api/"));
+    assert_eq!(outside.count(), 1);
 }
 
 mod conformance {

@@ -4,6 +4,7 @@ mod cases;
 mod codec;
 mod conformance;
 mod gates;
+mod limits;
 mod mutation;
 mod promise;
 mod refusals;

@@ -152,24 +152,6 @@ fn values_that_cannot_be_immutable() {
 }
 
 #[test]
-fn types_that_are_too_large_or_too_deep() {
-    let chain = |levels: usize, marked: usize, fields: &str| {
-        let level = |level: usize| {
-            let mark = if level == marked { "»" } else { "" };
-            format!("@type struct {mark}T{level} {{ {} }}\n", fields.replace('@', &format!("T{}", level + 1)))
-        };
-        Snippets::kind("a: T0", &((0..levels).map(level).collect::<String>() + &format!("@type struct T{levels} {{}}")))
-    };
-    let snippets = Snippets::new();
-    let outcomes = [
-        snippets.expect(&chain(60, 44, "a: @, b: @"), "error", "schema-too-large", "131071 nodes"),
-        snippets.expect(&chain(120, 99, "a: @"), "error", "schema-too-large", "more than 100 deep"),
-        snippets.expect(&chain(60, 10, "a: Vec<@>"), "error", "schema-too-large", "more than 100 deep"),
-    ];
-    assert_none(outcomes.into_iter().filter_map(Result::err));
-}
-
-#[test]
 fn a_union_that_the_root_of_a_kind_with_a_status_cannot_have() {
     let source = r#"@kind(version = "v1", no_spec, status = "Status") #[crd(»exactly_one_of(a, b))]
         struct Spec { a: Option<Value>, b: Option<u8> } @type struct Status {}"#;

@@ -132,3 +132,28 @@ fn a_union_at_the_root_of_a_kind_with_a_status_is_a_rule() {
     object["A"] = 1.into();
     Server::shared().post(&api.path, &object).accepted();
 }
+
+#[test]
+fn markers_take_rust_names_from_their_own_type_and_not_from_a_namesake() {
+    let module = |name: &str, [a, b]: [&str; 2]| {
+        format!(
+            r#"pub mod {name} {{ use super::*;
+            @type pub enum Mode {{ #[serde(rename = "{a}")] A, #[serde(rename = "{b}")] B }}
+            @type pub struct Port {{ #[serde(rename = "{a}")] a: u8, #[serde(rename = "{b}")] b: u8 }} }}"#
+        )
+    };
+    let fields = "mode: one::Mode, port: one::Port, #[crd(only(A))] only: other::Mode, #[crd(list_keys(a))] keyed: Vec<other::Port>";
+    let crd = Snippets::new().crd(&Snippets::kind(fields, &(module("one", ["x", "y"]) + &module("other", ["y", "x"]))));
+    assert_eq!(node(&crd, "only")["enum"], json!(["y"]));
+    assert_eq!(node(&crd, "keyed")["x-kubernetes-list-map-keys"], json!(["y"]));
+}
+
+#[test]
+fn a_variants_rule_runs_on_creation_though_its_text_has_the_word_old_self() {
+    let items = r#"@type #[serde(tag = "type")] enum Link { Moved(Moved) }
+        @type #[crd(rule("self.oldSelfLink != ''"))] struct Moved { #[serde(rename = "oldSelfLink")] old: String }"#;
+    let installed = Installed::new(&Snippets::new().crd(&Snippets::kind("link: Link", items)), "guarded");
+    let is_taken =
+        |old: &str| installed.try_create(&json!({"link": {"type": "Moved", "oldSelfLink": old}})).is_success();
+    assert_eq!((is_taken("/a"), is_taken("")), (true, false));
+}

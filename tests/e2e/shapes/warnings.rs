@@ -1,5 +1,7 @@
 //! What generates, but can go wrong later. Each gets one warning, at the token that `»` marks.
 
+use serde_json::Value;
+
 use super::Snippets;
 
 #[test]
@@ -52,4 +54,26 @@ fn not_where_the_advice_is_taken() {
     );
     Snippets::new()
         .crd(&Snippets::kind(&fields, &format!("@type enum E {{ A }} @type struct S {{ {skip} b: Option<u8> }}")));
+}
+
+#[test]
+fn a_warning_on_a_type_is_shown_at_its_first_use_that_is_not_allowed() {
+    let snippets = Snippets::new();
+    let source = Snippets::kind(
+        "first: Inner, second: Vec<Inner>",
+        "@type struct Inner { mode: Option<Mode>, #[serde(flatten)] rest: BTreeMap<String, u8> } @type enum Mode { A }",
+    );
+    let places = |allowed: &[&str]| -> Vec<String> {
+        let entries = ["optional-enum-null", "unchecked-flattened-map"]
+            .into_iter()
+            .flat_map(|name| allowed.iter().map(move |place| format!("[[allow]]\nname = {name:?}\n{place}\n")));
+        snippets.project.write("crdsmith.toml", entries.collect::<String>());
+        let report: Value = serde_json::from_str(&snippets.generate(&source).stdout).unwrap();
+        let warnings = report["diagnostics"].as_array().unwrap().iter().filter(|it| it["level"] == "warning");
+        warnings.map(|it| format!("{} {}", it["kind"].as_str().unwrap(), it["path"].as_str().unwrap())).collect()
+    };
+    assert_eq!(places(&[]), ["Thing spec.first", "Thing spec.first.mode"]);
+    assert_eq!(places(&["path = 'spec.first'"]), ["Thing spec.second", "Thing spec.second[*].mode"]);
+    assert_eq!(places(&["path = 'spec.first'", "path = 'spec.second'"]), [""; 0]);
+    assert_eq!(places(&["kind = 'Thing'"]), [""; 0]);
 }

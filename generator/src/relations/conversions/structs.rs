@@ -1,3 +1,5 @@
+//! The fields of two versions of a struct: which go together, and what becomes of the others.
+
 use super::{Link, Pair};
 use crate::declared::Field;
 use crate::diagnostics::Diagnostic;
@@ -6,6 +8,7 @@ use crate::relations::coverage::{Path, resolve, unaccounted};
 use crate::relations::types::{
     describe, optional, qualified, rust_name, serialized, wire_name, wire_path, without_option,
 };
+use crate::words::listed;
 
 /// More names than this in one message are counted, not listed.
 const LISTED: usize = 8;
@@ -87,21 +90,15 @@ impl<'a> Pair<'a, '_> {
         let lost = unaccounted(self.declarations, self.old, &[], &accounted);
         let name =
             |path: &Path<'_>| Some(wire_path(path)).filter(|it| !it.is_empty()).unwrap_or(path[0].member.clone());
-        let first = name(lost.first()?);
-        let mut names = lost.iter().take(LISTED).map(|path| format!("`{}`", name(path))).collect::<Vec<_>>().join(", ");
-        if lost.len() > LISTED {
-            names += &format!(" and {} more", lost.len() - LISTED);
-        }
+        let names: Vec<_> = lost.iter().map(name).collect();
+        let (first, names) = (names.first()?, listed(&names, LISTED));
         let error = self
             .error(format!("the conversion from `{}` neither carries nor drops {names}", qualified(self.old)))
             .help(format!("put `#[crd(from = {first:?})]` on the field that takes its place"))
             .help(format!("or declare it, or an object around it, as in `dropped({first:?})`"))
             .help("or convert it in functions given as `with` and `back`");
-        Some(
-            lost.iter()
-                .take(LISTED)
-                .fold(error, |error, path| error.related(path[path.len() - 1].origin, "this would be lost")),
-        )
+        let fields = lost.iter().take(LISTED).filter_map(|path| path.last());
+        Some(fields.fold(error, |error, field| error.related(field.origin, "this would be lost")))
     }
 
     fn unfilled_new(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {

@@ -1,3 +1,5 @@
+//! The variants of two versions of an enum.
+
 use super::{Pair, VariantLink};
 use crate::declared::{Item, Variant};
 use crate::diagnostics::Diagnostic;
