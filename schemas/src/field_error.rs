@@ -48,12 +48,3 @@ pub fn unknown(path: &str, help: Option<String>) -> Finding {
 fn counted(count: i64, noun: &str) -> String {
     if count == 1 { noun.to_owned() } else { format!("{noun}s") }
 }
-
-/// The path of a field below `parent`.
-pub fn child(parent: &str, name: &str) -> String {
-    if parent.is_empty() || name.is_empty() || name.starts_with('[') {
-        format!("{parent}{name}")
-    } else {
-        format!("{parent}.{name}")
-    }
-}

@@ -5,6 +5,23 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
+/// The control characters that have an escape of one letter, as `\n` has.
+const CONTROLS: [(char, char); 7] =
+    [('a', '\x07'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'), ('r', '\r'), ('t', '\t'), ('v', '\x0b')];
+
+/// The control character that a backslash and `letter` stand for.
+pub fn control_of(letter: char) -> Option<char> {
+    CONTROLS.into_iter().find_map(|(known, control)| (known == letter).then_some(control))
+}
+
+/// What follows the backslash, if `character` has a short escape between double quotes.
+pub fn short_escape(character: char) -> Option<char> {
+    match character {
+        '"' | '\\' => Some(character),
+        _ => CONTROLS.into_iter().find_map(|(letter, control)| (control == character).then_some(letter)),
+    }
+}
+
 /// Whether Go shows a character as itself.
 pub fn is_printable(character: char) -> bool {
     // Rust escapes the same classes of characters, and marks too if they stand first.
@@ -15,13 +32,12 @@ pub fn is_printable(character: char) -> bool {
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {
-        let _ = match (character, u32::from(character)) {
-            ('"' | '\\', _) => write!(quoted, "\\{character}"),
-            (_, code @ 7..=13) => write!(quoted, "\\{}", char::from(b"abtnvfr"[code as usize - 7])),
+        let _ = match u32::from(character) {
+            _ if let Some(letter) = short_escape(character) => write!(quoted, "\\{letter}"),
             _ if is_printable(character) => write!(quoted, "{character}"),
-            (_, code @ ..0x80) => write!(quoted, "\\x{code:02x}"),
-            (_, code @ ..0x10000) => write!(quoted, "\\u{code:04x}"),
-            (_, code) => write!(quoted, "\\U{code:08x}"),
+            code @ ..0x80 => write!(quoted, "\\x{code:02x}"),
+            code @ ..0x10000 => write!(quoted, "\\u{code:04x}"),
+            code => write!(quoted, "\\U{code:08x}"),
         };
     }
     quoted + "\""
@@ -76,5 +92,18 @@ pub fn plain(decoded: &Value) -> String {
             format!("map[{}]", entries.collect::<Vec<_>>().join(" "))
         }
         Value::Bool(_) | Value::Number(_) => value(decoded),
+    }
+}
+
+/// The verb `%T` on decoded JSON.
+pub fn type_name(decoded: &Value) -> &'static str {
+    match decoded {
+        Value::Null => "<nil>",
+        Value::Bool(_) => "bool",
+        Value::Number(number) if number.is_i64() => "int64",
+        Value::Number(_) => "float64",
+        Value::String(_) => "string",
+        Value::Array(_) => "[]interface {}",
+        Value::Object(_) => "map[string]interface {}",
     }
 }

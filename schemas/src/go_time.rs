@@ -2,19 +2,10 @@
 
 use jiff::civil::{Date, DateTime};
 
-pub(crate) const SECOND: i64 = 1_000_000_000;
+use crate::scan::{eat, take_digits, take_while};
 
-/// For each unit its nanoseconds, its exact names, and the word that a long name starts with.
-const UNITS: [(i64, &[&str], &str); 8] = [
-    (1, &["ns"], "nano"),
-    (1_000, &["us", "µs"], "micro"),
-    (1_000_000, &["ms"], "milli"),
-    (SECOND, &["s"], "sec"),
-    (60 * SECOND, &["m"], "min"),
-    (3_600 * SECOND, &["h", "hr"], "hour"),
-    (86_400 * SECOND, &["d"], "day"),
-    (604_800 * SECOND, &["w", "wk"], "week"),
-];
+pub(crate) const SECOND: i64 = 1_000_000_000;
+const HOUR: i64 = 3_600 * SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Time {
@@ -31,14 +22,15 @@ pub(crate) fn duration(text: &str) -> Option<i64> {
     }
     let mut total = 0;
     while !rest.is_empty() {
-        let whole = digits(&mut rest);
-        let fraction = if eat(&mut rest, ".").is_some() { digits(&mut rest) } else { "" };
-        let name = take_while(&mut rest, |next| next != '.' && !next.is_ascii_digit()).replace('μ', "µ");
-        let (unit, ..) = UNITS[..6].iter().find(|(_, names, _)| name != "hr" && names.contains(&name.as_str()))?;
-        (whole.len() + fraction.len() > 0).then_some(())?;
+        let whole = take_digits(&mut rest);
+        let fraction = if eat(&mut rest, ".") { take_digits(&mut rest) } else { "" };
+        if whole.is_empty() && fraction.is_empty() {
+            return None;
+        }
+        let unit = exact_unit(take_while(&mut rest, |next| next != '.' && !next.is_ascii_digit()))?;
         let fraction = &fraction[..fraction.len().min(18)];
-        let part = number(fraction)? as f64 * (*unit as f64 / 10_f64.powi(fraction.len() as i32));
-        total += i128::from(number(whole)?) * i128::from(*unit) + part as i128;
+        let part = number(fraction)? as f64 * (unit as f64 / 10_f64.powi(fraction.len() as i32));
+        total += i128::from(number(whole)?) * i128::from(unit) + part as i128;
     }
     i64::try_from(if text.starts_with('-') { -total } else { total }).ok()
 }
@@ -49,18 +41,41 @@ pub(crate) fn loose_duration(text: &str) -> Option<i64> {
         let (mut total, mut rest) = (None, text);
         while let Some(start) = rest.find(|next: char| next.is_ascii_digit()) {
             rest = &rest[start..];
-            let count = digits(&mut rest);
+            let count = take_digits(&mut rest);
             take_while(&mut rest, |next| next.is_ascii_whitespace());
             let name = take_while(&mut rest, |next| next.is_ascii_alphabetic() || next == 'µ').to_ascii_lowercase();
             let count: i64 = if name.is_empty() { 0 } else { count.parse().ok()? };
-            if let Some((unit, ..)) =
-                UNITS.iter().find(|(_, names, word)| names.contains(&&*name) || name.starts_with(word))
-            {
-                total = Some(count.wrapping_mul(*unit).wrapping_add(total.unwrap_or(0)));
+            if let Some(unit) = loose_unit(&name) {
+                total = Some(count.wrapping_mul(unit).wrapping_add(total.unwrap_or(0)));
             }
         }
         total
     })
+}
+
+/// The nanoseconds in a unit of Go's.
+fn exact_unit(name: &str) -> Option<i64> {
+    Some(match name {
+        "ns" => 1,
+        // The micro sign, and the Greek letter that looks like it.
+        "us" | "\u{b5}s" | "\u{3bc}s" => 1_000,
+        "ms" => 1_000_000,
+        "s" => SECOND,
+        "m" => 60 * SECOND,
+        "h" => HOUR,
+        _ => return None,
+    })
+}
+
+/// Also days, weeks, and any word that starts like the name of a unit.
+fn loose_unit(name: &str) -> Option<i64> {
+    let words = [("nano", "ns"), ("micro", "us"), ("milli", "ms"), ("sec", "s"), ("min", "m"), ("hour", "h")];
+    match name {
+        "hr" => Some(HOUR),
+        _ if name == "d" || name.starts_with("day") => Some(24 * HOUR),
+        _ if name == "w" || name == "wk" || name.starts_with("week") => Some(7 * 24 * HOUR),
+        _ => exact_unit(words.into_iter().find(|(word, _)| name.starts_with(word)).map_or(name, |(_, unit)| unit)),
+    }
 }
 
 /// Reads the likes of `2030-01-31`.
@@ -75,7 +90,8 @@ pub(crate) fn date_time(mut text: &str) -> Option<Time> {
     if text == "Z" {
         return Some(Time { local, offset: 0 });
     }
-    let sign = eat(&mut text, "+").map(|()| 1).or_else(|| eat(&mut text, "-").map(|()| -1))?;
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    text = text.strip_prefix(['+', '-'])?;
     let (hours, minutes) = (field(&mut text, "", 2)?, field(&mut text, ":", 2)?);
     let offset = sign * (i64::from(hours) * 3600 + i64::from(minutes) * 60);
     (text.is_empty() && hours <= 24 && minutes <= 60).then_some(Time { local, offset })
@@ -94,32 +110,18 @@ fn clock(rest: &mut &str) -> Option<DateTime> {
     let day = day(rest)?;
     let hour = field(rest, "T", if rest.get(2..3) == Some(":") { 1 } else { 2 })?;
     let (minute, second) = (field(rest, ":", 2)?, field(rest, ":", 2)?);
-    let has_fraction = eat(rest, ".").or_else(|| eat(rest, ",")).is_some();
-    let fraction = if has_fraction { Some(digits(rest)).filter(|digits| !digits.is_empty())? } else { "" };
+    let has_fraction = eat(rest, ".") || eat(rest, ",");
+    let fraction = if has_fraction { Some(take_digits(rest)).filter(|digits| !digits.is_empty())? } else { "" };
     let nanoseconds = format!("{fraction:0<9.9}").parse().ok()?;
     Some(day.to_datetime(jiff::civil::Time::new(hour as i8, minute as i8, second as i8, nanoseconds).ok()?))
 }
 
 /// Takes `before`, and then exactly `width` digits.
 fn field(rest: &mut &str, before: &str, width: usize) -> Option<i16> {
-    eat(rest, before)?;
-    Some(digits(rest)).filter(|digits| digits.len() == width)?.parse().ok()
+    *rest = rest.strip_prefix(before)?;
+    Some(take_digits(rest)).filter(|digits| digits.len() == width)?.parse().ok()
 }
 
 fn number(digits: &str) -> Option<u64> {
     if digits.is_empty() { Some(0) } else { digits.parse().ok() }
-}
-
-fn eat(rest: &mut &str, prefix: &str) -> Option<()> {
-    rest.strip_prefix(prefix).map(|after| *rest = after)
-}
-
-fn digits<'t>(rest: &mut &'t str) -> &'t str {
-    take_while(rest, |next| next.is_ascii_digit())
-}
-
-fn take_while<'t>(rest: &mut &'t str, test: impl Fn(char) -> bool) -> &'t str {
-    let taken;
-    (taken, *rest) = rest.split_at(rest.find(|next| !test(next)).unwrap_or(rest.len()));
-    taken
 }

@@ -1,5 +1,6 @@
 //! What the Kubernetes API server does with a CRD and its objects, without a server.
 
+mod budget;
 pub mod cel;
 pub mod check;
 pub mod core_types;
@@ -16,15 +17,20 @@ pub mod manifest;
 mod names;
 mod object_meta;
 mod origin;
+mod path;
 mod release;
+mod scan;
 mod schema;
+mod size;
 pub mod suggest;
 mod validation;
 
+pub use budget::TOO_MUCH_WORK;
 pub use crd::*;
 pub use finding::{Finding, Severity};
 pub use formats::Format;
 pub use origin::{KeywordOrigins, Origin};
 pub use release::Release;
 pub use schema::*;
+pub use size::{MAX_REQUEST_BYTES, json_size};
 pub use validation::{Refusal, Stored, Validator};

@@ -9,7 +9,7 @@ use crate::config::DEFAULT_SET;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 use crate::manifests;
 use crate::project::Project;
-use crate::suites::{self, Cluster, Offline, Server, Suite};
+use crate::suites::{self, Cluster, Installer, Offline, Server, Suite};
 
 /// Run suites of onCreate and onUpdate cases, offline or on a cluster
 #[derive(Debug, clap::Args)]
@@ -51,9 +51,14 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     diagnostics.stop_on_error()?;
     let project = session.open(&args.api, &args.cargo)?;
     let sets = feature_sets(&project, &suites, session)?;
-    let jobs: Vec<_> = suites.iter().flat_map(|suite| jobs(suite, &sets, diagnostics)).collect();
+    let (mut jobs, mut skipped) = (Vec::new(), 0);
+    for suite in &suites {
+        let own = jobs_of(suite, &sets, diagnostics);
+        skipped += if own.is_empty() { suite.cases.len() } else { 0 };
+        jobs.extend(own);
+    }
     diagnostics.stop_on_error()?;
-    manifests::require_installable(jobs.iter().map(|job| job.crd), project.config.kubernetes, diagnostics)?;
+    manifests::require_installable(crds_of(&jobs), project.config.kubernetes, diagnostics)?;
 
     let ran = match &args.kubeconfig {
         None => run_jobs(&jobs, &mut Offline::new(project.config.kubernetes), diagnostics),
@@ -66,8 +71,6 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let failed = ran?;
 
     let passed = jobs.iter().map(|job| job.suite.cases.len()).sum::<usize>() - failed;
-    let is_skipped = |suite: &&Suite| !jobs.iter().any(|job| std::ptr::eq(job.suite, *suite));
-    let skipped: usize = suites.iter().filter(is_skipped).map(|suite| suite.cases.len()).sum();
     session.say(format!("{} passed, {failed} failed, {skipped} skipped", count(passed, "case")));
     session.record("passed", passed);
     session.record("failed", failed);
@@ -94,15 +97,17 @@ fn feature_sets(project: &Project, suites: &[Suite], session: &Session) -> Resul
     Ok([(DEFAULT_SET.to_owned(), build.crds)].into_iter().chain(build.feature_sets).map(set).collect())
 }
 
-fn jobs<'a>(suite: &'a Suite, sets: &'a [FeatureSet], diagnostics: &Diagnostics) -> Vec<Job<'a>> {
+fn jobs_of<'a>(suite: &'a Suite, sets: &'a [FeatureSet], diagnostics: &Diagnostics) -> Vec<Job<'a>> {
     let name = &suite.crd_name;
     let job = |set: &'a FeatureSet| {
         Some(Job { suite, set, crd: set.crds.iter().find(|crd| crd.metadata.name == name.value)? })
     };
     let mut jobs: Vec<_> = sets.iter().filter(|set| suite.applies_to(&set.gates)).filter_map(job).collect();
     // Most CRDs are the same in every set.
-    let mut seen = HashSet::new();
-    jobs.retain(|job| seen.insert(job.crd.to_json()));
+    if jobs.len() > 1 {
+        let mut seen = HashSet::new();
+        jobs.retain(|job| seen.insert(job.crd.to_json()));
+    }
     if !sets.iter().any(|set| job(set).is_some()) {
         let known = sets.iter().flat_map(|set| &set.crds).map(|crd| crd.metadata.name.as_str());
         let error = Diagnostic::error("unknown-crd", format!("the API has no CRD `{}`", name.value));
@@ -115,22 +120,28 @@ fn jobs<'a>(suite: &'a Suite, sets: &'a [FeatureSet], diagnostics: &Diagnostics)
     jobs
 }
 
+/// Each once, however many suites it has.
+fn crds_of<'a>(jobs: &[Job<'a>]) -> impl Iterator<Item = &'a Crd> {
+    let mut seen = HashSet::new();
+    jobs.iter().map(|job| job.crd).filter(move |crd| seen.insert(std::ptr::from_ref(*crd)))
+}
+
 /// Gives the number of cases that failed.
 fn run_jobs(jobs: &[Job], server: &mut dyn Server, diagnostics: &Diagnostics) -> Result<usize, Failed> {
     // A cluster holds back writes for a CRD's first seconds, so all of them start together.
-    jobs.iter().try_for_each(|job| server.install(job.crd)).map_err(|error| diagnostics.fail(error))?;
+    crds_of(jobs).try_for_each(|crd| server.install(crd)).map_err(|error| diagnostics.fail(error))?;
     let mut failed = 0;
     for Job { suite, set, crd } in jobs {
+        let mut installer = Installer::new(server, crd);
         for case in &suite.cases {
-            let Some(failure) = suites::run(case, crd, server).map_err(|error| diagnostics.fail(error))? else {
+            let Some(mut failure) = suites::run(case, &mut installer).map_err(|error| diagnostics.fail(error))? else {
                 continue;
             };
+            if set.name != DEFAULT_SET {
+                failure = failure.help(format!("this is in the feature set `{}`", set.name));
+            }
+            diagnostics.push(failure);
             failed += 1;
-            diagnostics.push(if set.name == DEFAULT_SET {
-                failure
-            } else {
-                failure.help(format!("this is in the feature set `{}`", set.name))
-            });
         }
     }
     Ok(failed)

@@ -39,16 +39,14 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let project = session.open(&args.api, &args.cargo)?;
     let crds = project.crds(&session.sources, &session.diagnostics)?;
-    let old = args
-        .old
-        .as_ref()
-        .map(|old| Objects::read(std::slice::from_ref(old), &crds, &session.sources, &session.diagnostics));
+    let read_old = |path| Objects::read(std::slice::from_ref(path), &crds, &session.sources, &session.diagnostics).own;
+    let old = args.old.as_ref().map(read_old);
     session.diagnostics.stop_on_error()?;
 
-    let request = Request { old: old.as_ref().map(|old| old.own.as_slice()), to_status: args.subresource.is_some() };
+    let request = Request { old: old.as_deref(), to_status: args.subresource.is_some(), shows_stored: args.print };
     let tally = validate(&args.files, &crds, project.config.kubernetes, &request, session)?;
     if args.print {
-        session.print(&tally.stored.iter().map(|object| format!("{object:#}\n")).collect::<String>())?;
+        session.print(&tally.stored)?;
     }
     Ok(())
 }
@@ -70,6 +68,7 @@ fn validate(
     request: &Request,
     session: &Session,
 ) -> Result<Tally, Failed> {
+    // An unreadable file fails the run, but the objects of the others still get their verdicts.
     let reading = Diagnostics::default();
     let objects = Objects::read(paths, crds, &session.sources, &reading);
     let readable = reading.stop_on_error();
@@ -77,19 +76,19 @@ fn validate(
     let tally = manifests::validate(&objects.own, crds, release, request, &session.diagnostics)?;
     readable?;
 
-    if objects.own.is_empty() && objects.skipped == 0 {
+    if !objects.has_documents && objects.skipped == 0 {
         return Err(session.diagnostics.fail(Diagnostic::error("nothing-validated", "the input holds no document")));
     }
-    if objects.own.is_empty() {
+    if objects.own.is_empty() && objects.skipped > 0 {
         let warning = Diagnostic::warning("nothing-validated", "no document is of a kind that the API has");
         session.diagnostics.push(warning.help("name the API of these objects with `--api`"));
     }
-    let mut summary = format!("{} valid, {} invalid", count(tally.stored.len(), "object"), tally.invalid);
+    let mut summary = format!("{} valid, {} invalid", count(tally.valid, "object"), tally.invalid);
     if objects.skipped > 0 {
         summary += &format!("; skipped {} of other kinds", count(objects.skipped, "document"));
     }
     session.say(summary);
-    session.record("valid", tally.stored.len());
+    session.record("valid", tally.valid);
     session.record("invalid", tally.invalid);
     session.record("skipped", objects.skipped);
     Ok(tally)

@@ -1,11 +1,15 @@
 //! The YAML and JSON fences of a Markdown file.
 
 use crdsmith_schemas::Origin;
-use crdsmith_schemas::manifest::{Data, Manifest, Node};
+use crdsmith_schemas::manifest::{Data, Manifest, Node, Quota};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::EXTENSIONS;
+use crate::diagnostics::Diagnostic;
 use crate::sources::Source;
+
+/// The parser of Markdown can take a hundred times the size of its text.
+const MAX_BYTES: usize = 8 << 20;
 
 /// A fence's text, without the indentation or the `>` of the list or quote around it.
 #[derive(Default)]
@@ -17,7 +21,11 @@ pub struct Fence {
 }
 
 /// A fence whose first line has the word `ignore` is left out.
-pub fn fences(source: &Source) -> Vec<Fence> {
+pub fn fences(source: &Source) -> Result<Vec<Fence>, Diagnostic> {
+    if source.text.len() > MAX_BYTES {
+        let message = format!("{} is over the limit of {} MiB for Markdown", source.path.display(), MAX_BYTES >> 20);
+        return Err(Diagnostic::error("file-too-large", message).in_file(&source.path).help("split the file"));
+    }
     let mut fences = Vec::new();
     let mut open: Option<Fence> = None;
     for (event, bytes) in Parser::new(&source.text).into_offset_iter() {
@@ -33,7 +41,7 @@ pub fn fences(source: &Source) -> Vec<Fence> {
             _ => {}
         }
     }
-    fences
+    Ok(fences)
 }
 
 fn holds_manifests(info: &str) -> bool {
@@ -44,8 +52,8 @@ fn holds_manifests(info: &str) -> bool {
 
 impl Fence {
     /// Reads the fence. Origins are those in the Markdown file.
-    pub fn parse(&self) -> Manifest {
-        let mut manifest = Manifest::parse(&self.text, Origin::new(self.source, 0..0));
+    pub fn parse(&self, quota: &Quota) -> Manifest {
+        let mut manifest = Manifest::parse_within(&self.text, Origin::new(self.source, 0..0), quota);
         manifest.documents.iter_mut().for_each(|document| self.relocate(document));
         manifest.findings.iter_mut().for_each(|finding| finding.origin = self.in_file(finding.origin));
         manifest

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use crdsmith_schemas::manifest::Node;
-use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, Validator, check};
-use serde_json::Value;
+use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, TOO_MUCH_WORK, Validator, check};
 
-use super::objects::{group_of, is_of};
+use super::kinds::{group_of, used_by};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 
 /// How the objects are written.
@@ -15,13 +14,16 @@ pub struct Request<'a> {
     /// The stored objects. One that is not among them is created.
     pub old: Option<&'a [Node]>,
     pub to_status: bool,
+    /// Whether to fill [`Tally::stored`].
+    pub shows_stored: bool,
 }
 
 #[derive(Default)]
 pub struct Tally {
-    /// The valid objects, as they would be stored.
-    pub stored: Vec<Value>,
+    pub valid: usize,
     pub invalid: usize,
+    /// The valid objects as they would be stored, as JSON.
+    pub stored: String,
 }
 
 pub fn validate(
@@ -31,17 +33,20 @@ pub fn validate(
     request: &Request,
     diagnostics: &Diagnostics,
 ) -> Result<Tally, Failed> {
-    let used = crds.iter().filter(|crd| objects.iter().any(|object| is_of(object, crd)));
-    require_installable(used.clone(), release, diagnostics)?;
-    let validator = Validator::new(used.cloned(), release);
+    let used = used_by(crds, objects);
+    require_installable(used.iter().copied(), release, diagnostics)?;
+    let validator = Validator::new(used.into_iter().cloned(), release);
     let counterparts = counterparts(objects, request.old, diagnostics)?;
 
     let mut tally = Tally::default();
     for (object, old) in objects.iter().zip(counterparts) {
-        let findings = match write(&validator, &object.to_json(), old.map(Node::to_json), request.to_status) {
+        let findings = match write(&validator, object, old, request.to_status) {
             Ok(Stored { mut object, warnings }) => {
-                object.sort_all_objects();
-                tally.stored.push(object);
+                tally.valid += 1;
+                if request.shows_stored {
+                    object.sort_all_objects();
+                    tally.stored += &format!("{object:#}\n");
+                }
                 warnings
             }
             Err(Refusal { findings }) => {
@@ -49,7 +54,11 @@ pub fn validate(
                 findings
             }
         };
+        let has_no_verdict = findings.iter().any(|finding| finding.name == TOO_MUCH_WORK);
         diagnostics.extend(findings.into_iter().map(|finding| located(finding, object)));
+        if has_no_verdict {
+            return Err(Failed);
+        }
     }
     Ok(tally)
 }
@@ -69,11 +78,11 @@ pub fn require_installable<'a>(
     result
 }
 
-fn write(validator: &Validator, object: &Value, old: Option<Value>, to_status: bool) -> Result<Stored, Refusal> {
+fn write(validator: &Validator, object: &Node, old: Option<&Node>, to_status: bool) -> Result<Stored, Refusal> {
     match (old, to_status) {
         (None, false) => validator.create(object),
-        (Some(old), false) => validator.update(object, &old),
-        (Some(old), true) => validator.update_status(object, &old),
+        (Some(old), false) => validator.update(object, old),
+        (Some(old), true) => validator.update_status(object, old),
         (None, true) => {
             let created = validator.create(object)?.object;
             validator.update_status(object, &created)

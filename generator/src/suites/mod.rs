@@ -1,6 +1,7 @@
 //! Test suites for an API, in the `onCreate`/`onUpdate` format of openshift/api.
 
 mod cluster;
+mod installer;
 mod kubectl;
 mod offline;
 mod read;
@@ -12,6 +13,7 @@ use crdsmith_schemas::{Crd, Origin};
 use serde_json::Value;
 
 pub use self::cluster::Cluster;
+pub use self::installer::Installer;
 pub use self::offline::Offline;
 pub use self::read::read;
 pub use self::run::run;
@@ -36,6 +38,8 @@ pub struct Case {
 
 pub enum Expected {
     Object(Value),
+    /// The case names no outcome, so the last object is to be stored as it was written.
+    AsWritten,
     /// A part of the server's refusal.
     Error(String),
     StatusError(String),

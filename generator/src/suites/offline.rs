@@ -1,4 +1,4 @@
-use crdsmith_schemas::{Crd, Refusal, Release, Stored, Validator};
+use crdsmith_schemas::{Crd, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 use serde_json::Value;
 
 use super::{Answer, Server};
@@ -7,22 +7,18 @@ use crate::diagnostics::Diagnostic;
 /// The validation engine as a server with one CRD at a time.
 pub struct Offline {
     release: Release,
-    installed: Value,
     validator: Validator,
 }
 
 impl Offline {
     pub fn new(release: Release) -> Self {
-        Self { release, installed: Value::Null, validator: Validator::new([], release) }
+        Self { release, validator: Validator::new([], release) }
     }
 }
 
 impl Server for Offline {
     fn install(&mut self, crd: &Crd) -> Result<(), Diagnostic> {
-        let manifest = crd.to_json();
-        if manifest != self.installed {
-            (self.installed, self.validator) = (manifest, Validator::new([crd.clone()], self.release).lenient());
-        }
+        self.validator = Validator::new([crd.clone()], self.release).lenient();
         Ok(())
     }
 
@@ -31,10 +27,9 @@ impl Server for Offline {
     }
 
     fn update(&self, object: &Value, old: &Value, to_status: bool) -> Answer {
-        answer(
-            object,
-            if to_status { self.validator.update_status(object, old) } else { self.validator.update(object, old) },
-        )
+        let verdict =
+            if to_status { self.validator.update_status(object, old) } else { self.validator.update(object, old) };
+        answer(object, verdict)
     }
 
     fn delete(&self, _: &Value) -> Result<(), Diagnostic> {
@@ -43,5 +38,11 @@ impl Server for Offline {
 }
 
 fn answer(object: &Value, verdict: Result<Stored, Refusal>) -> Answer {
-    Ok(verdict.map(|stored| stored.object).map_err(|refusal| super::invalid(object, &refusal.to_string())))
+    match verdict {
+        Ok(stored) => Ok(Ok(stored.object)),
+        Err(refusal) => match refusal.findings.iter().find(|finding| finding.name == TOO_MUCH_WORK) {
+            Some(no_verdict) => Err(no_verdict.clone().into()),
+            None => Ok(Err(super::invalid(object, &refusal.to_string()))),
+        },
+    }
 }

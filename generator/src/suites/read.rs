@@ -1,41 +1,52 @@
 use std::path::PathBuf;
 
 use crdsmith_schemas::decode::{Fields, Sink};
-use crdsmith_schemas::manifest::{Data, Manifest, Node};
+use crdsmith_schemas::manifest::{Data, Manifest, Node, Quota};
 use crdsmith_schemas::{Finding, Origin};
 use serde_json::Value;
 
 use super::{Case, Expected, Located, Suite};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::manifests::{self, EXTENSIONS};
-use crate::sources::Sources;
+use crate::sources::{Source, Sources};
+
+/// How many values a file of suites may hold. Each is kept several times.
+const MAX_VALUES: usize = 1_500_000;
 
 /// The suites in files and folders. In a folder, documents with neither `crdName` nor `tests` are left out.
 pub fn read(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> Vec<Suite> {
     let mut suites = Vec::new();
     for path in paths {
-        let files = manifests::files(path, EXTENSIONS, diagnostics).into_iter();
-        let sources = files.filter_map(|file| manifests::read(&file, sources, diagnostics));
-        let mut documents: Vec<_> = sources.flat_map(|source| manifests::objects_in(&source, diagnostics)).collect();
-        documents.retain(|document| document.get("crdName").or(document.get("tests")).is_some());
-        if documents.is_empty() && !diagnostics.has_errors() {
+        let before = suites.len();
+        for source in manifests::read_all(path, EXTENSIONS, sources, diagnostics) {
+            suites.extend(suites_in(&source, diagnostics));
+        }
+        if suites.len() == before && !diagnostics.has_errors() {
             let error = Diagnostic::error("no-suites", format!("{} holds no test suite", path.display())).in_file(path);
             diagnostics.push(error.help("a suite has a `crdName`, and `tests` with `onCreate` or `onUpdate`"));
         }
-        let sink = Sink::default();
-        suites.extend(documents.iter().map(|document| Fields::new(document, "a suite", &sink).read(suite)));
-        diagnostics.extend(sink.into_findings());
     }
     suites
 }
 
-fn suite(fields: &mut Fields) -> Suite {
-    for described in ["apiVersion", "name", "version"] {
-        fields.get(described);
+fn suites_in(source: &Source, diagnostics: &Diagnostics) -> Vec<Suite> {
+    // The objects inside the cases count towards the limits of the file.
+    let (quota, sink) = (Quota::of(MAX_VALUES), Sink::default());
+    let documents = manifests::objects_in(source, &quota, diagnostics);
+    let is_suite = |document: &&Node| document.get("crdName").or(document.get("tests")).is_some();
+    let read = |document| Fields::new(document, "a suite", &sink).read(|fields| suite(fields, &quota));
+    let suites = documents.iter().filter(is_suite).map(read).collect();
+    diagnostics.extend(sink.into_findings());
+    suites
+}
+
+fn suite(fields: &mut Fields, quota: &Quota) -> Suite {
+    for ignored in ["apiVersion", "name", "version"] {
+        fields.get(ignored);
     }
     let cases = fields.nested("tests", |fields| {
-        let mut cases = fields.each("onCreate", |fields| case(fields, false));
-        cases.extend(fields.each("onUpdate", |fields| case(fields, true)));
+        let mut cases = fields.each("onCreate", |fields| case(fields, false, quota));
+        cases.extend(fields.each("onUpdate", |fields| case(fields, true, quota)));
         cases
     });
     let cases = cases.unwrap_or_default();
@@ -48,16 +59,16 @@ fn suite(fields: &mut Fields) -> Suite {
     Suite { crd_name: text(fields, "crdName"), gates, cases }
 }
 
-fn case(fields: &mut Fields, is_update: bool) -> Case {
-    let initial = object(fields, "initial");
-    let updated = is_update.then(|| object(fields, "updated"));
+fn case(fields: &mut Fields, is_update: bool, quota: &Quota) -> Case {
+    let initial = object(fields, "initial", quota);
+    let updated = is_update.then(|| object(fields, "updated", quota));
     let patches = if is_update { patches(fields) } else { Located::default() };
-    let expected = expected(fields, updated.as_ref().unwrap_or(&initial), is_update);
+    let expected = expected(fields, updated.as_ref().unwrap_or(&initial).origin, is_update, quota);
     Case { name: text(fields, "name"), patches, initial, updated, expected }
 }
 
-/// An error comes before an object. With neither, the object is to be stored as it was written.
-fn expected(fields: &mut Fields, written: &Located<Value>, is_update: bool) -> Located<Expected> {
+/// An error comes before an object. `written` is the place of the last object that the case writes.
+fn expected(fields: &mut Fields, written: Origin, is_update: bool, quota: &Quota) -> Located<Expected> {
     let error = fields.optional_string("expectedError");
     let status_error = is_update.then(|| fields.optional_string("expectedStatusError")).flatten();
     let has_object =
@@ -65,8 +76,8 @@ fn expected(fields: &mut Fields, written: &Located<Value>, is_update: bool) -> L
     let (key, value) = match (error, status_error) {
         (Some(error), _) => ("expectedError", Expected::Error(error)),
         (None, Some(error)) => ("expectedStatusError", Expected::StatusError(error)),
-        (None, None) if has_object => ("expected", Expected::Object(object(fields, "expected").value)),
-        (None, None) => return Located { value: Expected::Object(written.value.clone()), origin: written.origin },
+        (None, None) if has_object => ("expected", Expected::Object(object(fields, "expected", quota).value)),
+        (None, None) => return Located { value: Expected::AsWritten, origin: written },
     };
     Located { value, origin: label(fields, key) }
 }
@@ -79,9 +90,12 @@ fn text(fields: &mut Fields, key: &'static str) -> Located<String> {
 }
 
 /// An object is YAML inside a string.
-fn object(fields: &mut Fields, key: &'static str) -> Located<Value> {
-    let (Manifest { documents, findings }, origin) =
-        (Manifest::parse(&text(fields, key).value, Origin::default()), label(fields, key));
+fn object(fields: &mut Fields, key: &'static str, quota: &Quota) -> Located<Value> {
+    let (yaml, origin) = (text(fields, key).value, label(fields, key));
+    if quota.is_exceeded() {
+        return Located::default();
+    }
+    let Manifest { documents, findings } = Manifest::parse_within(&yaml, Origin::default(), quota);
     let is_whole = |object: &Node| {
         !object.text("apiVersion").is_empty()
             && !object.text("kind").is_empty()
@@ -90,6 +104,7 @@ fn object(fields: &mut Fields, key: &'static str) -> Located<Value> {
     match (&documents[..], findings.into_iter().find(Finding::is_error)) {
         (_, Some(error)) => fields.sink.push(Finding { origin, ..error }),
         ([object], None) if is_whole(object) => return Located { value: object.to_json(), origin },
+        // `text` has reported it.
         _ if fields.get(key).and_then(Node::as_str).is_none() => {}
         _ => {
             fields.sink.push(invalid(origin, format!("`{key}` must hold one object, with its `apiVersion` and `kind`")))

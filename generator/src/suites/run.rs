@@ -1,10 +1,9 @@
 //! One case, step by step.
 
-use crdsmith_schemas::manifest::Node;
-use crdsmith_schemas::{Crd, Origin, decode};
+use crdsmith_schemas::{Crd, Origin};
 use serde_json::{Value, json};
 
-use super::{Answer, Case, Expected, Server};
+use super::{Answer, Case, Expected, Installer};
 use crate::diagnostics::Diagnostic;
 
 /// The metadata that a case does not choose, and so does not compare.
@@ -26,6 +25,7 @@ enum Stop {
     Broken(Diagnostic),
 }
 
+/// The writes of a case. `expectedError` is about `Main`, and `expectedStatusError` about `Status`.
 #[derive(Clone, Copy)]
 enum Step {
     Setup,
@@ -40,62 +40,70 @@ impl From<Diagnostic> for Stop {
 }
 
 /// Runs a case, and says how it failed if it did. `Err` means that it could not be run.
-pub fn run(case: &Case, crd: &Crd, server: &mut dyn Server) -> Result<Option<Diagnostic>, Diagnostic> {
-    let crd = without_webhook(crd, &case.initial.value);
+pub fn run(case: &Case, installer: &mut Installer) -> Result<Option<Diagnostic>, Diagnostic> {
     let mut created = None;
-    let outcome = write(case, &crd, server, &mut created);
+    let outcome = write(case, installer, &mut created);
     // An object with a made-up name is in no one's way, and goes with its CRD.
     if let Some(object) = created.filter(|_| case.initial.value["metadata"]["name"].is_string()) {
-        server.delete(&object)?;
+        installer.server.delete(&object)?;
     }
-    let fail = |problem: &str, origin| {
-        let error = Diagnostic::error("failed-case", format!("{}: {problem}", case.name.value));
-        Ok(Some(error.at(origin).of_kind(&crd.spec.names.kind)))
-    };
-    let Case { expected, .. } = case;
-    match (outcome, &expected.value) {
-        (Err(Stop::Broken(diagnostic)), _) => Err(diagnostic),
-        (Err(Stop::Refused { message, step: Step::Main, .. }), Expected::Error(part))
-        | (Err(Stop::Refused { message, step: Step::Status, .. }), Expected::StatusError(part)) => {
-            match message.contains(part) {
-                true => Ok(None),
-                false => fail(&format!("the server refused it for another reason: {message}"), expected.origin),
-            }
-        }
-        (Err(Stop::Refused { message, origin, .. }), _) => fail(&format!("the server refused this: {message}"), origin),
-        (Ok(stored), Expected::Object(object)) => match difference(object, &stored) {
-            None => Ok(None),
-            Some(diff) => fail("the server stored another object", expected.origin)
-                .map(|error| error.map(|error| error.with_diff(diff))),
-        },
-        (Ok(_), _) => fail("the server accepted it", expected.origin),
-    }
+    Ok(judge(case, outcome)?.map(|failure| failure.of_kind(&installer.crd.spec.names.kind)))
 }
 
-fn write(case: &Case, crd: &Crd, server: &mut dyn Server, created: &mut Option<Value>) -> Result<Value, Stop> {
+fn judge(case: &Case, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>, Diagnostic> {
+    let Case { name, expected, .. } = case;
+    let failure =
+        |problem: &str, origin| Diagnostic::error("failed-case", format!("{}: {problem}", name.value)).at(origin);
+    let other_object = |object: &Value, stored: &Value| {
+        difference(object, stored)
+            .map(|diff| failure("the server stored another object", expected.origin).with_diff(diff))
+    };
+    Ok(match (outcome, &expected.value) {
+        (Err(Stop::Broken(error)), _) if error.origin.is_known() => return Err(error),
+        (Err(Stop::Broken(error)), _) => return Err(error.at(name.origin)),
+        (Err(Stop::Refused { message, step: Step::Main, .. }), Expected::Error(part))
+        | (Err(Stop::Refused { message, step: Step::Status, .. }), Expected::StatusError(part)) => {
+            let problem = format!("the server refused it for another reason: {message}");
+            (!message.contains(part)).then(|| failure(&problem, expected.origin))
+        }
+        (Err(Stop::Refused { message, origin, .. }), _) => {
+            Some(failure(&format!("the server refused this: {message}"), origin))
+        }
+        (Ok(stored), Expected::Object(object)) => other_object(object, &stored),
+        (Ok(stored), Expected::AsWritten) => {
+            other_object(&case.updated.as_ref().unwrap_or(&case.initial).value, &stored).map(|failure| {
+                failure.help("without `expected`, the object must be stored as written; give one that has the defaults")
+            })
+        }
+        (Ok(_), _) => Some(failure("the server accepted it", expected.origin)),
+    })
+}
+
+/// Makes the writes of a case, and gives the object that is stored in the end.
+fn write(case: &Case, installer: &mut Installer, created: &mut Option<Value>) -> Result<Value, Stop> {
     let take = |answer: Answer, step, origin| answer?.map_err(|message| Stop::Refused { message, step, origin });
-    let initial = &case.initial;
+    let (initial, crd, version) = (&case.initial, installer.crd, version_of(&case.initial.value));
     let mut object = initial.value.clone();
     object["metadata"]["namespace"] = json!("default");
     if object["metadata"]["name"].is_null() && object["metadata"]["generateName"].is_null() {
         object["metadata"]["generateName"] = json!("test-");
     }
-    server.install(&patched(crd, case)?)?;
+    installer.install_patched(version, &case.patches)?;
     let step = if case.updated.is_some() { Step::Setup } else { Step::Main };
-    let mut stored = created.insert(take(server.create(&object), step, initial.origin)?).clone();
+    let mut stored = created.insert(take(installer.server.create(&object), step, initial.origin)?).clone();
     let Some(updated) = &case.updated else { return Ok(stored) };
 
     if let Some(object) = with_status(&stored, &initial.value, crd) {
-        stored = take(server.update(&object, &stored, true), Step::Setup, initial.origin)?;
+        stored = take(installer.server.update(&object, &stored, true), Step::Setup, initial.origin)?;
     }
-    server.install(crd)?;
+    installer.install(version)?;
     let mut object = updated.value.clone();
     for key in ["name", "namespace", "resourceVersion"] {
         object["metadata"][key] = stored["metadata"][key].clone();
     }
-    stored = take(server.update(&object, &stored, false), Step::Main, updated.origin)?;
+    stored = take(installer.server.update(&object, &stored, false), Step::Main, updated.origin)?;
     match with_status(&stored, &updated.value, crd) {
-        Some(object) => take(server.update(&object, &stored, true), Step::Status, updated.origin),
+        Some(object) => take(installer.server.update(&object, &stored, true), Step::Status, updated.origin),
         None => Ok(stored),
     }
 }
@@ -110,29 +118,6 @@ fn with_status(stored: &Value, written: &Value, crd: &Crd) -> Option<Value> {
 
 fn version_of(object: &Value) -> &str {
     object["apiVersion"].as_str().and_then(|api_version| api_version.rsplit('/').next()).unwrap_or_default()
-}
-
-/// A suite tests schemas, so a CRD with a conversion webhook stores the version of the case and calls nobody.
-fn without_webhook(crd: &Crd, object: &Value) -> Crd {
-    let mut crd = crd.clone();
-    let had_webhook = crd.spec.conversion.take().is_some_and(|conversion| conversion.strategy == "Webhook");
-    if had_webhook && crd.version(version_of(object)).is_some() {
-        crd.spec.versions.iter_mut().for_each(|version| version.storage = version.name == version_of(object));
-    }
-    crd
-}
-
-fn patched(crd: &Crd, case: &Case) -> Result<Crd, Diagnostic> {
-    if case.patches.value.is_empty() {
-        return Ok(crd.clone());
-    }
-    let invalid = |problem: String| Diagnostic::error("invalid-suite", problem).at(case.patches.origin);
-    let mut manifest = crd.to_json();
-    json_patch::patch(&mut manifest, &case.patches.value)
-        .map_err(|error| invalid(format!("the patch does not fit the CRD: {error}")))?;
-    let decoded = decode::crd(&Node::from_json(&manifest, case.patches.origin));
-    let problems: Vec<_> = decoded.findings.into_iter().map(|finding| finding.message).collect();
-    decoded.value.ok_or_else(|| invalid(format!("the patch breaks the CRD: {}", problems.join("; "))))
 }
 
 /// A unified diff, if the two differ.

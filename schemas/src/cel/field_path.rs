@@ -1,12 +1,13 @@
 //! A rule's `fieldPath`: where below its node a failure is reported.
 
-use crate::Schema;
-use crate::suggest::closest;
+use crate::budget::Budget;
+use crate::scan::{eat, take_while};
+use crate::{Schema, go_text};
 
 const SYNTAX: &str = "write steps like `.name` or `['name']`; a list cannot be entered";
 
 /// The path as it appears in a failure, or the way out.
-pub(super) fn resolve(text: &str, node: &Schema) -> Result<String, String> {
+pub(super) fn resolve(text: &str, node: &Schema, budget: &Budget) -> Result<String, String> {
     let (mut rest, mut node, mut resolved) = (text, Some(node), String::new());
     while !rest.is_empty() {
         let name = step(&mut rest).ok_or(SYNTAX)?;
@@ -16,31 +17,33 @@ pub(super) fn resolve(text: &str, node: &Schema) -> Result<String, String> {
             node = owner.map_values();
             continue;
         }
-        node = Some(owner.properties.get(&name).ok_or_else(|| unknown(&name, owner))?);
+        node = Some(owner.properties.get(&name).ok_or_else(|| unknown(&name, owner, budget))?);
         resolved += &if resolved.is_empty() { name } else { format!(".{name}") };
     }
     Ok(resolved)
 }
 
-fn unknown(name: &str, owner: &Schema) -> String {
-    match closest(name, owner.properties.keys().map(String::as_str)) {
-        Some(meant) => format!("there is no field `{name}`; did you mean `{meant}`?"),
+fn unknown(name: &str, owner: &Schema, budget: &Budget) -> String {
+    match budget.did_you_mean(name, owner.properties.keys()) {
+        Some(guess) => format!("there is no field `{name}`; {guess}"),
         None if owner.items.is_some() => SYNTAX.into(),
         None => format!("there is no field `{name}`; the path starts at the rule's own node, and uses JSON names"),
     }
 }
 
 fn step(rest: &mut &str) -> Option<String> {
-    if let Some(after) = rest.strip_prefix('.') {
-        let name;
-        (name, *rest) = after.split_at(after.find(['.', '[', ']']).unwrap_or(after.len()));
+    if eat(rest, ".") {
+        let name = take_while(rest, |next| !".[]".contains(next));
         return (!name.is_empty()).then(|| name.into());
     }
     let (mut name, mut quoted) = (String::new(), rest.strip_prefix("['")?.chars());
     loop {
         name.push(match quoted.next()? {
             '\'' => break,
-            '\\' => b"\x07\x08\x0c\n\r\t\x0b'\\"["abfnrtv'\\".find(quoted.next()?)?].into(),
+            '\\' => match quoted.next()? {
+                same @ ('\'' | '\\') => same,
+                letter => go_text::control_of(letter)?,
+            },
             plain => plain,
         });
     }

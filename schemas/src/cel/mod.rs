@@ -13,6 +13,7 @@ mod names;
 mod problem;
 mod rule_fields;
 mod rules;
+mod set_comparison;
 mod shape;
 pub mod syntax;
 #[cfg(test)]
@@ -20,6 +21,8 @@ mod tests;
 mod types;
 
 pub use check::check;
+pub(crate) use check::check_within;
 pub use names::{escape, unescape};
+pub(crate) use rules::{RuleTree, check_default_within};
 pub use rules::{Rules, check_default};
 pub use syntax::canonical;

@@ -35,11 +35,11 @@ pub(super) fn is_reserved(word: &str) -> bool {
 
 /// The name by which a rule selects the property `name`. None if no rule can reach it.
 pub fn escape(name: &str) -> Option<String> {
-    let reachable = name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.chars().all(|next| next.is_ascii_alphanumeric() || "_.-/".contains(next));
     if is_reserved(name) {
         return Some(format!("__{name}__"));
     }
+    let reachable = name.starts_with(|first: char| !first.is_ascii_digit())
+        && name.chars().all(|next| next.is_ascii_alphanumeric() || "_.-/".contains(next));
     reachable.then(|| ESCAPES.iter().fold(name.to_owned(), |name, (plain, escaped)| name.replace(plain, escaped)))
 }
 

@@ -1,13 +1,14 @@
 //! What the server demands of a rule's fields before it compiles anything.
 
 use super::field_path;
+use crate::budget::Budget;
 use crate::suggest::closest;
 use crate::{Finding, Origin, Rule, Schema};
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];
 
-pub(super) fn check(rule: &Rule, node: &Schema, origin: Origin) -> Vec<Finding> {
-    [text(rule, origin), message_expression(rule, origin), reason(rule, origin), path(rule, node, origin)]
+pub(super) fn check(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget) -> Vec<Finding> {
+    [text(rule, origin), message_expression(rule, origin), reason(rule, origin), path(rule, node, origin, budget)]
         .into_iter()
         .flatten()
         .collect()
@@ -48,8 +49,9 @@ fn message_expression(rule: &Rule, origin: Origin) -> Option<Finding> {
 
 fn reason(rule: &Rule, origin: Origin) -> Option<Finding> {
     let reason = rule.reason.as_deref().filter(|reason| !REASONS.contains(reason))?;
+    let in_full = format!("FieldValue{reason}");
     let help = match closest(reason, REASONS)
-        .or_else(|| REASONS.into_iter().find(|known| known[10..].eq_ignore_ascii_case(reason)))
+        .or_else(|| REASONS.into_iter().find(|known| known.eq_ignore_ascii_case(&in_full)))
     {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the reasons are `{}`", REASONS.join("`, `")),
@@ -57,9 +59,12 @@ fn reason(rule: &Rule, origin: Origin) -> Option<Finding> {
     Some(Finding::error("cel-reason", origin, format!("`{reason}` is not a reason that a rule can give")).help(help))
 }
 
-fn path(rule: &Rule, node: &Schema, origin: Origin) -> Option<Finding> {
+fn path(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget) -> Option<Finding> {
     let path = given(&rule.field_path)?;
-    let help =
-        if has_line_break(path) { "write it on one line".into() } else { field_path::resolve(path, node).err()? };
+    let help = if has_line_break(path) {
+        "write it on one line".into()
+    } else {
+        field_path::resolve(path, node, budget).err()?
+    };
     Some(Finding::error("cel-field-path", origin, format!("the rule's `fieldPath` {path:?} leads nowhere")).help(help))
 }

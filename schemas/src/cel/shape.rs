@@ -1,14 +1,13 @@
 //! A schema as a rule sees it.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use serde_json::json;
 
 use super::names;
-use crate::{JsonType, Schema};
-
-/// The largest request that the server takes. It stands in for every bound that a schema leaves out.
-pub(super) const MAX_REQUEST_BYTES: u64 = 3 << 20;
+use crate::budget::Budget;
+use crate::{JsonType, MAX_REQUEST_BYTES, Schema};
 
 /// What a rule sees of every resource, whatever its schema declares.
 static IMPLIED: LazyLock<Schema> = LazyLock::new(|| {
@@ -128,11 +127,12 @@ impl<'s> Shape<'s> {
     }
 
     /// The size that the cost estimate assumes, given the value of its bound.
-    pub fn max_size(self, bound: Option<u64>) -> u64 {
-        let room = MAX_REQUEST_BYTES - 2;
+    pub fn max_size(self, bound: Option<u64>, budget: &Budget) -> u64 {
+        // Without a bound, the value fills a request, less its quotes or brackets.
+        let room = MAX_REQUEST_BYTES as u64 - 2;
         let longest_value = || {
             let values = self.schema.values.iter().flatten();
-            values.map(|value| value.as_str().map_or(0, |text| text.len() as u64)).max()
+            values.take_while(|_| budget.spend(1)).map(|value| value.as_str().map_or(0, |text| text.len() as u64)).max()
         };
         // The bound counts characters, of up to four bytes each.
         let bytes = bound.map(|characters| characters.saturating_mul(4));
@@ -142,17 +142,17 @@ impl<'s> Shape<'s> {
             Form::Bytes => bound.unwrap_or(room),
             Form::Duration | Form::DateTime => 32,
             Form::Date => 12,
-            Form::List(items) => bound.unwrap_or_else(|| room / (items.min_json_bytes() + 1)),
-            Form::Map(values) => bound.unwrap_or_else(|| room / (values.min_json_bytes() + 6)),
+            Form::List(items) => bound.unwrap_or_else(|| room / (items.min_json_bytes(budget) + 1)),
+            Form::Map(values) => bound.unwrap_or_else(|| room / (values.min_json_bytes(budget) + 6)),
             Form::Untyped | Form::Bool | Form::Int | Form::Double | Form::Object => 0,
         }
     }
 
     /// The length of the shortest JSON that fits.
-    pub fn min_json_bytes(self) -> u64 {
+    pub fn min_json_bytes(self, budget: &Budget) -> u64 {
         let required_bytes = |name: &str| {
             let shape = self.property(name).filter(|shape| shape.is_visible() && shape.schema.default.is_none())?;
-            Some(name.len() as u64 + 4 + shape.min_json_bytes())
+            Some(name.len() as u64 + 4 + shape.min_json_bytes(budget))
         };
         match self.form() {
             Form::Untyped | Form::IntOrString | Form::Int | Form::Double => 1,
@@ -162,8 +162,11 @@ impl<'s> Shape<'s> {
             Form::Date => 12,
             Form::DateTime => 21,
             Form::Object => {
-                let is_required = |name: &&str| self.schema.required.iter().any(|required| required == name);
-                2 + self.property_names().filter(is_required).filter_map(required_bytes).sum::<u64>()
+                let required = self.schema.required.iter().take_while(|_| budget.spend(15));
+                2 + HashSet::<&str>::from_iter(required.map(String::as_str))
+                    .into_iter()
+                    .filter_map(required_bytes)
+                    .sum::<u64>()
             }
         }
     }

@@ -1,7 +1,8 @@
 //! The JSONPath of columns, as far as it takes to find a field in the schema.
 
-use crate::validation::coerce::META_FIELDS;
-use crate::{JsonType, Schema, object_meta, suggest};
+use crate::budget::Budget;
+use crate::object_meta::{self, RESOURCE_FIELDS};
+use crate::{JsonType, Schema};
 
 pub enum Step {
     Field(String),
@@ -58,9 +59,9 @@ pub enum Target<'a> {
     Missing(String),
 }
 
-pub fn resolve<'a>(root: &'a Schema, steps: &[Step]) -> Target<'a> {
-    let missing = |name, known: Option<String>| {
-        Target::Missing(known.unwrap_or(format!("there is no field `{name}`; paths use the names that the JSON has")))
+pub fn resolve<'a>(root: &'a Schema, steps: &[Step], budget: &Budget) -> Target<'a> {
+    let missing = |name, guess: Option<String>| {
+        Target::Missing(guess.unwrap_or(format!("there is no field `{name}`; paths use the names that the JSON has")))
     };
     let mut schema = root;
     for (index, step) in steps.iter().enumerate() {
@@ -69,9 +70,11 @@ pub fn resolve<'a>(root: &'a Schema, steps: &[Step]) -> Target<'a> {
             (Step::Field(parent), Some(Step::Field(name)))
                 if is_resource && parent == "metadata" && !object_meta::field_names().any(|field| field == name) =>
             {
-                return missing(name, suggest::did_you_mean(name, object_meta::field_names()));
+                return missing(name, budget.did_you_mean(name, object_meta::field_names()));
             }
-            (Step::Field(name), _) if is_resource && META_FIELDS.contains(&name.as_str()) => return Target::Unknown,
+            (Step::Field(name), _) if is_resource && RESOURCE_FIELDS.contains(&name.as_str()) => {
+                return Target::Unknown;
+            }
             (Step::Field(name), _) if let Some(field) = schema.field(name) => field,
             (Step::Element, _) if let Some(element) = schema.items.as_deref().or(schema.map_values()) => element,
             (Step::Search, _) => return Target::Unknown,
@@ -79,7 +82,7 @@ pub fn resolve<'a>(root: &'a Schema, steps: &[Step]) -> Target<'a> {
             (Step::Field(name), _) if schema.ty == Some(JsonType::Array) => {
                 return Target::Missing(format!("pick an item of the list first, as in `[0].{name}`"));
             }
-            (Step::Field(name), _) => return missing(name, suggest::did_you_mean(name, schema.properties.keys())),
+            (Step::Field(name), _) => return missing(name, budget.did_you_mean(name, schema.properties.keys())),
             (Step::Element, _) => return Target::Missing("only a list takes an index or a filter".into()),
         };
     }

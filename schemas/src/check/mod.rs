@@ -14,9 +14,8 @@ mod traps;
 mod versions;
 
 pub use self::conflicts::conflicts;
-use self::defaults::Defaults;
 use self::place::Place;
-pub(crate) use self::size::json_size;
+use crate::budget::Budget;
 use crate::{Crd, Finding, Release, Schema, cel};
 
 /// The names of the warnings for what the server accepts and then breaks on. Other warnings are advice.
@@ -41,25 +40,36 @@ pub const BREAKAGES: &[&str] = &[
 
 /// An error for all that a server of `release` refuses in `crd`, and a warning for what it takes but should not.
 pub fn check(crd: &Crd, release: Release) -> Vec<Finding> {
-    let mut findings = naming::check(crd);
-    findings.extend(versions::check(crd));
-    for (version, root) in crd.spec.versions.iter().filter_map(|version| Some((version, version.root()?))) {
-        findings.extend(schema(root, version.subresources.status.is_some(), release));
-        findings.extend(pointers::check(version, root));
-    }
-    findings.extend(size::check(crd));
+    let mut findings = Budget::run("this CRD", crd.origin, |budget| {
+        let size = size::Size::of(crd);
+        // The server does not even read a request that is too large.
+        let mut findings = if size.fits_a_request() { contents(crd, release, budget) } else { Vec::new() };
+        findings.extend(size.finding());
+        findings
+    });
     for finding in &mut findings {
         finding.origin = finding.origin.or(crd.origin);
     }
     findings
 }
 
+fn contents(crd: &Crd, release: Release, budget: &Budget) -> Vec<Finding> {
+    let mut findings = naming::check(crd);
+    findings.extend(versions::check(crd));
+    for (version, root) in crd.spec.versions.iter().filter_map(|version| Some((version, version.root()?))) {
+        findings.extend(schema(root, version.subresources.status.is_some(), release, budget));
+        findings.extend(pointers::check(version, root, budget));
+    }
+    findings
+}
+
 /// Each stage builds on the one before, so one mistake gives one finding.
-fn schema(root: &Schema, has_status: bool, release: Release) -> Vec<Finding> {
-    let places = Place::all(root);
+fn schema(root: &Schema, has_status: bool, release: Release, budget: &Budget) -> Vec<Finding> {
+    let places = Place::all(root, budget);
+    let affordable = || places.iter().take_while(|_| !budget.is_spent());
     let mut findings = Vec::new();
     structure::root(&places[0], has_status, &mut findings);
-    for place in &places {
+    for place in affordable() {
         structure::node(place, &mut findings);
         junctors::node(place, &mut findings);
         topology::node(place, &mut findings);
@@ -69,11 +79,10 @@ fn schema(root: &Schema, has_status: bool, release: Release) -> Vec<Finding> {
         findings.extend(traps::status_on_create(root));
     }
     if !findings.iter().any(Finding::is_error) {
-        findings.extend(cel::check(root, release));
+        findings.extend(cel::check_within(root, release, budget));
     }
     if !findings.iter().any(Finding::is_error) {
-        let defaults = Defaults::new(release);
-        places.iter().for_each(|place| defaults.node(place, &mut findings));
+        affordable().for_each(|place| findings.extend(budget.admit(defaults::node(place, release))));
     }
     findings
 }

@@ -1,9 +1,9 @@
-use crate::field_error::child;
-use crate::validation::coerce::META_FIELDS;
-use crate::{Finding, Schema};
+use crate::budget::Budget;
+use crate::object_meta::RESOURCE_FIELDS;
+use crate::path::child;
+use crate::{Finding, Schema, Severity};
 
 /// A schema node outside all junctors, and where it stands.
-#[derive(Clone)]
 pub struct Place<'a> {
     pub schema: &'a Schema,
     /// Such as `spec.members[*].name`.
@@ -12,6 +12,8 @@ pub struct Place<'a> {
     /// Whether it is below `additionalProperties`, where the server checks no default.
     pub in_map: bool,
     pub meta: Option<Meta<'a>>,
+    /// That of the whole CRD.
+    pub budget: &'a Budget,
 }
 
 /// Says that a node is in `apiVersion`, `kind` or `metadata` of a resource.
@@ -25,9 +27,10 @@ pub struct Meta<'a> {
 
 impl<'a> Place<'a> {
     /// Every place of a schema, parents first.
-    pub fn all(root: &'a Schema) -> Vec<Self> {
+    pub fn all(root: &'a Schema, budget: &'a Budget) -> Vec<Self> {
         let mut places = Vec::new();
-        Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None }.collect(&mut places);
+        Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None, budget }
+            .collect(&mut places);
         places
     }
 
@@ -42,7 +45,7 @@ impl<'a> Place<'a> {
     }
 
     fn below(&self, schema: &'a Schema, name: Option<&'a str>, is_map_value: bool) -> Self {
-        let starts_meta = self.is_resource() && name.is_some_and(|name| META_FIELDS.contains(&name));
+        let starts_meta = self.is_resource() && name.is_some_and(|name| RESOURCE_FIELDS.contains(&name));
         let mut meta =
             self.meta.clone().or(starts_meta.then(|| Meta { of_root: self.is_root, steps: Vec::new(), in_map: false }));
         if let Some(meta) = &mut meta {
@@ -50,7 +53,7 @@ impl<'a> Place<'a> {
             meta.in_map |= is_map_value;
         }
         let path = child(&self.path, name.unwrap_or("[*]"));
-        Self { schema, path, is_root: false, in_map: self.in_map || is_map_value, meta }
+        Self { schema, path, is_root: false, in_map: self.in_map || is_map_value, meta, budget: self.budget }
     }
 
     /// Whether the node has `apiVersion`, `kind` and `metadata`.
@@ -69,6 +72,6 @@ impl<'a> Place<'a> {
     }
 
     pub fn warning(&self, name: &'static str, keyword: &str, predicate: impl std::fmt::Display) -> Finding {
-        Finding { severity: crate::Severity::Warning, ..self.error(name, keyword, predicate) }
+        Finding { severity: Severity::Warning, ..self.error(name, keyword, predicate) }
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::json_path::{self, Step, Target};
-use crate::JsonType::{self, Boolean, Integer, Number, String as Text};
-use crate::{Column, Finding, Scale, Schema, SelectableField, Version, suggest};
+use crate::JsonType::{self, Boolean, Integer, Number};
+use crate::budget::Budget;
+use crate::{Column, Finding, Scale, Schema, SelectableField, Version};
 
 /// Each type of column, with the types of field that it shows.
 const COLUMN_TYPES: [(&str, &[JsonType]); 5] = [
@@ -12,16 +13,16 @@ const COLUMN_TYPES: [(&str, &[JsonType]); 5] = [
     ("number", &[Integer, Number]),
     ("string", &JsonType::ALL),
     ("boolean", &[Boolean]),
-    ("date", &[Text]),
+    ("date", &[JsonType::String]),
 ];
 const COLUMN_FORMATS: [&str; 8] = ["int32", "int64", "float", "double", "byte", "date", "date-time", "password"];
 const MAX_SELECTABLE_FIELDS: usize = 8;
 
-pub fn check(version: &Version, root: &Schema) -> Vec<Finding> {
-    let mut findings: Vec<_> = version.columns.iter().filter_map(|each| column(each, root)).collect();
+pub fn check(version: &Version, root: &Schema, budget: &Budget) -> Vec<Finding> {
+    let mut findings: Vec<_> = version.columns.iter().filter_map(|each| column(each, root, budget)).collect();
     let mut seen = HashSet::new();
     for field in &version.selectable_fields {
-        let problem = match selectable(field, root) {
+        let problem = match selectable(field, root, budget) {
             Err(problem) => problem,
             Ok(()) if !seen.insert(&field.json_path) => "it is named twice".into(),
             Ok(()) if seen.len() > MAX_SELECTABLE_FIELDS => {
@@ -36,11 +37,11 @@ pub fn check(version: &Version, root: &Schema) -> Vec<Finding> {
                 .help(problem),
         );
     }
-    findings.extend(version.subresources.scale.iter().flat_map(|each| scale(each, root)));
+    findings.extend(version.subresources.scale.iter().flat_map(|each| scale(each, root, budget)));
     findings
 }
 
-fn column(column: &Column, root: &Schema) -> Option<Finding> {
+fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {
     let Column { name, ty, json_path: path, origin, .. } = column;
     let refuse = |problem: String, help: String| {
         Some(Finding::error("invalid-column", *origin, format!("the column `{name}` {problem}")).help(help))
@@ -78,7 +79,7 @@ fn column(column: &Column, root: &Schema) -> Option<Finding> {
             help.into(),
         );
     };
-    match json_path::resolve(root, &steps) {
+    match json_path::resolve(root, &steps, budget) {
         Target::Missing(help) => {
             warn("column-path", format!("is always empty, because `{path}` is not in the schema"), help)
         }
@@ -92,7 +93,7 @@ fn column(column: &Column, root: &Schema) -> Option<Finding> {
 }
 
 /// Why a field cannot be selected by.
-fn selectable(field: &SelectableField, root: &Schema) -> Result<(), String> {
+fn selectable(field: &SelectableField, root: &Schema, budget: &Budget) -> Result<(), String> {
     let names = field.json_path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.ends_with('.'));
     let names = names.ok_or("write it with dots only, like `.spec.color`")?;
     if names.split('.').next() == Some("metadata") {
@@ -101,21 +102,21 @@ fn selectable(field: &SelectableField, root: &Schema) -> Result<(), String> {
     let schema = names.split('.').try_fold(root, |schema, name| {
         let field = if schema.properties.is_empty() { schema.map_values() } else { schema.properties.get(name) };
         field.ok_or_else(|| {
-            suggest::did_you_mean(name, schema.properties.keys()).unwrap_or(format!("there is no field `{name}`"))
+            budget.did_you_mean(name, schema.properties.keys()).unwrap_or(format!("there is no field `{name}`"))
         })
     })?;
-    if matches!(schema.ty, Some(Text | Integer | Boolean)) {
+    if matches!(schema.ty, Some(JsonType::String | Integer | Boolean)) {
         Ok(())
     } else {
         Err("it must be a string, an integer or a boolean".into())
     }
 }
 
-fn scale(scale: &Scale, root: &Schema) -> Vec<Finding> {
+fn scale(scale: &Scale, root: &Schema, budget: &Budget) -> Vec<Finding> {
     let paths: [(_, _, &[&str], _); 3] = [
         ("spec replicas", Some(&scale.spec_replicas_path), &[".spec."], Integer),
         ("status replicas", Some(&scale.status_replicas_path), &[".status."], Integer),
-        ("label selector", scale.label_selector_path.as_ref(), &[".spec.", ".status."], Text),
+        ("label selector", scale.label_selector_path.as_ref(), &[".spec.", ".status."], JsonType::String),
     ];
     let check = |(what, path, starts, ty): (&str, Option<&String>, &[&str], JsonType)| {
         let path = path?;
@@ -125,7 +126,7 @@ fn scale(scale: &Scale, root: &Schema) -> Vec<Finding> {
             return Some(finding.help(format!("start it with `{}`", starts.join("` or `"))));
         }
         let steps: Vec<_> = path.split('.').skip(1).map(|name| Step::Field(name.into())).collect();
-        let (problem, help) = match json_path::resolve(root, &steps) {
+        let (problem, help) = match json_path::resolve(root, &steps, budget) {
             Target::Missing(help) => ("is not in the schema", help),
             Target::Field(field) if field.ty.is_some_and(|actual| actual != ty) => {
                 ("has the wrong type", format!("point it at a field of type {}", ty.name()))

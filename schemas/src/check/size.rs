@@ -1,16 +1,10 @@
 //! Whether a CRD fits, and what makes it large.
 
-use std::io;
-
-use serde::Serialize;
-
-use super::place::Place;
-use crate::field_error::child;
 use crate::object_meta::MAX_ANNOTATION_BYTES;
-use crate::validation::MAX_STORED_BYTES;
-use crate::{Crd, Finding, Schema};
+use crate::path::child;
+use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
+use crate::{Crd, Finding, Schema, Version};
 
-const MAX_REQUEST_BYTES: usize = 3 << 20;
 /// Client-side apply keeps a copy of the manifest under this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// All of that copy but the metadata and the spec.
@@ -21,57 +15,63 @@ const ENVELOPE: &str = concat!(
 );
 const HEAVIEST_SHOWN: usize = 4;
 
-/// The bytes of a value as compact JSON from Go, which takes six for each of `<`, `>` and `&`.
-pub fn json_size(value: &impl Serialize) -> usize {
-    struct Counter(usize);
-    impl io::Write for Counter {
-        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-            self.0 += bytes.len() + 5 * bytes.iter().filter(|byte| matches!(byte, b'<' | b'>' | b'&')).count();
-            Ok(bytes.len())
-        }
-
-        fn flush(&mut self) -> io::Result<()> {
-            Ok(())
-        }
-    }
-    let mut counter = Counter(0);
-    serde_json::to_writer(&mut counter, value).map_or(0, |()| counter.0)
+pub struct Size<'a> {
+    crd: &'a Crd,
+    /// The bytes of the request.
+    sent: usize,
 }
 
-pub fn check(crd: &Crd) -> Option<Finding> {
-    let sent = ENVELOPE.len() + json_size(&crd.metadata) + json_size(&crd.spec);
-    let annotations: usize = crd.metadata.annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
-    if sent + LAST_APPLIED.len() + annotations <= MAX_ANNOTATION_BYTES {
-        return None;
+impl<'a> Size<'a> {
+    pub fn of(crd: &'a Crd) -> Self {
+        Self { crd, sent: ENVELOPE.len() + json_size(&crd.metadata) + json_size(&crd.spec) }
     }
-    let roots: Vec<_> = crd.spec.versions.iter().filter_map(|version| version.root()).collect();
-    let largest = roots.iter().copied().max_by_key(json_size)?;
-    // A schema that all versions share is stored once.
-    let is_shared = super::versions::all_equal(roots.iter());
-    let stored = if is_shared { sent - (roots.len() - 1) * json_size(largest) } else { sent };
 
-    let message = |limit: usize, what: &str| {
-        format!("the CRD takes {} KiB, over the {} KiB that {what}", sent >> 10, limit >> 10)
-    };
-    let (finding, way_out) = if sent > MAX_REQUEST_BYTES {
-        (Finding::error("too-big-for-etcd", crd.origin, message(MAX_REQUEST_BYTES, "a request may have")), "")
-    } else if stored > MAX_STORED_BYTES {
-        (Finding::error("too-big-for-etcd", crd.origin, message(MAX_STORED_BYTES, "etcd stores")), "")
-    } else {
-        let message = message(MAX_ANNOTATION_BYTES, "client-side `kubectl apply` allows");
-        (
-            Finding::warning("too-big-for-apply", crd.origin, message),
-            ", or install it with `kubectl apply --server-side`",
-        )
-    };
-    let descriptions: usize =
-        Place::all(largest).iter().filter_map(|place| place.schema.description.as_ref()).map(json_size).sum();
-    Some(finding.help(format!(
-        "the heaviest parts are {}; descriptions take {} KiB\n\
-         trim them with `max-description-length` under `[crds]` or `#[crd(descriptions = false)]` on a field{way_out}",
-        heaviest(largest),
-        descriptions >> 10,
-    )))
+    pub fn fits_a_request(&self) -> bool {
+        self.sent <= MAX_REQUEST_BYTES
+    }
+
+    pub fn finding(&self) -> Option<Finding> {
+        let Self { crd, sent } = *self;
+        let annotations: usize = crd.metadata.annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+        if sent + LAST_APPLIED.len() + annotations <= MAX_ANNOTATION_BYTES {
+            return None;
+        }
+        let message = |limit: usize, what: &str| {
+            format!("the CRD takes {} KiB, over the {} KiB that {what}", sent >> 10, limit >> 10)
+        };
+        let finding = if !self.fits_a_request() {
+            Finding::error("too-big-for-etcd", crd.origin, message(MAX_REQUEST_BYTES, "a request may have"))
+        } else if self.stored() > MAX_STORED_BYTES {
+            Finding::error("too-big-for-etcd", crd.origin, message(MAX_STORED_BYTES, "etcd stores"))
+        } else {
+            let message = message(MAX_ANNOTATION_BYTES, "client-side `kubectl apply` allows");
+            Finding::warning("too-big-for-apply", crd.origin, message)
+        };
+        let way_out = if finding.is_error() { "" } else { ", or install it with `kubectl apply --server-side`" };
+        let help = self.roots().max_by_key(json_size).map(|largest| {
+            format!(
+                "the heaviest parts are {}; descriptions take {} KiB\n\
+                 trim them with `max-description-length` under `[crds]` or `#[crd(descriptions = false)]` on a field{way_out}",
+                heaviest(largest),
+                descriptions(largest) >> 10,
+            )
+        });
+        Some(Finding { help, ..finding })
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &'a Schema> {
+        self.crd.spec.versions.iter().filter_map(Version::root)
+    }
+
+    /// A schema that all versions share is stored once.
+    fn stored(&self) -> usize {
+        let is_shared = super::versions::all_equal(self.roots());
+        self.sent - if is_shared { self.roots().skip(1).map(json_size).sum() } else { 0 }
+    }
+}
+
+fn descriptions(schema: &Schema) -> usize {
+    schema.description.as_ref().map_or(0, json_size) + schema.children().map(descriptions).sum::<usize>()
 }
 
 /// The largest fields, each taken apart while one of its own fields holds most of it.

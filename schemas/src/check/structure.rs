@@ -52,7 +52,8 @@ pub fn node(place: &Place, findings: &mut Vec<Finding>) {
 
 /// The checks that hold inside junctors too, where `schema` is not the place's own.
 pub fn keywords(place: &Place, schema: &Schema, findings: &mut Vec<Finding>) {
-    if let Some(Err(error)) = schema.pattern.as_deref().map(go_regex::check) {
+    let pattern = schema.pattern.as_deref().filter(|pattern| place.budget.spend(go_regex::reading_steps(pattern)));
+    if let Some(Err(error)) = pattern.map(go_regex::check) {
         let finding = place.error("invalid-pattern", "", format_args!("has a pattern that Go's RE2 refuses: {error}"));
         findings
             .push(Finding { help: error.help().map(Into::into), ..finding.declared_at(schema.origin_of("pattern")) });

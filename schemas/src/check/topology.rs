@@ -1,7 +1,9 @@
 //! List types, list keys and map types.
 
+use std::collections::HashSet;
+
 use super::place::Place;
-use crate::{Finding, JsonType, ListType, MapType, Schema, suggest};
+use crate::{Finding, JsonType, ListType, MapType, Schema};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
@@ -40,9 +42,7 @@ pub fn node(place: &Place, findings: &mut Vec<Finding>) {
     }
     match list_type {
         ListType::Set => findings.extend(set_items(place, items)),
-        _ if items.ty == Some(JsonType::Object) => {
-            findings.extend((0..schema.list_keys.len()).filter_map(|index| list_key(place, items, index)))
-        }
+        _ if items.ty == Some(JsonType::Object) => findings.extend(place.budget.admit(list_keys(place, items))),
         _ => findings.push(
             place
                 .error("invalid-list-items", LIST_TYPE, "is a map list, but its items are not objects")
@@ -65,24 +65,28 @@ fn set_items(place: &Place, items: &Schema) -> Option<Finding> {
     Some(finding.help("give the list keys, or make it atomic"))
 }
 
-fn list_key(place: &Place, items: &Schema, index: usize) -> Option<Finding> {
-    let (earlier, name) = (&place.schema.list_keys[..index], &place.schema.list_keys[index]);
-    let (problem, help) = match items.properties.get(name) {
-        _ if earlier.contains(name) => ("is named twice", "name it once".to_owned()),
-        None => {
-            let help = suggest::did_you_mean(name, items.properties.keys());
-            ("is not a field of its items", help.unwrap_or("name a field of the items".into()))
-        }
-        Some(key) if matches!(key.ty, Some(JsonType::Array | JsonType::Object)) => {
-            ("is not a scalar", "choose a string, a number or a boolean".to_owned())
-        }
-        Some(key) if key.nullable => {
-            ("is nullable", "make the field required and not nullable (in Rust, not an `Option`)".to_owned())
-        }
-        Some(key) if key.default.is_none() && !items.required.contains(name) => {
-            ("may be absent", "make the field required, or give it a default".to_owned())
-        }
-        Some(_) => return None,
-    };
-    Some(place.error("invalid-list-keys", LIST_KEYS, format_args!("has the key `{name}`, which {problem}")).help(help))
+fn list_keys(place: &Place, items: &Schema) -> impl Iterator<Item = Finding> {
+    let required: HashSet<&String> = items.required.iter().collect();
+    let mut seen = HashSet::new();
+    place.schema.list_keys.iter().filter_map(move |name| {
+        let (problem, help) = match items.properties.get(name) {
+            _ if !seen.insert(name) => ("is named twice", "name it once".to_owned()),
+            None => {
+                let help = place.budget.did_you_mean(name, items.properties.keys());
+                ("is not a field of its items", help.unwrap_or("name a field of the items".into()))
+            }
+            Some(key) if matches!(key.ty, Some(JsonType::Array | JsonType::Object)) => {
+                ("is not a scalar", "choose a string, a number or a boolean".to_owned())
+            }
+            Some(key) if key.nullable => {
+                ("is nullable", "make the field required and not nullable (in Rust, not an `Option`)".to_owned())
+            }
+            Some(key) if key.default.is_none() && !required.contains(name) => {
+                ("may be absent", "make the field required, or give it a default".to_owned())
+            }
+            Some(_) => return None,
+        };
+        let predicate = format_args!("has the key `{name}`, which {problem}");
+        Some(place.error("invalid-list-keys", LIST_KEYS, predicate).help(help))
+    })
 }

@@ -3,10 +3,11 @@
 use serde_json::Number;
 
 use super::place::Place;
+use crate::cel::syntax::{self, Expr, Kind, Selection};
 use crate::formats::{FORMATS, Format};
-use crate::validation::coerce::META_FIELDS;
+use crate::object_meta::RESOURCE_FIELDS;
 use crate::validation::numbers::truncate;
-use crate::{Finding, JsonType, Release, Schema, suggest};
+use crate::{Finding, JsonType, Release, Rule, Schema, suggest};
 
 pub fn node(place: &Place, release: Release, findings: &mut Vec<Finding>) {
     let schema = place.schema;
@@ -32,7 +33,7 @@ pub fn node(place: &Place, release: Release, findings: &mut Vec<Finding>) {
         findings.extend(factor(place));
     }
     findings.extend(empty_ranges(place));
-    findings.extend(undeclared_required(place));
+    findings.extend(place.budget.admit(undeclared_required(place)));
     findings.extend(unknown_format(place, release));
 }
 
@@ -57,6 +58,7 @@ fn bound(place: &Place, keyword: &str, bound: Option<&Number>, is_exclusive: boo
         );
         return Some(finding.help("use a bound that a 64-bit float holds exactly"));
     }
+    // Cutting moves a bound towards zero, which changes the verdict on `cut` for one of the two kinds of bound.
     let is_within = (float > 0.0) == is_maximum;
     if float.fract() == 0.0 || is_within != is_exclusive {
         return None;
@@ -105,7 +107,7 @@ fn undeclared_required(place: &Place) -> impl Iterator<Item = Finding> {
     let schema = place.schema;
     let keeps_any = schema.preserve_unknown_fields || schema.additional_properties.is_some() || place.meta.is_some();
     let is_kept = move |name: &str| {
-        keeps_any || schema.properties.contains_key(name) || (place.is_resource() && META_FIELDS.contains(&name))
+        keeps_any || schema.properties.contains_key(name) || (place.is_resource() && RESOURCE_FIELDS.contains(&name))
     };
     schema.required.iter().filter(move |name| !is_kept(name)).map(|name| {
         let finding = place.warning(
@@ -113,7 +115,7 @@ fn undeclared_required(place: &Place) -> impl Iterator<Item = Finding> {
             "required",
             format_args!("requires `{name}` but has no such field, so no value is valid"),
         );
-        finding.help(suggest::did_you_mean(name, schema.properties.keys()).unwrap_or("declare the field".into()))
+        finding.help(place.budget.did_you_mean(name, schema.properties.keys()).unwrap_or("declare the field".into()))
     })
 }
 
@@ -138,18 +140,26 @@ pub fn status_on_create(root: &Schema) -> impl Iterator<Item = Finding> {
         .iter()
         .any(|name| name == "status")
         .then(|| (root.origin_of("required"), "`status` is required", "make it optional"));
-    let unguarded = root.rules.iter().filter(|rule| {
-        let text: String = rule.rule.split_whitespace().collect();
-        let reads_status = text.split("self.status").skip(1).any(|after| !after.starts_with(char::is_alphanumeric));
-        let runs_on_create = !text.contains("oldSelf") || rule.optional_old_self == Some(true);
-        reads_status
-            && runs_on_create
-            && !["has(self.status)", "self.?status", "oldSelf.hasValue()"].iter().any(|guard| text.contains(guard))
-    });
+    let unguarded = root.rules.iter().filter(|rule| needs_status(rule));
     let unguarded =
         unguarded.map(|rule| (rule.origin, "this rule reads `status`", "start the rule with `!has(self.status) ||`"));
     required.into_iter().chain(unguarded).map(|(origin, subject, help)| {
         let message = format!("{subject}, but the server discards the status on create, so the create fails");
         Finding::warning("status-on-create", origin, message).at("status").help(help)
     })
+}
+
+/// Whether a rule on the root runs on create, and reads `self.status` without asking if it is there.
+fn needs_status(rule: &Rule) -> bool {
+    let Some(tree) = syntax::tree(&rule.rule) else { return false };
+    let selects = |how: Selection| {
+        tree.any(&|expr| {
+            matches!(&expr.kind, Kind::Select(owner, field, selection)
+                if owner.is_variable("self") && field == "status" && *selection == how)
+        })
+    };
+    let asks_for_old = |expr: &Expr| matches!(&expr.kind, Kind::Call(call) if call.is_method && call.name == "hasValue" && call.args[0].is_variable("oldSelf"));
+    let runs_on_create = !tree.uses_old_self() || rule.optional_old_self == Some(true);
+    let is_guarded = selects(Selection::Presence) || selects(Selection::Optional) || tree.any(&asks_for_old);
+    runs_on_create && selects(Selection::Value) && !is_guarded
 }

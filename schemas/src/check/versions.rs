@@ -1,5 +1,7 @@
 //! The list of versions, and the conversion between them.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::naming;
@@ -9,11 +11,12 @@ use crate::{ClientConfig, Conversion, Crd, Finding, Service, Version, go_text, n
 pub fn check(crd: &Crd) -> Vec<Finding> {
     let versions = &crd.spec.versions;
     let mut findings = Vec::new();
-    for (index, version) in versions.iter().enumerate() {
+    let mut seen = HashSet::new();
+    for version in versions {
         let name = &version.name;
         findings.extend(naming::label("version name", name, version.origin));
         findings.extend(deprecation_warning(version));
-        if versions[..index].iter().any(|earlier| earlier.name == *name) {
+        if !seen.insert(name) {
             findings.push(
                 Finding::error("duplicate-version", version.origin, format!("there are two versions called `{name}`"))
                     .help("rename one"),
@@ -46,8 +49,9 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
 /// The server keeps what all versions share in one place, and then finds no schema beside the selectable fields.
 fn selectable_fields(versions: &[Version]) -> Option<Finding> {
     let field = versions.iter().find_map(|version| version.selectable_fields.first())?;
+    let share_schema = all_equal(versions.iter().map(Version::root));
     let share_fields = all_equal(versions.iter().map(|version| &version.selectable_fields));
-    let (message, help) = match (all_equal(versions.iter().map(Version::root)), share_fields) {
+    let (message, help) = match (share_schema, share_fields) {
         (true, false) => {
             ("versions with the same schema must have the same selectable fields", "give them to every version")
         }
@@ -97,15 +101,10 @@ fn conversion(conversion: &Conversion) -> Vec<String> {
             if !reviews.iter().any(|review| review == "v1" || review == "v1beta1") {
                 problems.push("the conversion review versions must include `v1` or `v1beta1`".into());
             }
-            let is_bad = |(index, review): &(usize, &String)| {
-                reviews[..*index].contains(review) || !names::dns1035_label(review).is_empty()
-            };
+            let mut seen = HashSet::new();
+            let bad = reviews.iter().filter(|review| !seen.insert(*review) || !names::dns1035_label(review).is_empty());
             problems.extend(
-                reviews
-                    .iter()
-                    .enumerate()
-                    .filter(is_bad)
-                    .map(|(_, review)| format!("the conversion review version `{review}` is invalid or named twice")),
+                bad.map(|review| format!("the conversion review version `{review}` is invalid or named twice")),
             );
         }
         other => problems.push(format!("the conversion strategy must be `None` or `Webhook`, not `{other}`")),

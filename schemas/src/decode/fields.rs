@@ -7,13 +7,26 @@ use serde_json::Number;
 use crate::manifest::{Data, Node};
 use crate::{Finding, KeywordOrigins, Origin, suggest};
 
+/// How many findings one decoding reports.
+const MAX_FINDINGS: usize = 1000;
+
 /// The findings of one decoding.
 #[derive(Debug, Default)]
 pub struct Sink(RefCell<Vec<Finding>>);
 
 impl Sink {
     pub fn push(&self, finding: Finding) {
-        self.0.borrow_mut().push(finding);
+        let mut findings = self.0.borrow_mut();
+        if findings.len() < MAX_FINDINGS {
+            findings.push(finding);
+        } else if findings.len() == MAX_FINDINGS {
+            let message = format!("there are more than {MAX_FINDINGS} findings, so the rest are left out");
+            findings.push(Finding::error("too-many-findings", finding.origin, message).help("mend those above"));
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.0.borrow().len() > MAX_FINDINGS
     }
 
     pub fn into_findings(self) -> Vec<Finding> {
@@ -155,10 +168,13 @@ impl<'a> Fields<'a> {
     /// An error for each field that no getter asked for.
     pub fn unknown(&self) -> impl Iterator<Item = Finding> {
         let map = if let Data::Map(map) = &self.node.data { Some(map) } else { None };
-        map.into_iter().flatten().filter(|(key, _)| !self.asked.contains(&key.as_str())).map(|(key, node)| {
-            let help = suggest::did_you_mean(key, self.asked.iter().copied()).unwrap_or("remove it".into());
-            Finding::error("unknown-field", node.label(), format!("unknown field `{key}`")).help(help)
-        })
+        let map = map.filter(|_| !self.sink.is_full());
+        map.into_iter().flatten().filter(|(key, _)| !self.asked.contains(&key.as_str())).take(MAX_FINDINGS + 1).map(
+            |(key, node)| {
+                let help = suggest::did_you_mean(key, self.asked.iter().copied()).unwrap_or("remove it".into());
+                Finding::error("unknown-field", node.label(), format!("unknown field `{key}`")).help(help)
+            },
+        )
     }
 
     pub fn origin_of(&self, key: &str) -> Origin {

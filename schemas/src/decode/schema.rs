@@ -62,9 +62,10 @@ impl<'a> SchemaDecoder<'a> {
             self.sink.push(finding.help("to allow null, add `nullable: true`"));
             return None;
         }
-        node.as_str()
-            .is_none_or(|word| !word.is_empty())
-            .then(|| fields.choice("type", &JsonType::ALL.map(|ty| (ty.name(), ty))))?
+        if node.as_str() == Some("") {
+            return None;
+        }
+        fields.choice("type", &JsonType::ALL.map(|ty| (ty.name(), ty)))
     }
 
     fn extensions(self, fields: &mut Fields<'a>, schema: &mut Schema) {

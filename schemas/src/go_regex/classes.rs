@@ -28,6 +28,19 @@ pub(super) fn literal(code: u32) -> String {
     }
 }
 
+/// How many plain characters a translated token is worth when its matcher is built.
+///
+/// The `regex` crate spells a class out in bytes, and to ignore case it visits each member.
+pub(super) fn weight(token: &str, ignore_case: bool) -> u64 {
+    let wide_members = (token.matches(r"\p{").count() + token.matches(r"-\x{").count()) as u64;
+    let spelling = match token {
+        _ if token.contains(r"\p{") => 500 + 20 * wide_members,
+        _ if token.starts_with("[^") || token.contains('.') => 10,
+        _ => 1,
+    };
+    spelling + token.len() as u64 / 8 + if ignore_case { 5_000 * wide_members } else { 0 }
+}
+
 /// Reads `[..]`.
 pub(super) fn bracketed(reader: &mut Reader<'_>) -> Result<String, Error> {
     let whole = reader.rest;
@@ -83,8 +96,7 @@ fn unicode(reader: &mut Reader<'_>, negated: bool) -> Option<String> {
 
 fn posix(reader: &mut Reader<'_>) -> Option<Result<String, Error>> {
     let start = *reader;
-    let (name, rest) = reader.rest.strip_prefix("[:")?.split_once(":]")?;
-    reader.rest = rest;
+    let name = reader.posix_name()?;
     let bare = name.strip_prefix('^').unwrap_or(name);
     let known = POSIX.split(' ').any(|known| known == bare).then(|| class(bare != name, &format!("[:{bare}:]")));
     Some(known.ok_or_else(|| reader.error_since(start, Problem::ClassRange)))

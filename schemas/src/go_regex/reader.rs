@@ -1,21 +1,34 @@
 //! A place in a pattern, and the tokens that can start there.
 
 use super::{Error, Problem};
+use crate::{go_text, scan};
 
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     pub rest: &'a str,
+    /// How much of the pattern follows its last `:]`. This spares each `[:` in there a search to the end.
+    after_last_posix: usize,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(pattern: &'a str) -> Self {
+        Self { rest: pattern, after_last_posix: pattern.len() - pattern.rfind(":]").map_or(0, |at| at + 2) }
+    }
+
     pub fn next(&mut self) -> Option<char> {
-        let next = self.rest.chars().next()?;
-        self.rest = &self.rest[next.len_utf8()..];
-        Some(next)
+        scan::take_char(&mut self.rest)
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        scan::eat(&mut self.rest, prefix)
+    }
+
+    /// The name in `[:name:]`, if that comes next.
+    pub fn posix_name(&mut self) -> Option<&'a str> {
+        let inside = self.rest.strip_prefix("[:").filter(|inside| inside.len() > self.after_last_posix)?;
+        let name;
+        (name, self.rest) = inside.split_once(":]")?;
+        Some(name)
     }
 
     /// The text up to `end`, which is consumed too.
@@ -32,8 +45,7 @@ impl<'a> Reader<'a> {
 
     /// The bounds of `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal, and is left unread.
     pub fn counts(&mut self) -> Option<(u64, Option<u64>)> {
-        let mut ahead = *self;
-        ahead.eat("{").then_some(())?;
+        let mut ahead = Self { rest: self.rest.strip_prefix('{')?, ..*self };
         let min = ahead.count()?;
         let max = if ahead.eat(",") { ahead.count() } else { Some(min) };
         ahead.eat("}").then(|| *self = ahead)?;
@@ -41,7 +53,8 @@ impl<'a> Reader<'a> {
     }
 
     fn count(&mut self) -> Option<u64> {
-        let (digits, rest) = self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
+        let mut rest = self.rest;
+        let digits = scan::take_digits(&mut rest);
         if digits.is_empty() || (digits.len() > 1 && digits.starts_with('0')) {
             return None;
         }
@@ -58,12 +71,8 @@ impl<'a> Reader<'a> {
         let code = match self.next().ok_or(Error::new(Problem::TrailingBackslash, ""))? {
             first @ '0'..='7' => self.octal(first),
             'x' => self.hexadecimal(),
-            'a' => Some(0x07),
-            't' => Some(0x09),
-            'n' => Some(0x0a),
-            'v' => Some(0x0b),
-            'f' => Some(0x0c),
-            'r' => Some(0x0d),
+            // `\b` is a word boundary, and no backspace even in a class.
+            letter if letter != 'b' && letter.is_ascii_lowercase() => go_text::control_of(letter).map(u32::from),
             other => (other.is_ascii() && !other.is_ascii_alphanumeric()).then_some(other.into()),
         };
         code.ok_or_else(|| self.error_since(start, Problem::Escape))

@@ -10,9 +10,8 @@ const MAX_COPIES: u64 = 1000;
 /// Go's limit on the instructions that a pattern compiles to.
 const MAX_INSTRUCTIONS: u64 = (128 << 20) / 40;
 
-pub(super) fn translate(pattern: &str) -> Result<String, Error> {
-    let mut translator =
-        Translator { pattern, reader: Reader { rest: pattern }, group: Group::default(), outer: vec![] };
+pub(super) fn translate(pattern: &str) -> Result<Piece, Error> {
+    let mut translator = Translator { pattern, reader: Reader::new(pattern), group: Group::default(), outer: vec![] };
     while !translator.reader.rest.is_empty() {
         if !translator.repeat()? {
             translator.token()?;
@@ -21,18 +20,25 @@ pub(super) fn translate(pattern: &str) -> Result<String, Error> {
     if !translator.outer.is_empty() {
         return Err(Error::new(Problem::MissingParen, pattern));
     }
-    Ok(translator.group.close().within_limits(pattern)?.text)
+    translator.group.close().within_limits(pattern)
 }
 
 /// Something that can be repeated, with the measures that Go puts limits on.
-struct Piece {
-    text: String,
+pub(super) struct Piece {
+    pub text: String,
     height: u32,
-    instructions: u64,
+    pub instructions: u64,
     copies: u64,
+    /// The characters and classes of the matcher, with repeats written out and a wide class counted as many.
+    weight: u64,
 }
 
 impl Piece {
+    /// What building the matcher takes of a budget.
+    pub fn building_steps(&self) -> usize {
+        usize::try_from((self.instructions + self.weight) * 50).unwrap_or(usize::MAX)
+    }
+
     fn join(mut pieces: Vec<Self>, separator: &str) -> Self {
         if pieces.len() == 1 {
             return pieces.remove(0);
@@ -43,12 +49,13 @@ impl Piece {
             height: 1 + pieces.iter().map(|piece| piece.height).max().unwrap_or(0),
             instructions: pieces.iter().map(|piece| piece.instructions).sum(),
             copies: pieces.iter().map(|piece| piece.copies).max().unwrap_or(1),
+            weight: pieces.iter().map(|piece| piece.weight).sum(),
         }
     }
 
     fn within_limits(self, pattern: &str) -> Result<Self, Error> {
         match self {
-            _ if self.instructions > MAX_INSTRUCTIONS => Err(Error::new(Problem::TooLarge, pattern)),
+            _ if self.instructions > MAX_INSTRUCTIONS => Err(Error::too_large(pattern)),
             _ if self.height > MAX_HEIGHT => Err(Error::new(Problem::TooDeep, pattern)),
             _ => Ok(self),
         }
@@ -127,8 +134,9 @@ impl Translator<'_> {
     }
 
     fn push(&mut self, text: String) {
+        let weight = classes::weight(&text, self.group.flags.ignore_case);
         let text = if self.group.flags.ignore_case { format!("(?i:{text})") } else { text };
-        self.group.sequence.push(Piece { text, height: 1, instructions: 1, copies: 1 });
+        self.group.sequence.push(Piece { text, height: 1, instructions: 1, copies: 1, weight });
     }
 
     fn open(&mut self) -> Result<(), Error> {
@@ -191,6 +199,7 @@ impl Translator<'_> {
             height: piece.height + 1,
             instructions: piece.instructions * times + (times - min).max(1),
             copies: copies.max(1),
+            weight: piece.weight * times.max(1),
         };
         self.group.sequence.push(repeated.within_limits(self.pattern)?);
         Ok(true)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_saphyr::granit_parser::Event;
 
 use super::events::{Events, Fault};
-use super::{Data, MAX_ALIAS_NODES, MAX_DEPTH, Node, scalar};
+use super::{Data, MAX_DEPTH, Node, Quota, scalar};
 use crate::{Finding, Origin};
 
 pub struct Builder<'a, 'text> {
@@ -14,16 +14,15 @@ pub struct Builder<'a, 'text> {
     /// Where the parsed text stands in its file.
     whole: Origin,
     anchors: HashMap<usize, Node>,
-    /// How many nodes the file's anchors and aliases have copied so far.
-    copied: &'a mut usize,
+    quota: &'a Quota,
     warnings: &'a mut Vec<Finding>,
 }
 
 type Built<T> = Result<T, Box<Finding>>;
 
 impl<'a, 'text> Builder<'a, 'text> {
-    pub fn new(events: Events<'text>, whole: Origin, copied: &'a mut usize, warnings: &'a mut Vec<Finding>) -> Self {
-        Self { events, whole, anchors: HashMap::new(), copied, warnings }
+    pub fn new(events: Events<'text>, whole: Origin, quota: &'a Quota, warnings: &'a mut Vec<Finding>) -> Self {
+        Self { events, whole, anchors: HashMap::new(), quota, warnings }
     }
 
     /// The one document of the text. An empty one is null.
@@ -53,6 +52,12 @@ impl<'a, 'text> Builder<'a, 'text> {
         }
     }
 
+    fn value(&mut self, event: Event<'text>, origin: Origin, depth: usize) -> Built<Node> {
+        self.quota.count_value(origin)?;
+        self.node(event, origin, depth)
+    }
+
+    /// A key or a value.
     fn node(&mut self, event: Event<'text>, origin: Origin, depth: usize) -> Built<Node> {
         if depth >= MAX_DEPTH {
             return Err(too_deep(origin).into());
@@ -69,12 +74,12 @@ impl<'a, 'text> Builder<'a, 'text> {
             Event::Alias { anchor_id, .. } => {
                 let anchored = self.anchors.get(&anchor_id);
                 let anchored = anchored.ok_or_else(|| syntax(origin, "this alias stands inside its own anchor"))?;
-                Node { origin, ..copy(anchored, depth, self.copied, origin)? }
+                Node { origin, ..copy(anchored, depth, self.quota, origin)? }
             }
             _ => return Err(syntax(origin, "this is not valid YAML: expected a value").into()),
         };
         if let Some(anchor) = anchor {
-            self.anchors.insert(anchor, copy(&node, depth, self.copied, origin)?);
+            self.anchors.insert(anchor, copy(&node, depth, self.quota, origin)?);
         }
         Ok(node)
     }
@@ -83,10 +88,12 @@ impl<'a, 'text> Builder<'a, 'text> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
-                (Event::SequenceEnd { .. }, _) => return Ok(Node::new(Data::List(items), origin)),
-                (event, origin) => items.push(self.node(event, origin, depth + 1)?),
+                (Event::SequenceEnd { .. }, _) => break,
+                (event, origin) => items.push(self.value(event, origin, depth + 1)?),
             }
         }
+        items.shrink_to_fit();
+        Ok(Node::new(Data::List(items), origin))
     }
 
     fn map(&mut self, origin: Origin, depth: usize) -> Built<Node> {
@@ -96,13 +103,14 @@ impl<'a, 'text> Builder<'a, 'text> {
         loop {
             let (event, key_origin) = self.next()?;
             if matches!(event, Event::MappingEnd { .. }) {
+                map.shrink_to_fit();
                 return Ok(Node::new(Data::Map(map), first_key.unwrap_or(origin)));
             }
             first_key.get_or_insert(key_origin);
             let is_merge = event.scalar().is_some_and(|(text, style)| text == "<<" && style.is_plain());
             let key = key_text(self.node(event, key_origin, depth + 1)?)?;
             let (event, origin) = self.next()?;
-            let value = Node { key: key_origin, ..self.node(event, origin, depth + 1)? };
+            let value = Node { key: key_origin, ..self.value(event, origin, depth + 1)? };
             if is_merge {
                 // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
                 let entries = merged_entries(value)?;
@@ -111,6 +119,7 @@ impl<'a, 'text> Builder<'a, 'text> {
                 continue;
             }
             if !merged.remove(&key) && map.contains_key(&key) {
+                self.quota.count_finding(key_origin)?;
                 let message = format!("`{key}` is set twice, and kubectl keeps only this value");
                 self.warnings
                     .push(Finding::warning("duplicate-key", key_origin, message).help("remove one of the two"));
@@ -146,8 +155,8 @@ fn merged_entries(value: Node) -> Built<IndexMap<String, Node>> {
 }
 
 /// A copy of `node` to stand at `depth`, if that stays within the limits.
-fn copy(node: &Node, depth: usize, copied: &mut usize, at: Origin) -> Built<Node> {
-    let mut pending = vec![(node, depth)];
+fn copy(node: &Node, depth: usize, quota: &Quota, at: Origin) -> Built<Node> {
+    let (mut pending, mut copies) = (vec![(node, depth)], 0);
     while let Some((node, depth)) = pending.pop() {
         let mut text = 0;
         match &node.data {
@@ -160,12 +169,10 @@ fn copy(node: &Node, depth: usize, copied: &mut usize, at: Origin) -> Built<Node
             }
             _ => {}
         }
-        *copied += 1 + text / size_of::<Node>();
+        // A long text counts as the values that would take as much memory.
+        copies += 1 + text / size_of::<Node>();
     }
-    if *copied > MAX_ALIAS_NODES {
-        let message = format!("the aliases of this file expand to more than the limit of {MAX_ALIAS_NODES} values");
-        return Err(Finding::error("too-many-aliases", at, message).help("use fewer aliases inside anchors").into());
-    }
+    quota.count_copies(copies, at)?;
     Ok(node.clone())
 }
 

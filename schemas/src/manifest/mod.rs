@@ -1,22 +1,25 @@
 //! YAML and JSON manifests as kubectl reads them, with the place of every value.
 
+mod advice;
 mod builder;
 mod events;
 mod node;
+mod parts;
+mod quota;
 mod scalar;
-
-use std::ops::Range;
-
-use serde::de::IgnoredAny;
 
 use self::builder::{Builder, syntax};
 pub use self::node::{Data, Node};
+use self::parts::Part;
+pub use self::quota::{MAX_VALUES, MAX_VALUES_WITH_CRDS, Quota};
 use crate::{Finding, Origin};
 
 /// The deepest nesting of lists and maps. Real CRDs stay under 60.
 pub const MAX_DEPTH: usize = 200;
 /// How many values the anchors and aliases of one file may copy.
 pub const MAX_ALIAS_NODES: usize = 1_000_000;
+/// The longest `apiVersion`: a group, a slash and a version.
+const MAX_TYPE_BYTES: usize = 253 + 1 + 63;
 
 /// What a text holds.
 #[derive(Debug, Default)]
@@ -30,32 +33,36 @@ pub struct Manifest {
 impl Manifest {
     /// Reads `text`, whose first byte stands at `start`.
     pub fn parse(text: &str, start: Origin) -> Self {
-        let origin = |bytes: Range<usize>| {
-            let offset = start.bytes().start;
-            Origin::new(start.source, offset + bytes.start..offset + bytes.end)
-        };
+        Self::parse_within(text, start, &Quota::default())
+    }
+
+    /// Reads `text` as all or part of the file that has this `quota`.
+    pub fn parse_within(text: &str, start: Origin, quota: &Quota) -> Self {
         let mut manifest = Self::default();
-        let mut copied = 0;
-        for (part, bytes) in split(text) {
-            let (text, whole) = (&text[bytes.clone()], origin(bytes));
-            let mut build = |events| Builder::new(events, whole, &mut copied, &mut manifest.findings).document();
-            let document = match part {
-                Part::Json => build(events::of_json(text)),
-                Part::Yaml => build(events::of_yaml(text)).map_err(|error| explain(*error, text, whole).into()),
-                Part::BadSeparator => Err(syntax(whole, "kubectl allows only a comment after `---`")
-                    .help("move the rest to the next line")
-                    .into()),
-            };
-            match document {
+        let offset = start.bytes().start;
+        for (part, bytes) in parts::split(text).take_while(|_| !quota.is_exceeded()) {
+            let whole = Origin::new(start.source, offset + bytes.start..offset + bytes.end);
+            match manifest.document(part, &text[bytes], whole, quota) {
                 Ok(document) if document.is_null() => {}
                 Ok(document) => manifest.documents.push(document),
-                Err(error) => manifest.findings.push(*error),
-            }
-            if copied > MAX_ALIAS_NODES {
-                break;
+                Err(error) if quota.is_exceeded() => manifest.findings.push(*error),
+                Err(error) => manifest.findings.push(*quota.count_finding(error.origin).err().unwrap_or(error)),
             }
         }
         manifest
+    }
+
+    fn document(&mut self, part: Part, text: &str, whole: Origin, quota: &Quota) -> Result<Node, Box<Finding>> {
+        quota.count_value(whole)?;
+        let mut build = |events| Builder::new(events, whole, quota, &mut self.findings).document();
+        match part {
+            Part::Json => build(events::of_json(text)),
+            Part::Yaml => build(events::of_yaml(text)).map_err(|error| advice::explain(*error, text, whole).into()),
+            Part::BadSeparator => {
+                let error = syntax(whole, "kubectl allows only a comment after `---`");
+                Err(error.help("move the rest to the next line").into())
+            }
+        }
     }
 }
 
@@ -63,95 +70,31 @@ impl Manifest {
 pub fn objects(documents: Vec<Node>) -> Vec<Node> {
     let mut all = Vec::new();
     for mut document in documents {
-        let (api_version, kind) = (document.text("apiVersion").to_owned(), document.text("kind").to_owned());
-        let list = match &mut document.data {
-            Data::Map(map) => kind.strip_suffix("List").zip(map.get_mut("items")),
-            _ => None,
-        };
-        match list {
-            Some((kind, Node { data: Data::List(items), .. })) => {
-                // The server leaves the type out of the items of a list of one kind.
-                for item in items.iter_mut().filter(|item| item.get("kind").or(item.get("apiVersion")).is_none()) {
-                    if let Data::Map(map) = &mut item.data {
-                        let typed = [("apiVersion", api_version.as_str()), ("kind", kind)];
-                        map.extend(
-                            typed.map(|(key, text)| (key.into(), Node::new(Data::String(text.into()), item.origin))),
-                        );
-                    }
-                }
-                all.extend(objects(std::mem::take(items)));
-            }
-            Some((_, Node { data: Data::Null, .. })) => {}
-            _ => all.push(document),
+        match take_items(&mut document) {
+            Some(items) => all.extend(objects(items)),
+            None => all.push(document),
         }
     }
     all
 }
 
-enum Part {
-    Json,
-    Yaml,
-    BadSeparator,
-}
-
-/// kubectl cuts a file into documents before it parses them.
-fn split(text: &str) -> Vec<(Part, Range<usize>)> {
-    let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    let mut parts = Vec::new();
-
-    // JSON objects follow each other without a separator.
-    while text[start..].trim_start().starts_with('{') {
-        let mut values = serde_json::Deserializer::from_str(&text[start..]).into_iter::<IgnoredAny>();
-        let Some(Ok(_)) = values.next() else { break };
-        parts.push((Part::Json, start..start + values.byte_offset()));
-        start += values.byte_offset();
-    }
-
-    let mut end = start;
-    for line in text[start..].split_inclusive('\n') {
-        if let Some(rest) = line.strip_prefix("---").map(str::trim) {
-            parts.push((Part::Yaml, start..end));
-            if !rest.is_empty() && !rest.starts_with('#') {
-                parts.push((Part::BadSeparator, end..end + line.trim_end().len()));
-            }
-            start = end + line.len();
-        }
-        end += line.len();
-    }
-    parts.push((Part::Yaml, start..end));
-    parts
-}
-
-/// Names the cause of a syntax error, where it is one that the parser cannot know.
-fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
-    let offset = whole.bytes().start;
-    match template_action(text, error.origin.bytes().start - offset) {
-        _ if error.name != "yaml-syntax" => error,
-        Some(at) => Finding::error(
-            "template",
-            Origin::new(whole.source, offset + at..offset + at + 2),
-            "this is a template, not YAML",
-        )
-        .help("render it first, as with `helm template`, and pass the result"),
-        None if text.contains('\u{a0}') => {
-            error.help("the document has a no-break space, which YAML does not take for a space")
-        }
-        None => error,
-    }
-}
-
-/// Where a `{{` stands on the line that failed, or in place of a key or a value before it.
-fn template_action(text: &str, failed_at: usize) -> Option<usize> {
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        let has_failed = failed_at < start + line.len();
-        match line.split_once("{{") {
-            Some((before, _)) if has_failed || before.trim().is_empty() || before.trim().ends_with([':', '-']) => {
-                return Some(start + before.len());
-            }
-            _ if has_failed => break,
-            _ => start += line.len(),
+/// The items of `document`, if it is a list.
+fn take_items(document: &mut Node) -> Option<Vec<Node>> {
+    // The server leaves the type out of the items of a list of one kind.
+    let cut = |name: &str| name[..name.floor_char_boundary(MAX_TYPE_BYTES)].to_owned();
+    let ty =
+        [("kind", cut(document.text("kind").strip_suffix("List")?)), ("apiVersion", cut(document.text("apiVersion")))];
+    let Data::Map(fields) = &mut document.data else { return None };
+    let mut items = match &mut fields.get_mut("items")?.data {
+        Data::List(items) => std::mem::take(items),
+        Data::Null => Vec::new(),
+        _ => return None,
+    };
+    for item in items.iter_mut().filter(|item| item.get("kind").or(item.get("apiVersion")).is_none()) {
+        if let Data::Map(fields) = &mut item.data {
+            fields.reserve_exact(ty.len());
+            fields.extend(ty.clone().map(|(key, name)| (key.into(), Node::new(Data::String(name), item.origin))));
         }
     }
-    None
+    Some(items)
 }

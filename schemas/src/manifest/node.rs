@@ -1,4 +1,5 @@
 use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use crate::Origin;
@@ -13,7 +14,8 @@ pub struct Node {
     pub data: Data,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(untagged)]
 pub enum Data {
     #[default]
     Null,
@@ -22,6 +24,12 @@ pub enum Data {
     String(String),
     List(Vec<Node>),
     Map(IndexMap<String, Node>),
+}
+
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.data.serialize(serializer)
+    }
 }
 
 impl Node {
@@ -44,14 +52,7 @@ impl Node {
     }
 
     pub fn to_json(&self) -> Value {
-        match &self.data {
-            Data::Null => Value::Null,
-            Data::Bool(flag) => Value::Bool(*flag),
-            Data::Number(number) => Value::Number(number.clone()),
-            Data::String(text) => Value::String(text.clone()),
-            Data::List(items) => items.iter().map(Self::to_json).collect(),
-            Data::Map(map) => map.iter().map(|(key, node)| (key.clone(), node.to_json())).collect(),
-        }
+        serde_json::json!(self)
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -94,25 +95,25 @@ impl Node {
     ///
     /// The server does not escape keys in its paths, so each step takes the longest key that fits.
     pub fn find(&self, path: &str) -> (&Self, bool) {
-        let step = match &self.data {
-            _ if path.is_empty() => return (self, true),
-            Data::List(items) => path
-                .strip_prefix('[')
-                .and_then(|path| path.split_once(']'))
-                .and_then(|(index, rest)| Some((items.get(index.parse::<usize>().ok()?)?, rest))),
-            Data::Map(map) => match path.trim_start_matches('.').strip_prefix('[') {
-                Some(path) => {
-                    path.rmatch_indices(']').find_map(|(end, _)| Some((map.get(&path[..end])?, &path[end + 1..])))
-                }
-                None => {
-                    let path = path.strip_prefix('.').unwrap_or(path);
-                    let ends = path.rmatch_indices(['.', '[']).map(|(end, _)| end);
-                    [path.len()].into_iter().chain(ends).find_map(|end| Some((map.get(&path[..end])?, &path[end..])))
-                }
-            },
-            _ => None,
-        };
-        step.map_or((self, false), |(child, rest)| child.find(rest))
+        match self.step(path) {
+            _ if path.is_empty() => (self, true),
+            Some((child, rest)) => child.find(rest),
+            None => (self, false),
+        }
+    }
+
+    /// The child that `path` starts with, and the rest of the path.
+    fn step<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
+        if let Data::List(items) = &self.data {
+            let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
+            return Some((items.get(index.parse::<usize>().ok()?)?, rest));
+        }
+        if let Some(path) = path.trim_start_matches('.').strip_prefix('[') {
+            return path.rmatch_indices(']').find_map(|(end, _)| Some((self.get(&path[..end])?, &path[end + 1..])));
+        }
+        let path = path.strip_prefix('.').unwrap_or(path);
+        let ends = path.rmatch_indices(['.', '[']).map(|(end, _)| end);
+        [path.len()].into_iter().chain(ends).find_map(|end| Some((self.get(&path[..end])?, &path[end..])))
     }
 
     /// The value's type, with its article.

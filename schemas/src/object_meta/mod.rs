@@ -7,3 +7,6 @@ pub use decode::{decode, field_names};
 pub use validate::{
     MAX_ANNOTATION_BYTES, NameRule, labels_and_annotations, owners_and_finalizers, validate, version_of,
 };
+
+/// The fields that every resource has, whatever its schema says.
+pub const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];

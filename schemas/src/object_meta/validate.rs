@@ -5,6 +5,7 @@ use crate::{Finding, names};
 
 /// The most bytes that the keys and values of all annotations may take.
 pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+const MAX_OWNER_FINDINGS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum NameRule {
@@ -110,6 +111,8 @@ fn owners(references: &Value, path: &str) -> Vec<Finding> {
             let controller = format!("{}/{}", text("kind"), text("name"));
             match &first_controller {
                 None => first_controller = Some(controller),
+                // Each of these findings quotes all owners.
+                Some(_) if findings.len() > MAX_OWNER_FINDINGS => {}
                 Some(first) => {
                     let found = format!("Found \"true\" in references for {first} and {controller}");
                     let all = owners.iter().map(owner_text).collect::<Vec<_>>().join(",");

@@ -2,19 +2,20 @@
 
 use serde_json::{Map, Value};
 
-use super::path::Path;
+use crate::budget::{Budget, MAX_STEPS};
 use crate::field_error::{self, invalid};
-use crate::{Finding, Schema, object_meta, suggest};
+use crate::object_meta::{self, RESOURCE_FIELDS};
+use crate::path::Path;
+use crate::{Finding, MAX_REQUEST_BYTES, Schema, json_size};
 
-/// The fields that every resource has, whatever its schema says.
-pub const META_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+/// So that a budget pays for as many bytes of defaults as a request can have.
+const STEPS_PER_DEFAULT_BYTE: usize = MAX_STEPS / MAX_REQUEST_BYTES;
 
 /// Makes `object` what the server decodes, and gives the reasons for which strict decoding refuses it.
-pub fn decode(object: &mut Value, root: &Schema) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn decode(object: &mut Value, root: &Schema, budget: &Budget) -> Vec<Finding> {
     let mut metadata = object.get_mut("metadata").map(Value::take).unwrap_or_default();
-    findings.extend(object_meta::decode(&mut metadata, "metadata"));
-    prune(object, root, true, &mut findings);
+    let mut findings = object_meta::decode(&mut metadata, "metadata");
+    findings.extend(prune(object, root, true, budget));
     drop_nulls(object, root);
     decode_embedded(object, root, &Path::Root, &mut findings);
     object["metadata"] = metadata;
@@ -22,10 +23,13 @@ pub fn decode(object: &mut Value, root: &Schema) -> Vec<Finding> {
 }
 
 /// Removes the fields that `schema` does not know, and reports each.
-pub fn prune(value: &mut Value, schema: &Schema, is_resource: bool, findings: &mut Vec<Finding>) {
-    Pruner { findings }.value(value, Some(schema), Keep { unknown: false, meta: is_resource }, &Path::Root);
+pub fn prune(value: &mut Value, schema: &Schema, is_resource: bool, budget: &Budget) -> Vec<Finding> {
+    let mut pruner = Pruner { budget, findings: Vec::new() };
+    pruner.value(value, Some(schema), Keep { unknown: false, meta: is_resource }, &Path::Root);
+    pruner.findings
 }
 
+/// Which fields stay although the schema does not have them.
 #[derive(Clone, Copy, Default)]
 struct Keep {
     unknown: bool,
@@ -33,7 +37,8 @@ struct Keep {
 }
 
 struct Pruner<'a> {
-    findings: &'a mut Vec<Finding>,
+    budget: &'a Budget,
+    findings: Vec<Finding>,
 }
 
 impl Pruner<'_> {
@@ -59,12 +64,12 @@ impl Pruner<'_> {
             let path = Path::Field(path, name);
             match schema.filter(|schema| schema.properties.contains_key(name) || schema.additional_properties.is_some())
             {
-                _ if keep.meta && META_FIELDS.contains(&name.as_str()) => {}
+                _ if keep.meta && RESOURCE_FIELDS.contains(&name.as_str()) => {}
                 Some(schema) => self.value(value, schema.field(name), Keep::default(), &path),
                 None if keep.unknown => {}
                 None => {
-                    let known = schema.into_iter().flat_map(|schema| schema.properties.keys().map(String::as_str));
-                    self.findings.push(field_error::unknown(&path.to_string(), suggest::did_you_mean(name, known)));
+                    let help = schema.and_then(|schema| self.budget.did_you_mean(name, schema.properties.keys()));
+                    self.findings.extend(self.budget.admit([field_error::unknown(&path.text(), help)]));
                     return false;
                 }
             }
@@ -100,9 +105,9 @@ pub fn decode_embedded(value: &mut Value, schema: &Schema, path: &Path, findings
                 match name.as_str() {
                     _ if !schema.embedded_resource => {}
                     "apiVersion" | "kind" if !value.is_string() => {
-                        findings.push(invalid(&path.to_string(), value.clone(), "must be a string"))
+                        findings.push(invalid(&path.text(), value.clone(), "must be a string"))
                     }
-                    "metadata" => findings.extend(object_meta::decode(value, &path.to_string())),
+                    "metadata" => findings.extend(object_meta::decode(value, &path.text())),
                     _ => {}
                 }
                 if let Some(field) = schema.field(name) {
@@ -120,24 +125,28 @@ pub fn decode_embedded(value: &mut Value, schema: &Schema, path: &Path, findings
 }
 
 /// Fills in defaults, from the top down.
-pub fn fill_defaults(value: &mut Value, schema: &Schema) {
+pub fn fill_defaults(value: &mut Value, schema: &Schema, budget: &Budget) {
+    let default_of = |schema: &Schema| {
+        let default = schema.default.as_ref().filter(|_| !budget.is_spent())?;
+        budget.spend(STEPS_PER_DEFAULT_BYTE * json_size(default)).then(|| default.clone())
+    };
     if value.is_null() && !schema.nullable {
-        *value = schema.default.clone().unwrap_or_default();
+        *value = default_of(schema).unwrap_or_default();
     }
     match (value, &schema.items) {
-        (Value::Object(map), _) => {
-            for (name, field) in &schema.properties {
-                if let Some(default) = field.default.as_ref().filter(|_| !map.contains_key(name)) {
-                    map.insert(name.clone(), default.clone());
+        (Value::Object(map), _) if budget.spend(schema.properties.len()) => {
+            for (name, field) in schema.properties.iter().filter(|(_, field)| field.default.is_some()) {
+                if !map.contains_key(name) && budget.spend(STEPS_PER_DEFAULT_BYTE * name.len()) {
+                    map.extend(default_of(field).map(|default| (name.clone(), default)));
                 }
             }
             for (name, value) in map {
                 if let Some(field) = schema.field(name) {
-                    fill_defaults(value, field);
+                    fill_defaults(value, field, budget);
                 }
             }
         }
-        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| fill_defaults(item, schema)),
+        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| fill_defaults(item, schema, budget)),
         _ => {}
     }
 }

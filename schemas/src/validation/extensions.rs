@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::path::Path;
-use crate::field_error::{self, child, invalid};
+use crate::budget::Budget;
+use crate::field_error::{self, invalid};
 use crate::object_meta::{self, NameRule};
+use crate::path::{Path, child};
 use crate::{Finding, ListType, Schema, go_text, names};
 
 /// Calls `visit` on each map and list that has a schema.
@@ -29,11 +30,11 @@ fn walk(value: &Value, schema: &Schema, path: &Path, visit: &mut impl FnMut(&Val
     }
 }
 
-pub fn embedded_resources(value: &Value, schema: &Schema) -> Vec<Finding> {
+pub fn embedded_resources(value: &Value, schema: &Schema, budget: &Budget) -> Vec<Finding> {
     let mut findings = Vec::new();
     walk(value, schema, &Path::Root, &mut |value, schema, path| {
-        if schema.embedded_resource && value.is_object() {
-            findings.extend(resource(value, &path.to_string()));
+        if schema.embedded_resource && value.is_object() && !budget.is_spent() {
+            findings.extend(budget.admit(resource(value, &path.text())));
         }
     });
     findings
@@ -64,36 +65,41 @@ pub fn resource(resource: &Value, path: &str) -> Vec<Finding> {
 }
 
 /// Finds the duplicates in sets and map lists.
-pub fn list_duplicates(value: &Value, schema: &Schema) -> Vec<Finding> {
+pub fn list_duplicates(value: &Value, schema: &Schema, budget: &Budget) -> Vec<Finding> {
     let mut findings = Vec::new();
     walk(value, schema, &Path::Root, &mut |value, schema, path| {
-        let (Value::Array(items), Some(list_type @ (ListType::Set | ListType::Map))) = (value, schema.list_type) else {
-            return;
-        };
-        let at = |index| Path::Index(path, index).to_string();
-        let is_map = list_type == ListType::Map;
-        if let Some(index) = items.iter().position(|item| is_map && !item.is_object() && !item.is_null()) {
-            return findings.push(invalid(
-                &at(index),
-                items[index].clone(),
-                "must be an object for an array of list-type map",
-            ));
-        }
-        let mut seen = HashMap::new();
-        for (index, item) in items.iter().enumerate().filter(|_| items.len() > 1) {
-            let keys =
-                || schema.list_keys.iter().filter_map(|key| Some((key.clone(), item.get(key)?.clone()))).collect();
-            let identity = if is_map { go_text::value(&keys()) } else { go_text::value(item) };
-            // A lone scalar is compared with its Go type, so `1.0` is not `1`.
-            let scalar = if let [key] = &schema.list_keys[..] { &item[key] } else { item };
-            let count = seen.entry((identity.clone(), scalar.is_f64())).or_insert(0);
-            *count += 1;
-            if *count == 2 {
-                let finding =
-                    field_error::error("duplicate-value", &at(index), format_args!("Duplicate value: {identity}"));
-                findings.push(finding.declared_at(schema.origin_of("x-kubernetes-list-type")));
-            }
+        if let (Value::Array(items), Some(ListType::Set | ListType::Map)) = (value, schema.list_type)
+            && budget.spend(3 * items.len() * schema.list_keys.len())
+        {
+            findings.extend(budget.admit(duplicates(items, schema, path)));
         }
     });
+    findings
+}
+
+fn duplicates(items: &[Value], list: &Schema, path: &Path) -> Vec<Finding> {
+    let at = |index| Path::Index(path, index).text();
+    let is_map = list.list_type == Some(ListType::Map);
+    if let Some(index) = items.iter().position(|item| is_map && !item.is_object() && !item.is_null()) {
+        return vec![invalid(&at(index), items[index].clone(), "must be an object for an array of list-type map")];
+    }
+    if items.len() < 2 {
+        return Vec::new();
+    }
+    let mut counts = HashMap::new();
+    let mut findings = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        let keys = || list.list_keys.iter().filter_map(|key| Some((key, item.get(key)?.clone()))).collect();
+        let identity = if is_map { go_text::value(&keys()) } else { go_text::value(item) };
+        // A lone scalar is compared with its Go type, so `1.0` is not `1`.
+        let scalar = if let [key] = &list.list_keys[..] { &item[key] } else { item };
+        let count = counts.entry((identity.clone(), scalar.is_f64())).or_insert(0);
+        *count += 1;
+        if *count == 2 {
+            let finding =
+                field_error::error("duplicate-value", &at(index), format_args!("Duplicate value: {identity}"));
+            findings.push(finding.declared_at(list.origin_of("x-kubernetes-list-type")));
+        }
+    }
     findings
 }

@@ -60,18 +60,21 @@ pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
             "Required value: name or generateName is required",
         ));
     }
-    let finalizers = |metadata: &Value| metadata["finalizers"].as_array().cloned().unwrap_or_default();
-    if let Some(kept) = old.filter(|old| old.get("deletionTimestamp").is_some()).map(finalizers) {
-        let added: Vec<_> =
-            finalizers(metadata).iter().filter(|name| !kept.contains(name)).map(Value::to_string).collect();
-        if !added.is_empty() {
-            let text = format!(
-                "Forbidden: no new finalizers can be added if the object is being deleted, \
-                 found new finalizers []string{{{}}}",
-                added.join(", ")
-            );
-            findings.push(field_error::error("invalid-value", "metadata.finalizers", text));
-        }
-    }
+    let deleted = old.filter(|old| old.get("deletionTimestamp").is_some());
+    findings.extend(deleted.and_then(|old| new_finalizers(metadata, old)));
     findings
+}
+
+fn new_finalizers(new: &Value, old: &Value) -> Option<Finding> {
+    let kept: HashSet<&Value> = old["finalizers"].as_array().into_iter().flatten().collect();
+    let added: Vec<_> =
+        new["finalizers"].as_array()?.iter().filter(|name| !kept.contains(name)).map(Value::to_string).collect();
+    (!added.is_empty()).then(|| {
+        let text = format!(
+            "Forbidden: no new finalizers can be added if the object is being deleted, \
+             found new finalizers []string{{{}}}",
+            added.join(", ")
+        );
+        field_error::error("invalid-value", "metadata.finalizers", text)
+    })
 }

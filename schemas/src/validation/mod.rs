@@ -6,8 +6,6 @@ pub(crate) mod extensions;
 mod metadata;
 pub(crate) mod numbers;
 pub(crate) mod open_api;
-pub(crate) mod path;
-pub(crate) mod patterns;
 pub(crate) mod ratchet;
 mod scale;
 
@@ -17,9 +15,10 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-pub(crate) use self::endpoint::MAX_STORED_BYTES;
 use self::endpoint::{Endpoint, Write};
+use crate::budget::Budget;
 use crate::manifest::{self, Manifest};
+use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
 use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text, suggest};
 
 /// An API server that has some CRDs installed, and answers dry runs.
@@ -162,9 +161,10 @@ impl Validator {
             let message = "the server could not find the requested resource: this kind has no status subresource";
             return Err(Finding::error("no-status-subresource", endpoint.version.origin, message).at("kind").into());
         }
+        let budget = &Budget::default();
         let read_back = |object| {
-            let stored = storage.read(object);
-            if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored) }
+            let stored = storage.read(object, budget);
+            if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored, budget) }
         };
         let write = match write {
             Write::Create => Write::Create,
@@ -172,18 +172,30 @@ impl Validator {
             Write::UpdateStatus { old } => Write::UpdateStatus { old: read_back(old) },
         };
         let mut findings = Vec::from_iter(deprecation(endpoint, &object));
-        findings.extend(endpoint.write(&mut object, write, self.unknown_fields));
-        if !findings.iter().any(Finding::is_error) && check::json_size(&object) > MAX_STORED_BYTES {
-            findings.push(Finding::error("too-big-for-etcd", Origin::default(), "etcdserver: request is too large"));
+        findings.extend(endpoint.write(&mut object, write, self.unknown_fields, budget));
+        if !findings.iter().any(Finding::is_error) && !budget.is_spent() {
+            if json_size(&object) > MAX_STORED_BYTES {
+                findings.push(too_big("etcdserver: request is too large"));
+            }
+            object = read_back(object);
         }
+        findings.extend(budget.overrun("this object", Origin::default()));
         if findings.iter().any(Finding::is_error) {
-            return Err(Refusal { findings });
+            Err(Refusal { findings })
+        } else {
+            Ok(Stored { object, warnings: findings })
         }
-        Ok(Stored { object: read_back(object), warnings: findings })
     }
 }
 
+fn too_big(message: impl Into<String>) -> Finding {
+    Finding::error("too-big-for-etcd", Origin::default(), message)
+}
+
 fn to_object(object: &impl Serialize) -> Result<Value, Refusal> {
+    if json_size(object) > MAX_REQUEST_BYTES {
+        return Err(too_big(format!("Request entity too large: limit is {MAX_REQUEST_BYTES}")).into());
+    }
     let problem = match serde_json::to_value(object) {
         Ok(value @ Value::Object(_)) => return Ok(value),
         Ok(_) => "it is not a map".to_owned(),

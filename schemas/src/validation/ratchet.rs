@@ -4,7 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::{ListType, Schema};
+use crate::{ListType, Release, Schema};
+
+/// The first release that lets an invalid value stay.
+pub const SINCE: Release = Release(30);
 
 /// The old items of a list, by which the new ones find theirs. Only the items of a map list have any.
 pub struct OldItems<'a> {
@@ -15,10 +18,9 @@ pub struct OldItems<'a> {
 impl<'a> OldItems<'a> {
     pub fn new(old: Option<&'a Value>, list: &'a Schema) -> Self {
         let mut items = Self { keys: &list.list_keys, by_key: HashMap::new() };
+        let old = old.and_then(Value::as_array).filter(|_| list.list_type == Some(ListType::Map));
         // Of two items with one key, the first counts.
-        for item in
-            old.and_then(Value::as_array).filter(|_| list.list_type == Some(ListType::Map)).into_iter().flatten().rev()
-        {
+        for item in old.into_iter().flatten().rev() {
             items.by_key.extend(items.key(item).map(|key| (key, item)));
         }
         items

@@ -37,16 +37,7 @@ fn lookup<'a>(
     fits: fn(&Value) -> bool,
 ) -> Result<Option<&'a Value>, String> {
     let mismatch = |path: &str, value: &Value, expected: &str| {
-        let ty = match value {
-            Value::Null => "<nil>",
-            Value::String(_) => "string",
-            Value::Bool(_) => "bool",
-            Value::Number(number) if number.is_i64() => "int64",
-            Value::Number(_) => "float64",
-            Value::Array(_) => "[]interface {}",
-            Value::Object(_) => "map[string]interface {}",
-        };
-        let shown = go_text::plain(value);
+        let (shown, ty) = (go_text::plain(value), go_text::type_name(value));
         format!("{path} accessor error: {shown} is of the type {ty}, expected {expected}")
     };
     let (mut value, mut walked) = (object, String::new());

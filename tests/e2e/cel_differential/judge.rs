@@ -44,7 +44,10 @@ fn root(cases: &[Value]) -> Value {
 }
 
 fn crd(plural: &str, roots: &[Value]) -> Value {
-    let version = |(index, root)| json!({"name": format!("v{}", index + 1), "served": true, "storage": index == 0, "schema": {"openAPIV3Schema": root}});
+    let version = |(index, root)| {
+        let name = format!("v{}", index + 1);
+        json!({"name": name, "served": true, "storage": index == 0, "schema": {"openAPIV3Schema": root}})
+    };
     let versions: Vec<Value> = roots.iter().enumerate().map(version).collect();
     let names = json!({"plural": plural, "kind": plural.to_uppercase(), "singular": format!("{plural}x")});
     json!({

@@ -28,10 +28,8 @@ fn expression(rng: &mut Rng, ty: Option<char>, carelessness: u8) -> (String, Val
     }
     let is_optional = atoms.last().is_some_and(|(_, atom)| atom.starts_with("oldSelf"));
     let mut grower = Grower { rng, atoms, carelessness };
-    let (ty, depth) = (
-        ty.unwrap_or_else(|| grower.rng.choice("bbbbiiisssdutpyISSMx".chars().collect::<Vec<_>>()).unwrap()),
-        grower.rng.u32(1..4),
-    );
+    let ty = ty.unwrap_or_else(|| char::from(*grower.rng.choice(b"bbbbiiisssdutpyISSMx").unwrap()));
+    let depth = grower.rng.u32(1..4);
     let text = grower.grow(ty, depth);
     if is_optional && text.contains("oldSelf") {
         rule["optionalOldSelf"] = true.into();
@@ -178,7 +176,8 @@ pub fn patterns(rng: &mut Rng, tally: &mut Tally) {
     let cases = batch(rng, |rng| {
         let pattern = texts::pattern(rng);
         let message = format!("'%s'.format([self.findAll(r'{pattern}')])");
-        json!({"type": "string", "maxLength": 20, RULES: [{"rule": format!("!self.matches(r'{pattern}')"), "messageExpression": message}]})
+        let rule = json!({"rule": format!("!self.matches(r'{pattern}')"), "messageExpression": message});
+        json!({"type": "string", "maxLength": 20, RULES: [rule]})
     });
     let accepted = judge::compile(&cases, tally);
     let count = accepted.len();

@@ -30,6 +30,10 @@ const TRAPS: &[(&str, &str)] = &[
         "default-refused-later",
     ),
     (
+        "{type: object, properties: {a: {type: string, default: a}}, x-kubernetes-validations: [rule: self.a == 'self']}",
+        "default-refused-later",
+    ),
+    (
         "{type: array, items: {type: object, x-kubernetes-map-type: atomic}, x-kubernetes-list-type: set}",
         "set-of-objects",
     ),
@@ -65,15 +69,19 @@ fn warns_of_schemas_that_the_server_accepts_and_breaks_on() {
 
 #[test]
 fn warns_of_a_status_that_create_needs() {
-    let cases: [(_, &[_]); 3] = [
+    let cases: [(_, &[_]); 5] = [
         ("required: [status]", &["status-on-create"]),
         ("x-kubernetes-validations: [rule: self.status != null]", &["status-on-create"]),
         ("x-kubernetes-validations: [rule: '!has(self.status) || self.status != null']", &[]),
+        ("x-kubernetes-validations: [rule: self.status_code > 0]", &[]),
+        (r#"x-kubernetes-validations: [rule: "self.kind != 'self.status'"]"#, &[]),
     ];
     for (keyword, expected) in cases {
         let mut crd = widget_crd(
             "lint.test",
-            &yaml(&format!("type: object\nproperties: {{status: {{type: object}}}}\n{keyword}")),
+            &yaml(&format!(
+                "type: object\nproperties: {{status: {{type: object}}, status_code: {{type: integer}}}}\n{keyword}"
+            )),
         );
         crd["spec"]["versions"][0]["subresources"] = json!({"status": {}});
         assert_accepted_with_warnings(&crd, expected);
@@ -178,7 +186,8 @@ fn a_breakage_in_rust_is_an_error_at_its_line() {
 
 #[test]
 fn the_manual_lists_every_finding() {
-    let page = std::fs::read_to_string(repository().join("docs/findings.md")).unwrap();
+    let read = |page| std::fs::read_to_string(repository().join(page)).unwrap();
+    let pages = ["docs/findings.md", "docs/cel.md"].map(read).concat();
     let mut names = BTreeSet::new();
     for file in walkdir::WalkDir::new(repository().join("schemas/src")) {
         let code: String =
@@ -191,6 +200,6 @@ fn the_manual_lists_every_finding() {
     names.retain(|name| name.contains('-') && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
     names.extend(crdsmith_schemas::check::BREAKAGES.iter().map(|&name| name.to_owned()));
     assert!(names.len() > 50);
-    names.retain(|name| !page.contains(&format!("`{name}`")));
-    assert!(names.is_empty(), "docs/findings.md lacks {names:?}");
+    names.retain(|name| !pages.contains(&format!("`{name}`")));
+    assert!(names.is_empty(), "the manual lacks {names:?}");
 }

@@ -103,23 +103,3 @@ fn what_kubectl_cannot_read_is_an_error() {
         assert_eq!((by_kubectl(&text), by_us(&text)), (None, None), "{body}");
     }
 }
-
-#[test]
-fn bombs_and_deep_nesting_are_refused() {
-    let laughs: String =
-        (1..30).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9))).collect();
-    let chain: String = (1..300).map(|level| format!("a{level}: &a{level} [*a{}]\n", level - 1)).collect();
-    let cases = [
-        (format!("a0: &a0 ha\n{laughs}"), "too-many-aliases"),
-        (format!("a: &a {}\nb: [{}]", "x".repeat(1 << 18), "*a,".repeat(1000)), "too-many-aliases"),
-        (format!("a0: &a0 1\n{chain}"), "too-deep"),
-        ("[".repeat(100_000), "too-deep"),
-        ("- ".repeat(100_000), "too-deep"),
-        (format!("{}1{}", r#"{"a":"#.repeat(100_000), "}".repeat(100_000)), "too-deep"),
-    ];
-    for (text, name) in cases {
-        let names: Vec<_> =
-            Manifest::parse(&text, Origin::default()).findings.iter().map(|finding| finding.name).collect();
-        assert_eq!(names, [name]);
-    }
-}

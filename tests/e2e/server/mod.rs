@@ -2,6 +2,7 @@
 
 mod corpus;
 mod differential;
+mod limits;
 mod lint;
 mod manifests;
 mod suites;

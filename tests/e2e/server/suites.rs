@@ -73,6 +73,14 @@ fn a_suite_that_cannot_run_is_no_finding() {
 }
 
 #[test]
+fn a_case_without_an_outcome_is_told_of_defaults() {
+    let case = json!({"name": "a", "initial": "{apiVersion: server.test/v1, kind: Widget, spec: {}}"});
+    let project = widgets();
+    project.write("suite.json", json!({"crdName": "widgets.server.test", "tests": {"onCreate": [case]}}).to_string());
+    crdsmith(project.root()).args(["test", "suite.json", "--api", "crds"]).run().exits(1).says("without `expected`");
+}
+
+#[test]
 fn gates_pick_the_feature_sets_that_a_suite_runs_against() {
     let source = indoc::indoc! {r#"
         #[derive(kube::CustomResource, crdsmith::Api, Clone, Debug, serde::Deserialize, serde::Serialize)]

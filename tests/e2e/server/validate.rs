@@ -70,6 +70,9 @@ fn folders_hold_other_kinds_which_are_counted() {
     validate(&project, &["deploy/c.yaml"]).exits(1).says("did you mean `Widget`?");
     validate(&project, &["deploy/deep"]).exits(2).says("holds no document");
 
+    project.write("none.yaml", "apiVersion: v1\nkind: List\nitems: []\n");
+    validate(&project, &["none.yaml"]).succeeds().says("0 objects valid").never_says("warning");
+
     project.write("deploy/broken.yaml", "a: [");
     validate(&project, &["deploy"]).exits(2).says("broken.yaml:1:").says("no matches for kind");
 }

@@ -1,13 +1,14 @@
 //! The way out of a type error.
 
 use super::Checker;
+use crate::budget::Budget;
 use crate::cel::library::{self, BARE_RESERVED_NAMES};
 use crate::cel::names::{escape, is_reserved};
 use crate::cel::problem::{Problem, Span};
 use crate::cel::shape::Shape;
 use crate::cel::syntax::{Call, macro_names};
 use crate::cel::types::{Generic, Type};
-use crate::suggest::closest;
+use crate::suggest::{self, closest, did_you_mean};
 
 /// How many fields or signatures a help line lists.
 const MAX_LISTED: usize = 12;
@@ -36,8 +37,8 @@ impl Checker<'_> {
         let dotted = self.source[span.start..].split('(').next().unwrap_or_default();
         let variables = self.variables.iter().map(|(bound, _)| bound.as_str());
         let functions = library::names().filter(|known| known.split_once('.').is_some_and(|(first, _)| first == name));
-        let found = closest(dotted, functions).or_else(|| closest(name, variables));
-        Some(found.map_or_else(|| "a rule starts from `self` or `oldSelf`".into(), did_you_mean))
+        let guess = did_you_mean(dotted, functions).or_else(|| self.budget.did_you_mean(name, variables));
+        Some(guess.unwrap_or_else(|| "a rule starts from `self` or `oldSelf`".into()))
     }
 
     pub(super) fn call_advice(&self, call: &Call, args: &[Type]) -> Option<String> {
@@ -81,7 +82,7 @@ impl Checker<'_> {
     }
 }
 
-pub(super) fn unknown_function(name: &str, span: &Span) -> Problem {
+pub(super) fn unknown_function(name: &str, span: &Span, budget: &Budget) -> Problem {
     if macro_names().any(|known| known == name) {
         let example = if name == "has" { "has(self.field)".into() } else { format!("self.items.{name}(item, ..)") };
         return Problem::new("cel-type", span, format!("`{name}` does not take these arguments"))
@@ -89,11 +90,14 @@ pub(super) fn unknown_function(name: &str, span: &Span) -> Problem {
     }
     let habit = HABITS.iter().find(|(names, _)| names.contains(&name)).map(|(_, help)| (*help).to_owned());
     Problem::new("cel-unknown-function", span, format!("there is no function `{name}`"))
-        .help(habit.or_else(|| closest(name, library::names().chain(macro_names())).map(did_you_mean)))
+        .help(habit.or_else(|| budget.did_you_mean(name, library::names().chain(macro_names()))))
 }
 
 /// `after` is the text that follows the selection, which holds the rest of a name such as `max-size`.
-pub(super) fn on_field(owner: Shape<'_>, field: &str, after: &str) -> Option<String> {
+pub(super) fn on_field(owner: Shape<'_>, field: &str, after: &str, budget: &Budget) -> Option<String> {
+    if !budget.spend(owner.schema.properties.len() * (100 + suggest::comparison_steps(field))) {
+        return None;
+    }
     let continues = |name: &&str| name.strip_prefix(field).is_some_and(|rest| after.starts_with(rest));
     let meant = owner.property_names().filter(continues).max_by_key(|name| name.len());
     let Some(meant) = meant.or_else(|| closest(field, owner.property_names())) else {
@@ -113,7 +117,7 @@ pub(super) fn on_field(owner: Shape<'_>, field: &str, after: &str) -> Option<Str
             format!("`{meant}` has no `type`, or its elements have none, so rules cannot see it")
         }
         Some(escaped) if is_reserved(field) => format!("before Kubernetes {BARE_RESERVED_NAMES} it is `{escaped}`"),
-        Some(escaped) => did_you_mean(&escaped),
+        Some(escaped) => format!("did you mean `{escaped}`?"),
     })
 }
 
@@ -133,10 +137,6 @@ pub(super) fn on_result(found: &Type, wanted: &Type) -> Option<String> {
         (_, Type::String) => Some("build the text with `'%s'.format([x])`".into()),
         _ => None,
     }
-}
-
-fn did_you_mean(name: &str) -> String {
-    format!("did you mean `{name}`?")
 }
 
 fn quoted_list<'a>(mut names: impl Iterator<Item = &'a str>) -> String {

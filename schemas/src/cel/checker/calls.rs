@@ -71,7 +71,7 @@ impl Checker<'_> {
             return Problem::not_modelled(span, "the authorizer's methods");
         }
         if overloads.is_empty() {
-            return advice::unknown_function(name, span);
+            return advice::unknown_function(name, span, self.budget);
         }
         let args: Vec<Type> = args.iter().map(|arg| self.unifier.settle(arg)).collect();
         let message = match args.as_slice() {

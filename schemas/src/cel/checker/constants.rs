@@ -1,5 +1,6 @@
 //! What the server checks once the types are known: literals, and all that it can work out from them.
 
+use crate::budget::Budget;
 use crate::cel::eval::{self, Value};
 use crate::cel::library::{Run, interpolate};
 use crate::cel::problem::Problem;
@@ -12,10 +13,10 @@ const CONVERSIONS: [&str; 10] =
     ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
 
 /// Marks what is constant, and reports what is wrong with it. Below a call of `format`, literals may mix types.
-pub(super) fn check(expr: &mut Expr, in_format: bool, problems: &mut Vec<Problem>) {
+pub(super) fn check(expr: &mut Expr, in_format: bool, budget: &Budget, problems: &mut Vec<Problem>) {
     let is_format = matches!(&expr.kind, Kind::Call(call) if call.name == "format");
     let known = problems.len();
-    expr.children_mut().into_iter().for_each(|child| check(child, in_format || is_format, problems));
+    expr.children_mut().into_iter().for_each(|child| check(child, in_format || is_format, budget, problems));
     expr.constant = match &expr.kind {
         Kind::Literal(_) | Kind::TypeName(_) => true,
         Kind::List(_) | Kind::Map(_) => expr.children().iter().all(|child| child.constant),
@@ -26,17 +27,17 @@ pub(super) fn check(expr: &mut Expr, in_format: bool, problems: &mut Vec<Problem
         _ => false,
     };
     if problems.len() == known {
-        problems.extend(problem(expr, in_format));
+        problems.extend(problem(expr, in_format, budget));
     }
 }
 
-fn problem(expr: &Expr, in_format: bool) -> Option<Problem> {
+fn problem(expr: &Expr, in_format: bool, budget: &Budget) -> Option<Problem> {
     match &expr.kind {
         Kind::List(items) if !in_format => mixed(items.iter().map(element)),
         Kind::Map(entries) if !in_format => mixed(entries.iter().map(|(key, _)| (key, &key.ty)))
             .or_else(|| mixed(entries.iter().map(|(_, value)| element(value)))),
         Kind::Call(call) if expr.constant => {
-            let fault = eval::constant(expr).err()?;
+            let fault = eval::constant(expr, budget).err()?;
             let help = match call.name.as_str() {
                 "duration" => Some("the units are `h`, `m`, `s`, `ms`, `us` and `ns`, as in `duration('24h')`"),
                 "timestamp" => Some("write it like `timestamp('2030-01-31T00:00:00Z')`"),
@@ -45,9 +46,9 @@ fn problem(expr: &Expr, in_format: bool) -> Option<Problem> {
             Some(Problem::new(NAME, &expr.span, fault.to_string()).help(help))
         }
         Kind::Call(call) => match call.name.as_str() {
-            "matches" | "find" | "findAll" => pattern(call),
+            "matches" | "find" | "findAll" => pattern(call, budget),
             "format" => template(expr, call),
-            _ if matches!(call.overloads[0].run, Run::Index { .. }) => index(&call.args[1]),
+            _ if matches!(call.overloads[0].run, Run::Index { .. }) => index(&call.args[1], budget),
             _ => None,
         },
         _ => None,
@@ -66,11 +67,11 @@ fn mixed<'e>(mut elements: impl Iterator<Item = (&'e Expr, &'e Type)>) -> Option
     Some(Problem::new(NAME, &odd.span, message).help(Some("wrap each of them in `dyn(..)`")))
 }
 
-fn pattern(call: &Call) -> Option<Problem> {
+fn pattern(call: &Call, budget: &Budget) -> Option<Problem> {
     // In `matches(text, pattern)` the server also takes a literal text for a pattern.
     let text = Some(&call.args[0]).filter(|text| !call.is_method && text.literal().is_some());
     text.into_iter().chain([&call.args[1]]).filter(|arg| arg.constant).find_map(|arg| {
-        let error = go_regex::check(eval::constant(arg).ok()?.text().ok()?).err()?;
+        let error = go_regex::check(eval::constant(arg, budget).ok()?.text().ok()?).err()?;
         Some(Problem::new("cel-pattern", &arg.span, error.to_string()).help(error.help()))
     })
 }
@@ -82,8 +83,8 @@ fn template(expr: &Expr, call: &Call) -> Option<Problem> {
     interpolate::check(template, args).err().map(|message| Problem::new(NAME, &expr.span, message))
 }
 
-fn index(index: &Expr) -> Option<Problem> {
-    match index.constant.then(|| eval::constant(index))?.ok()? {
+fn index(index: &Expr, budget: &Budget) -> Option<Problem> {
+    match index.constant.then(|| eval::constant(index, budget))?.ok()? {
         Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_) | Value::String(_) => None,
         other => Some(Problem::new(NAME, &index.span, format!("a {} cannot be an index", other.type_name()))),
     }

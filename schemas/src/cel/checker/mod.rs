@@ -4,7 +4,6 @@ mod advice;
 mod calls;
 mod constants;
 mod loops;
-mod sets;
 mod unify;
 
 use std::collections::HashMap;
@@ -17,10 +16,14 @@ use super::shape::{Form, Shape};
 use super::syntax::{self, Element, Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
 use crate::Release;
+use crate::budget::Budget;
 use unify::Unifier;
 
 /// How many problems of one expression are reported.
 const MAX_PROBLEMS: usize = 10;
+/// What compiling takes of a budget, besides inference.
+const STEPS_PER_RULE: usize = 300;
+const STEPS_PER_BYTE: usize = 40;
 /// What the server has under `google.protobuf`, besides `Duration` and `Timestamp`.
 const PROTOBUF_TYPES: &str = "Any BoolValue BytesValue DoubleValue Empty FloatValue Int32Value Int64Value ListValue \
                               NullValue StringValue Struct UInt32Value UInt64Value Value";
@@ -32,38 +35,38 @@ pub(super) struct Scope<'s> {
     pub shape: Shape<'s>,
     pub optional_old_self: bool,
     pub release: Release,
-}
-
-pub(super) struct Compiled {
-    pub expr: Expr,
-    /// What the server accepts, but cannot run as it is meant.
-    pub traps: Vec<Problem>,
+    pub budget: &'s Budget,
 }
 
 /// Parses and checks `source`, which must be of the type `wanted`.
-pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<Compiled, Vec<Problem>> {
+pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<Expr, Vec<Problem>> {
+    if !scope.budget.spend(STEPS_PER_RULE + STEPS_PER_BYTE * source.len()) {
+        return Err(vec![Problem::not_modelled(&(0..source.len()), "so many rules")]);
+    }
     let mut expr = syntax::parse(source, scope.release).map_err(|problem| vec![problem])?;
     let mut checker = Checker::new(source, scope);
     checker.check(&mut expr);
     checker.settle(&mut expr);
+    scope.budget.spend(3 * checker.unifier.steps());
     if checker.unifier.gave_up() {
         return Err(vec![Problem::not_modelled(&expr.span, "types as large as these")]);
     }
     let mut problems = checker.problems;
     if problems.is_empty() {
-        constants::check(&mut expr, false, &mut problems);
+        constants::check(&mut expr, false, scope.budget, &mut problems);
     }
     if problems.is_empty() && expr.ty != *wanted {
         let message = format!("the result must be of type {wanted}, not {}", expr.ty);
         problems.push(Problem::new("cel-result-type", &expr.span, message).help(advice::on_result(&expr.ty, wanted)));
     }
     problems.truncate(MAX_PROBLEMS);
-    if problems.is_empty() { Ok(Compiled { traps: sets::check(&expr, scope.shape), expr }) } else { Err(problems) }
+    if problems.is_empty() { Ok(expr) } else { Err(problems) }
 }
 
 struct Checker<'s> {
     source: &'s str,
     release: Release,
+    budget: &'s Budget,
     unifier: Unifier,
     /// Innermost last.
     variables: Vec<(String, Type)>,
@@ -73,9 +76,15 @@ struct Checker<'s> {
 
 impl<'s> Checker<'s> {
     fn new(source: &'s str, scope: Scope<'s>) -> Self {
-        let (variables, objects, problems) = Default::default();
-        let mut checker =
-            Self { source, release: scope.release, unifier: Unifier::default(), variables, objects, problems };
+        let mut checker = Self {
+            source,
+            release: scope.release,
+            budget: scope.budget,
+            unifier: Unifier::default(),
+            variables: Vec::new(),
+            objects: HashMap::new(),
+            problems: Vec::new(),
+        };
         let ty = checker.type_of(scope.shape, "self".into());
         let old = if scope.optional_old_self { Type::optional(ty.clone()) } else { ty.clone() };
         checker.variables = vec![("self".into(), ty), ("oldSelf".into(), old)];
@@ -204,7 +213,7 @@ impl<'s> Checker<'s> {
                     return self.type_of(found, format!("{path}.{escaped}"));
                 }
                 let problem = Problem::new("cel-unknown-field", span, format!("`{path}` has no field `{field}`"));
-                self.report(problem.help(advice::on_field(shape, field, &self.source[span.end..])))
+                self.report(problem.help(advice::on_field(shape, field, &self.source[span.end..], self.budget)))
             }
             _ if owner.is_open() => self.assume_dyn(owner),
             _ => {

@@ -28,6 +28,10 @@ impl Unifier {
         self.steps.get() > MAX_STEPS
     }
 
+    pub fn steps(&self) -> usize {
+        self.steps.get()
+    }
+
     fn step(&self, depth: usize) -> bool {
         self.steps.set(if depth > MAX_TYPE_DEPTH { MAX_STEPS + 1 } else { self.steps.get() + 1 });
         !self.gave_up()

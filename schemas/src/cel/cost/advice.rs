@@ -9,10 +9,10 @@ use crate::cel::types::Generic;
 /// Where the search for a bound ends.
 const HUGE: u64 = 1 << 32;
 /// How many bounds are looked into. Each takes some dozens of estimates.
-const MAX_CANDIDATES: usize = 24;
+pub(super) const MAX_CANDIDATES: usize = 24;
 
 pub(in crate::cel) fn advise(subject: Subject<'_>, source: &str) -> String {
-    let mut estimator = Estimator::new(subject.place, &[]);
+    let mut estimator = Estimator::new(subject, &[]);
     estimator.estimate(subject.expr);
     let places = subject.enclosing.iter().chain(&estimator.consulted).take(MAX_CANDIDATES);
     let (implied, declared): (Vec<&Place<'_>>, Vec<_>) = places.partition(|place| place.shape.is_implied());

@@ -9,9 +9,11 @@ pub(super) use advice::advise;
 use paths::{Path, Paths, Step, Target};
 
 use super::library::{LIST_COST, MAP_COST};
-use super::shape::{MAX_REQUEST_BYTES, Shape};
+use super::shape::Shape;
 use super::syntax::{Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
+use crate::MAX_REQUEST_BYTES;
+use crate::budget::Budget;
 
 /// The server's limit on the estimate for one expression, times the number of values that it runs on.
 pub(super) const MAX_RULE_COST: u64 = 10_000_000;
@@ -32,6 +34,7 @@ pub(super) struct Subject<'a> {
     pub place: &'a Place<'a>,
     /// The lists and maps that it is repeated for.
     pub enclosing: &'a [Place<'a>],
+    pub budget: &'a Budget,
 }
 
 /// Bounds to use in place of the schema's own.
@@ -43,14 +46,14 @@ impl<'a> Subject<'a> {
     }
 
     fn cost_assuming(self, assumed: Assumed<'a>) -> u64 {
-        Estimator::new(self.place, assumed).estimate(self.expr).cost.saturating_mul(self.repeats(assumed))
+        Estimator::new(self, assumed).estimate(self.expr).cost.saturating_mul(self.repeats(assumed))
     }
 
     /// If any enclosing bound is missing, the server ignores them all and asks how many values fit in a request.
     fn repeats(self, assumed: Assumed<'a>) -> u64 {
         let mut bounds = self.enclosing.iter().map(|outer| bound_of(outer.shape, assumed));
         let product = bounds.try_fold(1, |product: u64, bound| Some(product.saturating_mul(bound?)));
-        product.unwrap_or_else(|| MAX_REQUEST_BYTES / (self.place.shape.min_json_bytes() + 1))
+        product.unwrap_or_else(|| MAX_REQUEST_BYTES as u64 / (self.place.shape.min_json_bytes(self.budget) + 1))
     }
 }
 
@@ -116,23 +119,33 @@ struct Estimate {
 
 struct Estimator<'a> {
     root: &'a Place<'a>,
+    budget: &'a Budget,
     assumed: Assumed<'a>,
     paths: Paths<'a>,
     /// Innermost last.
     variables: Vec<(&'a str, Estimate)>,
-    /// The nodes whose sizes were asked for.
+    /// The first nodes whose sizes were asked for.
     consulted: Vec<Place<'a>>,
     /// The first operand whose unknown size made a cost boundless.
     culprit: Option<&'a Expr>,
 }
 
 impl<'a> Estimator<'a> {
-    fn new(root: &'a Place<'a>, assumed: Assumed<'a>) -> Self {
-        Self { root, assumed, paths: Paths::default(), variables: Vec::new(), consulted: Vec::new(), culprit: None }
+    fn new(subject: Subject<'a>, assumed: Assumed<'a>) -> Self {
+        Self {
+            root: subject.place,
+            budget: subject.budget,
+            assumed,
+            paths: Paths::default(),
+            variables: Vec::new(),
+            consulted: Vec::new(),
+            culprit: None,
+        }
     }
 
     fn estimate(&mut self, expr: &'a Expr) -> Estimate {
         match &expr.kind {
+            _ if !self.budget.spend(20) => Estimate::default(),
             Kind::Literal(literal) => Estimate { size: Some(literal_size(literal)), ..Estimate::default() },
             Kind::Variable(name) => self.variable(name),
             Kind::TypeName(name) => self.variable(name),
@@ -174,11 +187,12 @@ impl<'a> Estimator<'a> {
         let Target::Node(shape, trail) = self.paths.resolve(path, more, self.root.shape)? else {
             return Some(Size::exactly(0));
         };
-        if shape.bound().is_some() && !self.consulted.iter().any(|known| known.shape.is(shape)) {
+        let has_room = self.consulted.len() < advice::MAX_CANDIDATES;
+        if has_room && shape.bound().is_some() && !self.consulted.iter().any(|known| known.shape.is(shape)) {
             let path = format!("{}{trail}", self.root.path).trim_start_matches('.').to_owned();
             self.consulted.push(Place { shape, path });
         }
-        Some(Size::up_to(shape.max_size(bound_of(shape, self.assumed))))
+        Some(Size::up_to(shape.max_size(bound_of(shape, self.assumed), self.budget)))
     }
 
     fn variable(&mut self, name: &'a str) -> Estimate {

@@ -1,6 +1,6 @@
 //! Variables, selections, indexes and `?:`. The server runs a chain of them as one step, which shows in its cost.
 
-use super::{Fault, Machine, Outcome, Value};
+use super::{Fault, Machine, Outcome, Value, spend};
 use crate::cel::library::Run;
 use crate::cel::syntax::{Expr, Kind, Selection};
 
@@ -20,7 +20,7 @@ impl<'a> From<Reached<'a>> for Value<'a> {
     }
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Machine<'a, '_> {
     pub(super) fn access(&mut self, expr: &'a Expr) -> Outcome<'a> {
         let is_presence = matches!(expr.kind, Kind::Select(_, _, Selection::Presence));
         self.charge(u64::from(!is_presence && !starts_with_choice(expr)))?;
@@ -73,8 +73,11 @@ impl<'a> Machine<'a> {
             Reached::Plain(owner) => (owner, optional),
         };
         let key = key(self)?;
+        spend(self.budget, 3 + key.text().map_or(0, str::len) / 4)?;
         let found = lookup(&owner, &key)?;
         self.charge(u64::from(found.is_some() || !optional))?;
+        // Reading `format: byte` decodes it.
+        spend(self.budget, found.iter().flat_map(Value::bytes).map(<[u8]>::len).sum())?;
         match found {
             _ if optional => Ok(Reached::Optional(found)),
             Some(value) => Ok(Reached::Plain(value)),

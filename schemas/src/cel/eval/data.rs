@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use super::{Fault, List, Map, Outcome, Value};
 use crate::cel::library::Timestamp;
 use crate::cel::shape::{Form, Shape};
-use crate::go_time;
+use crate::{go_text, go_time};
 
 /// The server validates `format: byte` with the standard alphabet, but decodes it for rules with the one for URLs.
 const BASE64: GeneralPurpose =
@@ -51,15 +51,7 @@ fn formatted<'a>(text: &str, form: Form<'_>) -> Outcome<'a> {
 }
 
 fn mismatch(json: &Json, form: Option<Form<'_>>) -> Fault {
-    let found = match json {
-        Json::Null => "<nil>",
-        Json::Bool(_) => "bool",
-        Json::Number(number) if number.is_i64() => "int64",
-        Json::Number(_) => "float64",
-        Json::String(_) => "string",
-        Json::Array(_) => "[]interface {}",
-        Json::Object(_) => "map[string]interface {}",
-    };
+    let found = go_text::type_name(json);
     let expected = match form {
         Some(Form::IntOrString) => "XIntOrString value to be either a string or integer".into(),
         Some(Form::Map(_) | Form::Object) => "a map for the provided schema with type=object".into(),

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fault, Key, Machine, Outcome, Value, decides, meter};
+use super::{Fault, Key, Machine, Outcome, Value, decides, meter, spend};
 use crate::cel::library::{self, LIST_COST};
 use crate::cel::syntax::{Loop, Yield};
 
 /// What the variables stand for in one round: the item or key, or the index or key and the value.
 type Round<'a> = [Outcome<'a>; 2];
 
-impl<'a> Machine<'a> {
+impl<'a> Machine<'a, '_> {
     pub(super) fn each(&mut self, each: &'a Loop) -> Outcome<'a> {
         let before = self.cost;
         let range = self.eval(&each.range)?;
@@ -84,7 +84,9 @@ impl<'a> Machine<'a> {
             }
             let (body, keeps_key) = (self.eval(&each.body)?, each.yields == Yield::MapValues);
             self.charge(2 + u64::from(keeps_key))?;
-            for (key, value) in if keeps_key { vec![(key, Ok(body))] } else { body.map()?.entries() } {
+            let entries: Vec<_> = if keeps_key { vec![(key, Ok(body))] } else { body.map()?.entries().collect() };
+            spend(self.budget, 20 * entries.len())?;
+            for (key, value) in entries {
                 if map.insert(Key(key.clone()), value?).is_some() {
                     return Err(Fault::new(format!("insert failed: key {key} already exists")));
                 }
@@ -116,7 +118,7 @@ fn rounds<'r, 'a>(each: &Loop, range: &'r Value<'a>) -> Result<Box<dyn Iterator<
     Ok(match range {
         Value::List(list) if each.variables.len() == 1 => Box::new(list.iter().map(|item| [item, Ok(Value::Null)])),
         Value::List(list) => Box::new((0..).zip(list.iter()).map(|(index, item)| [Ok(Value::Int(index)), item])),
-        Value::Map(map) => Box::new(map.entries().into_iter().map(|(key, value)| [Ok(key), value])),
+        Value::Map(map) => Box::new(map.entries().map(|(key, value)| [Ok(key), value])),
         other => return Err(Fault::new(format!("got '{}', expected iterable type", other.type_name()))),
     })
 }

@@ -80,20 +80,19 @@ impl<'a> Map<'a> {
         }
     }
 
-    pub fn entries(&self) -> Vec<(Value<'a>, Outcome<'a>)> {
+    pub fn entries(&self) -> Box<dyn Iterator<Item = (Value<'a>, Outcome<'a>)> + '_> {
         match *self {
             Self::Built(ref entries, _) => {
-                entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))).collect()
+                Box::new(entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))))
             }
             Self::Data(fields, Some(shape)) if shape.elements().is_none() => {
-                let entry = |name: &String| {
+                Box::new(fields.keys().filter_map(move |name| {
                     Some((Value::string(escape(name).as_deref().unwrap_or(name)), property(fields, shape, name)?))
-                };
-                fields.keys().filter_map(entry).collect()
+                }))
             }
             Self::Data(fields, shape) => {
                 let values = shape.and_then(Shape::elements);
-                fields.iter().map(|(key, json)| (key.as_str().into(), read(json, values))).collect()
+                Box::new(fields.iter().map(move |(key, json)| (key.as_str().into(), read(json, values))))
             }
         }
     }

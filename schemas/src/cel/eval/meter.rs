@@ -67,7 +67,7 @@ fn traversal(value: &Value<'_>) -> u64 {
         Value::String(text) => text.len() as u64 / 10,
         Value::Bytes(bytes) => bytes.len() as u64 / 10,
         Value::List(list) => list.iter().map(inner).sum(),
-        Value::Map(map) => map.entries().into_iter().map(|(key, value)| traversal(&key) + inner(value)).sum(),
+        Value::Map(map) => map.entries().map(|(key, value)| traversal(&key) + inner(value)).sum(),
         _ => 1,
     }
 }

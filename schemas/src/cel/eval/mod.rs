@@ -6,6 +6,7 @@ mod list;
 mod loops;
 mod map;
 mod meter;
+mod steps;
 mod value;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub(super) use value::{Fault, Outcome, Value};
 
 use super::library::{self, LIST_COST, MAP_COST, Overload, Run};
 use super::syntax::{Call, Element, Expr, Kind, Literal};
+use crate::budget::Budget;
 
 /// The server's limit on the actual cost of one evaluation.
 pub(super) const MAX_COST: u64 = 1_000_000;
@@ -24,14 +26,18 @@ pub(super) const MAX_COST: u64 = 1_000_000;
 const MAX_VALUE_BYTES: usize = 64 << 20;
 
 /// The result of `expr` and its cost. If that is above `MAX_COST`, it was cut short.
-pub(super) fn run<'a>(expr: &'a Expr, variables: &[(&'a str, Outcome<'a>)]) -> (Outcome<'a>, u64) {
-    let mut machine = Machine { variables: variables.to_vec(), unpaid: Vec::new(), cost: 0, is_free: false };
+pub(super) fn run<'a>(expr: &'a Expr, variables: &[(&'a str, Outcome<'a>)], budget: &Budget) -> (Outcome<'a>, u64) {
+    let mut machine = Machine { variables: variables.to_vec(), unpaid: Vec::new(), cost: 0, is_free: false, budget };
     (machine.eval(expr), machine.cost)
 }
 
 /// The value of an expression that is marked constant.
-pub(super) fn constant(expr: &Expr) -> Outcome<'_> {
-    run(expr, &[]).0
+pub(super) fn constant<'a>(expr: &'a Expr, budget: &Budget) -> Outcome<'a> {
+    run(expr, &[], budget).0
+}
+
+pub(super) fn spend(budget: &Budget, steps: usize) -> Result<(), Fault> {
+    if budget.spend(steps) { Ok(()) } else { Err(Fault::fatal("the rule takes too much work".into())) }
 }
 
 pub(super) fn within_memory(bytes: usize) -> Result<(), Fault> {
@@ -41,7 +47,7 @@ pub(super) fn within_memory(bytes: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-struct Machine<'a> {
+struct Machine<'a, 'b> {
     /// Innermost last.
     variables: Vec<(&'a str, Outcome<'a>)>,
     /// What the first use of a variable costs, by its place among the variables.
@@ -49,15 +55,18 @@ struct Machine<'a> {
     cost: u64,
     /// A constant is being worked out.
     is_free: bool,
+    /// For the work that the server's cost overlooks.
+    budget: &'b Budget,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Machine<'a, '_> {
     fn charge(&mut self, cost: u64) -> Result<(), Fault> {
         self.cost = self.cost.saturating_add(if self.is_free { 0 } else { cost });
         if self.cost > MAX_COST { Err(Fault::OVER_LIMIT) } else { Ok(()) }
     }
 
     fn eval(&mut self, expr: &'a Expr) -> Outcome<'a> {
+        spend(self.budget, 5)?;
         let was_free = self.is_free;
         self.is_free |= expr.constant;
         let outcome = match &expr.kind {
@@ -69,7 +78,7 @@ impl<'a> Machine<'a> {
                 Run::Fallback { unwraps } => self.fallback(call, unwraps),
                 // `x in []` does not look at `x`.
                 Run::Eager(_) if expr.constant && call.name == "in" => Ok(false.into()),
-                Run::Eager(_) => self.call(call),
+                Run::Eager(_) | Run::Pattern(_) => self.call(call),
             },
             Kind::Logic { decisive, terms } => self.logic(*decisive, terms),
             Kind::List(items) => self.list(items),
@@ -114,7 +123,9 @@ impl<'a> Machine<'a> {
                 }
             }
         }
-        let outcome = failure.map_or_else(|| dispatch(call, &args), Err);
+        spend(self.budget, steps::before(call, &args))?;
+        let outcome = failure.map_or_else(|| dispatch(call, &args, self.budget), Err);
+        spend(self.budget, outcome.as_ref().map_or_else(Fault::len, steps::of_result))?;
         self.charge(meter::cost(call, &args, &outcome))?;
         outcome
     }
@@ -155,7 +166,7 @@ fn decides(term: Result<bool, Fault>, decisive: bool, undecided: &mut Result<boo
 }
 
 /// Calls the first overload that takes these values.
-fn dispatch<'a>(call: &Call, args: &[Value<'a>]) -> Outcome<'a> {
+fn dispatch<'a>(call: &Call, args: &[Value<'a>], budget: &Budget) -> Outcome<'a> {
     let takes = |overload: &&Overload| {
         overload.parameters.len() == args.len() && args.iter().zip(&overload.parameters).all(|(arg, ty)| arg.fits(ty))
     };
@@ -163,6 +174,7 @@ fn dispatch<'a>(call: &Call, args: &[Value<'a>]) -> Outcome<'a> {
     let others = || library::overloads(&call.name).iter().filter(|_| is_operator || call.overloads.len() > 1);
     match call.overloads.iter().copied().find(takes).or_else(|| others().find(takes)).map(|overload| overload.run) {
         Some(Run::Eager(function)) => function(args),
+        Some(Run::Pattern(function)) => function(args, budget),
         _ if is_operator => Err(Fault::NO_OVERLOAD),
         _ if matches!(call.name.as_str(), "size" | "matches") => Err(format!("no such overload: {}", call.name).into()),
         _ => {

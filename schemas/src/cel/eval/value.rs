@@ -35,6 +35,10 @@ impl Fault {
     pub fn fatal(message: String) -> Self {
         Self { message: message.into(), is_fatal: true }
     }
+
+    pub fn len(&self) -> usize {
+        self.message.len()
+    }
 }
 
 impl From<String> for Fault {

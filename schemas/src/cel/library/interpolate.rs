@@ -5,6 +5,7 @@ use crate::cel::eval::{Fault, List, Value, within_memory};
 use crate::cel::syntax::{Element, Expr, Kind};
 use crate::cel::types::Type;
 use crate::go_text::quote;
+use crate::scan::{eat, take_char, take_digits};
 
 const DEFAULT_PRECISION: usize = 6;
 
@@ -36,14 +37,12 @@ impl Clause {
     /// Reads what follows a `%`.
     fn read(rest: &mut &str) -> Result<Self, String> {
         let mut precision = DEFAULT_PRECISION;
-        if let Some(after) = rest.strip_prefix('.') {
-            let digits;
-            (digits, *rest) = after.split_at(after.bytes().take_while(u8::is_ascii_digit).count());
+        if eat(rest, ".") {
+            let digits = take_digits(rest);
             precision =
                 digits.parse().map_err(|_| "could not parse formatting clause: error while parsing precision")?;
         }
-        let letter = rest.chars().next().ok_or("unexpected end of string")?;
-        *rest = &rest[letter.len_utf8()..];
+        let letter = take_char(rest).ok_or("unexpected end of string")?;
         let known = CLAUSES.into_iter().find(|(letters, ..)| letters.contains(letter));
         let unknown = || format!("could not parse formatting clause: unrecognized formatting clause \"{letter}\"");
         known.map(|(_, types, complaint)| Self { letter, precision, types, complaint }).ok_or_else(unknown)
@@ -136,8 +135,8 @@ fn expand(template: &str, mut fill: impl FnMut(Clause) -> Result<String, Fault>)
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once('%') {
         text += before;
-        rest = after.strip_prefix('%').unwrap_or(after);
-        text += &if after.starts_with('%') { "%".into() } else { fill(Clause::read(&mut rest)?)? };
+        rest = after;
+        text += &if eat(&mut rest, "%") { "%".into() } else { fill(Clause::read(&mut rest)?)? };
         within_memory(text.len())?;
     }
     Ok(text + rest)
@@ -151,7 +150,7 @@ fn plain(value: &Value<'_>) -> Result<String, Fault> {
             format!("[{}]", list.iter().map(|item| nested(&item?)).collect::<Result<Vec<_>, _>>()?.join(", "))
         }
         Value::Map(map) => {
-            let entries = map.entries().into_iter().map(|(key, value)| Ok((nested(&key)?, nested(&value?)?)));
+            let entries = map.entries().map(|(key, value)| Ok((nested(&key)?, nested(&value?)?)));
             let mut entries = entries.collect::<Result<Vec<_>, Fault>>()?;
             entries.sort();
             let entries: Vec<String> = entries.iter().map(|(key, value)| format!("{key}:{value}")).collect();

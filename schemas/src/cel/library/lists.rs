@@ -10,18 +10,10 @@ const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timest
 
 pub(super) fn declare(table: &mut Table) {
     for ty in ORDERED {
-        table.method(&format!("list<{ty}>.isSorted() -> bool"), Price::Traverse, |args| {
-            Ok(args[0]
-                .list()?
-                .to_vec()?
-                .is_sorted_by(|left, right| !left.compare(right).is_ok_and(Ordering::is_gt))
-                .into())
-        });
-        table
-            .method(&format!("list<{ty}>.min() -> {ty}"), Price::Traverse, |args| extreme(args, "min", Ordering::Less));
-        table.method(&format!("list<{ty}>.max() -> {ty}"), Price::Traverse, |args| {
-            extreme(args, "max", Ordering::Greater)
-        });
+        let signature = |name: &str, result: &str| format!("list<{ty}>.{name}() -> {result}");
+        table.method(&signature("isSorted", "bool"), Price::Traverse, is_sorted);
+        table.method(&signature("min", ty), Price::Traverse, |args| extreme(args, "min", Ordering::Less));
+        table.method(&signature("max", ty), Price::Traverse, |args| extreme(args, "max", Ordering::Greater));
     }
     table.method("list<int>.sum() -> int", Price::Traverse, |args| sum(args, Value::Int(0)));
     table.method("list<uint>.sum() -> uint", Price::Traverse, |args| sum(args, Value::Uint(0)));
@@ -79,6 +71,11 @@ fn declare_extensions(table: &mut Table) {
             sorted(items.clone(), items)
         });
     }
+}
+
+fn is_sorted<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+    let items = args[0].list()?.to_vec()?;
+    Ok(items.is_sorted_by(|left, right| !left.compare(right).is_ok_and(Ordering::is_gt)).into())
 }
 
 fn extreme<'a>(args: &[Value<'a>], name: &str, better: Ordering) -> Outcome<'a> {

@@ -29,6 +29,7 @@ use super::eval::{Outcome, Value};
 use super::problem::{Problem, Span};
 use super::types::Type;
 use crate::Release;
+use crate::budget::Budget;
 
 // The first release that takes each of these in a new rule. That is one after the release that brought it, so that a
 // cluster can be rolled back.
@@ -62,8 +63,11 @@ pub(super) struct Overload {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Run {
-    /// Takes the values of all its arguments. The evaluator sees to the others, as they skip some.
+    /// Takes the values of all its arguments.
     Eager(Function),
+    /// Also takes the budget, which pays for building a matcher and for the search.
+    Pattern(for<'a> fn(&[Value<'a>], &Budget) -> Outcome<'a>),
+    /// `?:`. The evaluator itself runs this one and those below, as they skip some arguments.
     Choice,
     Index {
         optional: bool,

@@ -1,50 +1,42 @@
 //! Functions that take a regular expression.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::strings::limit;
-use super::{Price, Table};
-use crate::cel::eval::{Fault, Outcome, Value};
-use crate::go_regex::GoRegex;
+use super::{Price, Run, Table};
+use crate::budget::Budget;
+use crate::cel::eval::{Fault, Outcome, Value, spend};
+use crate::go_regex::{self, GoRegex};
 
-/// How many matchers a thread keeps. Building one takes far longer than running a rule.
-const MAX_CACHED: usize = 1024;
+const ILLEGAL: &str = "Illegal regex: ";
 
 pub(super) fn declare(table: &mut Table) {
-    table.function("matches(string, string) -> bool", Price::Unit, matches);
-    table.method("string.matches(string) -> bool", Price::Match, matches);
-    table.method("string.find(string) -> string", Price::Find, |args| {
-        Ok(Value::string(finder(&args[1])?.find_all(args[0].text()?).next().unwrap_or_default()))
-    });
-    for more in ["", ", int"] {
-        table.method(&format!("string.findAll(string{more}) -> list<string>"), Price::Find, |args| {
-            Ok(Value::strings(finder(&args[1])?.find_all(args[0].text()?).take(limit(args.get(2))?)))
-        });
-    }
+    table.add("matches(string, string) -> bool", false, Price::Unit, Run::Pattern(matches));
+    table.add("string.matches(string) -> bool", true, Price::Match, Run::Pattern(matches));
+    table.add("string.find(string) -> string", true, Price::Find, Run::Pattern(find));
+    table.add("string.findAll(string) -> list<string>", true, Price::Find, Run::Pattern(find_all));
+    table.add("string.findAll(string, int) -> list<string>", true, Price::Find, Run::Pattern(find_all));
 }
 
-fn matches<'a>(args: &[Value<'a>]) -> Outcome<'a> {
-    Ok(matcher(&args[1])?.is_match(args[0].text()?).into())
+fn matches<'a>(args: &[Value<'a>], budget: &Budget) -> Outcome<'a> {
+    Ok(matcher(args, "", budget)?.is_match(args[0].text()?).into())
 }
 
-fn finder(pattern: &Value<'_>) -> Result<Rc<GoRegex>, Fault> {
-    matcher(pattern).map_err(|fault| Fault::new(format!("Illegal regex: {fault}")))
+fn find<'a>(args: &[Value<'a>], budget: &Budget) -> Outcome<'a> {
+    let regex = matcher(args, ILLEGAL, budget)?;
+    Ok(Value::string(regex.find_all(args[0].text()?).next().unwrap_or_default()))
 }
 
-fn matcher(pattern: &Value<'_>) -> Result<Rc<GoRegex>, Fault> {
-    thread_local!(static CACHE: RefCell<HashMap<String, Rc<GoRegex>>> = RefCell::default());
-    let pattern = pattern.text()?;
-    CACHE.with_borrow_mut(|cache| {
-        if let Some(known) = cache.get(pattern) {
-            return Ok(known.clone());
-        }
-        if cache.len() == MAX_CACHED {
-            cache.clear();
-        }
-        let built = Rc::new(GoRegex::new(pattern).map_err(|error| error.to_string())?);
-        cache.insert(pattern.to_owned(), built.clone());
-        Ok(built)
-    })
+fn find_all<'a>(args: &[Value<'a>], budget: &Budget) -> Outcome<'a> {
+    let (regex, text) = (matcher(args, ILLEGAL, budget)?, args[0].text()?);
+    // The search for each match can run to the end of the text.
+    let matches = regex.find_all(text).take(limit(args.get(2))?).take_while(|_| budget.spend(text.len() / 8));
+    Ok(Value::strings(matches))
+}
+
+/// The matcher for the second argument, with one search of the first paid for. `lead` starts the server's complaint.
+fn matcher(args: &[Value<'_>], lead: &str, budget: &Budget) -> Result<Rc<GoRegex>, Fault> {
+    let regex = go_regex::matcher(args[1].text()?, budget).map_err(|error| format!("{lead}{error}"))?;
+    spend(budget, regex.search_steps(args[0].text()?))?;
+    Ok(regex)
 }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Price, QUANTITIES, Table};
 use crate::cel::eval::{Fault, Outcome, Value};
+use crate::scan::{eat, take_digits};
 
 /// Nothing is finer than a billionth.
 const MIN_SCALE: i64 = -9;
@@ -94,25 +95,23 @@ impl Suffix {
     }
 }
 
-fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
-}
-
 impl Quantity {
     fn new(digits: i128, scale: i64, is_compact: bool) -> Self {
         Self { digits, scale, is_compact, is_sum: false }
     }
 
     fn parse(text: &str) -> Result<Self, &'static str> {
-        let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
-        let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
-        let suffix = if text.is_empty() { Err(MALFORMED) } else { Suffix::parse(suffix) }?;
+        let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let whole = take_digits(&mut rest);
+        let fraction = if eat(&mut rest, ".") { take_digits(&mut rest) } else { "" };
+        let suffix = if text.is_empty() { Err(MALFORMED) } else { Suffix::parse(rest) }?;
 
         let all_digits = [whole, fraction].concat();
         let significant = all_digits.trim_start_matches('0');
         let kept = significant.len().min(if matches!(suffix, Suffix::PowerOfTwo(_)) { 19 } else { MAX_DIGITS });
         let digits: i128 = significant[..kept].parse().unwrap_or(0);
         let scale = (significant.len() - kept) as i64 - fraction.len() as i64;
+        // The server picks the compact form by the count of digits as written, not by the value.
         let width = whole.trim_start_matches('0').len().max(1) + fraction.len();
         let magnitude = match suffix {
             Suffix::PowerOfTen(power) => Self::new(digits, scale + power, width <= 18 && scale + power >= MIN_SCALE),

@@ -2,6 +2,7 @@
 
 use super::{FORMATTING, Price, Table, interpolate};
 use crate::cel::eval::{Fault, Outcome, Value, within_memory};
+use crate::go_text;
 
 pub(super) fn declare(table: &mut Table) {
     table.method("string.contains(string) -> bool", Price::Search, |args| test(args, |text, part| text.contains(part)));
@@ -100,11 +101,12 @@ fn join<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     Ok(Value::string(texts.join(separator)))
 }
 
+/// Unlike Go's `%q`, this leaves alone what has no short escape.
 fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for next in text.chars() {
-        match "\x07\x08\x0c\n\r\t\x0b\\\"".find(next) {
-            Some(index) => quoted.extend(['\\', b"abfnrtv\\\""[index].into()]),
+        match go_text::short_escape(next) {
+            Some(letter) => quoted.extend(['\\', letter]),
             None => quoted.push(next),
         }
     }

@@ -7,37 +7,62 @@ use serde_json::Value;
 
 use super::problem::NOT_MODELLED;
 use super::shape::Shape;
+use crate::budget::Budget;
 use crate::{Finding, Release, Schema, Severity};
-use program::Node;
+pub(crate) use program::RuleTree;
 
 /// The rules of one version's schema. Each is compiled when it first runs.
 pub struct Rules {
     /// None if the schema has no rules.
-    tree: Option<(Schema, Node)>,
+    tree: Option<(RuleTree, Schema)>,
     release: Release,
 }
 
 impl Rules {
     /// A rule that does not compile fails when it is run.
     pub fn compile(root: &Schema, release: Release) -> Self {
-        Self { tree: root.has_rules().then(|| (root.clone(), Node::new(root))), release }
+        Self { tree: RuleTree::new(root).map(|tree| (tree, root.clone())), release }
     }
 
     /// Runs the rules on an object that is already defaulted and pruned. A ratcheted failure is a warning.
     ///
     /// A finding's message is what the server writes after the path.
     pub fn validate(&self, object: &Value, old: Option<&Value>) -> Vec<Finding> {
-        let Some((root, node)) = &self.tree else { return Vec::new() };
-        walk::run(node, Shape::new(root, true), object, old, self.release)
+        let Some((tree, root)) = &self.tree else { return Vec::new() };
+        Budget::run("this object", root.origin, |budget| tree.validate(root, object, old, self.release, budget))
+    }
+}
+
+impl RuleTree {
+    /// [`Rules::validate`], for a caller that keeps the schema and has a budget.
+    pub fn validate(
+        &self,
+        root: &Schema,
+        object: &Value,
+        old: Option<&Value>,
+        release: Release,
+        budget: &Budget,
+    ) -> Vec<Finding> {
+        walk::run(self, Shape::new(root, true), object, old, release, budget)
     }
 }
 
 /// Runs the rules on `schema` and below it on its `default`, as the server does when it is sent the CRD: first as an
 /// update that changes nothing, and then as a create. Paths start at `schema`.
 pub fn check_default(schema: &Schema, is_root: bool, default: &Value, release: Release) -> Vec<Finding> {
-    let node = Node::new(schema);
+    Budget::run("this default", schema.origin, |budget| check_default_within(schema, is_root, default, release, budget))
+}
+
+pub(crate) fn check_default_within(
+    schema: &Schema,
+    is_root: bool,
+    default: &Value,
+    release: Release,
+    budget: &Budget,
+) -> Vec<Finding> {
+    let Some(tree) = RuleTree::new(schema) else { return Vec::new() };
     let failures = |old| {
-        let findings = walk::run(&node, Shape::new(schema, is_root), default, old, release).into_iter();
+        let findings = walk::run(&tree, Shape::new(schema, is_root), default, old, release, budget).into_iter();
         // There is no ratcheting here.
         let failures = findings.filter(|finding| finding.name != NOT_MODELLED);
         failures.map(|finding| Finding { severity: Severity::Error, ..finding }).collect::<Vec<_>>()

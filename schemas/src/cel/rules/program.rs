@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::budget::Budget;
 use crate::cel::checker::{Scope, compile};
 use crate::cel::field_path;
 use crate::cel::problem::Problem;
@@ -11,11 +12,11 @@ use crate::cel::syntax::Expr;
 use crate::cel::types::Type;
 use crate::{Release, Rule, Schema};
 
-pub(super) struct Node {
+pub(crate) struct RuleTree {
     programs: OnceLock<Vec<Result<Program, Problem>>>,
-    pub properties: Vec<(String, Node)>,
+    pub(super) properties: Vec<(String, RuleTree)>,
     /// A list's items or a map's values.
-    pub elements: Option<Box<Node>>,
+    pub(super) elements: Option<Box<RuleTree>>,
 }
 
 pub(super) struct Program {
@@ -25,36 +26,47 @@ pub(super) struct Program {
     pub field_path: Option<String>,
 }
 
-impl Node {
-    pub fn new(schema: &Schema) -> Self {
-        let properties = schema.properties.iter().filter(|(_, property)| property.has_rules());
-        let elements = schema.items.as_deref().or(schema.map_values()).filter(|elements| elements.has_rules());
-        Self {
-            programs: OnceLock::new(),
-            properties: properties.map(|(name, property)| (name.clone(), Self::new(property))).collect(),
-            elements: elements.map(|elements| Box::new(Self::new(elements))),
-        }
+impl RuleTree {
+    /// None if there is no rule on `schema` or below it.
+    pub fn new(schema: &Schema) -> Option<Self> {
+        let properties: Vec<_> = schema
+            .properties
+            .iter()
+            .filter_map(|(name, field)| Self::new(field).map(|tree| (name.clone(), tree)))
+            .collect();
+        let elements = Shape::new(schema, false).elements().and_then(|elements| Self::new(elements.schema));
+        let has_rules = !schema.rules.is_empty() || !properties.is_empty() || elements.is_some();
+        has_rules.then(|| Self { programs: OnceLock::new(), properties, elements: elements.map(Box::new) })
     }
 
     /// One for each rule of `schema`, typed by `shape`.
-    pub fn programs(&self, schema: &Schema, shape: Shape<'_>, release: Release) -> &[Result<Program, Problem>] {
+    pub(super) fn programs(
+        &self,
+        schema: &Schema,
+        shape: Shape<'_>,
+        release: Release,
+        budget: &Budget,
+    ) -> &[Result<Program, Problem>] {
         // A rule that is already stored has the library of the release itself, not that of the one before.
         let release = Release(release.0.saturating_add(1));
-        self.programs
-            .get_or_init(|| schema.rules.iter().map(|rule| Program::new(rule, schema, shape, release)).collect())
+        if let Some(programs) = self.programs.get() {
+            return programs;
+        }
+        let programs = schema.rules.iter().map(|rule| Program::new(rule, schema, shape, release, budget)).collect();
+        // What was cut short must not be kept for the next object.
+        if budget.is_spent() { &[] } else { self.programs.get_or_init(|| programs) }
     }
 }
 
 impl Program {
-    fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, release: Release) -> Result<Self, Problem> {
-        let scope = Scope { shape, optional_old_self: rule.optional_old_self == Some(true), release };
-        let test = compile(&rule.rule, scope, &Type::Bool).map_err(|mut problems| problems.remove(0))?.expr;
+    fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, release: Release, budget: &Budget) -> Result<Self, Problem> {
+        let scope = Scope { shape, optional_old_self: rule.optional_old_self == Some(true), release, budget };
+        let test = compile(&rule.rule, scope, &Type::Bool).map_err(|mut problems| problems.remove(0))?;
         Ok(Self {
             is_transition: test.uses_old_self(),
             test,
-            message: given(&rule.message_expression)
-                .and_then(|source| Some(compile(source, scope, &Type::String).ok()?.expr)),
-            field_path: given(&rule.field_path).and_then(|path| field_path::resolve(path, schema).ok()),
+            message: given(&rule.message_expression).and_then(|source| compile(source, scope, &Type::String).ok()),
+            field_path: given(&rule.field_path).and_then(|path| field_path::resolve(path, schema, budget).ok()),
         })
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Literal;
 use crate::cel::problem::{Problem, Span};
+use crate::go_text;
 
 /// Longer ones come first.
 const SYMBOLS: [&str; 24] = [
@@ -175,13 +176,6 @@ impl<'a> Lexer<'a> {
     fn escape(&mut self, binary: bool) -> Result<char, Problem> {
         let backslash = self.at - 1;
         let escaped = match self.next() {
-            Some('a') => Some('\x07'),
-            Some('b') => Some('\x08'),
-            Some('f') => Some('\x0c'),
-            Some('n') => Some('\n'),
-            Some('r') => Some('\r'),
-            Some('t') => Some('\t'),
-            Some('v') => Some('\x0b'),
             Some(same @ ('\\' | '\'' | '"' | '`' | '?')) => Some(same),
             Some('x' | 'X') => self.code(2, 16),
             Some('u') if !binary => self.code(4, 16),
@@ -190,7 +184,7 @@ impl<'a> Lexer<'a> {
                 self.at -= 1;
                 self.code(3, 8)
             }
-            _ => None,
+            other => other.and_then(go_text::control_of),
         };
         escaped.ok_or_else(|| {
             Problem::syntax(&(backslash..self.at), "CEL has no such escape")

@@ -43,15 +43,15 @@ pub(super) fn function(name: &str, mut args: Vec<Expr>) -> Result<Kind, Problem>
         Kind::Select(operand, field, Selection::Value | Selection::Presence) => {
             Ok(Kind::Select(operand, field, Selection::Presence))
         }
-        _ => Err(Problem::syntax(&span, "`has` takes a field selection")).map_err(|problem| {
-            problem.help(Some("write `has(self.field)` for a field, `'key' in self` for a map's key"))
-        }),
+        _ => Err(Problem::syntax(&span, "`has` takes a field selection")
+            .help(Some("write `has(self.field)` for a field, `'key' in self` for a map's key"))),
     }
 }
 
 /// `args` starts with the receiver.
 pub(super) fn method(name: &str, mut args: Vec<Expr>, release: Release, span: &Span) -> Result<Kind, Problem> {
-    let found = MACROS.iter().find(|row| row.0 == name && 1 + row.1 + row.2 == args.len());
+    let found =
+        MACROS.iter().find(|(known, variables, bodies, ..)| *known == name && 1 + variables + bodies == args.len());
     let Some(&(_, variables, _, yields, since)) = found else { return Ok(call(name, true, args)) };
     let what = if variables == 1 { format!("`{name}`") } else { format!("`{name}` with two variables") };
     library::available(&what, since, release, span)?;

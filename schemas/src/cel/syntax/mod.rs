@@ -152,7 +152,11 @@ impl Expr {
 
     /// Whether this is a transition rule.
     pub fn uses_old_self(&self) -> bool {
-        self.any(&|expr| matches!(&expr.kind, Kind::Variable(name) if name == "oldSelf"))
+        self.any(&|expr| expr.is_variable("oldSelf"))
+    }
+
+    pub fn is_variable(&self, name: &str) -> bool {
+        matches!(&self.kind, Kind::Variable(own) if own == name)
     }
 
     /// `a.b.c`, if that is all there is.

@@ -17,6 +17,13 @@ fn an_unchanged_failure_is_only_a_warning() {
 }
 
 #[test]
+fn no_failure_is_forgiven_before_ratcheting_came() {
+    let schema = with_rule(json!({"type": "integer"}), "self > 0");
+    let is_refused = |release| only(run(schema.clone(), release, json!(0), Some(json!(0)))).is_error();
+    assert_eq!([29, 30].map(is_refused), [true, false]);
+}
+
+#[test]
 fn an_object_has_a_budget() {
     let item = with_rule(json!({"type": "array", "items": {"type": "integer"}}), "sets.intersects(self, self)");
     let spec = |count| json!(vec![vec![0; 999]; count]);

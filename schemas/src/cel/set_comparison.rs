@@ -4,16 +4,17 @@
 //! Objects, lists and bytes make it crash the rule; times are never found.
 
 use crate::ListType;
+use crate::budget::Budget;
 use crate::cel::problem::{Problem, SET_COMPARISON};
 use crate::cel::shape::{Form, Shape};
 use crate::cel::syntax::{Expr, Kind, Selection};
 
-pub(super) fn check(expr: &Expr, root: Shape<'_>) -> Vec<Problem> {
-    let mut problems: Vec<Problem> = expr.children().into_iter().flat_map(|child| check(child, root)).collect();
+pub(super) fn check(expr: &Expr, root: Shape<'_>, budget: &Budget) -> Vec<Problem> {
+    let mut problems: Vec<Problem> = expr.children().into_iter().flat_map(|child| check(child, root, budget)).collect();
     if let Kind::Call(call) = &expr.kind
         && matches!(call.name.as_str(), "==" | "!=")
         && !call.args[1].constant
-        && let Some(set) = shape_of(&call.args[0], root).and_then(incomparable_set)
+        && let Some(set) = shape_of(&call.args[0], root).and_then(|shape| incomparable_set(shape, budget))
     {
         let what =
             if set.is_empty() { "this set".into() } else { format!("the set `{}`", set.trim_start_matches('.')) };
@@ -33,15 +34,16 @@ fn shape_of<'s>(expr: &Expr, root: Shape<'s>) -> Option<Shape<'s>> {
 }
 
 /// The steps to such a set, at or below `shape`.
-fn incomparable_set(shape: Shape<'_>) -> Option<String> {
+fn incomparable_set(shape: Shape<'_>, budget: &Budget) -> Option<String> {
     let Some(elements) = shape.elements() else {
         return shape
             .property_names()
-            .find_map(|name| Some(format!(".{name}{}", incomparable_set(shape.property(name)?)?)));
+            .take_while(|_| budget.spend(10))
+            .find_map(|name| Some(format!(".{name}{}", incomparable_set(shape.property(name)?, budget)?)));
     };
     let is_plain = matches!(elements.form(), Form::Bool | Form::Int | Form::Double | Form::String | Form::IntOrString);
     if shape.schema.list_type == Some(ListType::Set) && !is_plain {
         return Some(String::new());
     }
-    Some(format!("[*]{}", incomparable_set(elements)?))
+    Some(format!("[*]{}", incomparable_set(elements, budget)?))
 }

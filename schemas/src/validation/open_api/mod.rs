@@ -1,17 +1,20 @@
 //! The OpenAPI keywords, checked in the server's order and with its quirks.
 
+mod junctors;
+
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use serde_json::{Map, Number, Value};
 
 use super::numbers::{self, Fault};
-use super::path::Path;
-use super::patterns::Patterns;
 use super::ratchet::{self, OldItems};
-use crate::field_error::{self, child, invalid};
+use crate::budget::Budget;
+use crate::field_error::{self, invalid};
 use crate::formats::Format;
-use crate::{AdditionalProperties, Finding, JsonType, Release, Schema, go_text, suggest};
+use crate::path::{Path, child};
+use crate::{AdditionalProperties, Finding, JsonType, Release, Schema, go_regex, go_text, json_size};
 
 /// What is checked. The server treats the two a little differently.
 #[derive(Clone, Copy)]
@@ -23,28 +26,31 @@ pub enum Subject {
 
 pub struct OpenApi<'a> {
     subject: Subject,
-    patterns: &'a Patterns,
+    budget: &'a Budget,
     /// Where the checked value stands in its object. The server's details leave it out.
     prefix: &'a str,
     findings: Vec<Finding>,
-    /// How many checks ran. Of the alternatives that all fail, the server shows the one that got furthest.
+    /// The server's count of the checks that ran. Of the alternatives that all fail, the server shows the one that got furthest.
     progress: usize,
 }
 
 impl<'a> OpenApi<'a> {
-    pub fn new(subject: Subject, patterns: &'a Patterns, prefix: &'a str) -> Self {
-        Self { subject, patterns, prefix, findings: Vec::new(), progress: 0 }
+    pub fn new(subject: Subject, budget: &'a Budget, prefix: &'a str) -> Self {
+        Self { subject, budget, prefix, findings: Vec::new(), progress: 0 }
     }
 
     /// Checks `value`, but not the parts that are as they were in `old`.
     pub fn check(mut self, value: &Value, old: Option<&Value>, schema: &Schema) -> Vec<Finding> {
         self.value(value, old, schema, &Path::Root);
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.findings.retain(|finding| seen.insert(finding.message.clone()));
         self.findings
     }
 
     fn value(&mut self, value: &Value, old: Option<&Value>, schema: &Schema, path: &Path) {
+        if !self.budget.spend(10 + value.as_str().map_or(0, str::len)) {
+            return;
+        }
         let before = self.findings.len();
         self.ty(value, schema, path);
         if !value.is_null() {
@@ -68,7 +74,10 @@ impl<'a> OpenApi<'a> {
 
     /// Records that a value fails `keyword`. `finding` gets the whole path.
     fn fail(&mut self, schema: &Schema, keyword: &str, path: &Path, finding: impl FnOnce(&str) -> Finding) {
-        self.findings.push(finding(&child(self.prefix, &path.to_string())).declared_at(schema.origin_of(keyword)));
+        if !self.budget.is_spent() {
+            let finding = finding(&child(self.prefix, &path.text())).declared_at(schema.origin_of(keyword));
+            self.findings.extend(self.budget.admit([finding]));
+        }
     }
 
     fn should(&mut self, schema: &Schema, keyword: &str, path: &Path, shown: impl Into<Value>, demand: impl Display) {
@@ -125,65 +134,6 @@ impl<'a> OpenApi<'a> {
         self.progress += 1;
     }
 
-    fn junctors(&mut self, value: &Value, schema: &Schema, path: &Path) {
-        let (subject, patterns, prefix) = (self.subject, self.patterns, self.prefix);
-        let attempt = |alternative: &Schema| {
-            let mut attempt = Self::new(subject, patterns, prefix);
-            attempt.value(value, None, alternative, path);
-            attempt
-        };
-        let attempts = |alternatives: &[Schema]| {
-            alternatives.iter().map(attempt).partition::<Vec<_>, _>(|attempt| attempt.findings.is_empty())
-        };
-        let furthest = |failed: Vec<Self>| failed.into_iter().rev().max_by_key(|attempt| attempt.progress);
-
-        if !schema.any_of.is_empty() {
-            let (passed, failed) = attempts(&schema.any_of);
-            if passed.is_empty() {
-                self.junctor_fails(schema, "anyOf", path, "validate at least one schema (anyOf)");
-            }
-            self.absorb(passed.into_iter().next().or_else(|| furthest(failed)));
-        }
-        if !schema.one_of.is_empty() {
-            let (passed, failed) = attempts(&schema.one_of);
-            let demand = "validate one and only one schema (oneOf)";
-            match passed.len() {
-                0 => {
-                    self.junctor_fails(schema, "oneOf", path, format_args!("{demand}. Found none valid"));
-                    self.absorb(furthest(failed));
-                }
-                1 => self.absorb(passed),
-                count => self.junctor_fails(
-                    schema,
-                    "oneOf",
-                    path,
-                    format_args!("{demand}. Found {count} valid alternatives"),
-                ),
-            }
-        }
-        let (passed, failed) = attempts(&schema.all_of);
-        let failure = (!failed.is_empty()).then_some(if passed.is_empty() { ". None validated" } else { "" });
-        self.absorb(passed.into_iter().chain(failed));
-        if let Some(extent) = failure {
-            self.junctor_fails(schema, "allOf", path, format_args!("validate all the schemas (allOf){extent}"));
-        }
-        if schema.not.as_deref().is_some_and(|not| attempt(not).findings.is_empty()) {
-            self.junctor_fails(schema, "not", path, "not validate the schema (not)");
-        }
-    }
-
-    fn absorb(&mut self, attempts: impl IntoIterator<Item = Self>) {
-        for attempt in attempts {
-            self.findings.extend(attempt.findings);
-            self.progress += attempt.progress;
-        }
-    }
-
-    fn junctor_fails(&mut self, schema: &Schema, keyword: &str, path: &Path, demand: impl Display) {
-        let finding = invalid(self.prefix, "", format_args!("{} must {demand}", go_text::quote(&path.to_string())));
-        self.fail(schema, keyword, path, |full| finding.at(full));
-    }
-
     fn string(&mut self, text: &str, schema: &Schema, path: &Path) {
         self.progress += 1;
         let length = || text.chars().count() as i64;
@@ -192,17 +142,7 @@ impl<'a> OpenApi<'a> {
         } else if let Some(limit) = schema.min_length.filter(|limit| length() < *limit) {
             self.should(schema, "minLength", path, text, format_args!("be at least {limit} chars long"));
         } else if let Some(pattern) = &schema.pattern {
-            match &*self.patterns.get(pattern) {
-                Ok(regex) if regex.is_match(text) => {}
-                Ok(_) => self.should(schema, "pattern", path, text, format_args!("match '{pattern}'")),
-                Err(error) => self.should(
-                    schema,
-                    "pattern",
-                    path,
-                    text,
-                    format_args!("match '{pattern}, but pattern is invalid: {error}'"),
-                ),
-            }
+            self.pattern(text, pattern, schema, path);
         }
         if let Some((name, format)) = self.format(schema).and_then(|name| Some((name, Format::named(name)?))) {
             self.progress += 1;
@@ -210,6 +150,15 @@ impl<'a> OpenApi<'a> {
                 self.wrong_type(schema, "format", path, name, text);
             }
         }
+    }
+
+    fn pattern(&mut self, text: &str, pattern: &str, schema: &Schema, path: &Path) {
+        let flaw = match go_regex::matcher(pattern, self.budget) {
+            Ok(regex) if !self.budget.spend(regex.search_steps(text)) || regex.is_match(text) => return,
+            Ok(_) => String::new(),
+            Err(error) => format!(", but pattern is invalid: {error}"),
+        };
+        self.should(schema, "pattern", path, text, format_args!("match '{pattern}{flaw}'"));
     }
 
     fn number(&mut self, number: &Number, schema: &Schema, path: &Path) {
@@ -244,10 +193,11 @@ impl<'a> OpenApi<'a> {
         }
     }
 
-    /// Objects meet the CRD as it was stored.
+    /// An enum's member as a value meets it. Objects meet the CRD as it was stored, where `2.0` is `2`.
     fn as_compared<'m>(&self, member: &'m Value) -> Cow<'m, Value> {
         let mut member = Cow::Borrowed(member);
-        if matches!(self.subject, Subject::Object(_)) && !member.is_string() {
+        if matches!(self.subject, Subject::Object(_)) && !member.is_string() && !member.is_i64() {
+            self.budget.spend(5 * json_size(&member));
             super::coerce::store_numbers(member.to_mut());
         }
         member
@@ -256,20 +206,22 @@ impl<'a> OpenApi<'a> {
     /// Null is never a member, even if it is listed.
     fn enumeration(&mut self, value: &Value, schema: &Schema, path: &Path) {
         let members = schema.values.as_deref().unwrap_or_default();
-        let is_it = |member: &Value| match (value, self.as_compared(member)) {
+        self.budget.spend(members.len());
+        let is_value = |member: &Value| match (value, self.as_compared(member)) {
             (Value::Null, _) => false,
             (Value::Number(number), member) => numbers::converts_to(number, &member),
             (_, member) => *value == *member,
         };
-        if members.is_empty() || members.iter().any(is_it) {
+        if members.is_empty() || members.iter().any(is_value) {
             return;
         }
         let quoted =
             |member: &Value| go_text::quote(&member.as_str().map_or_else(|| go_text::json(member), str::to_owned));
+        self.budget.spend(20 * members.len());
         let supported = members.iter().map(quoted).collect::<Vec<_>>().join(", ");
         let text = format!("Unsupported value: {}: supported values: {supported}", go_text::value(value));
         let help =
-            value.as_str().and_then(|text| suggest::did_you_mean(text, members.iter().filter_map(Value::as_str)));
+            value.as_str().and_then(|text| self.budget.did_you_mean(text, members.iter().filter_map(Value::as_str)));
         self.fail(schema, "enum", path, |full| Finding { help, ..field_error::error("unsupported-value", full, text) });
     }
 
@@ -283,25 +235,19 @@ impl<'a> OpenApi<'a> {
         }
         for (name, value) in map {
             if let Some(field) = schema.field(name) {
+                // The server never ratchets an object's own type.
                 let is_type = matches!((path, name.as_str()), (Path::Root, "apiVersion" | "kind"));
-                self.value(
-                    value,
-                    old.and_then(|old| old.get(name)).filter(|_| !is_type),
-                    field,
-                    &Path::Field(path, name),
-                );
+                let old = old.and_then(|old| old.get(name)).filter(|_| !is_type);
+                self.value(value, old, field, &Path::Field(path, name));
             } else if matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false))) {
                 let detail = format!("{path}.{name} in body is a forbidden property");
                 self.fail(schema, "additionalProperties", path, |full| invalid(full, name.as_str(), detail));
             }
         }
+        self.budget.spend(schema.required.iter().map(|name| 3 + name.len() / 8).sum());
         for name in schema.required.iter().filter(|name| !map.contains_key(*name)) {
-            self.fail(
-                schema.properties.get(name).unwrap_or(schema),
-                "",
-                &Path::Field(path, name),
-                field_error::required,
-            );
+            let declared = schema.properties.get(name).unwrap_or(schema);
+            self.fail(declared, "", &Path::Field(path, name), field_error::required);
         }
     }
 }

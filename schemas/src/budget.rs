@@ -1,0 +1,68 @@
+//! A limit on the work for one CRD or one object.
+//!
+//! Each is at most 3 MiB, but much of the work is a product: items times enum values, rules times fields. Work is
+//! counted in steps and not in time, so that the verdict is the same on any machine.
+
+use std::cell::Cell;
+
+use crate::{Finding, Origin, suggest};
+
+/// The name of the error that stands in place of a verdict.
+pub const TOO_MUCH_WORK: &str = "too-much-work";
+/// A step is some nanoseconds of work, or a byte that is kept.
+pub(crate) const MAX_STEPS: usize = 300_000_000;
+const STEPS_PER_FINDING: usize = 300;
+
+/// Once it is spent, loops end early and no further finding is admitted, as it could come of a check left half done.
+#[derive(Default)]
+pub(crate) struct Budget {
+    steps: Cell<usize>,
+}
+
+impl Budget {
+    /// The findings of `work` on `subject`, done within a budget of its own.
+    pub fn run(subject: &str, origin: Origin, work: impl FnOnce(&Self) -> Vec<Finding>) -> Vec<Finding> {
+        let budget = Self::default();
+        let mut findings = work(&budget);
+        findings.extend(budget.overrun(subject, origin));
+        findings
+    }
+
+    /// Returns whether the work may go on.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        !self.is_spent()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.steps.get() > MAX_STEPS
+    }
+
+    /// As many of `findings` as can be paid for.
+    pub fn admit(&self, findings: impl IntoIterator<Item = Finding>) -> impl Iterator<Item = Finding> {
+        findings
+            .into_iter()
+            .take_while(|finding| self.spend(STEPS_PER_FINDING + finding.path.len() + finding.message.len()))
+    }
+
+    /// [`suggest::did_you_mean`], paying for each comparison.
+    pub fn did_you_mean<'a, S: AsRef<str> + ?Sized + 'a>(
+        &self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'a S>,
+    ) -> Option<String> {
+        let steps = suggest::comparison_steps(word);
+        suggest::did_you_mean(word, candidates.into_iter().take_while(|_| self.spend(steps)))
+    }
+
+    /// The error for `subject`, if the work on it was cut short.
+    pub fn overrun(&self, subject: &str, origin: Origin) -> Option<Finding> {
+        self.is_spent().then(|| {
+            let message = format!("checking {subject} takes more than the limit of {MAX_STEPS} steps");
+            Finding::error(TOO_MUCH_WORK, origin, message).help(
+                "mend the other findings first; if there are none, simplify the largest lists, rules and patterns, \
+                 or ask a server with `kubectl apply --dry-run=server`",
+            )
+        })
+    }
+}

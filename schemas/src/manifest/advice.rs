@@ -1,0 +1,37 @@
+//! Causes of syntax errors that the parser cannot know.
+
+use crate::{Finding, Origin};
+
+/// `error`, or a better one for the document `text`, which stands at `whole`.
+pub fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
+    let offset = whole.bytes().start;
+    match template_action(text, error.origin.bytes().start - offset) {
+        _ if error.name != "yaml-syntax" => error,
+        Some(at) => Finding::error(
+            "template",
+            Origin::new(whole.source, offset + at..offset + at + 2),
+            "this is a template, not YAML",
+        )
+        .help("render it first, as with `helm template`, and pass the result"),
+        None if text.contains('\u{a0}') => {
+            error.help("the document has a no-break space, which YAML does not take for a space")
+        }
+        None => error,
+    }
+}
+
+/// Where a `{{` stands on the line that failed, or in place of a key or a value before it.
+fn template_action(text: &str, failed_at: usize) -> Option<usize> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let has_failed = failed_at < start + line.len();
+        match line.split_once("{{") {
+            Some((before, _)) if has_failed || before.trim().is_empty() || before.trim().ends_with([':', '-']) => {
+                return Some(start + before.len());
+            }
+            _ if has_failed => break,
+            _ => start += line.len(),
+        }
+    }
+    None
+}

@@ -1,0 +1,71 @@
+//! How much one file may hold. Its size alone does not bound that: two bytes make a value, and an alias makes many.
+
+use std::cell::Cell;
+
+use super::MAX_ALIAS_NODES;
+use crate::{Finding, Origin};
+
+/// How many values a file may hold.
+pub const MAX_VALUES: usize = 4_000_000;
+/// How many values a file that is read for its CRDs may hold. Each can become a schema, which is far larger.
+pub const MAX_VALUES_WITH_CRDS: usize = 1_500_000;
+/// How many findings on its YAML a file may have.
+const MAX_FINDINGS: usize = 10_000;
+
+/// What has been read of one file. The texts inside a file, such as the fences of Markdown, share one.
+#[derive(Debug)]
+pub struct Quota {
+    max_values: usize,
+    values: Cell<usize>,
+    copies: Cell<usize>,
+    findings: Cell<usize>,
+}
+
+impl Default for Quota {
+    fn default() -> Self {
+        Self::of(MAX_VALUES)
+    }
+}
+
+impl Quota {
+    pub fn of(max_values: usize) -> Self {
+        Self { max_values, values: Cell::new(0), copies: Cell::new(0), findings: Cell::new(0) }
+    }
+
+    /// Whether a limit is passed. The text that passed it has the error, and later ones are not read.
+    pub fn is_exceeded(&self) -> bool {
+        self.excess(Origin::default()).is_some()
+    }
+
+    pub(super) fn count_value(&self, at: Origin) -> Result<(), Box<Finding>> {
+        self.count(&self.values, 1, at)
+    }
+
+    pub(super) fn count_copies(&self, copies: usize, at: Origin) -> Result<(), Box<Finding>> {
+        self.count(&self.copies, copies, at)
+    }
+
+    pub(super) fn count_finding(&self, at: Origin) -> Result<(), Box<Finding>> {
+        self.count(&self.findings, 1, at)
+    }
+
+    fn count(&self, counter: &Cell<usize>, more: usize, at: Origin) -> Result<(), Box<Finding>> {
+        counter.set(counter.get() + more);
+        self.excess(at).map_or(Ok(()), |finding| Err(finding.into()))
+    }
+
+    fn excess(&self, at: Origin) -> Option<Finding> {
+        if self.values.get() > self.max_values {
+            let message = format!("this file holds more than the limit of {} values", self.max_values);
+            Some(Finding::error("too-many-values", at, message).help("split the file"))
+        } else if self.copies.get() > MAX_ALIAS_NODES {
+            let message = format!("the aliases of this file expand to more than the limit of {MAX_ALIAS_NODES} values");
+            Some(Finding::error("too-many-aliases", at, message).help("use fewer aliases inside anchors"))
+        } else if self.findings.get() > MAX_FINDINGS {
+            let message = format!("this file has more than {MAX_FINDINGS} findings, so the rest of it is not read");
+            Some(Finding::error("too-many-findings", at, message).help("mend those above"))
+        } else {
+            None
+        }
+    }
+}
