@@ -47,10 +47,10 @@ pub fn qualified_name(name: &str) -> Vec<String> {
         Some(("", name)) => (empty(), name),
         Some((prefix, name)) => (dns1123_subdomain(prefix), name),
     };
-    let of_name =
-        name.is_empty().then(empty).into_iter().flatten().chain(complaints(name, 63, is_qualified(name), demand));
+    let mut of_name = if name.is_empty() { empty() } else { Vec::new() };
+    of_name.extend(complaints(name, 63, is_qualified(name), demand));
     let of_prefix = of_prefix.into_iter().map(|complaint| format!("prefix part {complaint}"));
-    of_prefix.chain(of_name.map(|complaint| format!("name part {complaint}"))).collect()
+    of_prefix.chain(of_name.iter().map(|complaint| format!("name part {complaint}"))).collect()
 }
 
 pub fn label_value(value: &str) -> Vec<String> {

@@ -4,7 +4,7 @@ use super::{Session, count};
 use crate::cargo::Flags;
 use crate::diagnostics::Failed;
 use crate::manifests;
-use crate::project::Build;
+use crate::project::{Build, Project};
 
 /// Ask whether the API server would accept these CRDs, and what it would accept but break on
 #[derive(Debug, clap::Args)]
@@ -24,18 +24,13 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let Session { sources, diagnostics, .. } = session;
     let project = session.open(&args.paths, &args.cargo)?;
-    let (build, crds, readable) = if project.is_loose_files {
-        // A CRD that the server cannot decode is a finding, so the files are not read as a project's input.
-        let objects = manifests::read_crd_objects(&project.crd_files, sources, diagnostics);
-        let readable = diagnostics.stop_on_error();
-        (Build { crds: manifests::decode_crds(&objects, diagnostics), ..Build::default() }, objects.len(), readable)
+    let crds = if project.is_loose_files {
+        lint_files(&project, session)?
     } else {
         let build = project.build(sources, diagnostics)?;
-        let crds = build.crds.len();
-        (build, crds, Ok(()))
+        project.check_as_server(&build, diagnostics);
+        build.crds.len()
     };
-    project.check_as_server(&build, diagnostics);
-    readable?;
 
     let verdict = if diagnostics.has_errors() { "found errors" } else { "found no error" };
     session.say(format!(
@@ -45,4 +40,15 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     ));
     session.record("crds", crds);
     Ok(())
+}
+
+/// Gives the number of CRDs. One that the server cannot decode is a finding, so this is not [`Project::build`].
+fn lint_files(project: &Project, session: &Session) -> Result<usize, Failed> {
+    let Session { sources, diagnostics, .. } = session;
+    let objects = manifests::read_crd_objects(&project.crd_files, sources, diagnostics);
+    // An unreadable file fails the run, but the CRDs of the others are still checked.
+    let readable = diagnostics.stop_on_error();
+    let build = Build { crds: manifests::decode_crds(&objects, diagnostics), ..Build::default() };
+    project.check_as_server(&build, diagnostics);
+    readable.map(|()| objects.len())
 }

@@ -7,6 +7,7 @@ pub fn conflicts<'a>(crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Fin
     let mut owners = HashMap::<_, &Crd>::new();
     let mut findings = Vec::new();
     for (index, crd) in crds.into_iter().enumerate() {
+        // Kinds and list kinds share one space of names, and all the other names another.
         let key = |keyword: &str, name: &String| {
             (crd.spec.group.as_str(), matches!(keyword, "kind" | "listKind"), name.clone())
         };

@@ -18,8 +18,7 @@ pub fn parse(mut path: &str) -> Option<Vec<Step>> {
     while !path.is_empty() {
         let step;
         (step, path) = match path.as_bytes() {
-            [b'.', b'.', ..] => (Step::Search, &path[1..]),
-            [b'.'] | [b'.', b'[', ..] => (Step::Search, &path[1..]),
+            [b'.'] | [b'.', b'.' | b'[', ..] => (Step::Search, &path[1..]),
             [b'.', ..] => field(&path[1..]),
             [b'[', b'?', b'(', ..] => (Step::Element, path.split_once(")]")?.1),
             [b'[', ..] => path[1..].split_once(']').and_then(|(inside, rest)| Some((subscript(inside)?, rest)))?,

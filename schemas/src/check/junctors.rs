@@ -9,13 +9,9 @@ const GENERIC: [&str; 6] = ["type", "title", "description", "nullable", "default
 
 pub fn node(place: &Place, findings: &mut Vec<Finding>) {
     let schema = place.schema;
-    let first_of_all = schema.all_of.first().map(|first| first.any_of.as_slice());
-    let exempt: Vec<_> = [schema.any_of.as_slice()]
-        .into_iter()
-        .chain(first_of_all)
-        .filter(|pair| is_int_or_string(pair))
-        .flatten()
-        .collect();
+    // The `anyOf` of an int-or-string stands on the node, or in the first member of its `allOf`.
+    let holders = [schema].into_iter().chain(schema.all_of.first());
+    let exempt: Vec<_> = holders.map(|holder| &holder.any_of).filter(|pair| is_int_or_string(pair)).flatten().collect();
     for alternative in schema.alternatives() {
         nested(place, alternative, &exempt, findings);
         if place.is_root {

@@ -1,6 +1,7 @@
 //! Would the server accept this CRD, and would it then work?
 
 mod conflicts;
+mod conversion;
 mod defaults;
 mod json_path;
 mod junctors;
@@ -8,6 +9,7 @@ mod naming;
 mod place;
 mod pointers;
 mod size;
+mod status;
 mod structure;
 mod topology;
 mod traps;
@@ -56,6 +58,7 @@ pub fn check(crd: &Crd, release: Release) -> Vec<Finding> {
 fn contents(crd: &Crd, release: Release, budget: &Budget) -> Vec<Finding> {
     let mut findings = naming::check(crd);
     findings.extend(versions::check(crd));
+    findings.extend(conversion::check(crd));
     for (version, root) in crd.spec.versions.iter().filter_map(|version| Some((version, version.root()?))) {
         findings.extend(schema(root, version.subresources.status.is_some(), release, budget));
         findings.extend(pointers::check(version, root, budget));
@@ -76,7 +79,7 @@ fn schema(root: &Schema, has_status: bool, release: Release, budget: &Budget) ->
         traps::node(place, release, &mut findings);
     }
     if has_status {
-        findings.extend(traps::status_on_create(root));
+        findings.extend(status::needed_on_create(root));
     }
     if !findings.iter().any(Finding::is_error) {
         findings.extend(cel::check_within(root, release, budget));

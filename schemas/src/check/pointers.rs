@@ -20,8 +20,70 @@ const MAX_SELECTABLE_FIELDS: usize = 8;
 
 pub fn check(version: &Version, root: &Schema, budget: &Budget) -> Vec<Finding> {
     let mut findings: Vec<_> = version.columns.iter().filter_map(|each| column(each, root, budget)).collect();
+    findings.extend(selectable_fields(&version.selectable_fields, root, budget));
+    findings.extend(version.subresources.scale.iter().flat_map(|each| scale(each, root, budget)));
+    findings
+}
+
+fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {
+    let message = |problem: &str| format!("the column `{}` {problem}", column.name);
+    if let Some((problem, help)) = column_refusal(column) {
+        return Some(Finding::error("invalid-column", column.origin, message(&problem)).help(help));
+    }
+    let (name, problem, help) = column_trap(column, root, budget)?;
+    let path = column.json_path.trim_start_matches('.');
+    Some(Finding::warning(name, column.origin, message(&problem)).at(path).help(help))
+}
+
+/// The types of field that a column shows, if the server knows its type.
+fn shown_types(column: &Column) -> Option<&'static [JsonType]> {
+    COLUMN_TYPES.into_iter().find_map(|(known, shown)| (known == column.ty).then_some(shown))
+}
+
+/// Why the server refuses a column, and the way out.
+fn column_refusal(column: &Column) -> Option<(String, String)> {
+    Some(if shown_types(column).is_none() {
+        let known = COLUMN_TYPES.map(|(known, _)| known).join(", ");
+        (format!("cannot have the type `{}`", column.ty), format!("use one of {known}"))
+    } else if let Some(format) = column.format.as_deref().filter(|format| !COLUMN_FORMATS.contains(format)) {
+        (format!("cannot have the format `{format}`"), format!("use one of {}", COLUMN_FORMATS.join(", ")))
+    } else if column.name.is_empty() {
+        ("has no name".into(), "give it its heading as a name".into())
+    } else if !column.json_path.starts_with('.') {
+        ("needs a path that starts with a dot".into(), "write it like `.spec.replicas`".into())
+    } else {
+        return None;
+    })
+}
+
+/// Why a column that the server accepts shows nothing: the warning's name, the problem and the way out.
+fn column_trap(column: &Column, root: &Schema, budget: &Budget) -> Option<(&'static str, String, String)> {
+    let Column { ty, json_path: path, .. } = column;
+    let Some(steps) = json_path::parse(path) else {
+        let help = "write it like `.status.conditions[?(@.type=='Ready')].status`";
+        return Some((
+            "column-path",
+            "has a path that does not parse, so it and all later columns vanish".into(),
+            help.into(),
+        ));
+    };
+    match json_path::resolve(root, &steps, budget) {
+        Target::Missing(help) => {
+            Some(("column-path", format!("is always empty, because `{path}` is not in the schema"), help))
+        }
+        Target::Field(Schema { ty: Some(actual), .. }) if !shown_types(column)?.contains(actual) => {
+            let problem =
+                format!("is always empty, because it has the type {ty} and `{path}` has the type {}", actual.name());
+            Some(("column-type", problem, "give the column the field's type, or `string`".into()))
+        }
+        _ => None,
+    }
+}
+
+fn selectable_fields(fields: &[SelectableField], root: &Schema, budget: &Budget) -> Vec<Finding> {
+    let mut findings = Vec::new();
     let mut seen = HashSet::new();
-    for field in &version.selectable_fields {
+    for field in fields {
         let problem = match selectable(field, root, budget) {
             Err(problem) => problem,
             Ok(()) if !seen.insert(&field.json_path) => "it is named twice".into(),
@@ -37,62 +99,10 @@ pub fn check(version: &Version, root: &Schema, budget: &Budget) -> Vec<Finding> 
                 .help(problem),
         );
     }
-    findings.extend(version.subresources.scale.iter().flat_map(|each| scale(each, root, budget)));
     findings
 }
 
-fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {
-    let Column { name, ty, json_path: path, origin, .. } = column;
-    let refuse = |problem: String, help: String| {
-        Some(Finding::error("invalid-column", *origin, format!("the column `{name}` {problem}")).help(help))
-    };
-    let warn = |finding, problem: String, help: String| {
-        Some(
-            Finding::warning(finding, *origin, format!("the column `{name}` {problem}"))
-                .at(path.trim_start_matches('.'))
-                .help(help),
-        )
-    };
-    let Some((_, shown)) = COLUMN_TYPES.iter().find(|(known, _)| known == ty) else {
-        return refuse(
-            format!("cannot have the type `{ty}`"),
-            format!("use one of {}", COLUMN_TYPES.map(|(known, _)| known).join(", ")),
-        );
-    };
-    if let Some(format) = column.format.as_deref().filter(|format| !COLUMN_FORMATS.contains(format)) {
-        return refuse(
-            format!("cannot have the format `{format}`"),
-            format!("use one of {}", COLUMN_FORMATS.join(", ")),
-        );
-    }
-    if name.is_empty() {
-        return refuse("has no name".into(), "give it its heading as a name".into());
-    }
-    if !path.starts_with('.') {
-        return refuse("needs a path that starts with a dot".into(), "write it like `.spec.replicas`".into());
-    }
-    let Some(steps) = json_path::parse(path) else {
-        let help = "write it like `.status.conditions[?(@.type=='Ready')].status`";
-        return warn(
-            "column-path",
-            "has a path that does not parse, so it and all later columns vanish".into(),
-            help.into(),
-        );
-    };
-    match json_path::resolve(root, &steps, budget) {
-        Target::Missing(help) => {
-            warn("column-path", format!("is always empty, because `{path}` is not in the schema"), help)
-        }
-        Target::Field(Schema { ty: Some(actual), .. }) if !shown.contains(actual) => {
-            let problem =
-                format!("is always empty, because it has the type {ty} and `{path}` has the type {}", actual.name());
-            warn("column-type", problem, "give the column the field's type, or `string`".into())
-        }
-        _ => None,
-    }
-}
-
-/// Why a field cannot be selected by.
+/// Whether objects can be selected by `field`, or why not.
 fn selectable(field: &SelectableField, root: &Schema, budget: &Budget) -> Result<(), String> {
     let names = field.json_path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.ends_with('.'));
     let names = names.ok_or("write it with dots only, like `.spec.color`")?;
@@ -113,17 +123,12 @@ fn selectable(field: &SelectableField, root: &Schema, budget: &Budget) -> Result
 }
 
 fn scale(scale: &Scale, root: &Schema, budget: &Budget) -> Vec<Finding> {
-    let paths: [(_, _, &[&str], _); 3] = [
-        ("spec replicas", Some(&scale.spec_replicas_path), &[".spec."], Integer),
-        ("status replicas", Some(&scale.status_replicas_path), &[".status."], Integer),
-        ("label selector", scale.label_selector_path.as_ref(), &[".spec.", ".status."], JsonType::String),
-    ];
-    let check = |(what, path, starts, ty): (&str, Option<&String>, &[&str], JsonType)| {
-        let path = path?;
+    // `path` must start with one of `parts`, and lead to a field of the type `ty`.
+    let check = |what: &str, path: &str, parts: &[&str], ty: JsonType| {
         let message = |problem: &str| format!("the scale subresource's {what} path `{path}` {problem}");
-        if !starts.iter().any(|start| path.starts_with(start)) {
+        if !parts.iter().any(|part| path.starts_with(part)) {
             let finding = Finding::error("invalid-scale", scale.origin, message("is in the wrong part of the object"));
-            return Some(finding.help(format!("start it with `{}`", starts.join("` or `"))));
+            return Some(finding.help(format!("start it with `{}`", parts.join("` or `"))));
         }
         let steps: Vec<_> = path.split('.').skip(1).map(|name| Step::Field(name.into())).collect();
         let (problem, help) = match json_path::resolve(root, &steps, budget) {
@@ -135,5 +140,11 @@ fn scale(scale: &Scale, root: &Schema, budget: &Budget) -> Vec<Finding> {
         };
         Some(Finding::warning("scale-path", scale.origin, message(problem)).at(&path[1..]).help(help))
     };
-    paths.into_iter().filter_map(check).collect()
+    let selector = scale.label_selector_path.as_deref();
+    let findings = [
+        check("spec replicas", &scale.spec_replicas_path, &[".spec."], Integer),
+        check("status replicas", &scale.status_replicas_path, &[".status."], Integer),
+        selector.and_then(|path| check("label selector", path, &[".spec.", ".status."], JsonType::String)),
+    ];
+    findings.into_iter().flatten().collect()
 }

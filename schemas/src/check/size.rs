@@ -51,7 +51,8 @@ impl<'a> Size<'a> {
         let help = self.roots().max_by_key(json_size).map(|largest| {
             format!(
                 "the heaviest parts are {}; descriptions take {} KiB\n\
-                 trim them with `max-description-length` under `[crds]` or `#[crd(descriptions = false)]` on a field{way_out}",
+                 trim them with `max-description-length` under `[crds]` \
+                 or `#[crd(descriptions = false)]` on a field{way_out}",
                 heaviest(largest),
                 descriptions(largest) >> 10,
             )

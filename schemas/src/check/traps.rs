@@ -3,11 +3,10 @@
 use serde_json::Number;
 
 use super::place::Place;
-use crate::cel::syntax::{self, Expr, Kind, Selection};
 use crate::formats::{FORMATS, Format};
 use crate::object_meta::RESOURCE_FIELDS;
 use crate::validation::numbers::truncate;
-use crate::{Finding, JsonType, Release, Rule, Schema, suggest};
+use crate::{Finding, JsonType, Release, suggest};
 
 pub fn node(place: &Place, release: Release, findings: &mut Vec<Finding>) {
     let schema = place.schema;
@@ -131,35 +130,4 @@ fn unknown_format(place: &Place, release: Release) -> Option<Finding> {
         format_args!("has the format `{format}`, which Kubernetes {release} ignores"),
     );
     Some(finding.help(suggest::did_you_mean(format, known).unwrap_or("use a pattern or a CEL rule".into())))
-}
-
-/// With a status subresource, every object is created without `status`.
-pub fn status_on_create(root: &Schema) -> impl Iterator<Item = Finding> {
-    let required = root
-        .required
-        .iter()
-        .any(|name| name == "status")
-        .then(|| (root.origin_of("required"), "`status` is required", "make it optional"));
-    let unguarded = root.rules.iter().filter(|rule| needs_status(rule));
-    let unguarded =
-        unguarded.map(|rule| (rule.origin, "this rule reads `status`", "start the rule with `!has(self.status) ||`"));
-    required.into_iter().chain(unguarded).map(|(origin, subject, help)| {
-        let message = format!("{subject}, but the server discards the status on create, so the create fails");
-        Finding::warning("status-on-create", origin, message).at("status").help(help)
-    })
-}
-
-/// Whether a rule on the root runs on create, and reads `self.status` without asking if it is there.
-fn needs_status(rule: &Rule) -> bool {
-    let Some(tree) = syntax::tree(&rule.rule) else { return false };
-    let selects = |how: Selection| {
-        tree.any(&|expr| {
-            matches!(&expr.kind, Kind::Select(owner, field, selection)
-                if owner.is_variable("self") && field == "status" && *selection == how)
-        })
-    };
-    let asks_for_old = |expr: &Expr| matches!(&expr.kind, Kind::Call(call) if call.is_method && call.name == "hasValue" && call.args[0].is_variable("oldSelf"));
-    let runs_on_create = !tree.uses_old_self() || rule.optional_old_self == Some(true);
-    let is_guarded = selects(Selection::Presence) || selects(Selection::Optional) || tree.any(&asks_for_old);
-    runs_on_create && selects(Selection::Value) && !is_guarded
 }

@@ -1,12 +1,11 @@
-//! The list of versions, and the conversion between them.
+//! The list of versions.
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
 use super::naming;
-use crate::go_url::Url;
-use crate::{ClientConfig, Conversion, Crd, Finding, Service, Version, go_text, names};
+use crate::{Crd, Finding, Version, go_text};
 
 pub fn check(crd: &Crd) -> Vec<Finding> {
     let versions = &crd.spec.versions;
@@ -41,8 +40,6 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
         );
     }
     findings.extend(selectable_fields(versions));
-    let problems = crd.spec.conversion.iter().flat_map(conversion);
-    findings.extend(problems.map(|problem| Finding::error("invalid-conversion", crd.origin_of("conversion"), problem)));
     findings
 }
 
@@ -87,60 +84,4 @@ fn deprecation_warning(version: &Version) -> Option<Finding> {
         )
         .help(help),
     )
-}
-
-fn conversion(conversion: &Conversion) -> Vec<String> {
-    let webhook = conversion.webhook.clone().unwrap_or_default();
-    let reviews = &webhook.conversion_review_versions;
-    let mut problems = Vec::new();
-    match conversion.strategy.as_str() {
-        "None" if webhook.client_config.is_none() && reviews.is_empty() => {}
-        "None" => problems.push("the conversion strategy `None` takes no webhook".into()),
-        "Webhook" => {
-            problems.extend(client_config(&webhook.client_config.clone().unwrap_or_default()));
-            if !reviews.iter().any(|review| review == "v1" || review == "v1beta1") {
-                problems.push("the conversion review versions must include `v1` or `v1beta1`".into());
-            }
-            let mut seen = HashSet::new();
-            let bad = reviews.iter().filter(|review| !seen.insert(*review) || !names::dns1035_label(review).is_empty());
-            problems.extend(
-                bad.map(|review| format!("the conversion review version `{review}` is invalid or named twice")),
-            );
-        }
-        other => problems.push(format!("the conversion strategy must be `None` or `Webhook`, not `{other}`")),
-    }
-    problems
-}
-
-fn client_config(config: &ClientConfig) -> Option<String> {
-    let problem = match (&config.url, &config.service) {
-        (Some(url), None) => webhook_url(url)?,
-        (None, Some(service)) => webhook_service(service)?,
-        _ => "needs exactly one of a URL and a service",
-    };
-    Some(format!("the conversion webhook {problem}"))
-}
-
-fn webhook_url(text: &str) -> Option<&'static str> {
-    let Some(url) = Url::parse(text).ok().filter(|url| url.scheme == "https" && !url.host.is_empty()) else {
-        return Some("needs a URL that starts with `https://` and a host");
-    };
-    let has_extras = url.user.is_some() || url.query.is_some_and(|query| !query.is_empty()) || !url.fragment.is_empty();
-    has_extras.then_some("cannot have a user, a query or a fragment in its URL")
-}
-
-fn webhook_service(service: &Service) -> Option<&'static str> {
-    let is_path = |path: &str| {
-        let is_segment = |segment| names::dns1123_subdomain(segment).is_empty();
-        path.is_empty() || path.strip_prefix('/').is_some_and(|segments| segments.split_terminator('/').all(is_segment))
-    };
-    if service.name.is_empty() || service.namespace.is_empty() {
-        Some("needs the name and the namespace of its service")
-    } else if service.port.is_some_and(|port| !(1..=65535).contains(&port)) {
-        Some("needs a port from 1 to 65535")
-    } else if !service.path.as_deref().is_none_or(is_path) {
-        Some("needs a path that starts with `/` and has lower-case letters, digits, dashes and dots")
-    } else {
-        None
-    }
 }

@@ -1,3 +1,5 @@
+//! The formats with a check digit.
+
 use super::is_like;
 
 pub fn is_credit_card(text: &str) -> bool {
@@ -9,10 +11,13 @@ pub fn is_credit_card(text: &str) -> bool {
         16 => is_like!(&digits, "^(4|5[1-5]|6011|65|35)"),
         _ => false,
     };
-    let doubled = |digit| 2 * digit % 10 + digit / 5;
-    let luhn = values(&digits).rev().zip([false, true].into_iter().cycle());
-    is_issued
-        && luhn.map(|(digit, is_second)| if is_second { doubled(digit) } else { digit }).sum::<u32>().is_multiple_of(10)
+    is_issued && luhn_sum(&digits).is_multiple_of(10)
+}
+
+/// Every second digit from the right counts as the sum of the digits of its double.
+fn luhn_sum(digits: &str) -> u32 {
+    let weigh = |(place, digit): (usize, u32)| if place % 2 == 1 { 2 * digit % 10 + digit / 5 } else { digit };
+    values(digits).rev().enumerate().map(weigh).sum()
 }
 
 pub fn is_isbn10(text: &str) -> bool {

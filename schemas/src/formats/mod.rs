@@ -52,12 +52,8 @@ pub const FORMATS: &[Format] = &[
     format("uri", |text| Url::parse_request(text).is_ok()),
     format("uuid", |text| uuid_digits(text).is_some()),
     format("uuid3", |text| uuid_digits(text).is_some_and(|digits| digits[12] == b'3')),
-    format("uuid4", |text| {
-        uuid_digits(text).is_some_and(|digits| digits[12] == b'4' && b"89abAB".contains(&digits[16]))
-    }),
-    format("uuid5", |text| {
-        uuid_digits(text).is_some_and(|digits| digits[12] == b'5' && b"89abAB".contains(&digits[16]))
-    }),
+    format("uuid4", |text| is_standard_uuid(text, b'4')),
+    format("uuid5", |text| is_standard_uuid(text, b'5')),
 ];
 
 impl Format {
@@ -103,6 +99,11 @@ fn is_rgb_color(text: &str) -> bool {
     };
     let channels = text.strip_prefix("rgb(").and_then(|text| text.strip_suffix(')'));
     channels.is_some_and(|channels| channels.split(',').count() == 3 && channels.split(',').all(is_channel))
+}
+
+/// Whether it has this version, and the variant of RFC 4122.
+fn is_standard_uuid(text: &str, version: u8) -> bool {
+    uuid_digits(text).is_some_and(|digits| digits[12] == version && b"89abAB".contains(&digits[16]))
 }
 
 fn uuid_digits(text: &str) -> Option<Vec<u8>> {

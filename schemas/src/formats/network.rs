@@ -20,6 +20,7 @@ fn address_bits(text: &str) -> Option<u32> {
     if is_dotted(text) {
         return Some(32);
     }
+    // Rust refuses leading zeros. Only the form matters here, so a group that has them is swapped for one without.
     let canonical = |group| match group {
         _ if is_dotted(group) => "0.0.0.0",
         _ if group.len() > 4 && is_hex(group) && group.trim_start_matches('0').len() <= 4 => "0",

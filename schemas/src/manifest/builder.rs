@@ -53,7 +53,7 @@ impl<'a, 'text> Builder<'a, 'text> {
     }
 
     fn value(&mut self, event: Event<'text>, origin: Origin, depth: usize) -> Built<Node> {
-        self.quota.count_value(origin)?;
+        self.quota.count_values(1, origin)?;
         self.node(event, origin, depth)
     }
 

@@ -3,12 +3,14 @@
 mod advice;
 mod builder;
 mod events;
+mod lists;
 mod node;
 mod parts;
 mod quota;
 mod scalar;
 
 use self::builder::{Builder, syntax};
+pub use self::lists::objects;
 pub use self::node::{Data, Node};
 use self::parts::Part;
 pub use self::quota::{MAX_VALUES, MAX_VALUES_WITH_CRDS, Quota};
@@ -18,8 +20,6 @@ use crate::{Finding, Origin};
 pub const MAX_DEPTH: usize = 200;
 /// How many values the anchors and aliases of one file may copy.
 pub const MAX_ALIAS_NODES: usize = 1_000_000;
-/// The longest `apiVersion`: a group, a slash and a version.
-const MAX_TYPE_BYTES: usize = 253 + 1 + 63;
 
 /// What a text holds.
 #[derive(Debug, Default)]
@@ -53,48 +53,17 @@ impl Manifest {
     }
 
     fn document(&mut self, part: Part, text: &str, whole: Origin, quota: &Quota) -> Result<Node, Box<Finding>> {
-        quota.count_value(whole)?;
+        quota.count_values(1, whole)?;
         let mut build = |events| Builder::new(events, whole, quota, &mut self.findings).document();
-        match part {
+        let mut document = match part {
             Part::Json => build(events::of_json(text)),
             Part::Yaml => build(events::of_yaml(text)).map_err(|error| advice::explain(*error, text, whole).into()),
             Part::BadSeparator => {
                 let error = syntax(whole, "kubectl allows only a comment after `---`");
                 Err(error.help("move the rest to the next line").into())
             }
-        }
+        }?;
+        lists::type_items(&mut document, quota)?;
+        Ok(document)
     }
-}
-
-/// The objects that documents stand for: a list, such as the output of `kubectl get -o yaml`, stands for its items.
-pub fn objects(documents: Vec<Node>) -> Vec<Node> {
-    let mut all = Vec::new();
-    for mut document in documents {
-        match take_items(&mut document) {
-            Some(items) => all.extend(objects(items)),
-            None => all.push(document),
-        }
-    }
-    all
-}
-
-/// The items of `document`, if it is a list.
-fn take_items(document: &mut Node) -> Option<Vec<Node>> {
-    // The server leaves the type out of the items of a list of one kind.
-    let cut = |name: &str| name[..name.floor_char_boundary(MAX_TYPE_BYTES)].to_owned();
-    let ty =
-        [("kind", cut(document.text("kind").strip_suffix("List")?)), ("apiVersion", cut(document.text("apiVersion")))];
-    let Data::Map(fields) = &mut document.data else { return None };
-    let mut items = match &mut fields.get_mut("items")?.data {
-        Data::List(items) => std::mem::take(items),
-        Data::Null => Vec::new(),
-        _ => return None,
-    };
-    for item in items.iter_mut().filter(|item| item.get("kind").or(item.get("apiVersion")).is_none()) {
-        if let Data::Map(fields) = &mut item.data {
-            fields.reserve_exact(ty.len());
-            fields.extend(ty.clone().map(|(key, name)| (key.into(), Node::new(Data::String(name), item.origin))));
-        }
-    }
-    Some(items)
 }

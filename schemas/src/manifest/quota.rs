@@ -37,8 +37,8 @@ impl Quota {
         self.excess(Origin::default()).is_some()
     }
 
-    pub(super) fn count_value(&self, at: Origin) -> Result<(), Box<Finding>> {
-        self.count(&self.values, 1, at)
+    pub(super) fn count_values(&self, values: usize, at: Origin) -> Result<(), Box<Finding>> {
+        self.count(&self.values, values, at)
     }
 
     pub(super) fn count_copies(&self, copies: usize, at: Origin) -> Result<(), Box<Finding>> {

@@ -1,3 +1,5 @@
+//! The round trip of `metadata` through the server's Go type.
+
 use serde_json::{Map, Value};
 
 use crate::{Finding, Origin, field_error, suggest};

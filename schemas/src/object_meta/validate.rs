@@ -1,3 +1,5 @@
+//! What the server demands of `metadata`.
+
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
@@ -5,7 +7,8 @@ use crate::{Finding, names};
 
 /// The most bytes that the keys and values of all annotations may take.
 pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
-const MAX_OWNER_FINDINGS: usize = 10;
+/// How many controllers after the first are reported. Each finding quotes all owners.
+const MAX_EXTRA_CONTROLLERS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum NameRule {
@@ -91,36 +94,33 @@ pub fn version_of(api_version: &str) -> Option<&str> {
 }
 
 fn owners(references: &Value, path: &str) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut first_controller = None;
     let owners = references.as_array().map_or(&[][..], Vec::as_slice);
-    let refuse =
-        |shown: String, why: &str| field_error::error("invalid-value", path, format!("Invalid value: {shown}: {why}"));
-    for owner in owners {
-        let text = |key: &str| owner[key].as_str().unwrap_or_default();
-        if version_of(text("apiVersion")).is_none_or(str::is_empty) {
-            findings.push(invalid(&format!("{path}.apiVersion"), text("apiVersion"), "version must not be empty"));
-        }
-        for key in ["kind", "name", "uid"].into_iter().filter(|key| text(key).is_empty()) {
-            findings.push(invalid(&format!("{path}.{key}"), "", "must not be empty"));
-        }
-        if matches!(text("apiVersion"), "v1" | "/v1") && text("kind") == "Event" {
-            findings.push(refuse(owner_text(owner), "/v1, Kind=Event is disallowed from being an owner"));
-        }
-        if owner["controller"] == true {
-            let controller = format!("{}/{}", text("kind"), text("name"));
-            match &first_controller {
-                None => first_controller = Some(controller),
-                // Each of these findings quotes all owners.
-                Some(_) if findings.len() > MAX_OWNER_FINDINGS => {}
-                Some(first) => {
-                    let found = format!("Found \"true\" in references for {first} and {controller}");
-                    let all = owners.iter().map(owner_text).collect::<Vec<_>>().join(",");
-                    let why = format!("Only one reference can have Controller set to true. {found}");
-                    findings.push(refuse(format!("[{all}]"), &why));
-                }
-            }
-        }
+    let mut findings: Vec<_> = owners.iter().flat_map(|each| owner(each, path)).collect();
+    let mut controllers = owners.iter().filter(|owner| owner["controller"] == true).map(|owner| {
+        format!("{}/{}", owner["kind"].as_str().unwrap_or_default(), owner["name"].as_str().unwrap_or_default())
+    });
+    let first = controllers.next().unwrap_or_default();
+    for other in controllers.take(MAX_EXTRA_CONTROLLERS) {
+        let all = owners.iter().map(owner_text).collect::<Vec<_>>().join(",");
+        let why = "Only one reference can have Controller set to true";
+        let text = format!("Invalid value: [{all}]: {why}. Found \"true\" in references for {first} and {other}");
+        findings.push(field_error::error("invalid-value", path, text));
+    }
+    findings
+}
+
+fn owner(owner: &Value, path: &str) -> Vec<Finding> {
+    let text = |key: &str| owner[key].as_str().unwrap_or_default();
+    let mut findings = Vec::new();
+    if version_of(text("apiVersion")).is_none_or(str::is_empty) {
+        findings.push(invalid(&format!("{path}.apiVersion"), text("apiVersion"), "version must not be empty"));
+    }
+    for key in ["kind", "name", "uid"].into_iter().filter(|key| text(key).is_empty()) {
+        findings.push(invalid(&format!("{path}.{key}"), "", "must not be empty"));
+    }
+    if matches!(text("apiVersion"), "v1" | "/v1") && text("kind") == "Event" {
+        let text = format!("Invalid value: {}: /v1, Kind=Event is disallowed from being an owner", owner_text(owner));
+        findings.push(field_error::error("invalid-value", path, text));
     }
     findings
 }

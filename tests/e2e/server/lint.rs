@@ -30,7 +30,8 @@ const TRAPS: &[(&str, &str)] = &[
         "default-refused-later",
     ),
     (
-        "{type: object, properties: {a: {type: string, default: a}}, x-kubernetes-validations: [rule: self.a == 'self']}",
+        "{type: object, properties: {a: {type: string, default: a}},
+          x-kubernetes-validations: [rule: self.a == 'self']}",
         "default-refused-later",
     ),
     (

@@ -125,7 +125,7 @@ impl<'a> Machine<'a, '_> {
         }
         spend(self.budget, steps::before(call, &args))?;
         let outcome = failure.map_or_else(|| dispatch(call, &args, self.budget), Err);
-        spend(self.budget, outcome.as_ref().map_or_else(Fault::len, steps::of_result))?;
+        spend(self.budget, outcome.as_ref().map_or_else(Fault::message_bytes, steps::of_result))?;
         self.charge(meter::cost(call, &args, &outcome))?;
         outcome
     }

@@ -36,7 +36,7 @@ impl Fault {
         Self { message: message.into(), is_fatal: true }
     }
 
-    pub fn len(&self) -> usize {
+    pub fn message_bytes(&self) -> usize {
         self.message.len()
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         Ok(self.eat("?"))
     }
 
-    /// Makes the parent of all that was parsed since `start`. The server counts it towards its limit if it is `chained`.
+    /// Makes the parent of all that was parsed since `start`. If `chained`, it counts towards the server's limit.
     fn node(&mut self, start: usize, kind: Kind, chained: bool) -> Parsed {
         let (mut depth, mut height) = (0, 0);
         while let Some(child) = self.built.pop_if(|child| child.start >= start) {

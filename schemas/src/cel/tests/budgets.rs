@@ -18,7 +18,8 @@ fn names_the_unbounded_field_and_the_largest_bound() {
     };
     assert_eq!(
         help(list(text(None), None)),
-        "`spec` is unbounded: give it a `maxItems` of at most 15; or `spec[*]` is unbounded: give it a `maxLength` of at most 9"
+        "`spec` is unbounded: give it a `maxItems` of at most 15; \
+         or `spec[*]` is unbounded: give it a `maxLength` of at most 9"
     );
     for (max_items, max_length, fits) in
         [(Some(15), None, true), (Some(16), None, false), (None, Some(9), true), (None, Some(10), false)]

@@ -45,7 +45,8 @@ fn no_mangled_rule_causes_a_panic() {
         "quantity('1.5Gi').add(self.replicas).isLessThan(quantity('2e30')) || {1: [b'\\xff']}[?-1][0].hasValue()",
         "url('https://u@[::1]:80/é%20?a=b').getQuery().size() < self.name.lastIndexOf('é', 0x1) % 3",
         "self.dates[0] + duration('1h2.5m') > timestamp('2030-01-31T00:00:00.5+01:00') && self == oldSelf",
-        "cidr('10.0.0.0/8').containsIP('10.1.1.1') && semver('v1.2', true).major() == self.name.findAll('\\\\w+?', 1).size()",
+        "cidr('10.0.0.0/8').containsIP('10.1.1.1') && semver('v1.2', true).major() \
+         == self.name.findAll('\\\\w+?', 1).size()",
     ]
     .map(|seed| seed.chars().collect::<Vec<_>>());
     let mut rng = fastrand::Rng::with_seed(1);

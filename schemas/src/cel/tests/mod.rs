@@ -11,6 +11,7 @@ use crate::{Finding, Release, Schema};
 
 fn widget() -> Value {
     let text = json!({"type": "string", "maxLength": 64});
+    let date = json!({"type": "string", "format": "date"});
     json!({"type": "object", "properties": {
         "replicas": {"type": "integer"},
         "ratio": {"type": "number"},
@@ -20,7 +21,7 @@ fn widget() -> Value {
         "namespace": text,
         "raw": {"x-kubernetes-preserve-unknown-fields": true},
         "ports": {"type": "array", "maxItems": 8, "items": {"type": "object", "properties": {"name": text}}},
-        "dates": {"type": "array", "maxItems": 8, "x-kubernetes-list-type": "set", "items": {"type": "string", "format": "date"}},
+        "dates": {"type": "array", "maxItems": 8, "x-kubernetes-list-type": "set", "items": date},
     }})
 }
 
