@@ -33,6 +33,7 @@ pub(crate) fn split(tokens: TokenStream) -> Vec<Piece> {
                     pieces.push(Piece::new(std::mem::take(&mut current), punct.span()));
                     continue;
                 }
+                // A shift opens nothing.
                 '<' if punct.spacing() == Spacing::Joint && tokens.peek().is_some_and(|next| is_punct(next, '<')) => {
                     current.push(token);
                     current.extend(tokens.next());
@@ -76,6 +77,9 @@ impl Piece {
     fn word(&self) -> Result<Word> {
         let (text, quoted) = match self.visible().as_slice() {
             [TokenTree::Ident(ident)] => (ident.unraw().to_string(), false),
+            [.., colon, TokenTree::Ident(last)] if is_punct(colon, ':') => {
+                return Err(Error::new(self.span, "expected a name, not a path").help(format!("write `{last}` alone")));
+            }
             _ => (self.parse::<LitStr>("a name")?.value(), true),
         };
         Ok(Word { text, quoted, span: self.span })

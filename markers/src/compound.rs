@@ -40,7 +40,8 @@ pub(crate) fn wire_path(path: LitStr) -> Result<LitStr> {
 pub(crate) fn immutable(marker: &Argument) -> Result<Meaning> {
     let once_set = match marker.form {
         Form::Bare => false,
-        _ => Options::parse(marker.list()?, &["once_set"])?.flag("once_set")?,
+        Form::Value(_) => return Err(marker.error("takes no value")),
+        Form::List(_) => Options::parse(marker.list()?, &["once_set"])?.flag("once_set")?,
     };
     Ok(Meaning::Immutable { once_set })
 }

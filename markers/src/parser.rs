@@ -22,6 +22,9 @@ const EXCLUSIVE: [[&str; 2]; 5] = [
     ["builtin", "conversion_webhook"],
 ];
 
+/// Options of `terraform(..)` that are easily taken for markers.
+const TERRAFORM_FLAGS: [&str; 2] = ["sensitive", "computed"];
+
 /// The markers of every `#[crd]` among `attributes`, in order, and all that is wrong with them.
 pub fn parse(attributes: &[Attribute], place: Place) -> (Vec<Marker>, Vec<Error>) {
     let mut errors = Vec::new();
@@ -69,18 +72,12 @@ fn markers(pieces: &[Piece], place: Place, errors: &mut Vec<Error>) -> Vec<Marke
 
 fn marker(piece: &Piece, place: Place, earlier: &[Marker], errors: &mut Vec<Error>) -> Result<Marker> {
     let argument = piece.argument().map_err(|error| error.help("a marker is `name`, `name = value` or `name(..)`"))?;
-    let entry = look_up(&argument)?;
+    let entry = TABLE.iter().find(|entry| entry.name == argument.name).ok_or_else(|| unknown(&argument, place))?;
     check_place(&argument, entry, place)?;
-    check_company(&argument, entry, earlier)?;
+    check_conflicts(&argument, entry, earlier)?;
     let meaning =
         meaning(&argument, entry, errors).map_err(|error| error.help(format!("write `{}`", entry.example)))?;
-    if let Meaning::Terraform(options) = &meaning
-        && place != Place::Field
-        && (options.sensitive || options.computed || options.json)
-    {
-        let error = argument.error("takes only `name` and `skip` on a kind");
-        return Err(error.help("put `sensitive`, `computed` and `json` on fields"));
-    }
+    check_terraform_options(&argument, &meaning, place)?;
     Ok(Marker { name: entry.name, span: argument.span, meaning })
 }
 
@@ -99,15 +96,18 @@ fn meaning(argument: &Argument, entry: &Entry, errors: &mut Vec<Error>) -> Resul
     }
 }
 
-fn look_up(argument: &Argument) -> Result<&'static Entry> {
+fn unknown(argument: &Argument, place: Place) -> Error {
     let name = argument.name.as_str();
-    TABLE.iter().find(|entry| entry.name == name).ok_or_else(|| {
-        let error = Error::new(argument.span, format!("unknown marker `{name}`"));
-        match TABLE.iter().find(|entry| entry.known_elsewhere_as.contains(&name)) {
-            Some(entry) => error.help(format!("did you mean `{}`?", entry.name)),
-            None => error.suggest(name, TABLE.iter().map(|entry| entry.name)).help("docs/markers.md lists them all"),
-        }
-    })
+    let error = Error::new(argument.span, format!("unknown marker `{name}`"));
+    if let Some(entry) = TABLE.iter().find(|entry| entry.known_elsewhere_as.contains(&name)) {
+        return error.help(format!("did you mean `{}`?", entry.name));
+    }
+    if TERRAFORM_FLAGS.contains(&name) {
+        return error.help(format!("did you mean `terraform({name})`?"));
+    }
+    let fitting: Vec<_> = TABLE.iter().filter(|entry| place.is_among(entry.places)).map(|entry| entry.name).collect();
+    let choices = format!("the markers that go here are `{}`", fitting.join("`, `"));
+    error.suggest(name, TABLE.iter().map(|entry| entry.name)).help(choices)
 }
 
 fn check_place(argument: &Argument, entry: &Entry, place: Place) -> Result<()> {
@@ -118,7 +118,7 @@ fn check_place(argument: &Argument, entry: &Entry, place: Place) -> Result<()> {
     Err(argument.error(&format!("cannot go {}", place.phrase())).help(format!("it goes {}", places.join(", or "))))
 }
 
-fn check_company(argument: &Argument, entry: &Entry, earlier: &[Marker]) -> Result<()> {
+fn check_conflicts(argument: &Argument, entry: &Entry, earlier: &[Marker]) -> Result<()> {
     if entry.repeatable {
         return Ok(());
     }
@@ -133,9 +133,21 @@ fn check_company(argument: &Argument, entry: &Entry, earlier: &[Marker]) -> Resu
     Ok(())
 }
 
+fn check_terraform_options(argument: &Argument, meaning: &Meaning, place: Place) -> Result<()> {
+    match meaning {
+        Meaning::Terraform(options)
+            if place != Place::Field && (options.sensitive || options.computed || options.json) =>
+        {
+            let error = argument.error("takes only `name` and `skip` on a kind");
+            Err(error.help("put `sensitive`, `computed` and `json` on fields"))
+        }
+        _ => Ok(()),
+    }
+}
+
 fn keys_without_map(markers: &[Marker]) -> Option<Error> {
     let keys = markers.iter().find(|marker| matches!(marker.meaning, Meaning::ListKeys(_)))?;
-    markers.iter().any(|marker| matches!(marker.meaning, Meaning::ListType(ListType::Atomic | ListType::Set))).then(
-        || Error::new(keys.span, "only a map list has keys").help("remove `list_type`: `list_keys` implies a map list"),
-    )
+    let is_unkeyed = |marker: &Marker| matches!(marker.meaning, Meaning::ListType(ListType::Atomic | ListType::Set));
+    let error = Error::new(keys.span, "only a map list has keys");
+    markers.iter().any(is_unkeyed).then(|| error.help("remove `list_type`: `list_keys` implies a map list"))
 }
