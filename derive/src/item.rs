@@ -2,13 +2,13 @@
 
 use crdsmith_markers::{Error, Marker, Meaning, Place, Word};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Generics, Type, parse_quote};
 
 use crate::transform::{self, Subject};
 use crate::x_kube::XKube;
-use crate::{attributes, leaf};
+use crate::{attributes, leaf, wire_names};
 
 pub fn expand(mut item: DeriveInput) -> TokenStream {
     let x_kube = XKube::of_item(&item.attrs);
@@ -21,7 +21,7 @@ pub fn expand(mut item: DeriveInput) -> TokenStream {
             return syn::Error::from(error).into_compile_error();
         }
     };
-    let extras = [leaf::renames(&item), leaf::variant_names(&item), expansion.x_kube.validate_cel(&item)];
+    let extras = [wire_names::of_fields(&item), wire_names::of_variants(&item), expansion.x_kube.validate_cel(&item)];
     expansion.annotate(&mut item.attrs, own, false);
     if !attributes::has(&item.attrs, "schemars", "crate") {
         item.attrs.push(parse_quote!(#[schemars(crate = "::crdsmith::__private::schemars")]));
@@ -71,9 +71,9 @@ impl Expansion {
         let leaf = fields.iter().next().filter(|_| is_newtype).and_then(|field| self.leaf(field));
         let mut steps = transform::steps(&markers, &Subject { leaf, fields: Some(fields) });
         for field in fields {
-            if self.field(field) {
-                let name = field.ident.iter().map(|name| transform::wire_name(name, &field.attrs));
-                steps.extend(name.map(|name| quote!(__Step::Required(#name))));
+            let is_required = self.field(field);
+            if is_required && let Some(name) = transform::wire_name(field) {
+                steps.push(quote!(__Step::Required(#name)));
             }
         }
         Marked { markers, steps }
@@ -117,7 +117,9 @@ impl Expansion {
             let blank = "::crdsmith::__private::Blank";
             let stand_in = if optional { format!("::core::option::Option<{blank}>") } else { blank.to_owned() };
             attributes.push(parse_quote!(#[schemars(with = #stand_in)]));
-            steps.splice(0..0, optional.then(|| quote!(__Step::Nullable(true))));
+            if optional {
+                steps.insert(0, quote!(__Step::Nullable(true)));
+            }
         }
         if !steps.is_empty() {
             attributes.push(parse_quote!(#[schemars(transform = {
@@ -139,6 +141,10 @@ fn is_plain_enum(data: &Data) -> bool {
 }
 
 fn is_option(ty: &Type) -> bool {
-    let head = ty.to_token_stream().into_iter().map(|token| token.to_string()).take_while(|token| token != "<");
-    head.last().is_some_and(|name| name == "Option")
+    match ty {
+        Type::Path(ty) => ty.path.segments.last().is_some_and(|segment| segment.ident == "Option"),
+        // What `macro_rules!` puts around a `$ty`.
+        Type::Group(group) => is_option(&group.elem),
+        _ => false,
+    }
 }

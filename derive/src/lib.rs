@@ -7,6 +7,7 @@ mod attributes;
 mod item;
 mod leaf;
 mod transform;
+mod wire_names;
 mod x_kube;
 
 use proc_macro::TokenStream;

@@ -4,7 +4,7 @@ use crdsmith_markers::{Count, Json, Keyword, ListType, MapType, Marker, Meaning,
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Attribute, Expr, ExprLit, Fields, Ident, Lit, Type};
+use syn::{Expr, ExprLit, Field, Fields, Lit, Type};
 
 use crate::attributes;
 
@@ -131,15 +131,16 @@ fn list_keys(keys: &[Word], subject: &Subject<'_>) -> TokenStream {
 fn one_of(count: Count, members: &[Word], fields: &Fields) -> TokenStream {
     let names = members.iter().filter_map(|member| {
         let field = fields.iter().find(|field| field.ident.as_ref().is_some_and(|name| name.unraw() == member.text))?;
-        Some(wire_name(field.ident.as_ref()?, &field.attrs))
+        wire_name(field)
     });
     let (at_least_one, at_most_one) = (count != Count::AtMostOne, count != Count::AtLeastOne);
     quote!(__Step::OneOf { members: &[#(#names),*], at_least_one: #at_least_one, at_most_one: #at_most_one })
 }
 
 /// A field's wire name, but for case and dashes.
-pub fn wire_name(name: &Ident, attributes: &[Attribute]) -> String {
-    attributes::serde_string(attributes, "rename").map_or_else(|| name.unraw().to_string(), |name| name.value())
+pub fn wire_name(field: &Field) -> Option<String> {
+    let renamed = attributes::serde_string(&field.attrs, "rename").map(|name| name.value());
+    renamed.or_else(|| Some(field.ident.as_ref()?.unraw().to_string()))
 }
 
 fn keyword(keyword: Keyword, expr: &Expr) -> TokenStream {

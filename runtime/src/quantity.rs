@@ -38,44 +38,66 @@ impl FromStr for Amount {
 
 fn parse(text: &str) -> Option<Amount> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (number, suffix) =
-        unsigned.split_at(unsigned.find(|c| !matches!(c, '0'..='9' | '.')).unwrap_or(unsigned.len()));
-    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-    let mut digits: Vec<u8> = whole.bytes().chain(fraction.bytes()).map(|digit| digit.wrapping_sub(b'0')).collect();
-    if digits.is_empty() || fraction.contains('.') {
-        return None;
-    }
-    let mut last_place = -i64::try_from(fraction.len()).ok()?;
-    if let Some(power) = BINARY.iter().position(|it| *it == suffix) {
-        (0..=power).for_each(|_| multiply_add(&mut digits, 1024, 0));
-    } else if let Some((step, _)) = (0..).zip(DECIMAL).find(|(_, it)| *it == suffix) {
-        last_place += NANO + 3 * step;
-    } else {
-        last_place += i64::from(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?);
-    }
-    if let Ok(excess @ 1..) = usize::try_from(NANO - last_place) {
-        let cut = digits.split_off(digits.len().saturating_sub(excess));
-        multiply_add(&mut digits, 1, cut.iter().any(|digit| *digit != 0).into());
-        last_place = NANO;
-    }
-    let (Some(first), Some(last)) = (digits.iter().position(|it| *it != 0), digits.iter().rposition(|it| *it != 0))
-    else {
-        return Some(Amount::default());
-    };
-    let exponent = last_place + i64::try_from(digits.len() - first).ok()?;
-    Some(Amount { negative: text.starts_with('-'), exponent, digits: digits[first..=last].to_vec() })
+    let suffix = unsigned.trim_start_matches(|c| matches!(c, '0'..='9' | '.'));
+    let mut number = Decimal::parse(unsigned.strip_suffix(suffix)?)?;
+    number.scale(suffix)?;
+    number.round_up_to_nanos();
+    number.normalised(text.starts_with('-'))
 }
 
-/// Arithmetic on decimal digits, because `1e400` and `9Ei` in nanos fit no integer type.
-fn multiply_add(digits: &mut Vec<u8>, factor: u32, mut carry: u32) {
-    for digit in digits.iter_mut().rev() {
-        carry += u32::from(*digit) * factor;
-        *digit = (carry % 10) as u8;
-        carry /= 10;
+/// `digits` times ten to the power of `last_place`. `1e400`, and `9Ei` in nanos, fit no integer type.
+struct Decimal {
+    digits: Vec<u8>,
+    last_place: i64,
+}
+
+impl Decimal {
+    /// `text` has only digits and points.
+    fn parse(text: &str) -> Option<Self> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        if text.is_empty() || text == "." || fraction.contains('.') {
+            return None;
+        }
+        let digits = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').collect();
+        Some(Self { digits, last_place: -i64::try_from(fraction.len()).ok()? })
     }
-    while carry > 0 {
-        digits.insert(0, (carry % 10) as u8);
-        carry /= 10;
+
+    fn scale(&mut self, suffix: &str) -> Option<()> {
+        if let Some(power) = BINARY.iter().position(|it| *it == suffix) {
+            (0..=power).for_each(|_| self.multiply_add(1024, 0));
+        } else if let Some((thousands, _)) = (0..).zip(DECIMAL).find(|(_, it)| *it == suffix) {
+            self.last_place += NANO + 3 * thousands;
+        } else {
+            self.last_place += i64::from(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?);
+        }
+        Some(())
+    }
+
+    fn round_up_to_nanos(&mut self) {
+        if let Ok(excess @ 1..) = usize::try_from(NANO - self.last_place) {
+            let cut = self.digits.split_off(self.digits.len().saturating_sub(excess));
+            self.multiply_add(1, cut.iter().any(|digit| *digit != 0).into());
+            self.last_place = NANO;
+        }
+    }
+
+    fn multiply_add(&mut self, factor: u32, mut carry: u32) {
+        for digit in self.digits.iter_mut().rev() {
+            carry += u32::from(*digit) * factor;
+            *digit = (carry % 10) as u8;
+            carry /= 10;
+        }
+        while carry > 0 {
+            self.digits.insert(0, (carry % 10) as u8);
+            carry /= 10;
+        }
+    }
+
+    fn normalised(&self, negative: bool) -> Option<Amount> {
+        let Some(first) = self.digits.iter().position(|digit| *digit != 0) else { return Some(Amount::default()) };
+        let last = self.digits.iter().rposition(|digit| *digit != 0)?;
+        let exponent = self.last_place + i64::try_from(self.digits.len() - first).ok()?;
+        Some(Amount { negative, exponent, digits: self.digits[first..=last].to_vec() })
     }
 }
 
@@ -135,7 +157,8 @@ mod tests {
 
     #[test]
     fn other_text_is_refused() {
-        for text in ["", "banana", "Gi", "1gi", "1K", "1 Gi", "1.2.3", "--1", "1e", "1e1.5", "1e99999999999", "١"] {
+        for text in ["", ".", "banana", "Gi", "1gi", "1K", "1 Gi", "1.2.3", "--1", "1e", "1e1.5", "1e99999999999", "١"]
+        {
             assert!(text.parse::<Amount>().is_err(), "{text}");
         }
     }

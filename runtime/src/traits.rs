@@ -37,7 +37,8 @@ pub trait ApiType: Clone {
     /// Lays `overrides` on `self`. Only `None` is unset, and keeps what is there.
     ///
     /// Scalars overwrite. Structs and maps are merged unless they are atomic. Atomic lists are replaced, sets are
-    /// joined, and map lists are merged by key. A new member of a union clears the old one.
+    /// joined, and map lists are merged by key.
+    /// Among the `Option` members of a one-of, a set one clears the others.
     fn overlay(&mut self, overrides: &Self) {
         Self::Shape::default().write(Mode::Overlay, self, overrides);
     }

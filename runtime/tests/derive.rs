@@ -221,3 +221,37 @@ fn a_type_without_markers_has_the_schema_that_schemars_gives_it() {
     }
     assert_eq!(declare!(Api), declare!(JsonSchema));
 }
+
+#[test]
+fn a_tag_with_a_dot_is_narrowed() {
+    #[derive(Api, Deserialize, Serialize)]
+    #[serde(tag = "example.com/type")]
+    enum Storage {
+        Disk { size: i32 },
+        Tape { size: i32 },
+    }
+
+    #[derive(Api, Deserialize, Serialize)]
+    struct Fields {
+        #[crd(except(Tape))]
+        storage: Storage,
+    }
+
+    assert_eq!(words(&schema::<Fields>()["properties"]["storage"]["properties"]), ["Disk"]);
+}
+
+#[test]
+fn an_option_from_a_macro_argument_is_optional() {
+    macro_rules! required_with {
+        ($ty:ty) => {{
+            #[derive(Api, Deserialize, Serialize)]
+            struct Fields {
+                #[crd(schemaless)]
+                value: $ty,
+            }
+            schema::<Fields>()["required"].take()
+        }};
+    }
+    assert_eq!(required_with!(std::option::Option<u8>), Value::Null);
+    assert_eq!(required_with!(Vec<Option<u8>>), json!(["value"]));
+}

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::loss::Loss;
-use super::{Converted, ConvertsFrom, carry};
+use super::step::{RoundTrip, Step};
+use super::{Converted, ConvertsFrom};
 use crate::Crd;
 
 /// Converts objects between all the versions of some kinds. The generated `converter()` makes one.
@@ -19,21 +20,8 @@ pub struct Converter {
     steps: Vec<Step>,
     /// By kind and `apiVersion`.
     schemas: BTreeMap<(String, String), Value>,
-    pub(super) forgets: bool,
+    pub(super) forgets_dropped_fields: bool,
 }
-
-/// From one version of a kind to the next or the previous.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub kind: &'static str,
-    pub from: &'static str,
-    pub to: &'static str,
-    pub there: Run,
-    pub back: Run,
-}
-
-/// Gives the object as its type encodes it, the converted object, and what that converts back to.
-pub(super) type Run = fn(&Value) -> serde_json::Result<[Value; 3]>;
 
 /// Why an object could not be converted.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -47,10 +35,7 @@ impl Converter {
         Old: DeserializeOwned + Serialize,
         New: DeserializeOwned + Serialize + ConvertsFrom<Old>,
     {
-        let up: Run = |object| run::<Old, New>(object, carry::up, carry::down);
-        let down: Run = |object| run::<New, Old>(object, carry::down, carry::up);
-        self.steps.push(Step { kind, from: old, to: new, there: up, back: down });
-        self.steps.push(Step { kind, from: new, to: old, there: down, back: up });
+        self.steps.extend(Step::both_ways::<Old, New>(kind, old, new));
         self
     }
 
@@ -79,7 +64,7 @@ impl Converter {
     pub fn convert(&self, object: &Value, api_version: &str) -> Result<Converted<Value>, ConversionError> {
         let mut dropped = Vec::new();
         let value = self.follow(object, api_version, |step, object, _| {
-            let [original, converted, returned] = (step.there)(object)?;
+            let RoundTrip { original, converted, returned } = (step.there)(object)?;
             dropped.extend(Loss::between(original, returned).paths());
             Ok(converted)
         })?;
@@ -130,16 +115,6 @@ impl Converter {
         }
         None
     }
-}
-
-fn run<A, B>(object: &Value, there: fn(&A) -> B, back: fn(&B) -> A) -> serde_json::Result<[Value; 3]>
-where
-    A: DeserializeOwned + Serialize,
-    B: Serialize,
-{
-    let original = A::deserialize(object)?;
-    let converted = there(&original);
-    Ok([serde_json::to_value(&original)?, serde_json::to_value(&converted)?, serde_json::to_value(back(&converted))?])
 }
 
 impl fmt::Display for ConversionError {

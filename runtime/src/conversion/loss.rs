@@ -50,7 +50,9 @@ fn remove_shared(one: &mut Value, other: &mut Value) {
         (*one, *other) = (Value::Null, Value::Null);
     } else if let (Value::Object(one), Value::Object(other)) = (one, other) {
         for (key, member) in one.iter_mut() {
-            other.get_mut(key).into_iter().for_each(|namesake| remove_shared(member, namesake));
+            if let Some(namesake) = other.get_mut(key) {
+                remove_shared(member, namesake);
+            }
         }
         one.retain(|_, member| !member.is_null());
         other.retain(|_, member| !member.is_null());

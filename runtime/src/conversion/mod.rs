@@ -5,6 +5,7 @@ mod converter;
 mod loss;
 mod partial;
 mod review;
+mod step;
 
 use serde::Serialize;
 

@@ -6,7 +6,7 @@
 
 use serde_json::{Value, json};
 
-use super::converter::Run;
+use super::step::{Convert, RoundTrip};
 
 #[derive(Clone, Copy)]
 struct Filling {
@@ -16,19 +16,23 @@ struct Filling {
     defaults: bool,
 }
 
-pub fn run(run: Run, schema: &Value, object: &Value) -> serde_json::Result<[Value; 3]> {
+pub fn convert(convert: Convert, schema: &Value, object: &Value) -> serde_json::Result<RoundTrip> {
     let attempt = |defaults| {
         let [first, second] = [1, 2].map(|round| {
             let mut filled = object.clone();
             Filling { round, defaults }.fill(schema, &mut filled);
             filled
         });
-        let mut results = run(&first)?;
+        let mut trip = convert(&first)?;
         if first != second {
-            results.iter_mut().zip(&run(&second)?).for_each(|(first, second)| keep_shared(first, second));
+            let other = convert(&second)?;
+            keep_shared(&mut trip.original, &other.original);
+            keep_shared(&mut trip.converted, &other.converted);
+            keep_shared(&mut trip.returned, &other.returned);
         }
-        Ok(results)
+        Ok(trip)
     };
+    // The type may refuse a stand-in where it would take its own default.
     attempt(true).or_else(|_: serde_json::Error| attempt(false))
 }
 
@@ -69,7 +73,7 @@ impl Filling {
             (_, "uri") => json!(format!("https://example.com/{round}")),
             (_, "ipv4") => json!(format!("192.0.2.{round}")),
             (_, "ipv6") => json!(format!("2001:db8::{round}")),
-            // A quantity, and base64 too.
+            // It also decodes as a quantity, and as Base64.
             _ => json!(format!("100{round}")),
         }
     }

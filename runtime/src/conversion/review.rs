@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::converter::{ConversionError, Converter, Step};
+use super::converter::{ConversionError, Converter};
 use super::loss::Loss;
 use super::partial;
+use super::step::{RoundTrip, Step};
 
 /// The losses of earlier conversions, by the version that each was lost from.
 type Memory = BTreeMap<String, Loss>;
@@ -29,7 +30,7 @@ impl Converter {
     /// Makes [`review`](Self::review) neither write nor read its annotation, so dropped fields are lost.
     #[must_use]
     pub fn forget_dropped_fields(mut self) -> Self {
-        self.forgets = true;
+        self.forgets_dropped_fields = true;
         self
     }
 
@@ -38,13 +39,15 @@ impl Converter {
         else {
             return Err(ConversionError("the body is not a ConversionReview with a request".into()));
         };
-        let convert = |object| self.follow(object, desired, |step, object, metadata| self.take(step, object, metadata));
+        let convert =
+            |object| self.follow(object, desired, |step, object, metadata| self.take_step(step, object, metadata));
         objects.iter().map(convert).collect()
     }
 
-    fn take(&self, step: &Step, object: &Value, metadata: &mut Value) -> serde_json::Result<Value> {
-        let [original, mut converted, returned] = partial::run(step.there, self.schema(step.kind, step.from), object)?;
-        if self.forgets {
+    fn take_step(&self, step: &Step, object: &Value, metadata: &mut Value) -> serde_json::Result<Value> {
+        let RoundTrip { original, mut converted, returned } =
+            partial::convert(step.there, self.schema(step.kind, step.from), object)?;
+        if self.forgets_dropped_fields {
             return Ok(converted);
         }
         let group = step.from.split('/').next().unwrap_or_default();
@@ -54,13 +57,15 @@ impl Converter {
             let mut restored = converted.clone();
             earlier.restore(&mut restored);
             // Anyone can write the annotation, and what the type cannot decode must not be stored.
-            if let Ok([decoded, ..]) = partial::run(step.back, self.schema(step.kind, step.to), &restored) {
-                converted = decoded;
+            if let Ok(decoded) = partial::convert(step.back, self.schema(step.kind, step.to), &restored) {
+                converted = decoded.original;
             }
         }
         let loss = Loss::between(original, returned);
         memory.remove(step.from);
-        memory.extend((!loss.paths().is_empty()).then(|| (step.from.to_owned(), loss)));
+        if !loss.paths().is_empty() {
+            memory.insert(step.from.to_owned(), loss);
+        }
         remember(metadata, &annotation, &memory)?;
         Ok(converted)
     }
@@ -81,6 +86,8 @@ fn remember(metadata: &mut Value, annotation: &str, memory: &Memory) -> serde_js
     if !memory.is_empty() {
         annotations.insert(annotation.into(), serde_json::to_string(memory)?.into());
     }
-    metadata.extend((!annotations.is_empty()).then(|| ("annotations".into(), annotations.into())));
+    if !annotations.is_empty() {
+        metadata.insert("annotations".into(), annotations.into());
+    }
     Ok(())
 }

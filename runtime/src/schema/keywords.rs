@@ -88,5 +88,7 @@ fn tighten(node: &mut Node, keyword: &str, bound: Value, exclusive: bool) {
         _ => return,
     };
     node.remove(flag);
-    node.extend(exclusive.then(|| (flag.into(), true.into())));
+    if exclusive {
+        node.insert(flag.into(), true.into());
+    }
 }

@@ -16,13 +16,19 @@ pub fn narrow(node: &mut Node, allowed: &dyn Fn(&Value) -> bool) {
             branches.retain(|branch| variant_name(branch).is_none_or(allowed) && branch["enum"] != json!([]));
         }
     }
-    let merged = node.get("allOf").and_then(|demands| demands.pointer("/0/anyOf/0/allOf/0/properties"));
-    if let Some(tag) = merged.and_then(Value::as_object).and_then(|tags| tags.keys().next().cloned()) {
-        names::descend(node, &tag).into_iter().for_each(|tag| narrow(tag, allowed));
+    if let Some(tag) = tag_property(node) {
+        narrow(tag, allowed);
     }
     if let Some(element) = element(node) {
         narrow(element, allowed);
     }
+}
+
+/// The tag of an enum that went through [`merge_variants`].
+fn tag_property(node: &mut Node) -> Option<&mut Node> {
+    let first_case = node.get("allOf")?.pointer("/0/anyOf/0/allOf/0/properties")?;
+    let name = first_case.as_object()?.keys().next()?.clone();
+    node.get_mut("properties")?.get_mut(name)?.as_object_mut()
 }
 
 /// The word of a variant without data, or the only property of an externally tagged one.
@@ -63,7 +69,7 @@ pub fn merge_variants(node: &mut Node) {
                     tags.insert(name.clone(), json!({"enum": [tag]}));
                 }
             }
-            properties.entry(name).and_modify(|shared| share(shared, &schema)).or_insert(schema);
+            properties.entry(name).and_modify(|shared| widen(shared, &schema)).or_insert(schema);
         }
         let required = variant.get("required").cloned().unwrap_or(json!([]));
         cases.push(json!({"allOf": [{"required": required, "properties": tags}]}));
@@ -73,7 +79,7 @@ pub fn merge_variants(node: &mut Node) {
 }
 
 /// Widens `shared` to take the values of `other` too.
-fn share(shared: &mut Value, other: &Value) {
+fn widen(shared: &mut Value, other: &Value) {
     let shape = |schema: &Value| {
         let mut shape = schema.as_object().cloned().unwrap_or_default();
         shape.retain(|keyword, _| keyword != "description" && keyword != "enum");
