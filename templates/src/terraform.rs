@@ -20,9 +20,11 @@ pub const TEMPLATES: &[(&str, &str)] = embed! { "../terraform/":
 
 /// The fixed Go packages, by path. They are tested where they stand, as part of [`GO_MODULE`].
 pub const RUNTIME: &[(&str, &str)] = embed! { "../go/internal/":
+    "tfconv/attribute.go"
     "tfconv/equivalent.go"
     "tfconv/expand.go"
     "tfconv/flatten.go"
+    "tfconv/identity.go"
     "tfconv/immutable.go"
     "tfconv/limits.go"
     "tfconv/locate.go"
@@ -40,19 +42,23 @@ pub const RUNTIME: &[(&str, &str)] = embed! { "../go/internal/":
     "tfconv/values.go"
     "tfkube/acctest/acctest.go"
     "tfkube/acctest/server.go"
-    "tfkube/adopt.go"
     "tfkube/cluster.go"
     "tfkube/datasource.go"
     "tfkube/errors.go"
     "tfkube/kind.go"
+    "tfkube/labels.go"
     "tfkube/lifecycle.go"
     "tfkube/memory.go"
     "tfkube/metadata.go"
+    "tfkube/object.go"
     "tfkube/operation.go"
     "tfkube/provider.go"
+    "tfkube/ref.go"
+    "tfkube/requests.go"
     "tfkube/resource.go"
     "tfkube/server.go"
     "tfkube/settings.go"
+    "tfkube/state.go"
     "tfkube/wait.go"
 };
 

@@ -26,7 +26,7 @@ func (t *Type) Locate(text string) Location {
 	location := Location{Attribute: path.Empty()}
 	for text != "" {
 		step, rest := firstStep(text)
-		index, notIndex := strconv.Atoi(step)
+		index, err := strconv.Atoi(step)
 		switch {
 		case t.Kind == KindObject:
 			field, after := t.Object.fieldAtStart(text)
@@ -39,7 +39,7 @@ func (t *Type) Locate(text string) Location {
 			}
 			t, location.Attribute = field.Type, location.Attribute.AtName(field.Name)
 			location.Sensitive = location.Sensitive || field.Sensitive
-		case t.Kind == KindList && notIndex == nil:
+		case t.Kind == KindList && err == nil:
 			t, location.Attribute = t.Elem, location.Attribute.AtListIndex(index)
 		case t.Kind == KindMap:
 			if text[0] == '.' && t.Elem.Kind < KindJSON {

@@ -17,9 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/listdefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/mapdefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/objectdefault"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
@@ -39,23 +37,6 @@ type lazy[T any] struct {
 func (l *lazy[T]) get(build func() T) T {
 	l.once.Do(func() { l.value = build() })
 	return l.value
-}
-
-// ResourceAttribute is an optional attribute that holds the object. It validates all that is inside, and replaces the
-// resource when an immutable field changes.
-func (o *Object) ResourceAttribute(description string) schema.SingleNestedAttribute {
-	return schema.SingleNestedAttribute{
-		Optional:            true,
-		MarkdownDescription: description,
-		Attributes:          o.ResourceAttributes(),
-		Validators:          []validator.Object{o.Validator()},
-		PlanModifiers:       []planmodifier.Object{replacer{Nested(o)}},
-	}
-}
-
-// DataSourceAttribute is a computed attribute that holds the object.
-func (o *Object) DataSourceAttribute(description string) datasource.SingleNestedAttribute {
-	return datasource.SingleNestedAttribute{Computed: true, MarkdownDescription: description, Attributes: o.DataSourceAttributes()}
 }
 
 // ResourceAttributes are the object's attributes in a resource. Their parent needs the object's Validator.

@@ -7,18 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"strings"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
-
-// establishing is how long a create waits for a CRD that was installed a moment ago.
-const establishing = 3 * time.Second
 
 func (r *kindResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	plan := req.Plan.Raw
@@ -31,29 +25,20 @@ func (r *kindResource) Create(ctx context.Context, req resource.CreateRequest, r
 
 	body := maps.Clone(desired)
 	body["apiVersion"], body["kind"] = r.apiVersion(), r.Kind.Kind
-	var stored object
-	started := time.Now()
-	err := poll(ctx, func() (done bool, err error) {
-		if stored, err = op.post(ctx, body); isUnserved(err) && time.Since(started) < establishing {
-			return false, nil
-		}
-		return true, err
-	})
+	stored, err := op.create(ctx, body)
 	if err != nil {
 		op.fail(err)
 		return
 	}
 
-	r.conclude(ctx, op, plan, stored, &resp.State)
-	state := r.expand(resp.State.Raw, &resp.Diagnostics)
-	memory{Seen: r.seenBeside(state, keeping(stored, keysOf(state).has))}.save(ctx, resp.Private, &resp.Diagnostics)
+	resp.State.Raw = r.conclude(ctx, op, plan, stored, stored, resp.Private)
 }
 
 func (r *kindResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	prior := req.State.Raw
 	ctx, op := r.cluster.begin(ctx, "read", r.refIn(prior), prior, &resp.Diagnostics)
 	defer op.end()
-	memory := recall(ctx, req.Private, &resp.Diagnostics)
+	memory := loadMemory(ctx, req.Private, &resp.Diagnostics)
 
 	live, err := op.get(ctx)
 	switch {
@@ -78,10 +63,10 @@ func (r *kindResource) Read(ctx context.Context, req resource.ReadRequest, resp 
 		memory.Importing, memory.Foreign = false, foreignKeys(live, r.cluster.manager)
 	} else {
 		state := r.expand(prior, &resp.Diagnostics)
-		live = keeping(live, keysOf(state).has)
+		live = filterKeys(live, keysOf(state).has)
 		if seen := memory.Seen; seen != nil {
 			observed := t.Merge(seen, live, state).(object)
-			live, memory.Seen = observed, r.seenBeside(observed, live)
+			live, memory.Seen = observed, r.seenIfDifferent(observed, live)
 		}
 	}
 	resp.State.Raw = op.identify(flatten(t, live, prior, &resp.Diagnostics))
@@ -92,50 +77,37 @@ func (r *kindResource) Update(ctx context.Context, req resource.UpdateRequest, r
 	plan, t := req.Plan.Raw, r.resourceType()
 	ctx, op := r.cluster.begin(ctx, "update", r.refIn(req.State.Raw), plan, &resp.Diagnostics)
 	defer op.end()
-	remembered := recall(ctx, req.Private, &resp.Diagnostics)
-	desired := keeping(r.expand(plan, &resp.Diagnostics), everyKey)
+	remembered := loadMemory(ctx, req.Private, &resp.Diagnostics)
+	desired := filterKeys(r.expand(plan, &resp.Diagnostics), everyKey)
 	before := remembered.owned(r.expand(req.State.Raw, &resp.Diagnostics), desired)
 	if resp.Diagnostics.HasError() {
 		return
 	}
 
-	var live, stored object
-	err := poll(ctx, func() (done bool, err error) {
-		if live, err = op.get(ctx); err != nil {
-			return true, err
-		}
-		if op.isAnother(live) {
-			return true, errAnotherObject
-		}
-		if stored = t.Merge(before, desired, live).(object); reflect.DeepEqual(stored, live) {
-			return true, nil
-		}
-		if stored, err = op.put(ctx, stored); apierrors.IsConflict(err) {
-			return false, nil
-		}
-		return true, err
-	})
+	apply := func(target object) object { return t.Merge(before, desired, target).(object) }
+	live, stored, err := op.modify(ctx, apply)
 	if err != nil {
 		op.fail(err)
 		return
 	}
 
-	r.conclude(ctx, op, plan, stored, &resp.State)
 	// Only the effect of this write counts as seen. An edit that came between plan and apply is still drift.
 	seen := remembered.Seen
 	if seen == nil {
 		seen = before
 	}
-	seen = t.Merge(before, desired, seen).(object)
-	seen = t.Merge(t.Merge(before, desired, live), stored, seen).(object)
-	state := r.expand(resp.State.Raw, &resp.Diagnostics)
-	memory{Seen: r.seenBeside(state, keeping(seen, keysOf(state).has))}.save(ctx, resp.Private, &resp.Diagnostics)
+	seen = t.Merge(apply(live), stored, apply(seen)).(object)
+	resp.State.Raw = r.conclude(ctx, op, plan, stored, seen, resp.Private)
 }
 
-// conclude waits for what the plan asks, and sets the state also if that fails: the object exists either way.
-func (r *kindResource) conclude(ctx context.Context, op *operation, plan tftypes.Value, stored object, state *tfsdk.State) {
+// conclude ends a create or an update: it waits for what the plan asks, and remembers what was seen of the object.
+// It gives the new state also if the wait fails, as the object exists either way.
+func (r *kindResource) conclude(ctx context.Context, op *operation, plan tftypes.Value, stored, seen object, private privateState) tftypes.Value {
 	latest := op.await(ctx, r.goalIn(plan), stored)
-	state.Raw = r.resourceType().Fill(op.identify(plan), latest)
+	state := r.resourceType().Fill(op.identify(plan), latest)
+	managed := r.expand(state, op.diags)
+	memory{Seen: r.seenIfDifferent(managed, filterKeys(seen, keysOf(managed).has))}.save(ctx, private, op.diags)
+	return state
 }
 
 func (r *kindResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {

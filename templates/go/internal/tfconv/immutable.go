@@ -1,10 +1,7 @@
 package tfconv
 
 import (
-	"context"
-
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
@@ -55,6 +52,10 @@ func (t *Type) replacements(before, after any, where path.Path) path.Paths {
 				paths = append(paths, field.Type.replacements(field.of(before), field.of(after), where.AtName(field.Name))...)
 			}
 		}
+		if rest := t.Object.restField(); rest != nil {
+			old, planned := t.Object.rest(asMap(before)), t.Object.rest(asMap(after))
+			paths = append(paths, rest.Type.replacements(old, planned, where.AtName(rest.Name))...)
+		}
 	case KindList, KindMap:
 		paths = t.replacementsInside(before, after, where)
 	}
@@ -93,33 +94,4 @@ func (t *Type) replacementsInside(before, after any, where path.Path) (paths pat
 		}
 	}
 	return paths
-}
-
-// replacer is Replacements for one attribute of a hand-written resource.
-type replacer struct {
-	t *Type
-}
-
-func (replacer) Description(context.Context) string {
-	return "Changing an immutable field replaces the object."
-}
-
-func (r replacer) MarkdownDescription(ctx context.Context) string {
-	return r.Description(ctx)
-}
-
-func (r replacer) PlanModifyObject(ctx context.Context, req planmodifier.ObjectRequest, resp *planmodifier.ObjectResponse) {
-	if req.State.Raw.IsNull() || req.Plan.Raw.IsNull() {
-		return
-	}
-	prior, err := req.StateValue.ToTerraformValue(ctx)
-	var plan tftypes.Value
-	if err == nil {
-		plan, err = req.PlanValue.ToTerraformValue(ctx)
-	}
-	if err != nil {
-		resp.Diagnostics.AddAttributeError(req.Path, "Unreadable value", err.Error())
-		return
-	}
-	resp.RequiresReplace = len(r.t.Replacements(prior, plan)) > 0
 }

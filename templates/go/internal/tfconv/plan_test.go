@@ -57,3 +57,13 @@ func TestReplacements(t *testing.T) {
 		t.Errorf("an unknown parent: got %s", got)
 	}
 }
+
+func TestAChangeToImmutableUndeclaredKeysReplaces(t *testing.T) {
+	open := Nested(&Object{Fields: []Field{{Name: "rest", Rest: true, Type: JSONObject().Immutable()}}})
+	prior := value(t, open, `{"rest": "{\"a\": 1}"}`)
+	for plan, want := range map[string]string{`{"rest": "{\"a\":1.0}"}`: "[]", `{"rest": "{\"a\": 2}"}`: "[rest]", `{}`: "[rest]"} {
+		if got := open.Replacements(prior, value(t, open, plan)).String(); got != want {
+			t.Errorf("%s: got %s, want %s", plan, got, want)
+		}
+	}
+}

@@ -18,7 +18,7 @@ import (
 // Kind is what a value is on the wire.
 type Kind int
 
-// The kinds from KindString to KindJSON are strings in Terraform.
+// The kinds before KindJSON are scalars. Those from KindString to KindJSON are strings in Terraform.
 const (
 	KindBool Kind = iota
 	KindInt
@@ -151,6 +151,14 @@ func (t *Type) resolve() {
 // Null is the type's null value.
 func (t *Type) Null() tftypes.Value {
 	return tftypes.NewValue(t.ValueType(), nil)
+}
+
+// element is the type of a collection's items or values, or of the parts of free-form JSON.
+func (t *Type) element() *Type {
+	if t.Elem == nil {
+		return anyJSON
+	}
+	return t.Elem
 }
 
 func (t *Type) isCollection() bool {

@@ -1,12 +1,10 @@
 package tfconv
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
-	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
@@ -15,32 +13,6 @@ func (t *Type) Validate(value tftypes.Value, where path.Path) diag.Diagnostics {
 	var v validation
 	v.value(t, t.expand(value), place{path: where})
 	return v.diags
-}
-
-// Validator is Validate for the attribute that holds the object.
-func (o *Object) Validator() validator.Object {
-	return objectValidator{Nested(o)}
-}
-
-type objectValidator struct {
-	t *Type
-}
-
-func (objectValidator) Description(context.Context) string {
-	return "The value is within the limits of the API."
-}
-
-func (v objectValidator) MarkdownDescription(ctx context.Context) string {
-	return v.Description(ctx)
-}
-
-func (v objectValidator) ValidateObject(ctx context.Context, req validator.ObjectRequest, resp *validator.ObjectResponse) {
-	value, err := req.ConfigValue.ToTerraformValue(ctx)
-	if err != nil {
-		resp.Diagnostics.AddAttributeError(req.Path, "Unreadable value", err.Error())
-		return
-	}
-	resp.Diagnostics.Append(v.t.Validate(value, req.Path)...)
 }
 
 type validation struct {

@@ -93,6 +93,16 @@ func asList(wire any) []any {
 	return list
 }
 
+func isEmpty(wire any) bool {
+	switch value := wire.(type) {
+	case map[string]any:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	}
+	return wire == nil
+}
+
 func sortedKeys[V any](entries map[string]V) []string {
 	return slices.Sorted(maps.Keys(entries))
 }

@@ -63,7 +63,7 @@ func (s *settings) restConfig() (*rest.Config, error) {
 	if overrides.ClusterInfo.Server == "" && len(s.kubeconfigs()) == 0 {
 		return nil, errNoCluster
 	}
-	kubeconfig, err := load(s.kubeconfigs())
+	kubeconfig, err := loadKubeconfigs(s.kubeconfigs())
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *settings) restConfig() (*rest.Config, error) {
 	return config, err
 }
 
-func load(paths []string) (*api.Config, error) {
+func loadKubeconfigs(paths []string) (*api.Config, error) {
 	var rules clientcmd.ClientConfigLoadingRules
 	for _, path := range paths {
 		if inHome, is := strings.CutPrefix(path, "~/"); is {

@@ -44,14 +44,14 @@ func (op *operation) fail(err error) {
 	summary := fmt.Sprintf("Cannot %s %s", op.verb, op.ref)
 	if causes := details(err).Causes; apierrors.IsInvalid(err) && len(causes) > 0 {
 		for _, cause := range causes {
-			op.refuse(summary, cause)
+			op.reportCause(summary, cause)
 		}
 		return
 	}
 	op.diags.AddError(summary, op.explain(err))
 }
 
-func (op *operation) refuse(summary string, cause metav1.StatusCause) {
+func (op *operation) reportCause(summary string, cause metav1.StatusCause) {
 	location := op.kind.resourceType().Locate(cause.Field)
 	message := op.redact(cause.Message)
 	if len(location.Attribute.Steps()) == 0 {
@@ -81,9 +81,9 @@ func (op *operation) explain(err error) string {
 	case apierrors.IsBadRequest(err) && strings.Contains(message, "unknown field"):
 		return message + "\n\nThe cluster's version of the API lacks this field: it is older than the provider, or a feature gate is off."
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
-		return "The operation did not finish: " + op.whyEnded(err) + "." + op.doubt()
+		return "The operation did not finish: " + op.whyEnded(err) + "." + op.importAdvice()
 	case isUnreachable(err):
-		return "The API server cannot be reached: " + message + op.doubt()
+		return "The API server cannot be reached: " + message + op.importAdvice()
 	}
 	return message
 }
@@ -95,8 +95,8 @@ func (op *operation) whyEnded(err error) string {
 	return fmt.Sprintf("the %s timeout of %s has passed", op.verb, op.timeout)
 }
 
-// doubt is for a create without an answer, which the server may have carried out.
-func (op *operation) doubt() string {
+// importAdvice is for a create without an answer, which the server may have carried out.
+func (op *operation) importAdvice() string {
 	if op.verb != "create" {
 		return ""
 	}

@@ -7,8 +7,6 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"example.com/provider/internal/tfconv"
 )
 
 // memory is what a resource keeps in Terraform's private state.
@@ -30,7 +28,7 @@ type privateState interface {
 	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
 }
 
-func recall(ctx context.Context, private privateState, diags *diag.Diagnostics) (m memory) {
+func loadMemory(ctx context.Context, private privateState, diags *diag.Diagnostics) (m memory) {
 	saved, problems := private.GetKey(ctx, memoryKey)
 	diags.Append(problems...)
 	if len(saved) > 0 {
@@ -52,9 +50,9 @@ func (m memory) save(ctx context.Context, private privateState, diags *diag.Diag
 	diags.Append(private.SetKey(ctx, memoryKey, saved)...)
 }
 
-// seenBeside gives the value of memory.Seen. It holds only what this build of the provider can show, so that a later
+// seenIfDifferent gives the value of memory.Seen. It holds only what this build of the provider can show, so that a later
 // one reads a new field from the server.
-func (k *Kind) seenBeside(state, tracked object) object {
+func (k *Kind) seenIfDifferent(state, tracked object) object {
 	t := k.resourceType()
 	if t.Equivalent(state, tracked) {
 		return nil
@@ -66,21 +64,5 @@ func (k *Kind) seenBeside(state, tracked object) object {
 // owned gives a state without the foreign keys that a plan does not claim.
 func (m memory) owned(state, plan object) object {
 	claimed := keysOf(plan)
-	return keeping(state, func(name, key string) bool { return !m.Foreign.has(name, key) || claimed.has(name, key) })
-}
-
-func (k *Kind) expand(value tftypes.Value, diags *diag.Diagnostics) object {
-	wire, problems := k.resourceType().Expand(value)
-	diags.Append(problems...)
-	expanded, _ := wire.(object)
-	return expanded
-}
-
-// flatten only warns of a stored value of the wrong type, so that a plan can mend it.
-func flatten(t *tfconv.Type, o object, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
-	value, problems := t.Flatten(o, prior)
-	for _, problem := range problems {
-		diags.AddWarning(problem.Summary(), problem.Detail()+" It counts as unset.")
-	}
-	return value
+	return filterKeys(state, func(name, key string) bool { return !m.Foreign.has(name, key) || claimed.has(name, key) })
 }

@@ -2,15 +2,11 @@ package tfkube
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/dynamic"
 
 	"example.com/provider/internal/tfconv"
 )
@@ -74,91 +70,5 @@ type warningCollector struct{}
 func (warningCollector) HandleWarningHeaderWithContext(ctx context.Context, _ int, _, message string) {
 	if op, ok := ctx.Value(operationKey{}).(*operation); ok && op.verb != "read" {
 		op.warnings = append(op.warnings, message)
-	}
-}
-
-func wrap(o object) *unstructured.Unstructured {
-	return &unstructured.Unstructured{Object: o}
-}
-
-func (op *operation) call(send func(dynamic.ResourceInterface) (*unstructured.Unstructured, error)) (object, error) {
-	client, err := op.cluster.connect()
-	if err != nil {
-		return nil, err
-	}
-	answer, err := send(client.Resource(op.kind.GroupVersionResource()).Namespace(op.namespace))
-	if err != nil || answer == nil {
-		return nil, err
-	}
-	op.handled = append(op.handled, answer.Object)
-	return answer.Object, nil
-}
-
-func (op *operation) get(ctx context.Context) (object, error) {
-	return op.call(func(objects dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
-		return objects.Get(ctx, op.name, metav1.GetOptions{})
-	})
-}
-
-func (op *operation) post(ctx context.Context, body object) (object, error) {
-	op.handled = append(op.handled, body)
-	return op.call(func(objects dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
-		return objects.Create(ctx, wrap(body), metav1.CreateOptions{FieldManager: op.cluster.manager, FieldValidation: metav1.FieldValidationStrict})
-	})
-}
-
-func (op *operation) put(ctx context.Context, body object) (object, error) {
-	op.handled = append(op.handled, body)
-	return op.call(func(objects dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
-		return objects.Update(ctx, wrap(body), metav1.UpdateOptions{FieldManager: op.cluster.manager, FieldValidation: metav1.FieldValidationStrict})
-	})
-}
-
-func (op *operation) delete(ctx context.Context) error {
-	// Some built-in kinds orphan what they own unless told otherwise.
-	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	if op.uid != "" {
-		options.Preconditions = metav1.NewUIDPreconditions(op.uid)
-	}
-	_, err := op.call(func(objects dynamic.ResourceInterface) (*unstructured.Unstructured, error) {
-		return nil, objects.Delete(ctx, op.name, options)
-	})
-	return err
-}
-
-var errAnotherObject = errors.New("it was deleted and created again outside Terraform; plan again")
-
-// isAnother tells whether an object only has the name of the one in the state.
-func (op *operation) isAnother(live object) bool {
-	return op.uid != "" && string(wrap(live).GetUID()) != op.uid
-}
-
-// outage is how long a wait bears with a server that does not answer.
-const outage = 15 * time.Second
-
-// watch reads the object until done is content with it.
-func (op *operation) watch(ctx context.Context, done func(live object) bool) error {
-	answered := time.Now()
-	return poll(ctx, func() (bool, error) {
-		live, err := op.get(ctx)
-		if isTransient(err) && time.Since(answered) < min(outage, op.timeout/2) {
-			return false, nil
-		}
-		answered = time.Now()
-		return err != nil || done(live), err
-	})
-}
-
-// poll repeats an attempt until it is done, with pauses that grow to a second.
-func poll(ctx context.Context, attempt func() (done bool, err error)) error {
-	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
-		if done, err := attempt(); done {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pause):
-		}
 	}
 }

@@ -60,18 +60,18 @@ func (r *kindResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	}
 	t := r.resourceType()
 	plan := t.Settle(req.Config.Raw, req.Plan.Raw, prior)
-	if memory := recall(ctx, req.Private, &resp.Diagnostics); memory.Foreign != nil {
-		plan = r.sparingForeignKeys(memory, plan, prior, &resp.Diagnostics)
+	if memory := loadMemory(ctx, req.Private, &resp.Diagnostics); memory.Foreign != nil {
+		plan = r.spareForeignKeys(memory, plan, prior, &resp.Diagnostics)
 	}
 	if !plan.Equal(prior) {
 		resp.RequiresReplace = t.Replacements(prior, plan)
-		plan = r.awaitingServer(plan)
+		plan = r.markUnknown(plan)
 	}
 	resp.Plan.Raw = plan
 }
 
-// sparingForeignKeys keeps the labels and annotations that an import found from being a diff on their own.
-func (r *kindResource) sparingForeignKeys(m memory, plan, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
+// spareForeignKeys keeps the labels and annotations that an import found from being a diff on their own.
+func (r *kindResource) spareForeignKeys(m memory, plan, prior tftypes.Value, diags *diag.Diagnostics) tftypes.Value {
 	t, state, planned := r.resourceType(), r.expand(prior, diags), r.expand(plan, diags)
 	if !tfconv.Members(plan)["metadata"].IsFullyKnown() || t.Equivalent(m.owned(state, planned), state) {
 		return plan
@@ -85,8 +85,8 @@ func (r *kindResource) sparingForeignKeys(m memory, plan, prior tftypes.Value, d
 	return plan
 }
 
-// awaitingServer marks as unknown what an update can change on the server.
-func (r *kindResource) awaitingServer(plan tftypes.Value) tftypes.Value {
+// markUnknown marks as unknown what an update can change on the server.
+func (r *kindResource) markUnknown(plan tftypes.Value) tftypes.Value {
 	if metadata := tfconv.Members(plan)["metadata"]; metadata.IsKnown() {
 		generation := tftypes.NewValue(tftypes.Number, tftypes.UnknownValue)
 		plan = tfconv.With(plan, "metadata", tfconv.With(metadata, "generation", generation))

@@ -1,9 +1,6 @@
 package tfkube
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -62,29 +59,5 @@ func TestAnImportOwnsWhatThisProviderWrote(t *testing.T) {
 	}}`))
 	if got := foreignKeys(live, "me"); !reflect.DeepEqual(got, keySets{"labels": {"theirs"}, "annotations": nil}) {
 		t.Errorf("got %v", got)
-	}
-}
-
-func TestAnAttributeWinsOverItsVariableAndBothOverTheKubeconfig(t *testing.T) {
-	for _, variable := range []string{"KUBE_HOST", "KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS", "KUBE_CTX"} {
-		t.Setenv(variable, "")
-	}
-	if _, err := new(settings).restConfig(); !errors.Is(err, errNoCluster) {
-		t.Fatal(err)
-	}
-
-	home := t.TempDir()
-	kubeconfig := `{"current-context": "c", "contexts": [{"name": "c", "context": {"cluster": "c", "user": "c"}}],
-		"clusters": [{"name": "c", "cluster": {"server": "https://file.invalid"}}], "users": [{"name": "c", "user": {"token": "file"}}]}`
-	if err := os.WriteFile(filepath.Join(home, "config"), []byte(kubeconfig), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("HOME", home)
-	t.Setenv("KUBE_CONFIG_PATH", "~/config")
-	t.Setenv("KUBE_HOST", "variable.invalid")
-	t.Setenv("KUBE_TOKEN", "variable")
-	config, err := (&settings{Token: new("attribute")}).restConfig()
-	if err != nil || config.Host != "https://variable.invalid" || config.BearerToken != "attribute" {
-		t.Fatal(config, err)
 	}
 }

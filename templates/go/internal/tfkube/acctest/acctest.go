@@ -60,11 +60,13 @@ func Run(t *testing.T, provider *tfkube.Provider, root string) {
 
 // chooseCLI keeps terraform-plugin-testing from downloading one.
 func chooseCLI(t *testing.T) {
-	for _, name := range []string{os.Getenv("TF_ACC_TERRAFORM_PATH"), "tofu", "terraform"} {
+	names := []string{"tofu", "terraform"}
+	if chosen := os.Getenv("TF_ACC_TERRAFORM_PATH"); chosen != "" {
+		names = []string{chosen}
+	}
+	for _, name := range names {
 		cli, err := exec.LookPath(name)
-		if err != nil && name != "" && name == os.Getenv("TF_ACC_TERRAFORM_PATH") {
-			t.Fatal(err)
-		} else if err != nil {
+		if err != nil {
 			continue
 		}
 		t.Setenv("TF_ACC_TERRAFORM_PATH", cli)
@@ -75,7 +77,7 @@ func chooseCLI(t *testing.T) {
 		}
 		return
 	}
-	t.Fatalf("Put tofu or terraform on PATH, or name one in TF_ACC_TERRAFORM_PATH, %s", installHint)
+	t.Fatalf("Cannot find %s. Put one on PATH or name it in TF_ACC_TERRAFORM_PATH, %s", strings.Join(names, " or "), installHint)
 }
 
 // life is the test of one kind.

@@ -45,7 +45,7 @@ func (r *kindResource) moveFromVersion(ctx context.Context, req resource.MoveSta
 		return
 	}
 	// What was seen of the object has the other version's shape.
-	memory{Foreign: recall(ctx, req.SourcePrivate, &resp.Diagnostics).Foreign}.save(ctx, resp.TargetPrivate, &resp.Diagnostics)
+	memory{Foreign: loadMemory(ctx, req.SourcePrivate, &resp.Diagnostics).Foreign}.save(ctx, resp.TargetPrivate, &resp.Diagnostics)
 }
 
 // salvage fits the state of another version of the kind, or of another build of the provider, to this one.
