@@ -1,7 +1,7 @@
 //! The real server takes the example on each page.
 
 use crdsmith_tests::{Project, Server, yaml};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::page::{Page, sound_pages};
 use super::{committed, generate};
@@ -53,7 +53,7 @@ fn bounds_patterns_formats_junctors_and_rules_are_met() {
     let spec = yaml(
         r#"
         type: object
-        required: [digest, code, step, ratio, mail, pair, labels, child, choice, bucket, low, high, mode]
+        required: [digest, code, step, ratio, mail, pair, labels, child, choice, bucket, low, high, mode, pem]
         properties:
           digest: {type: string, pattern: '^sha256:[a-f0-9]{64}$'}
           code: {type: string, pattern: '^[A-Z]+$', minLength: 12, maxLength: 12}
@@ -68,6 +68,13 @@ fn bounds_patterns_formats_junctors_and_rules_are_met() {
             properties: {a: {type: string}, b: {type: string}, c: {type: string}}
             allOf: [{required: [c]}, {not: {required: [a]}}]
           bucket: {type: string, maxLength: 99, x-kubernetes-validations: [{rule: "self.startsWith('s3://')"}]}
+          pem:
+            type: string
+            format: byte
+            maxLength: 999
+            x-kubernetes-validations:
+            - rule: string(self).startsWith('--BEGIN--')
+            - rule: string(self).endsWith('--END--\n')
           low: {type: integer}
           high: {type: integer}
           mode: {type: string, enum: [Secure]}
@@ -90,6 +97,16 @@ fn one_that_no_search_finds_says_so() {
     let project = project_of(&[crd("riddle.docs.test", "Riddle", yaml(spec))], "");
     let pages = sound_pages(generate(&project), "generated/docs");
     super::assert_says(&pages["riddle.docs.test_riddles.md"].text, &["only a start", "Invalid value"]);
+}
+
+#[test]
+fn lists_in_lists_stay_within_the_size_of_an_example() {
+    let list = |items: Value| json!({"type": "array", "minItems": 5000, "items": items});
+    let spec =
+        json!({"type": "object", "required": ["grid"], "properties": {"grid": list(list(json!({"type": "integer"})))}});
+    let project = project_of(&[crd("grid.docs.test", "Grid", spec)], "");
+    let page = &sound_pages(generate(&project), "generated/docs")["grid.docs.test_grids.md"];
+    assert!(page.code_blocks[0].lines().count() < 2100 && page.text.contains("only a start"));
 }
 
 /// The pages whose example is refused, each of which must say so. Other tests install these CRDs on the shared server.
@@ -123,11 +140,9 @@ mod corpus {
 
     #[test]
     #[ignore = "make conformance"]
-    fn no_link_is_dead_and_nearly_every_example_is_accepted() {
+    fn no_link_is_dead_and_every_example_is_accepted() {
         let (project, crds) = (Project::empty(), crdsmith_tests::corpus().join("crds"));
         crate::crdsmith(project.root()).arg("generate").arg(crds).args(["--only", "crds,docs"]).run().succeeds();
-        // Two kinds demand a PEM document.
-        let refused = refused_on_own_server(&project);
-        assert!(refused.len() <= 2, "{refused:#?}");
+        assert_eq!(refused_on_own_server(&project), [""; 0]);
     }
 }

@@ -136,3 +136,19 @@ fn one_file_holds_every_kind_under_front_matter() {
     );
     assert_says(&project.read("site/b.test_dogs.md"), &["\ntitle: Dog\n"]);
 }
+
+#[test]
+fn two_kinds_never_share_a_page() {
+    let kind = |name: &str| {
+        indoc::formatdoc! {r#"
+            #[derive(crdsmith::Api, Clone, Debug, kube::CustomResource, serde::Deserialize, serde::Serialize)]
+            #[kube(group = "policy", version = "v1", kind = "{name}", plural = "things")]
+            #[crd(builtin)]
+            pub struct {name}Spec {{}}
+        "#}
+    };
+    let project = Project::new_crate("clash", &(kind("One") + &kind("Other")));
+    (crdsmith(project.root()).args(["generate", "--only", "docs"]).run().exits(2))
+        .says("`One` and `Other` would both be described in policy_things.md")
+        .says("--> src/lib.rs:");
+}

@@ -5,17 +5,11 @@ use serde_json::{Value, json};
 
 use crate::crdsmith;
 
+/// A CRD with these properties at its root.
 fn crd(kind: &str, group: &str, properties: Value) -> Value {
-    let plural = format!("{}s", kind.to_lowercase());
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": properties}});
-    json!({
-        "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.{group}")},
-        "spec": {
-            "group": group, "names": {"kind": kind, "plural": plural}, "scope": "Namespaced",
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    })
+    let mut crd = crate::crds::crd(group, kind, Value::Null);
+    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"] = properties;
+    crd
 }
 
 fn project(crds: &[Value], settings: &str) -> Project {
@@ -126,4 +120,13 @@ fn a_page_stays_within_the_registrys_limit() {
     generate(&project).succeeds();
     let page = project.read("generated/terraform/docs/resources/thing_v1.md");
     assert!(page.len() < 500_000 && page.contains("`field499` (string, optional) The gist."));
+}
+
+#[test]
+fn a_name_from_the_schema_is_no_shell_code() {
+    let name = json!({"type": "string", "enum": ["a; echo $(b)"]});
+    let project = project(&[thing(json!({"metadata": {"type": "object", "properties": {"name": name}}}))], "");
+    generate(&project).succeeds();
+    let script = project.read("generated/terraform/examples/resources/a_thing_v1/import.sh");
+    assert!(script.ends_with("terraform import a_thing_v1.example default/example\n"), "{script}");
 }

@@ -1,64 +1,16 @@
 //! The part of a page on one kind: its names, and each version with its example.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use crdsmith_schemas::Crd;
 use serde::Serialize;
 
 use super::Site;
 use super::headings::{Heading, Headings};
-use super::objects::{Catalogue, Table};
+use super::objects::{Objects, Table};
+use super::versions::Versions;
 use super::words::{self, Fact};
 use crate::emit::markdown::{self, code};
 use crate::emit::{terraform, yaml};
-use crate::model::{Api, Kind, Resource};
-
-/// All versions of one kind, the one that users should choose first.
-pub struct Versions<'a>(pub Vec<&'a Kind>);
-
-pub fn by_name(api: &Api) -> Vec<Versions<'_>> {
-    let mut kinds = BTreeMap::<_, Vec<&Kind>>::new();
-    for kind in &api.kinds {
-        kinds.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind);
-    }
-    for versions in kinds.values_mut() {
-        versions.sort_by_key(|Kind { resource, .. }| (!resource.served, resource.deprecated, rank(&resource.version)));
-    }
-    kinds.into_values().map(Versions).collect()
-}
-
-/// Kubernetes' order: stable before beta before alpha before any other name, and within each the newest first.
-fn rank(version: &str) -> impl Ord {
-    let parse = || {
-        let numbers = version.strip_prefix('v')?;
-        let (maturity, (major, minor)) = match (numbers.split_once("alpha"), numbers.split_once("beta")) {
-            (Some(alpha), _) => (0, alpha),
-            (_, Some(beta)) => (1, beta),
-            _ => (2, (numbers, "0")),
-        };
-        Some((maturity, major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
-    };
-    (Reverse(parse()), version)
-}
-
-impl Versions<'_> {
-    pub fn resource(&self) -> &Resource {
-        &self.0[0].resource
-    }
-
-    pub fn docs(&self) -> &str {
-        self.0.iter().map(|kind| kind.resource.docs.as_str()).find(|docs| !docs.is_empty()).unwrap_or_default()
-    }
-
-    pub fn group_name(&self) -> &str {
-        if self.resource().group.is_empty() { "core" } else { &self.resource().group }
-    }
-
-    pub fn page_name(&self) -> String {
-        format!("{}_{}.md", self.group_name(), self.resource().names.plural)
-    }
-}
+use crate::model::{Kind, Resource};
 
 pub struct Titles {
     kind: Heading,
@@ -68,19 +20,9 @@ pub struct Titles {
 pub fn titles(versions: &Versions<'_>, headings: &mut Headings) -> Titles {
     let (name, group) = (&versions.resource().names.kind, [versions.group_name().to_owned()]);
     let kind = headings.claim(name, &group);
-    let versions = versions.0.iter().map(|kind| headings.claim(&format!("{name} {}", kind.resource.version), &group));
+    let versions =
+        versions.all().iter().map(|kind| headings.claim(&format!("{name} {}", kind.resource.version), &group));
     Titles { kind, versions: versions.collect() }
-}
-
-pub fn version_label(resource: &Resource) -> String {
-    let state = if !resource.served {
-        " (not served)"
-    } else if resource.deprecated {
-        " (deprecated)"
-    } else {
-        ""
-    };
-    format!("{}{state}", code(&resource.version))
 }
 
 #[derive(Serialize)]
@@ -106,7 +48,7 @@ struct VersionSection {
 }
 
 impl Site<'_> {
-    pub(super) fn kind(&self, versions: &Versions<'_>, titles: &Titles, catalogue: &Catalogue<'_>) -> KindSection {
+    pub fn kind(&self, versions: &Versions<'_>, titles: &Titles, objects: &Objects<'_>) -> KindSection {
         let resource = versions.resource();
         let scope = if resource.is_namespaced() { "namespaced" } else { "cluster-scoped" };
         let name = [&resource.names.plural, &resource.group].map(String::as_str).join(".");
@@ -118,13 +60,13 @@ impl Site<'_> {
             Fact("Categories", words::codes(&resource.names.categories)),
             Fact("Versions", if links.len() > 1 { links.join(", ") } else { String::new() }),
         ];
-        let sections = versions.0.iter().zip(&titles.versions);
+        let sections = versions.all().iter().zip(&titles.versions);
         KindSection {
             heading: titles.kind.text.clone(),
             anchor: titles.kind.anchor.clone(),
             docs: markdown::blocks(versions.docs()),
             facts: words::stated(facts),
-            versions: sections.map(|(kind, heading)| self.version(kind, heading, versions, catalogue)).collect(),
+            versions: sections.map(|(kind, heading)| self.version(kind, heading, versions, objects)).collect(),
         }
     }
 
@@ -134,35 +76,35 @@ impl Site<'_> {
         self.input.crds.iter().find(is_own).and_then(|crd| crd.version(&resource.version)).is_some_and(|it| it.storage)
     }
 
-    fn version(&self, kind: &Kind, heading: &Heading, all: &Versions<'_>, catalogue: &Catalogue<'_>) -> VersionSection {
+    fn version(
+        &self,
+        kind: &Kind,
+        heading: &Heading,
+        versions: &Versions<'_>,
+        objects: &Objects<'_>,
+    ) -> VersionSection {
         let resource = &kind.resource;
         let terraform = self.provider.as_ref().and_then(|provider| terraform::resource_name(provider, resource));
-        let is_stored = all.0.len() > 1 && self.is_stored(resource);
+        let is_stored = versions.all().len() > 1 && self.is_stored(resource);
         let stored = if is_stored { ", in which objects are stored" } else { "" };
+        let selectable = resource.selectable_fields.iter().map(|field| field_of(&field.json_path));
         let facts = [
             Fact("API version", format!("{}{stored}", code(&resource.api_version()))),
             words::gate(resource.gate.as_ref()),
             Fact("Subresources", subresources(resource)),
             Fact("Columns of `kubectl get`", columns(resource)),
-            Fact(
-                "Field selectors",
-                words::codes(resource.selectable_fields.iter().map(|field| field_of(&field.json_path))),
-            ),
+            Fact("Field selectors", words::codes(selectable)),
             Fact("Terraform resource and data source", words::codes(terraform)),
         ];
         let example = resource.served.then(|| self.examples.of(kind));
         VersionSection {
             heading: heading.text.clone(),
             warning: warning(resource),
-            docs: if resource.docs == all.docs() { String::new() } else { markdown::blocks(&resource.docs) },
+            docs: if resource.docs == versions.docs() { String::new() } else { markdown::blocks(&resource.docs) },
             facts: words::stated(facts),
-            objections: example
-                .iter()
-                .flat_map(|example| &example.objections)
-                .map(|text| markdown::code(text))
-                .collect(),
+            objections: example.iter().flat_map(|example| &example.objections).map(|text| code(text)).collect(),
             example: example.map(|example| markdown::fenced("yaml", &yaml::to_string(&example.object))),
-            table: catalogue.root_table(kind),
+            table: objects.root_table(kind),
         }
     }
 }

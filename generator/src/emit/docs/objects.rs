@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::headings::{Heading, Headings};
-use super::unions;
 use super::words::{self, Fact};
+use super::{constraints, unions};
 use crate::emit::markdown::{self, BREAK, code};
 use crate::emit::terraform;
 use crate::model::{Api, GatedRule, Kind, Object, ObjectId, Property, Shape, Type};
 
-pub struct Catalogue<'a> {
+pub struct Objects<'a> {
     api: &'a Api,
     entries: IndexMap<ObjectId, Entry<'a>>,
     /// The objects whose fields are Terraform attributes.
@@ -52,32 +52,15 @@ struct Row {
     description: String,
 }
 
-impl<'a> Catalogue<'a> {
-    pub fn new(api: &'a Api, roots: Vec<(&Kind, &Heading)>, has_terraform: bool, headings: &mut Headings) -> Self {
-        let served =
-            roots.iter().filter(|(kind, _)| has_terraform && terraform::resource_name("", &kind.resource).is_some());
-        let in_terraform = attribute_holders(api, served.filter_map(|(kind, _)| kind.root.object()).collect());
-        let kind_docs = roots.iter().map(|(kind, _)| kind.resource.docs.clone()).collect();
-        let roots: Vec<_> = roots.into_iter().filter_map(|(kind, title)| Some((kind.root.object()?, title))).collect();
+impl<'a> Objects<'a> {
+    /// `kinds` are the versions on the page, each with its heading.
+    pub fn new(api: &'a Api, kinds: &[(&Kind, &Heading)], has_terraform: bool, headings: &mut Headings) -> Self {
+        let roots: Vec<_> = kinds.iter().filter_map(|&(kind, heading)| Some((kind.root.object()?, heading))).collect();
         let fields = roots.iter().flat_map(|(root, _)| &api[*root].properties);
-        let ids = api.reachable(fields.filter_map(|property| property.ty.object()));
+        let mut entries = with_headings(api, api.reachable(fields.filter_map(|it| it.ty.object())), headings);
 
-        let mut namesakes = HashMap::<&str, usize>::new();
-        ids.iter().for_each(|id| *namesakes.entry(&api[*id].name).or_default() += 1);
-        let mut entries = IndexMap::new();
-        for &id in &ids {
-            let Object { name, qualifiers, .. } = &api[id];
-            let heading = match qualifiers.split_first() {
-                Some((first, _)) if namesakes[name.as_str()] > 1 => {
-                    headings.claim(&format!("{name} ({})", as_written(first)), &qualifiers[1..])
-                }
-                _ => headings.claim(name, qualifiers),
-            };
-            entries.insert(id, Entry { heading, uses: Vec::new(), rules: None });
-        }
-
-        let roots = roots.into_iter().map(|(id, heading)| (id, heading.link()));
-        let owners: Vec<_> = roots.chain(entries.iter().map(|(id, entry)| (*id, entry.heading.link()))).collect();
+        let owners = roots.into_iter().chain(entries.iter().map(|(id, entry)| (*id, &entry.heading)));
+        let owners: Vec<_> = owners.map(|(id, heading)| (id, heading.link())).collect();
         for (owner, link) in owners {
             for property in &api[owner].properties {
                 if let Some(id) = property.ty.object() {
@@ -85,28 +68,32 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        Self { api, entries, in_terraform, kind_docs }
+
+        let kinds = || kinds.iter().map(|(kind, _)| kind);
+        let resources = kinds().filter(|kind| has_terraform && terraform::has_resource(&kind.resource));
+        let in_terraform = attribute_holders(api, resources.filter_map(|kind| kind.root.object()).collect());
+        Self { api, entries, in_terraform, kind_docs: kinds().map(|kind| kind.resource.docs.clone()).collect() }
     }
 
     pub fn sections(&self) -> impl Iterator<Item = ObjectSection> {
-        self.entries.iter().map(|(id, entry)| ObjectSection {
-            heading: entry.heading.text.clone(),
-            is_core: self.api[*id].core.is_some(),
-            docs: Some(&self.api[*id].docs)
-                .filter(|docs| !self.kind_docs.contains(*docs))
-                .map(|docs| markdown::blocks(docs))
-                .unwrap_or_default(),
-            uses: entry.uses.join(", "),
-            table: self.table(*id, entry.rules.iter().flatten().copied()),
+        self.entries.iter().map(|(id, entry)| {
+            let Object { core, docs, .. } = &self.api[*id];
+            ObjectSection {
+                heading: entry.heading.text.clone(),
+                is_core: core.is_some(),
+                docs: if self.kind_docs.contains(docs) { String::new() } else { markdown::blocks(docs) },
+                uses: entry.uses.join(", "),
+                table: self.table(*id, entry.rules.iter().flatten().copied()),
+            }
         })
     }
 
     pub fn root_table(&self, kind: &Kind) -> Table {
         let rules = &kind.root.constraints.rules;
         let mut table = kind.root.object().map(|id| self.table(id, rules.iter())).unwrap_or_default();
-        table.rules.extend(kind.metadata.iter().flat_map(words::metadata));
+        table.rules.extend(kind.metadata.iter().flat_map(constraints::metadata));
         if kind.root.constraints.preserve_unknown_fields || kind.root.object().is_none() {
-            table.rules.push(words::KEEPS_UNKNOWN.to_owned());
+            table.rules.push(constraints::KEEPS_UNKNOWN.to_owned());
         }
         table
     }
@@ -115,7 +102,7 @@ impl<'a> Catalogue<'a> {
         let object = &self.api[id];
         let rows = object.properties.iter().map(|property| self.row(property, self.in_terraform.contains(&id)));
         let unions = object.unions.iter().flat_map(|union| unions::sentences(&union.demand));
-        let rules = rules.map(|rule| markdown::paragraph(&words::rule(rule)));
+        let rules = rules.map(|rule| markdown::paragraph(&constraints::rule(rule)));
         Table { rows: rows.collect(), rules: unions.chain(rules).collect() }
     }
 
@@ -127,9 +114,8 @@ impl<'a> Catalogue<'a> {
             Fact("Default", property.default.as_ref().map(words::literal).unwrap_or_default()),
         ]));
         let said_of_object = ty.object().and_then(|id| self.entries[&id].rules.as_deref()).unwrap_or_default();
-        lines.extend(words::constraints(ty, said_of_object));
-        lines
-            .extend(words::stated([Fact("Terraform", if in_terraform { attribute(property) } else { String::new() })]));
+        lines.extend(constraints::lines(ty, said_of_object));
+        lines.extend(words::stated(in_terraform.then(|| Fact("Terraform", attribute(property)))));
         lines.retain(|line| !line.is_empty());
 
         // The server fills in a default before it looks for required fields.
@@ -173,6 +159,23 @@ impl<'a> Entry<'a> {
         let rules = self.rules.get_or_insert_with(|| here.iter().collect());
         rules.retain(|rule| here.iter().any(|other| other.rule.rule == rule.rule.rule));
     }
+}
+
+/// Where objects share a name, each of them is qualified, and not just the later ones.
+fn with_headings<'a>(api: &Api, ids: Vec<ObjectId>, headings: &mut Headings) -> IndexMap<ObjectId, Entry<'a>> {
+    let mut namesakes = HashMap::<&str, usize>::new();
+    ids.iter().for_each(|id| *namesakes.entry(&api[*id].name).or_default() += 1);
+    let entry = |id: ObjectId| {
+        let Object { name, qualifiers, .. } = &api[id];
+        let heading = match qualifiers.split_first() {
+            Some((first, rest)) if namesakes[name.as_str()] > 1 => {
+                headings.claim(&format!("{name} ({})", as_written(first)), rest)
+            }
+            _ => headings.claim(name, qualifiers),
+        };
+        (id, Entry { heading, uses: Vec::new(), rules: None })
+    };
+    ids.into_iter().map(entry).collect()
 }
 
 /// A qualifier is in PascalCase, but readers know a version as `v1alpha1`.

@@ -1,6 +1,6 @@
 //! Strings that a regular expression is likely to match. The caller checks them by Go's rules.
 
-use regex_syntax::hir::{Class, Hir, HirKind};
+use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 
 /// What a class of characters gives, if it can.
 const PREFERRED: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._";
@@ -46,18 +46,23 @@ impl Sample {
             HirKind::Capture(capture) => self.write(&capture.sub),
             HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
             HirKind::Alternation(choices) => self.write(&choices[self.variant % choices.len()]),
-            HirKind::Repetition(repetition) => {
-                (0..repetition.min).for_each(|_| self.write(&repetition.sub));
-                for _ in repetition.min..repetition.max.unwrap_or(u32::MAX) {
-                    let (length, spare) = (self.text.len(), self.spare);
-                    if spare > 0 {
-                        self.spare -= repetition.sub.properties().minimum_len().unwrap_or(0).min(spare);
-                        self.write(&repetition.sub);
-                    }
-                    if self.text.len() == length {
-                        break;
-                    }
+            HirKind::Repetition(repetition) => self.repeat(repetition),
+        }
+    }
+
+    fn repeat(&mut self, Repetition { min, max, sub, .. }: &Repetition) {
+        for round in 0..max.unwrap_or(u32::MAX) {
+            if round >= *min {
+                if self.spare == 0 {
+                    return;
                 }
+                self.spare = self.spare.saturating_sub(sub.properties().minimum_len().unwrap_or(0));
+            }
+            let length = self.text.len();
+            self.write(sub);
+            // What gave nothing once gives nothing the next time.
+            if self.text.len() == length {
+                return;
             }
         }
     }
@@ -81,5 +86,11 @@ mod tests {
             let regex = GoRegex::new(pattern).unwrap();
             assert!(samples(pattern, length).any(|text| regex.is_match(&text) && text.len() >= length), "{pattern}");
         }
+    }
+
+    #[test]
+    fn huge_repetitions_end() {
+        assert_eq!(samples("^((a?){4000000000}){4000000000}", 0).next().unwrap(), "");
+        assert!(samples("^(a{4000000000}){4000000000}", 0).all(|text| text.len() <= MAX_BYTES + 1));
     }
 }

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crdsmith_schemas::go_regex::GoRegex;
 use indexmap::IndexSet;
-use serde_json::{Number, Value, json};
+use serde_json::{Value, json};
 
-use super::pattern;
-use crate::model::{Bound, Constraints, Scalar};
+use super::{hints, numbers, pattern};
+use crate::model::{Constraints, Scalar};
 
 /// The longest string that is made to meet a `minLength`.
 const MAX_LENGTH: u64 = 4096;
@@ -47,20 +48,25 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// `literals` are strings from the rules that apply here.
-    pub fn of(&self, scalar: Scalar, constraints: &Constraints, path: &str, literals: &[String]) -> Vec<Value> {
+    /// `hints` come from the rules that apply here.
+    pub fn of(&self, scalar: Scalar, constraints: &Constraints, path: &str, hints: &[String]) -> Vec<Value> {
         let typical: &[&str] = match scalar {
             Scalar::Boolean => return vec![json!(true), json!(false)],
             Scalar::Integer(_) | Scalar::Number(_) => {
                 let is_whole = matches!(scalar, Scalar::Integer(_));
-                return numbers(&scalar.implied().merged(constraints), is_whole, path);
+                return numbers::samples(&scalar.implied().merged(constraints), is_whole, path);
             }
             Scalar::IntOrString | Scalar::AnyIntOrString => {
-                let mut samples = numbers(constraints, true, path);
+                let mut samples = numbers::samples(constraints, true, path);
                 samples.extend(self.strings(["50%", "example"].map(String::from).into(), constraints));
                 return samples;
             }
-            Scalar::String => return self.strings(texts(constraints, path, literals), constraints),
+            Scalar::String => return self.strings(texts(constraints, path, hints), constraints),
+            Scalar::Bytes => {
+                // Rules see the decoded bytes.
+                let hinted = hints::texts(hints).map(|text| BASE64_STANDARD.encode(text));
+                return self.strings([BASE64.to_owned()].into_iter().chain(hinted).collect(), constraints);
+            }
             Scalar::Quantity | Scalar::StringQuantity if path.ends_with("cpu") => &["500m", "1", "2"],
             Scalar::Quantity | Scalar::StringQuantity => &["1Gi", "10Gi", "1", "500m"],
             Scalar::Char => &["a", "b", "c"],
@@ -74,7 +80,6 @@ impl Samples {
             Scalar::Ip | Scalar::Ipv4 => &[IPV4, "192.0.2.2"],
             Scalar::Ipv6 => &[IPV6, "2001:db8::2"],
             Scalar::SocketAddress => &["192.0.2.1:8080"],
-            Scalar::Bytes => &[BASE64],
         };
         self.strings(typical.iter().map(|&text| text.into()).collect(), constraints)
     }
@@ -102,19 +107,11 @@ impl Samples {
     }
 }
 
-fn texts(constraints: &Constraints, path: &str, literals: &[String]) -> Vec<String> {
+fn texts(constraints: &Constraints, path: &str, hints: &[String]) -> Vec<String> {
     let name = path.to_lowercase();
     let by_name = BY_NAME.iter().filter(|(end, _)| name.ends_with(end)).map(|(_, text)| *text);
     let by_format = constraints.format.as_deref().and_then(of_format);
-    let mut texts: Vec<String> = by_format.into_iter().chain(by_name).chain(GENERIC).map(String::from).collect();
-    // The innermost rules come last, and matter most.
-    for literal in literals.iter().rev().take(8) {
-        match literal.starts_with('^') {
-            true => texts.extend(pattern::samples(&literal.replace(r"\\", r"\"), 0).take(2)),
-            false => texts.extend([literal.clone(), format!("{literal}example"), format!("example{literal}")]),
-        }
-    }
-    texts
+    by_format.into_iter().chain(by_name).chain(GENERIC).map(String::from).chain(hints::texts(hints)).collect()
 }
 
 fn of_format(format: &str) -> Option<&'static str> {
@@ -142,29 +139,4 @@ fn of_format(format: &str) -> Option<&'static str> {
         "ssn" => "000-00-0000",
         _ => return None,
     })
-}
-
-fn numbers(constraints: &Constraints, is_whole: bool, path: &str) -> Vec<Value> {
-    let value = |bound: &Option<Bound>| bound.as_ref().and_then(|bound| bound.value.as_f64());
-    let (min, max) = (value(&constraints.minimum), value(&constraints.maximum));
-    let step = constraints.multiple_of.as_ref().and_then(Number::as_f64).filter(|step| *step > 0.0);
-    let unit = step.unwrap_or(1.0);
-    let near = |bound: f64, inward: f64| [0.0, 1.0, 2.0].map(|steps| ((bound / unit).round() + steps * inward) * unit);
-    let usual =
-        path.to_lowercase().ends_with("port").then_some(8080.0).into_iter().chain([1.0, 2.0, 3.0, 10.0, 100.0, 0.0]);
-    let middle = min.zip(max).map(|(min, max)| min.midpoint(max));
-    let candidates = (usual.map(|number| number * unit))
-        .chain(min.into_iter().flat_map(|min| near(min, 1.0)))
-        .chain(max.into_iter().flat_map(|max| near(max, -1.0)))
-        .chain(middle);
-
-    let is_exclusive = |bound: &Option<Bound>| bound.as_ref().is_some_and(|bound| bound.exclusive);
-    let fits = |number: &f64| {
-        min.is_none_or(|min| *number > min || *number == min && !is_exclusive(&constraints.minimum))
-            && max.is_none_or(|max| *number < max || *number == max && !is_exclusive(&constraints.maximum))
-            && step.is_none_or(|step| (number / step).fract() == 0.0)
-            && (!is_whole || number.fract() == 0.0)
-    };
-    let to_json = |number: f64| if number == number as i64 as f64 { json!(number as i64) } else { json!(number) };
-    candidates.filter(fits).map(to_json).collect::<IndexSet<_>>().into_iter().collect()
 }

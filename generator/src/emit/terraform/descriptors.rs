@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crdsmith_schemas::ListType;
 
 use super::catalog::{Attribute, Catalog, Mode, Model};
-use super::go;
 use super::hcl::Expression;
+use super::{go, layout};
 use crate::model::{
     Bound, Case, Constraints, Count, Demand, Immutability, ObjectId, PERCENT_PATTERN, Scalar, Shape, Type,
 };
@@ -32,7 +32,7 @@ impl<'a> Descriptors<'a> {
             return model.name.clone();
         }
         self.imports.insert(&model.package);
-        format!("{}.{}", model.package.trim_start_matches("apis/"), model.name)
+        format!("{}.{}", layout::package_name(&model.package), model.name)
     }
 
     pub fn field(&mut self, attribute: &Attribute) -> String {
@@ -46,7 +46,7 @@ impl<'a> Descriptors<'a> {
             property.terraform.sensitive.then(|| "Sensitive: true".to_owned()),
             (!description.is_empty()).then(|| format!("Description: {}", go::string(&description))),
         ];
-        format!("{{{}}}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        go::braced(parts)
     }
 
     /// What editors show. The registry's pages say more.
@@ -88,6 +88,7 @@ impl<'a> Descriptors<'a> {
         calls.chain(limits(&constraints)).chain(immutable).collect::<Vec<_>>().join(".")
     }
 
+    /// Then a configuration can have fewer keys than `minProperties` demands.
     fn gains_keys_on_server(&self, id: ObjectId) -> bool {
         let mut properties = self.catalog.api[id].properties.iter();
         properties.any(|property| property.default.is_some() || property.terraform.computed || property.terraform.skip)
@@ -95,21 +96,15 @@ impl<'a> Descriptors<'a> {
 
     fn topology(&self, ty: &Type) -> Option<String> {
         let Constraints { list_keys, list_type, .. } = &ty.constraints;
+        let set = (*list_type == Some(ListType::Set)).then(|| "Set()".to_owned());
         let Shape::List(item) = &ty.shape else { return None };
-        let Shape::Object(id) = item.shape else {
-            return (*list_type == Some(ListType::Set)).then(|| "Set()".to_owned());
-        };
-        let item = &self.catalog.api[id];
+        let (Shape::Object(id), false) = (&item.shape, list_keys.is_empty()) else { return set };
+        let item = &self.catalog.api[*id];
         if list_keys.iter().any(|key| item.property(key).is_none_or(|key| key.terraform.skip)) {
             return None;
         }
-        let order =
-            if item.core.as_deref().is_some_and(|core| ORDERED_ITEMS.contains(&core)) { ".Ordered()" } else { "" };
-        match list_type {
-            _ if !list_keys.is_empty() => Some(format!("KeyedBy({}){order}", go::strings(list_keys))),
-            Some(ListType::Set) => Some("Set()".to_owned()),
-            _ => None,
-        }
+        let is_ordered = item.core.as_deref().is_some_and(|core| ORDERED_ITEMS.contains(&core));
+        Some(format!("KeyedBy({}){}", go::strings(list_keys), if is_ordered { ".Ordered()" } else { "" }))
     }
 }
 
@@ -192,5 +187,5 @@ fn case(case: &Case) -> String {
         names("Forbidden", &case.forbidden),
         (!unions.is_empty()).then(|| format!("Unions: []tfconv.Union{{{}}}", unions.join(", "))),
     ];
-    format!("{{{}}}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    go::braced(parts)
 }

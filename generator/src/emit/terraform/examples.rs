@@ -1,15 +1,14 @@
-//! The registry's examples, and the CRDs that the acceptance tests apply them to.
+//! The registry's examples, which the acceptance tests also apply.
 
 use std::collections::BTreeMap;
 
-use crdsmith_schemas::{AdditionalProperties, Crd, Schema};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::catalog::{self, Catalog};
 use super::hcl::Expression;
 use super::{Output, names};
+use crate::emit::Input;
 use crate::emit::example::{self, Examples};
-use crate::emit::{Input, yaml};
 use crate::files::HEADER;
 use crate::model::Kind;
 
@@ -37,12 +36,6 @@ pub fn write(input: &Input<'_>, catalog: &Catalog, output: &mut Output) -> Vec<E
         add(format!("examples/resources/{type_name}/import.sh"), &import);
         add(format!("examples/data-sources/{type_name}/data-source.tf"), data_source);
     }
-    // The default feature set comes last, so it wins.
-    let crds = input.feature_sets.iter().rev().flat_map(|(_, crds)| crds).chain(input.crds);
-    for crd in crds.map(|crd| (&crd.metadata.name, crd)).collect::<BTreeMap<_, _>>().into_values() {
-        let path = format!("internal/provider/testdata/crds/{}.yaml", crd.metadata.name);
-        add(path, &yaml::to_string(&for_tests(crd.clone())));
-    }
     examples
 }
 
@@ -53,7 +46,9 @@ fn identity(kind: &Kind) -> (&str, &str, &str) {
 fn example(catalog: &Catalog, kind: &Kind, draft: example::Example, provider: &str) -> Example {
     let example::Example { object: mut manifest, objections } = draft;
     let type_name = names::resource_name(provider, &kind.resource).unwrap_or_default();
-    let name = manifest["metadata"]["name"].as_str().unwrap_or("example").to_owned();
+    // A schema can demand a name that no object can have, and the import ID goes into a shell script unquoted.
+    let is_plain = |name: &&str| name.chars().all(|char| char.is_ascii_alphanumeric() || "-.".contains(char));
+    let name = manifest["metadata"]["name"].as_str().filter(is_plain).unwrap_or("example").to_owned();
     let (metadata, import_id) = match kind.resource.is_namespaced() {
         true => (json!({"name": name, "namespace": "default"}), format!("default/{name}")),
         false => (json!({"name": name}), name),
@@ -69,18 +64,4 @@ fn example(catalog: &Catalog, kind: &Kind, draft: example::Example, provider: &s
     let caveats: String = objections.iter().map(caveat).collect();
     let resource = caveats + &block("resource", Expression::attributes(catalog, catalog::root_of(kind), &manifest));
     Example { resource, data_source: block("data", Vec::new()), type_name, import_id }
-}
-
-/// Without descriptions, which are most of its size, and without its conversion webhook, which no test runs.
-fn for_tests(mut crd: Crd) -> Value {
-    fn strip(schema: &mut Schema) {
-        schema.description = None;
-        schema.properties.values_mut().chain(schema.items.as_deref_mut()).for_each(strip);
-        if let Some(AdditionalProperties::Schema(values)) = &mut schema.additional_properties {
-            strip(values);
-        }
-    }
-    crd.spec.conversion = None;
-    crd.spec.versions.iter_mut().filter_map(|version| version.schema.as_mut()).for_each(|it| strip(&mut it.root));
-    crd.to_json()
 }

@@ -9,10 +9,17 @@ use crate::words::terraform_case;
 
 /// A string literal of one line.
 pub fn string(text: &str) -> String {
-    let is_plain = |char: char| !char.is_control() && char != '\u{feff}';
-    if text.contains(['"', '\\']) && text.chars().all(|char| is_plain(char) && char != '`') {
-        return format!("`{text}`");
-    }
+    let reads_better_raw = text.contains(['"', '\\']) && text.chars().all(|char| is_plain(char) && char != '`');
+    if reads_better_raw { format!("`{text}`") } else { quoted(text) }
+}
+
+/// Go refuses a byte order mark in a source file.
+fn is_plain(char: char) -> bool {
+    !char.is_control() && char != '\u{feff}'
+}
+
+/// A literal in double quotes. HCL has the same escapes.
+pub fn quoted(text: &str) -> String {
     let mut literal = String::from('"');
     for char in text.chars() {
         match char {
@@ -28,6 +35,11 @@ pub fn string(text: &str) -> String {
 /// String literals with commas between them.
 pub fn strings(texts: &[impl AsRef<str>]) -> String {
     texts.iter().map(|text| string(text.as_ref())).collect::<Vec<_>>().join(", ")
+}
+
+/// A composite literal without its type, of the parts that are there.
+pub fn braced(parts: impl IntoIterator<Item = Option<String>>) -> String {
+    format!("{{{}}}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
 /// `None` for what has no constant of a type that the runtime reads.

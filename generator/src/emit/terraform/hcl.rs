@@ -1,11 +1,13 @@
 //! HCL expressions, laid out as `tofu fmt` would.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use serde_json::Value;
 
 use super::catalog::Catalog;
-use crate::model::{ObjectId, Shape, Type};
+use super::go;
+use crate::model::{Object, ObjectId, Shape, Type};
 
 pub enum Expression {
     Literal(String),
@@ -33,17 +35,13 @@ impl Expression {
     }
 
     pub fn attributes(catalog: &Catalog, id: ObjectId, object: &Value) -> Vec<(String, Self)> {
-        let undeclared = || {
-            let members = object.as_object().into_iter().flatten();
-            let members = members.filter(|(key, _)| catalog.api[id].property(key).is_none());
-            members.map(|(key, value)| (key.clone(), value.clone())).collect::<serde_json::Map<_, _>>()
-        };
         let attributes = catalog.models[&id].attributes.iter().filter_map(|attribute| {
-            let value = match attribute.is_rest {
-                true => Some(undeclared()).filter(|rest| !rest.is_empty()).map(Value::Object)?,
-                false => object.get(&attribute.property.name).filter(|value| !value.is_null())?.clone(),
-            };
-            Some((attribute.name.clone(), Self::of(catalog, &attribute.property.ty, &value)))
+            let (property, name) = (&attribute.property, attribute.name.clone());
+            if attribute.is_rest {
+                return Some((name, Self::of(catalog, &property.ty, &undeclared(&catalog.api[id], object)?)));
+            }
+            let value = object.get(&property.name).filter(|value| !value.is_null())?;
+            Some((name, Self::of(catalog, &property.ty, value)))
         });
         attributes.collect()
     }
@@ -88,6 +86,14 @@ impl Expression {
     }
 }
 
+/// The members of `value` that `object` does not declare, if there are any.
+fn undeclared(object: &Object, value: &Value) -> Option<Value> {
+    let declared: HashSet<_> = object.properties.iter().map(|property| &property.name).collect();
+    let mut members = value.as_object()?.clone();
+    members.retain(|key, _| !declared.contains(key));
+    (!members.is_empty()).then_some(Value::Object(members))
+}
+
 /// Neighbours of one line each have their equals signs in a column.
 fn lines(members: &[(String, Expression)], key: fn(&str) -> String, depth: usize) -> String {
     let members: Vec<_> = members.iter().map(|(name, value)| (key(name), value.spread(depth))).collect();
@@ -109,14 +115,5 @@ fn key(name: &str) -> String {
 }
 
 fn string(text: &str) -> String {
-    let mut literal = String::from('"');
-    for char in text.replace("${", "$${").replace("%{", "%%{").chars() {
-        match char {
-            '"' | '\\' => literal.extend(['\\', char]),
-            '\n' => literal.push_str("\\n"),
-            _ if char.is_control() => write!(literal, "\\u{:04x}", u32::from(char)).expect("a string grows"),
-            _ => literal.push(char),
-        }
-    }
-    literal + "\""
+    go::quoted(&text.replace("${", "$${").replace("%{", "%%{"))
 }

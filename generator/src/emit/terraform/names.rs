@@ -10,16 +10,21 @@ pub(super) const RESERVED_PREFIX: &str = "terraform-";
 /// The configured name of the provider, or else the project's, cut down to the letters, digits and dashes it may have.
 pub fn provider_name(project: &str, config: &Config) -> String {
     config.terraform.provider.clone().unwrap_or_else(|| {
+        let project = project.to_lowercase().replace('_', "-");
+        let name = project.trim_start_matches("terraform-provider-").trim_start_matches(RESERVED_PREFIX);
         // An underscore would end the provider's name inside a resource's.
-        let name = terraform_case(&project.to_lowercase()).replace('_', "-");
-        name.trim_start_matches("terraform-provider-").trim_start_matches(RESERVED_PREFIX).to_owned()
+        terraform_case(name).replace('_', "-")
     })
+}
+
+/// Whether this version of a kind gets a resource and a data source.
+pub fn has_resource(resource: &Resource) -> bool {
+    resource.served && !resource.terraform.skip
 }
 
 /// `<provider>_<kind>_<version>`, which names both the resource and the data source. `None` if there are none.
 pub fn resource_name(provider: &str, resource: &Resource) -> Option<String> {
-    (resource.served && !resource.terraform.skip)
-        .then(|| format!("{provider}_{}_{}", kind_name(resource), version_name(resource)))
+    has_resource(resource).then(|| format!("{provider}_{}_{}", kind_name(resource), version_name(resource)))
 }
 
 pub(super) fn kind_name(resource: &Resource) -> String {
@@ -73,5 +78,6 @@ mod tests {
         assert_eq!(name("My_Operator"), "my-operator");
         assert_eq!(name("terraform-provider-acme"), "acme");
         assert_eq!(name("terraform-operator"), "operator");
+        assert_eq!(name("terraform_provider_3scale"), "n3scale");
     }
 }

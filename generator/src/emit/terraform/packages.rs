@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::catalog::{Attribute, Catalog, Model};
 use super::descriptors::{self, Descriptors};
-use super::{Output, go, names};
+use super::{Output, go, layout, names};
 use crate::model::{Kind, ObjectId, Resource, Scalar, Shape};
 
 pub fn models(catalog: &Catalog, output: &mut Output) {
@@ -19,12 +19,7 @@ pub fn models(catalog: &Catalog, output: &mut Output) {
         let mut descriptors = Descriptors::new(catalog, package);
         let models: Vec<Value> = ids.into_iter().map(|id| model(catalog, id, &mut descriptors)).collect();
         descriptors.imports.insert("tfconv");
-        let name = package.trim_start_matches("apis/");
-        let about = match name {
-            "k8stypes" => "Kubernetes' own types",
-            "shared" => "types that belong to no single API version",
-            _ => "one API version",
-        };
+        let (name, about) = (layout::package_name(package), layout::contents(package));
         let context = json!({"name": name, "about": about, "imports": descriptors.imports, "models": models});
         output.go_file(package, "types.go", &context);
         output.go_file(package, "types_test.go", &context);

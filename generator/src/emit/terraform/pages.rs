@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexSet;
 use minijinja::value::Serde;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -9,8 +10,8 @@ use serde_json::{Value, json};
 use super::catalog::{self, Attribute, Catalog, Mode};
 use super::examples::Example;
 use super::hcl::Expression;
-use super::{Output, names, packages};
-use crate::emit::docs::{unions, words};
+use super::{Output, layout, names, packages};
+use crate::emit::docs::{constraints, unions, words};
 use crate::emit::markdown::{self, BREAK, code};
 use crate::emit::yaml;
 use crate::model::{Immutability, Kind, ObjectId, Scalar, Shape, Type};
@@ -55,7 +56,7 @@ struct Page<'a> {
     example: &'a Example,
     is_resource: bool,
     /// The types below the root that have a section.
-    objects: Vec<ObjectId>,
+    objects: IndexSet<ObjectId>,
     /// The types that a configuration can set.
     configurable: HashSet<ObjectId>,
     /// How much of a doc comment is shown.
@@ -66,10 +67,8 @@ struct Page<'a> {
 impl<'a> Page<'a> {
     fn new(catalog: &'a Catalog, kind: &'a Kind, example: &'a Example, is_resource: bool) -> Self {
         let root = catalog::root_of(kind);
-        let set = catalog.root(kind).attributes.iter().filter(|attribute| attribute.mode != Mode::ReadOnly);
-        let below = catalog.api.reachable(set.filter_map(|attribute| attribute.property.ty.object()));
-        let configurable = below.into_iter().chain([root]).filter(|_| is_resource).collect();
-        let objects = catalog.api.reachable([root]).split_off(1);
+        let configurable = catalog.configurable([kind]).into_iter().chain([root]).filter(|_| is_resource).collect();
+        let objects = catalog.api.reachable([root]).into_iter().skip(1).collect();
         Self { catalog, kind, example, is_resource, objects, configurable, prose: markdown::line, omitted: 0 }
     }
 
@@ -146,35 +145,26 @@ impl<'a> Page<'a> {
 
     fn anchor(&self, id: ObjectId) -> String {
         let model = &self.catalog.models[&id];
-        format!("{}--{}", model.package.trim_start_matches("apis/"), terraform_case(&model.name))
+        format!("{}--{}", layout::package_name(&model.package), terraform_case(&model.name))
     }
 
     fn attribute(&self, attribute: &Attribute, configurable: bool) -> String {
         let property = &attribute.property;
         let mode = if configurable { attribute.mode } else { Mode::ReadOnly };
-        let mode_words = match mode {
-            Mode::Required => "required",
-            Mode::Optional | Mode::Gated => "optional",
-            Mode::Computed => "optional, or filled in by the cluster",
-            Mode::ReadOnly => "read-only",
-        };
         let sensitive = if property.terraform.sensitive { ", sensitive" } else { "" };
         let own_docs = if property.docs.is_empty() { &property.ty.docs } else { &property.docs };
-        let head = format!("`{}` ({}, {mode_words}{sensitive})", attribute.name, self.type_words(&property.ty));
+        let head = format!("`{}` ({}, {}{sensitive})", attribute.name, self.type_words(&property.ty), mode_words(mode));
         let default = attribute.default().filter(|_| !property.terraform.sensitive);
         let default = default.map(|value| code(&Expression::of(self.catalog, &property.ty, value).on_one_line()));
 
+        // Here, an immutable value is one that replaces the object.
         let mut ty = property.ty.clone();
-        let replacement = ty.constraints.immutable.take().filter(|_| mode != Mode::ReadOnly).map(|it| match it.when {
-            Immutability::Always => "setting, changing or removing it",
-            Immutability::OnceSet => "changing or removing it",
-            Immutability::WhileSet => "changing it",
-        });
+        let immutable = ty.constraints.immutable.take().filter(|_| mode != Mode::ReadOnly);
         let mut lines = vec![format!("{head} {}", (self.prose)(own_docs)).trim_end().to_owned()];
         lines.extend(words::stated([words::Fact("Default", default.unwrap_or_default())]));
-        lines.extend(words::constraints(&ty, &[]));
+        lines.extend(constraints::lines(&ty, &[]));
         lines.extend(words::stated([
-            words::Fact("Replaces the object", replacement.unwrap_or_default().to_owned()),
+            words::Fact("Replaces the object", immutable.map_or("", |it| what_replaces(it.when)).to_owned()),
             words::gate(property.gate.as_ref()),
             words::Fact("Wire name", words::codes((property.name != attribute.name).then_some(&property.name))),
         ]));
@@ -191,8 +181,25 @@ impl<'a> Page<'a> {
             Shape::AnyValue | Shape::AnyObject => "string: JSON, from `jsonencode`".to_owned(),
             Shape::List(item) => format!("list of {}", self.type_words(item)),
             Shape::Map(value) => format!("map of {}", self.type_words(value)),
-            Shape::Object(id) if self.omitted > 0 && !self.objects.contains(id) => "object".to_owned(),
+            Shape::Object(id) if !self.objects.contains(id) => "object".to_owned(),
             Shape::Object(id) => format!("[{}](#{})", self.catalog.models[id].name, self.anchor(*id)),
         }
+    }
+}
+
+fn mode_words(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Required => "required",
+        Mode::Optional | Mode::Gated => "optional",
+        Mode::Computed => "optional, or filled in by the cluster",
+        Mode::ReadOnly => "read-only",
+    }
+}
+
+fn what_replaces(when: Immutability) -> &'static str {
+    match when {
+        Immutability::Always => "setting, changing or removing it",
+        Immutability::OnceSet => "changing or removing it",
+        Immutability::WhileSet => "changing it",
     }
 }

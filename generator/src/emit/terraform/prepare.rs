@@ -4,34 +4,24 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::options;
+use super::{names, options};
 use crate::diagnostics::Diagnostics;
 use crate::emit::Input;
 use crate::model::{Api, Kind, Object, ObjectId, Property, Scalar, Shape, Type};
 
 /// The API has every feature gate on, as one provider serves the clusters of all feature sets.
-pub fn to_terraform(input: &Input<'_>, diagnostics: &Diagnostics) -> Api {
+pub fn api(input: &Input<'_>, diagnostics: &Diagnostics) -> Api {
     let mut api = input.api.clone();
     options::choose(&mut api, input.config, diagnostics);
     let has_kinds = input.config.terraform.types.is_empty();
     let mut kinds = std::mem::take(&mut api.kinds);
-    kinds.retain(|kind| has_kinds && kind.resource.served && !kind.resource.terraform.skip);
+    kinds.retain(|kind| has_kinds && names::has_resource(&kind.resource));
     kinds.iter_mut().for_each(|kind| give_own_root(&mut api, kind));
     api.kinds = kinds;
 
     let objects = api.reachable(roots(&api));
-    for &id in &objects {
-        for index in 0..api[id].properties.len() {
-            let property = &api[id].properties[index];
-            let default = property.default.clone().filter(|default| !default.is_null());
-            let default = default.map(|default| completed(&api, &property.ty, default));
-            api[id].properties[index].default = default;
-        }
-    }
-    let secret = holders_of_secrets(&api, &objects);
-    for &id in &objects {
-        api[id].properties.iter_mut().for_each(|property| retype(property, &secret));
-    }
+    complete_defaults(&mut api, &objects);
+    cut_off_json_and_skipped(&mut api, &objects);
     let uses = objects.iter().flat_map(|&id| &api[id].properties).map(|property| property.ty.innermost());
     let embedded: Vec<_> = uses.filter(|ty| ty.constraints.embedded_resource).filter_map(Type::object).collect();
     embedded.into_iter().for_each(|id| add_envelope(&mut api[id]));
@@ -64,6 +54,16 @@ fn give_own_root(api: &mut Api, kind: &mut Kind) {
     kind.root.shape = Shape::Object(api.add(root));
 }
 
+fn complete_defaults(api: &mut Api, objects: &[ObjectId]) {
+    for &id in objects {
+        for index in 0..api[id].properties.len() {
+            let Property { default, ty, .. } = &api[id].properties[index];
+            let default = default.clone().filter(|default| !default.is_null());
+            api[id].properties[index].default = default.map(|default| completed(api, ty, default));
+        }
+    }
+}
+
 /// A default with its children's defaults, which the plugin framework would not fill in. What is behind a gate is left
 /// to the clusters that know it.
 fn completed(api: &Api, ty: &Type, value: Value) -> Value {
@@ -72,15 +72,16 @@ fn completed(api: &Api, ty: &Type, value: Value) -> Value {
         (Shape::Map(entry), Value::Object(entries)) => {
             entries.into_iter().map(|(key, value)| (key, completed(api, entry, value))).collect()
         }
-        (Shape::Object(id), Value::Object(mut members)) => {
+        (Shape::Object(id), Value::Object(mut given)) => {
+            let mut declared = Vec::new();
             for property in &api[*id].properties {
-                let given = members.shift_remove(&property.name).filter(|member| !member.is_null());
-                let default = property.default.clone().filter(|it| !it.is_null() && !property.terraform.computed);
-                if let Some(member) = given.or(default).filter(|_| property.gate.is_none()) {
-                    members.insert(property.name.clone(), completed(api, &property.ty, member));
+                let member = given.swap_remove(&property.name).filter(|member| !member.is_null());
+                let default = || property.default.clone().filter(|it| !it.is_null() && !property.terraform.computed);
+                if let Some(member) = member.or_else(default).filter(|_| property.gate.is_none()) {
+                    declared.push((property.name.clone(), completed(api, &property.ty, member)));
                 }
             }
-            Value::Object(members)
+            given.into_iter().chain(declared).collect()
         }
         (_, value) => value,
     }
@@ -101,16 +102,24 @@ fn holders_of_secrets(api: &Api, objects: &[ObjectId]) -> HashSet<ObjectId> {
     }
 }
 
-/// Cuts off what lies below a property that is skipped, or taken as JSON.
-fn retype(property: &mut Property, secret: &HashSet<ObjectId>) {
-    let Property { ty, terraform: options, .. } = property;
-    if options.json || options.skip {
-        options.sensitive |= ty.object().is_some_and(|id| secret.contains(&id));
-        let is_object = matches!(ty.shape, Shape::Object(_) | Shape::Map(_) | Shape::AnyObject);
-        let mut json = Type::new(if is_object { Shape::AnyObject } else { Shape::AnyValue }, ty.origin);
-        json.constraints.immutable = ty.constraints.immutable;
-        *ty = json;
+/// A property that is skipped, or taken as JSON, has no attributes below it. It is sensitive if one of those was.
+fn cut_off_json_and_skipped(api: &mut Api, objects: &[ObjectId]) {
+    let holders = holders_of_secrets(api, objects);
+    for &id in objects {
+        for Property { ty, terraform: options, .. } in &mut api[id].properties {
+            if options.json || options.skip {
+                options.sensitive |= ty.object().is_some_and(|id| holders.contains(&id));
+                *ty = as_json(ty);
+            }
+        }
     }
+}
+
+fn as_json(ty: &Type) -> Type {
+    let is_object = matches!(ty.shape, Shape::Object(_) | Shape::Map(_) | Shape::AnyObject);
+    let mut json = Type::new(if is_object { Shape::AnyObject } else { Shape::AnyValue }, ty.origin);
+    json.constraints.immutable = ty.constraints.immutable;
+    json
 }
 
 /// An embedded resource has these fields whether or not its schema says so.

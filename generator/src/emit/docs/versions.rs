@@ -1,0 +1,57 @@
+//! The versions of each kind, in the order in which a page shows them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::model::{Api, Kind, Resource};
+
+/// All versions of one kind, the one that users should choose first.
+pub struct Versions<'a>(Vec<&'a Kind>);
+
+pub fn by_name(api: &Api) -> Vec<Versions<'_>> {
+    let mut kinds = BTreeMap::<_, Vec<&Kind>>::new();
+    for kind in &api.kinds {
+        kinds.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind);
+    }
+    for versions in kinds.values_mut() {
+        versions.sort_by_key(|Kind { resource, .. }| (!resource.served, resource.deprecated, rank(&resource.version)));
+    }
+    kinds.into_values().map(Versions).collect()
+}
+
+/// Kubernetes' order: stable before beta before alpha before any other name, and within each the newest first.
+fn rank(version: &str) -> impl Ord {
+    let parse = || {
+        let numbers = version.strip_prefix('v')?;
+        let (maturity, (major, minor)) = match (numbers.split_once("alpha"), numbers.split_once("beta")) {
+            (Some(alpha), _) => (0, alpha),
+            (_, Some(beta)) => (1, beta),
+            _ => (2, (numbers, "0")),
+        };
+        Some((maturity, major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
+    };
+    (Reverse(parse()), version)
+}
+
+impl<'a> Versions<'a> {
+    pub fn all(&self) -> &[&'a Kind] {
+        &self.0
+    }
+
+    /// That of the first version.
+    pub fn resource(&self) -> &Resource {
+        &self.0[0].resource
+    }
+
+    pub fn docs(&self) -> &str {
+        self.0.iter().map(|kind| kind.resource.docs.as_str()).find(|docs| !docs.is_empty()).unwrap_or_default()
+    }
+
+    pub fn group_name(&self) -> &str {
+        if self.resource().group.is_empty() { "core" } else { &self.resource().group }
+    }
+
+    pub fn page_name(&self) -> String {
+        format!("{}_{}.md", self.group_name(), self.resource().names.plural)
+    }
+}

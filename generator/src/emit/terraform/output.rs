@@ -1,0 +1,65 @@
+//! The provider's folder, its templates and its fixed files.
+
+use crdsmith_templates::terraform as fixed;
+use minijinja::Environment;
+use serde::Serialize;
+
+use super::go;
+use super::names::provider_name;
+use crate::emit::Input;
+use crate::files::{Folder, HEADER};
+
+/// The folder that is being filled, and the names that all its files share.
+pub struct Output {
+    pub folder: Folder,
+    templates: Environment<'static>,
+    pub provider: String,
+    import_path: String,
+    /// The folder of the Go packages, with its slash: a hand-written provider has chosen its own.
+    packages_dir: &'static str,
+}
+
+impl Output {
+    pub fn new(input: &Input<'_>) -> Self {
+        let config = &input.config.terraform;
+        let provider = provider_name(input.name, input.config);
+        let import_path = config.import_path.clone().unwrap_or_else(|| format!("terraform-provider-{provider}"));
+        let packages_dir = if config.models_only { "" } else { "internal/" };
+
+        let mut templates = crdsmith_templates::environment(fixed::TEMPLATES);
+        templates.add_filter("go", go::string);
+        templates.add_global("header", HEADER);
+        templates.add_global("provider", provider.clone());
+        templates.add_global("source", config.source.clone().unwrap_or_else(|| format!("local/{provider}")));
+        templates.add_global("prefix", format!("{import_path}/{packages_dir}").trim_end_matches('/').to_owned());
+        let folder = Folder::new(input.dir(config.dir.as_deref(), "terraform"));
+        Self { folder, templates, provider, import_path, packages_dir }
+    }
+
+    pub fn render(&self, template: &str, context: impl Serialize) -> String {
+        crdsmith_templates::render(&self.templates, template, context)
+    }
+
+    /// Renders the Go file of this name in a package.
+    pub fn go_file(&mut self, package: &str, name: &str, context: impl Serialize) {
+        self.folder.add(format!("{}{package}/{name}", self.packages_dir), self.render(name, context));
+    }
+
+    /// The files at the root of the Go module.
+    pub fn module(&mut self) {
+        self.folder.add("main.go", self.render("main.go", serde_json::json!({})));
+        self.folder.seed("go.mod", fixed::GO_MOD.replace(fixed::GO_MODULE, &self.import_path));
+        self.folder.seed("go.sum", fixed::GO_SUM.to_owned());
+        self.folder.seed("terraform-registry-manifest.json", fixed::REGISTRY_MANIFEST.to_owned());
+    }
+
+    /// Copies the fixed Go files whose paths are `wanted`.
+    pub fn runtime(&mut self, wanted: impl Fn(&str) -> bool) {
+        let fixed_prefix = format!("{}/internal/", fixed::GO_MODULE);
+        let prefix = format!("{}/{}", self.import_path, self.packages_dir);
+        for (path, text) in fixed::RUNTIME.iter().filter(|(path, _)| wanted(path)) {
+            let text = format!("// {HEADER}\n\n{}", text.replace(&fixed_prefix, &prefix));
+            self.folder.add(format!("{}{path}", self.packages_dir), text);
+        }
+    }
+}
