@@ -8,7 +8,8 @@ use crdsmith_schemas::core_types::{self, CONDITION, CoreProperty};
 use crdsmith_schemas::{JsonType, Schema};
 use serde_json::Value;
 
-use crate::model::{Api, Bound, Constraints, Integer, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type};
+use crate::conventions::condition_limits;
+use crate::model::{Api, Constraints, Integer, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type};
 
 /// The marked kinds get their own copies of their objects, because other kinds may use the same ones.
 pub fn apply(api: &mut Api) {
@@ -69,24 +70,8 @@ fn add_facts(core: &str, property: &mut Property) {
 
 /// What controller-gen demands of a property of a core type.
 pub fn constraints_of(core: &str, property: &str, facts: &CoreProperty) -> Constraints {
-    let topology = Constraints {
-        list_type: facts.list_type,
-        list_keys: facts.list_keys.clone(),
-        map_type: facts.map_type,
-        ..Constraints::default()
-    };
-    if core != CONDITION {
-        return topology;
-    }
-    let demands = core_types::condition_constraints(property);
-    Constraints {
-        values: demands.values,
-        patterns: Vec::from_iter(demands.pattern),
-        min_length: demands.min_length.map(i64::unsigned_abs),
-        max_length: demands.max_length.map(i64::unsigned_abs),
-        minimum: demands.minimum.map(Bound::inclusive),
-        ..topology
-    }
+    let limits = if core == CONDITION { condition_limits(property) } else { Constraints::default() };
+    Constraints { list_type: facts.list_type, list_keys: facts.list_keys.clone(), map_type: facts.map_type, ..limits }
 }
 
 /// Of the zero values, only that of a local reference's name is a default in Go's source too.

@@ -3,13 +3,14 @@
 //! The pass writes it down as markers, so no later stage tells the two apart. What the author did write always wins.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use crdsmith_schemas::core_types::{self, CONDITION, CoreProperty, NESTED_METADATA, OBJECT_META};
 use crdsmith_schemas::{ListType, Origin};
 use serde_json::Value;
 
 use crate::declared::{
-    Body, Declarations, Description, Field, Item, ItemId, Markers, Missing, Name, Sequence, Shape, Style, Type, Wire,
+    Body, Declarations, Field, Item, ItemId, Markers, Missing, Name, Sequence, Shape, Style, Tagging, Type, Wire,
 };
 use crate::diagnostics::Diagnostic;
 use crate::model::{Bound, Constraints};
@@ -42,7 +43,7 @@ pub fn apply(written: &Declarations) -> (Declarations, BTreeSet<Convention>) {
 pub fn with_trimmed_metadata(declarations: &Declarations) -> Declarations {
     let mut trimmed = declarations.clone();
     let metadata = trimmed.items.iter_mut().filter(|item| item.core.as_deref() == Some(OBJECT_META));
-    for field in metadata.flat_map(fields_mut) {
+    for field in metadata.flat_map(Item::all_fields_mut) {
         if matches!(&field.wire, Wire::Named(name) if !NESTED_METADATA.contains(&name.as_str())) {
             field.wire = Wire::Skipped;
         }
@@ -80,13 +81,14 @@ impl Pass<'_> {
         if name == OBJECT_META {
             self.added.insert(Convention::Metadata);
         }
-        for field in fields_mut(item) {
+        for field in item.all_fields_mut() {
             if let Wire::Named(property) = field.wire.clone() {
                 if let Some(facts) = facts.and_then(|facts| facts.properties.get(&property)) {
                     self.core_field(field, facts, is_list_key(&name, &property));
                 }
                 if name == CONDITION {
-                    self.condition_field(&property, &mut field.markers.constraints);
+                    field.markers.constraints = condition_limits(&property).merged(&field.markers.constraints);
+                    self.added.insert(Convention::Conditions);
                 }
             }
             self.collections(&field.ty, &mut field.markers);
@@ -105,7 +107,7 @@ impl Pass<'_> {
         let is_current = self.written.core_release.is_none_or(|release| release <= core_types::table().release());
         if is_current && !facts.values.is_empty() {
             let mut values: Vec<Value> = facts.values.iter().map(|value| value.as_str().into()).collect();
-            if matches!(bare(&field.ty), Shape::Scalar(_)) {
+            if matches!(field.ty.on_wire(), Shape::Scalar(_)) {
                 // Go clients send an unset string as "".
                 values.extend(Some("".into()).filter(|empty| is_optional && !values.contains(empty)));
                 field.markers.constraints.values = Some(values);
@@ -126,29 +128,19 @@ impl Pass<'_> {
 
     /// Whether every item of a list of core types will have a value for `key`.
     fn can_key(&self, list: &Type, key: &str) -> bool {
-        let Shape::Sequence(_, element) = bare(list) else { return false };
-        let Shape::Item(id) = bare(element) else { return false };
+        let Shape::Sequence(_, element) = list.on_wire() else { return false };
+        let Shape::Item(id) = element.on_wire() else { return false };
         let item = &self.written[*id];
         let facts = item.core.as_ref().and_then(|name| core_types::table().types.get(name)?.properties.get(key));
-        let field = fields(item).find(|field| matches!(&field.wire, Wire::Named(name) if name == key));
+        let field = item.all_fields().find(|field| matches!(&field.wire, Wire::Named(name) if name == key));
         field.is_some_and(|field| {
             matches!(field.missing, Missing::Fails) || facts.is_some_and(|it| it.default.is_some())
         })
     }
 
-    fn condition_field(&mut self, property: &str, constraints: &mut Constraints) {
-        let demands = core_types::condition_constraints(property);
-        constraints.values = demands.values;
-        constraints.patterns.extend(demands.pattern);
-        constraints.min_length = demands.min_length.map(i64::unsigned_abs);
-        constraints.max_length = demands.max_length.map(i64::unsigned_abs);
-        constraints.minimum = demands.minimum.map(|value| Bound { value, exclusive: false });
-        self.added.insert(Convention::Conditions);
-    }
-
     /// Marks the sets of scalars and the lists of conditions in a type, at any depth.
     fn collections(&mut self, ty: &Type, markers: &mut Markers) {
-        let (sequence, element) = match bare(ty) {
+        let (sequence, element) = match ty.on_wire() {
             Shape::Sequence(sequence, element) => (Some(*sequence), element),
             Shape::Map { value, .. } => (None, value),
             _ => return,
@@ -163,7 +155,7 @@ impl Pass<'_> {
                 self.added.insert(Convention::Topology);
             }
         }
-        if matches!(bare(element), Shape::Sequence(..) | Shape::Map { .. }) {
+        if matches!(element.on_wire(), Shape::Sequence(..) | Shape::Map { .. }) {
             self.collections(element, markers.each.get_or_insert_default());
         }
     }
@@ -189,8 +181,7 @@ impl Pass<'_> {
                     body.style == Style::Newtype && on_wire.all(|field| is_scalar(&field.ty))
                 }
                 Item { body: Body::Enum { tagging, variants }, .. } => {
-                    *tagging == crate::declared::Tagging::External
-                        && variants.iter().all(|variant| variant.fields.style == Style::Unit)
+                    *tagging == Tagging::External && variants.iter().all(|variant| variant.fields.style == Style::Unit)
                 }
             },
             _ => false,
@@ -198,19 +189,26 @@ impl Pass<'_> {
     }
 }
 
+/// What Kubernetes demands of a property of `Condition`.
+pub fn condition_limits(property: &str) -> Constraints {
+    let demands = core_types::condition_constraints(property);
+    Constraints {
+        values: demands.values,
+        patterns: Vec::from_iter(demands.pattern),
+        min_length: demands.min_length.map(i64::unsigned_abs),
+        max_length: demands.max_length.map(i64::unsigned_abs),
+        minimum: demands.minimum.map(Bound::inclusive),
+        ..Constraints::default()
+    }
+}
+
 /// Whether some core list is keyed by this property of this type.
 fn is_list_key(core_type: &str, property: &str) -> bool {
     use core_types::CoreShape::{List, Object};
-    static KEYS: std::sync::LazyLock<BTreeSet<(&str, &str)>> = std::sync::LazyLock::new(|| {
+    static KEYS: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
         let lists = core_types::table().types.values().flat_map(|facts| facts.properties.values());
         let keyed = lists.filter_map(|list| match &list.shape {
-            List(items) => {
-                if let Object(name) = &**items {
-                    Some((name, &list.list_keys))
-                } else {
-                    None
-                }
-            }
+            List(items) if let Object(name) = &**items => Some((name, &list.list_keys)),
             _ => None,
         });
         keyed.flat_map(|(name, keys)| keys.iter().map(|key| (name.as_str(), key.as_str()))).collect()
@@ -225,7 +223,8 @@ fn items_in_crds(declarations: &Declarations) -> BTreeSet<ItemId> {
     let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
-            let on_wire = fields(&declarations[id]).filter(|it| matches!(it.wire, Wire::Named(_) | Wire::Flattened));
+            let on_wire =
+                declarations[id].all_fields().filter(|it| matches!(it.wire, Wire::Named(_) | Wire::Flattened));
             let types = on_wire.map(|field| &field.ty).chain(&declarations[id].wire_as);
             pending.extend(types.filter_map(innermost_item));
         }
@@ -234,38 +233,13 @@ fn items_in_crds(declarations: &Declarations) -> BTreeSet<ItemId> {
 }
 
 fn innermost_item(ty: &Type) -> Option<ItemId> {
-    match bare(ty) {
+    match ty.on_wire() {
         Shape::Item(id) => Some(*id),
         Shape::Sequence(_, element) | Shape::Map { value: element, .. } => innermost_item(element),
         _ => None,
     }
 }
 
-/// A type's shape on the wire, without its options and pointers.
-fn bare(ty: &Type) -> &Shape {
-    match &ty.shape {
-        Shape::Option(inner) | Shape::Pointer(_, inner) => bare(inner),
-        Shape::Described(described) if let Description::Like(inner) = &described.wire => bare(inner),
-        shape => shape,
-    }
-}
-
 fn name(text: &str, origin: Origin) -> Name {
     Name { text: text.to_owned(), origin }
-}
-
-fn fields(item: &Item) -> impl Iterator<Item = &Field> {
-    let bodies = match &item.body {
-        Body::Struct(body) => vec![body],
-        Body::Enum { variants, .. } => variants.iter().map(|variant| &variant.fields).collect(),
-    };
-    bodies.into_iter().flat_map(|body| &body.fields)
-}
-
-fn fields_mut(item: &mut Item) -> impl Iterator<Item = &mut Field> {
-    let bodies = match &mut item.body {
-        Body::Struct(body) => vec![body],
-        Body::Enum { variants, .. } => variants.iter_mut().map(|variant| &mut variant.fields).collect(),
-    };
-    bodies.into_iter().flat_map(|body| &mut body.fields)
 }

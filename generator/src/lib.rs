@@ -18,6 +18,8 @@ pub mod lift;
 pub mod lower;
 pub mod manifests;
 pub mod model;
+pub mod paths;
+pub mod progress;
 pub mod project;
 pub mod read;
 pub mod relations;

@@ -1,15 +1,21 @@
 //! The text of every file that was read, so that an [`Origin`] can be shown.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crdsmith_schemas::Origin;
 
 use crate::diagnostics::Diagnostic;
+use crate::paths::shown;
 
 /// The largest input file. Real ones stay under 10 MiB.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// How far apart the positions are that a source remembers.
+const LANDMARK_BYTES: usize = 1024;
 
 #[derive(Debug)]
 pub struct Source {
@@ -18,6 +24,8 @@ pub struct Source {
     pub path: PathBuf,
     /// Without a byte-order mark.
     pub text: String,
+    /// The position at every [`LANDMARK_BYTES`], so that many messages about a large file do not each read all of it.
+    landmarks: OnceCell<Vec<(usize, usize)>>,
 }
 
 #[derive(Debug, Default)]
@@ -28,11 +36,14 @@ pub struct Sources {
 impl Sources {
     pub fn read(&self, path: &Path) -> Result<Rc<Source>, Diagnostic> {
         let unreadable = |error| Diagnostic::io("read", path, &error);
-        if std::fs::metadata(path).map_err(unreadable)?.len() > MAX_FILE_BYTES {
-            let message = format!("{} is over the limit of {} MiB", path.display(), MAX_FILE_BYTES >> 20);
-            return Err(Diagnostic::error("file-too-large", message).help("split the file"));
+        // A pipe or a device has no size to ask for, and may have no end.
+        let mut file = File::open(path).map_err(unreadable)?.take(MAX_FILE_BYTES + 1);
+        let text = std::io::read_to_string(&mut file);
+        if file.limit() == 0 {
+            let message = format!("{} is over the limit of {} MiB", shown(path), MAX_FILE_BYTES >> 20);
+            return Err(Diagnostic::error("file-too-large", message).in_file(path).help("split the file"));
         }
-        Ok(self.add(path, std::fs::read_to_string(path).map_err(unreadable)?))
+        Ok(self.add(path, text.map_err(unreadable)?))
     }
 
     /// Takes text that is not read from `path`: standard input, a command's output, a file of another commit.
@@ -41,7 +52,8 @@ impl Sources {
             text.remove(0);
         }
         let mut files = self.files.borrow_mut();
-        let source = Rc::new(Source { number: files.len() as u32 + 1, path: path.into(), text });
+        let number = files.len() as u32 + 1;
+        let source = Rc::new(Source { number, path: path.into(), text, landmarks: OnceCell::new() });
         files.push(Rc::clone(&source));
         source
     }
@@ -58,8 +70,42 @@ impl Sources {
 impl Source {
     /// The line and column of a byte, both from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
-        let before = &self.text[..self.text.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+        let (text, offset) = (self.text.as_bytes(), self.text.floor_char_boundary(offset));
+        let landmarks = self.landmarks.get_or_init(|| {
+            let mut landmarks = vec![(1, 1)];
+            text.chunks(LANDMARK_BYTES)
+                .for_each(|chunk| landmarks.push(advance(landmarks[landmarks.len() - 1], chunk)));
+            landmarks
+        });
+        let nearest = offset / LANDMARK_BYTES;
+        advance(landmarks[nearest], &text[nearest * LANDMARK_BYTES..offset])
+    }
+}
+
+fn advance(start: (usize, usize), utf8: &[u8]) -> (usize, usize) {
+    utf8.iter().fold(start, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        // The later bytes of a character.
+        0x80..0xc0 => (line, column),
+        _ => (line, column + 1),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_counts_lines_and_characters_across_landmarks() {
+        let source = Sources::default().add("a", format!("{}{}", "é日\n".repeat(700), "日".repeat(700)));
+        for (offset, _) in source.text.char_indices().chain([(source.text.len(), ' ')]) {
+            let lines: Vec<&str> = source.text[..offset].split('\n').collect();
+            assert_eq!(source.position(offset), (lines.len(), lines[lines.len() - 1].chars().count() + 1));
+        }
+    }
+
+    #[test]
+    fn a_file_without_end_is_refused() {
+        assert_eq!(Sources::default().read("/dev/zero".as_ref()).unwrap_err().name, "file-too-large");
     }
 }

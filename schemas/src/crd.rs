@@ -7,7 +7,7 @@ use crate::schema::is_false;
 use crate::{KeywordOrigins, Origin, Schema};
 
 /// An `apiextensions.k8s.io/v1` CustomResourceDefinition. It can hold one that the server would refuse.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Crd {
     #[serde(skip)]
@@ -43,7 +43,7 @@ impl Crd {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct CrdMetadata {
     pub name: String,
@@ -53,7 +53,7 @@ pub struct CrdMetadata {
     pub annotations: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct CrdSpec {
     pub group: String,
@@ -92,7 +92,7 @@ pub enum Scope {
     Namespaced,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Version {
     #[serde(skip)]
@@ -120,13 +120,13 @@ impl Version {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Validation {
     #[serde(rename = "openAPIV3Schema")]
     pub root: Schema,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Column {
     #[serde(skip)]
@@ -143,7 +143,7 @@ pub struct Column {
     pub priority: Option<i32>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct SelectableField {
     #[serde(skip)]
@@ -151,7 +151,7 @@ pub struct SelectableField {
     pub json_path: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Subresources {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -166,10 +166,10 @@ impl Subresources {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct StatusSubresource {}
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Scale {
     #[serde(skip)]

@@ -5,7 +5,7 @@ use serde_json::{Number, Value};
 use crate::{KeywordOrigins, Origin};
 
 /// A node of a CRD's inlined OpenAPI schema. It can hold a schema that the server would refuse.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Schema {
     #[serde(skip)]
@@ -208,7 +208,7 @@ impl JsonType {
     }
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum AdditionalProperties {
     Allowed(bool),
@@ -240,7 +240,7 @@ pub struct ExternalDocs {
 }
 
 /// A CEL rule: one entry of `x-kubernetes-validations`.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Rule {
     /// Where the rule's text was written.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use command::workspace_root;
 
 use crate::diagnostics::Diagnostic;
+use crate::progress;
 
 /// The flags that crdsmith shares with cargo.
 #[derive(Clone, Debug, Default, clap::Args, Hash)]
@@ -57,7 +58,7 @@ impl Query {
             return Ok(workspace);
         }
         let started = std::time::SystemTime::now();
-        let resolved = resolve::resolve(self)?;
+        let resolved = progress::during("Waiting for cargo to resolve the project", || resolve::resolve(self))?;
         if let Some(entry) = entry.or_else(|| cache::Entry::of(self)) {
             entry.store(&resolved, started);
         }

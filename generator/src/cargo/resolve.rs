@@ -6,7 +6,7 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, TargetKind};
 use super::command::{cargo, host_platform, output, workspace_root};
 use super::{Package, PackageId, Query, Target, Workspace};
 use crate::diagnostics::Diagnostic;
-use crate::diagnostics::render::shown;
+use crate::paths::shown;
 
 pub(super) struct Resolved {
     pub workspace: Workspace,
@@ -128,8 +128,9 @@ fn named(spec: &str, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic>
     }
     if found.is_empty() {
         let members = packages.iter().filter(|package| package.is_member).map(|package| package.name.as_str());
-        return Err(Diagnostic::error("unknown-package", format!("the workspace has no package `{spec}`"))
-            .suggest(spec, members));
+        let error = Diagnostic::error("unknown-package", format!("the workspace has no package `{spec}`"));
+        let listed = format!("its members are {}", members.clone().collect::<Vec<_>>().join(", "));
+        return Err(error.suggest(spec, members).help(listed));
     }
     Ok(found)
 }

@@ -34,10 +34,9 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
 fn generate_command(job: &Job) -> String {
     let mut words: Vec<String> = vec!["crdsmith".into(), "generate".into()];
     words.extend(job.paths.iter().map(|path| path.display().to_string()));
-    let only: Vec<&str> = job.only.iter().map(|output| output.name()).collect();
     let options = [
         ("--out", job.out.iter().map(|out| out.display().to_string()).collect()),
-        ("--only", Vec::from_iter((!only.is_empty()).then(|| only.join(",")))),
+        ("--only", job.only.iter().map(|output| output.name().to_owned()).collect()),
         ("-p", job.cargo.packages.clone()),
         ("--features", job.cargo.features.clone()),
     ];
@@ -46,10 +45,6 @@ fn generate_command(job: &Job) -> String {
     }
     words.extend(job.cargo.all_features.then(|| "--all-features".to_owned()));
     words.extend(job.cargo.no_default_features.then(|| "--no-default-features".to_owned()));
-    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./,@".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    // Only a NUL byte cannot be quoted, and no argument holds one.
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

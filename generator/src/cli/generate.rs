@@ -5,8 +5,9 @@ use super::{Session, count};
 use crate::cargo::Flags;
 use crate::config::Output;
 use crate::diagnostics::Failed;
-use crate::diagnostics::render::shown;
-use crate::files::{Plan, absolute};
+use crate::files::Plan;
+use crate::paths::{absolute, shown};
+use crate::progress;
 use crate::project::{Build, Outputs, Project};
 
 /// Write the outputs that have changed, and remove those that are no longer generated
@@ -47,10 +48,11 @@ impl Job {
     }
 
     pub fn make(&self, project: &Project, session: &Session) -> Result<(Build, Outputs), Failed> {
-        let build = project.build(&session.sources, &session.diagnostics)?;
-        project.check_as_server(&build, &session.diagnostics);
-        session.diagnostics.stop_on_error()?;
-        let outputs = project.outputs(&build, &self.only, &session.diagnostics)?;
+        let diagnostics = &session.diagnostics;
+        let build = progress::during("Building the schemas", || project.build(&session.sources, diagnostics))?;
+        progress::during("Checking the CRDs", || project.check_as_server(&build, diagnostics));
+        diagnostics.stop_on_error()?;
+        let outputs = progress::during("Generating the outputs", || project.outputs(&build, &self.only, diagnostics))?;
         Ok((build, outputs))
     }
 }
@@ -60,7 +62,8 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let (build, outputs) = args.job.make(&project, session)?;
 
     // Two runs at once take turns. Where a folder cannot be locked, each file is still replaced whole.
-    let _turn = std::fs::File::open(&project.config.root).and_then(|root| root.lock().map(|()| root));
+    let lock = || std::fs::File::open(&project.config.root).and_then(|root| root.lock().map(|()| root));
+    let _turn = progress::during("Waiting for another run of crdsmith", lock);
     let plan = Plan::new(&outputs.folders, &outputs.territories, &project.out, &session.diagnostics);
     session.diagnostics.stop_on_error()?;
     plan.carry_out(args.force, &session.diagnostics)?;
@@ -77,7 +80,8 @@ fn report(build: &Build, plan: &Plan<'_>, session: &Session) {
 
     kinds.iter().for_each(|kind| session.say(format!("Generated {kind}")));
     removed.iter().for_each(|path| session.say(format!("Removed {path}")));
-    session.say(format!("Wrote {}; {} already up to date", count(written.len(), "file"), plan.unchanged));
+    let place = plan.common_dir().map(|dir| format!(" in {}", shown(dir))).unwrap_or_default();
+    session.say(format!("Wrote {}{place}; {} already up to date", count(written.len(), "file"), plan.unchanged));
     session.record("kinds", Vec::from_iter(kinds));
     session.record("written", written);
     session.record("removed", removed);

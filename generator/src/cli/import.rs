@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use crdsmith_schemas::{Crd, Finding, Release, check};
 
 use super::{Session, count};
-use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
-use crate::files::{Folder, Plan, absolute};
+use crate::files::{Folder, Plan};
 use crate::import::{self, OptionalSpec, Package};
 use crate::manifests;
+use crate::paths::{absolute, shown};
 
 /// Write a Rust crate that declares the same API as some CRD files
 #[derive(Debug, clap::Args)]

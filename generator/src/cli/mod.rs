@@ -16,6 +16,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::session::{Format, Session, count};
 use crate::diagnostics::Failed;
+use crate::progress;
 
 /// Parsers recurse. With the limits on nesting, this is more than any input can use.
 const STACK_BYTES: usize = 1 << 30;
@@ -51,9 +52,7 @@ enum Command {
     Import(import::Args),
     Init(init::Args),
     /// Print the script that completes crdsmith's commands in a shell
-    #[command(
-        after_help = "Example:\n  crdsmith completions bash > ~/.local/share/bash-completion/completions/crdsmith"
-    )]
+    #[command(after_help = "Example:\n  source <(crdsmith completions bash)")]
     Completions {
         shell: clap_complete::Shell,
     },
@@ -64,13 +63,18 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    let (sender, running) = std::sync::mpsc::channel();
     let work = move || {
         let session = Session::new(cli.format);
         let result = run(cli.command, &session);
+        drop(sender);
         session.finish(result)
     };
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
-        Ok(worker) => worker.join().unwrap_or(ExitCode::from(2)),
+        Ok(worker) => {
+            progress::watch(&running);
+            worker.join().unwrap_or(ExitCode::from(2))
+        }
         Err(error) => Cli::command().error(clap::error::ErrorKind::Io, format!("cannot start: {error}")).exit(),
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Config, names_kind};
+use super::{Config, Output, names_kind};
 
 /// The `[crds]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -33,7 +33,7 @@ impl Crds {
     /// Every folder that may hold CRDs, whether or not this run writes to it.
     pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
         let others = config.crds.destinations.iter().filter_map(|destination| destination.dir.as_ref());
-        let main = config.output_dir(out, config.crds.dir.as_deref(), "crds");
+        let main = config.dir_of(Output::Crds, out);
         let mut folders = Vec::new();
         for dir in std::iter::once(main).chain(others.map(|dir| config.root.join(dir))) {
             folders.extend(config.feature_sets.keys().map(|set| Self::feature_set_folder(&dir, set)));

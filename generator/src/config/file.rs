@@ -7,7 +7,7 @@ use crdsmith_schemas::{Origin, Release};
 use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
-use super::{Config, FILE_NAME};
+use super::{Config, FILE_NAME, mistakes};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 use crate::sources::{Source, Sources};
 
@@ -16,10 +16,9 @@ impl Config {
     pub fn load(root: &Path, sources: &Sources, diagnostics: &Diagnostics) -> Result<Self, Failed> {
         let source = sources.read(&root.join(FILE_NAME)).map_err(|error| diagnostics.fail(error))?;
         let config = parse(&source).map_err(|error| diagnostics.fail(error))?;
-        let misnamed: Vec<Diagnostic> =
-            config.feature_sets.keys().filter_map(|set| misnamed_set(&config, set)).collect();
-        if !misnamed.is_empty() {
-            diagnostics.extend(misnamed);
+        let errors = mistakes::in_values(&config, &source);
+        if !errors.is_empty() {
+            diagnostics.extend(errors);
             return Err(Failed);
         }
         Ok(Self { root: root.to_owned(), ..config })
@@ -36,7 +35,7 @@ impl Config {
 }
 
 fn parse(source: &Source) -> Result<Config, Diagnostic> {
-    let table = DeTable::parse(&source.text).map_err(|error| located(&error, source))?;
+    let table = DeTable::parse(&source.text).map_err(|error| mistakes::explain(&error, &Config::default(), source))?;
     let mut origins = BTreeMap::new();
     record_origins(&DeValue::Table(table.get_ref().clone()), &mut Vec::new(), source, &mut origins);
     let required_version = table.get_ref().get("required-version").and_then(|it| it.get_ref().as_str()?.parse().ok());
@@ -44,8 +43,9 @@ fn parse(source: &Source) -> Result<Config, Diagnostic> {
         Ok(config) => Ok(Config { origins, ..config }),
         Err(error) => {
             // Another version may have other keys, and then the version is the cause.
-            Config { origins, required_version, ..Config::default() }.require_version()?;
-            Err(located(&error, source))
+            let unread = Config { origins, required_version, ..Config::default() };
+            unread.require_version()?;
+            Err(mistakes::explain(&error, &unread, source))
         }
     }
 }
@@ -69,39 +69,6 @@ fn record_origins(
     }
 }
 
-fn located(error: &toml::de::Error, source: &Source) -> Diagnostic {
-    let origin = Origin::new(source.number, error.span().unwrap_or_default());
-    let diagnostic = |message: &str| Diagnostic::error("config", message.trim_end()).at(origin);
-    // serde's words: unknown field `a`, expected one of `b`, `c`
-    match error.message().split_once(", expected ").filter(|(what, _)| what.starts_with("unknown ")) {
-        Some((what, expected)) => {
-            let word = what.split('`').nth(1).unwrap_or_default();
-            let what = what.replacen("field", "key", 1).replacen("variant", "value", 1);
-            if what.starts_with("unknown key") && is_top_level_key(word) {
-                return diagnostic(&what).help(format!("`{word}` is in no table: move it above the first table"));
-            }
-            diagnostic(&what).suggest(word, expected.split('`').skip(1).step_by(2)).help(format!("expected {expected}"))
-        }
-        None => diagnostic(error.message()),
-    }
-}
-
-/// A line that is added at the end of a file lands in its last table.
-fn is_top_level_key(key: &str) -> bool {
-    schemars::schema_for!(Config).as_value()["properties"].get(key).is_some()
-}
-
-/// A set's name becomes part of a folder's.
-fn misnamed_set(config: &Config, set: &str) -> Option<Diagnostic> {
-    let is_plain = !set.is_empty() && set.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
-    (!is_plain).then(|| {
-        Diagnostic::error("config", format!("`{set}` cannot name a feature set"))
-            .at(config.origin(&["feature-sets", set]))
-            .help("use only letters, digits, `-` and `_`")
-    })
-}
-
 pub(super) fn release<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Release, D::Error> {
-    let unquoted = |_| serde::de::Error::custom(format!("write the release in quotes: \"{}\"", Release::default()));
-    String::deserialize(deserializer).map_err(unquoted)?.parse().map_err(serde::de::Error::custom)
+    String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
 }

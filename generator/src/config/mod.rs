@@ -4,6 +4,7 @@ pub mod crds;
 pub mod diff;
 pub mod docs;
 mod file;
+mod mistakes;
 pub mod rust;
 pub mod terraform;
 
@@ -16,6 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::diagnostics::Allowance;
+use crate::paths::absolute;
 
 pub const FILE_NAME: &str = "crdsmith.toml";
 
@@ -128,9 +130,15 @@ impl Config {
         (1..=keys.len()).rev().find_map(|depth| self.origins.get(&keys[..depth])).copied().unwrap_or_default()
     }
 
-    /// Where an output goes: its configured folder, or else `default` inside `out`.
-    pub fn output_dir(&self, out: &Path, configured: Option<&Path>, default: &str) -> PathBuf {
-        configured.map_or_else(|| out.join(default), |dir| self.root.join(dir))
+    /// The main folder of an output: the one that is configured, or else its own inside `out`. Absolute.
+    pub fn dir_of(&self, output: Output, out: &Path) -> PathBuf {
+        let configured = match output {
+            Output::Crds => &self.crds.dir,
+            Output::Docs => &self.docs.dir,
+            Output::Rust => &self.rust.dir,
+            Output::Terraform => &self.terraform.dir,
+        };
+        absolute(&configured.as_ref().map_or_else(|| out.join(output.name()), |dir| self.root.join(dir)))
     }
 }
 

@@ -39,6 +39,42 @@ pub struct Item {
     pub origin: Origin,
 }
 
+impl Item {
+    /// Every field of a struct. An enum has none.
+    pub fn struct_fields(&self) -> &[Field] {
+        match &self.body {
+            Body::Struct(body) => &body.fields,
+            Body::Enum { .. } => &[],
+        }
+    }
+
+    /// The fields of a struct that are part of the API.
+    pub fn serialized_fields(&self) -> impl Iterator<Item = &Field> {
+        self.struct_fields().iter().filter(|field| field.wire != Wire::Skipped)
+    }
+
+    /// The fields of a struct, or of all the variants of an enum.
+    pub fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        let bodies = match &self.body {
+            Body::Struct(body) => vec![body],
+            Body::Enum { variants, .. } => variants.iter().map(|variant| &variant.fields).collect(),
+        };
+        bodies.into_iter().flat_map(|body| &body.fields)
+    }
+
+    pub fn all_fields_mut(&mut self) -> impl Iterator<Item = &mut Field> {
+        let bodies = match &mut self.body {
+            Body::Struct(body) => vec![body],
+            Body::Enum { variants, .. } => variants.iter_mut().map(|variant| &mut variant.fields).collect(),
+        };
+        bodies.into_iter().flat_map(|body| &mut body.fields)
+    }
+
+    pub fn implements(&self, trait_name: &str) -> bool {
+        self.traits.iter().any(|known| known == trait_name)
+    }
+}
+
 /// A type as seen from where a crate includes its generated code.
 #[derive(Clone, Debug)]
 pub struct Spelling {
@@ -99,6 +135,21 @@ pub struct Field {
     /// The `from` marker.
     pub source: Option<FieldSource>,
     pub origin: Origin,
+}
+
+impl Field {
+    /// As markers spell it.
+    pub fn rust_name(&self) -> &str {
+        self.member.trim_start_matches("r#")
+    }
+
+    pub fn wire_name(&self) -> Option<&str> {
+        match &self.wire {
+            Wire::Named(name) => Some(name),
+            Wire::Envelope => Some("metadata"),
+            Wire::Flattened | Wire::Skipped => None,
+        }
+    }
 }
 
 /// How a field appears on the wire.

@@ -9,7 +9,7 @@ mod ty;
 
 use std::ops::{Index, IndexMut};
 
-use crdsmith_schemas::{Release, Schema};
+use crdsmith_schemas::{Crd, Release, Schema};
 pub use item::*;
 pub use markers::*;
 pub use ty::*;
@@ -60,6 +60,12 @@ pub struct Kind {
 impl Declarations {
     pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
         (0..self.items.len()).map(ItemId)
+    }
+
+    /// Whether a CRD is that of one of the kinds.
+    pub fn declares(&self, crd: &Crd) -> bool {
+        let mut resources = self.kinds.iter().map(|kind| &kind.resource);
+        resources.any(|resource| resource.group == crd.spec.group && resource.names.kind == crd.spec.names.kind)
     }
 }
 

@@ -35,6 +35,43 @@ pub enum Shape {
     Opaque,
 }
 
+impl Type {
+    /// The shape that the program holds, also where a schema is given for it.
+    pub fn held(&self) -> &Shape {
+        match &self.shape {
+            Shape::Described(described) => described.rust.held(),
+            shape => shape,
+        }
+    }
+
+    /// The shape on the wire, without options and pointers.
+    pub fn on_wire(&self) -> &Shape {
+        match &self.shape {
+            Shape::Option(inner) | Shape::Pointer(_, inner) => inner.on_wire(),
+            Shape::Described(described) if let Description::Like(inner) = &described.wire => inner.on_wire(),
+            shape => shape,
+        }
+    }
+
+    /// The `T` of an `Option<T>`.
+    pub fn optional(&self) -> Option<&Self> {
+        if let Shape::Option(inner) = self.held() { Some(inner) } else { None }
+    }
+
+    pub fn without_option(&self) -> &Self {
+        self.optional().unwrap_or(self)
+    }
+
+    /// The item in a type that may be optional and boxed.
+    pub fn item_inside(&self) -> Option<ItemId> {
+        match self.held() {
+            Shape::Item(id) => Some(*id),
+            Shape::Option(inner) | Shape::Pointer(Pointer::Box, inner) => inner.item_inside(),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Pointer {
     Box,

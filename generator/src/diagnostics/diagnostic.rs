@@ -2,6 +2,8 @@ use std::path::{Path, PathBuf};
 
 use crdsmith_schemas::{Finding, Origin};
 
+use crate::paths::shown;
+
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub enum Level {
     Note,
@@ -71,7 +73,7 @@ impl Diagnostic {
 
     /// A failure to `verb` a file.
     pub fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
-        let diagnostic = Self::error("io", format!("cannot {verb} {}: {error}", path.display())).in_file(path);
+        let diagnostic = Self::error("io", format!("cannot {verb} {}: {error}", shown(path))).in_file(path);
         match error.kind() {
             std::io::ErrorKind::InvalidData => diagnostic.help("save the file as UTF-8"),
             _ => diagnostic,
@@ -88,6 +90,18 @@ impl Diagnostic {
     pub fn at(mut self, origin: Origin) -> Self {
         self.0.origin = origin;
         self
+    }
+
+    /// Gives it a place, unless it has one.
+    #[must_use]
+    pub fn or_at(self, origin: Origin) -> Self {
+        if self.origin.is_known() { self } else { self.at(origin) }
+    }
+
+    /// Points to what needed the part that failed: as the place if there is none, and else as a related one.
+    #[must_use]
+    pub fn needed_at(self, origin: Origin, label: &str) -> Self {
+        if self.origin.is_known() { self.related(origin, label) } else { self.at(origin) }
     }
 
     #[must_use]

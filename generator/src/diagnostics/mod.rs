@@ -5,6 +5,7 @@ mod diagnostic;
 pub mod render;
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
 
@@ -15,17 +16,26 @@ pub use diagnostic::{Details, Diagnostic, Level};
 #[derive(Clone, Copy, Debug)]
 pub struct Failed;
 
+/// How many diagnostics of each level are kept. The rest are only counted.
+const MAX_KEPT: usize = 10_000;
+
 /// The sink. It is shared, so every method takes `&self`; it keeps equal diagnostics once.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     all: RefCell<IndexSet<Diagnostic>>,
+    /// By level, with those that were not kept.
+    counts: RefCell<BTreeMap<Level, usize>>,
     allowed: RefCell<Vec<Allowance>>,
 }
 
 impl Diagnostics {
     pub fn push(&self, diagnostic: impl Into<Diagnostic>) {
         let diagnostic = diagnostic.into();
-        if !self.is_allowed(&diagnostic) {
+        if self.is_allowed(&diagnostic) || self.all.borrow().contains(&diagnostic) {
+            return;
+        }
+        let count = *self.counts.borrow_mut().entry(diagnostic.level).and_modify(|count| *count += 1).or_insert(1);
+        if count <= MAX_KEPT {
             self.all.borrow_mut().insert(diagnostic);
         }
     }
@@ -50,7 +60,7 @@ impl Diagnostics {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.all.borrow().iter().any(|diagnostic| diagnostic.level == Level::Error)
+        self.counts.borrow().contains_key(&Level::Error)
     }
 
     /// Stands between two stages, so that one mistake gives one message.
@@ -59,6 +69,25 @@ impl Diagnostics {
     }
 
     pub fn take(&self) -> Vec<Diagnostic> {
-        self.all.take().into_iter().collect()
+        let left_out: usize = self.counts.take().values().map(|count| count.saturating_sub(MAX_KEPT)).sum();
+        let note = Diagnostic::note("too-many-messages", format!("{left_out} more messages are not shown"));
+        self.all.take().into_iter().chain((left_out > 0).then_some(note)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_warnings_is_cut_short_and_hides_no_error() {
+        let diagnostics = Diagnostics::default();
+        diagnostics.extend((0..MAX_KEPT + 5).map(|number| Diagnostic::warning("w", number.to_string())));
+        assert!(!diagnostics.has_errors());
+        diagnostics.push(Diagnostic::error("e", "the cause"));
+        assert!(diagnostics.has_errors());
+
+        let rest: Vec<String> = diagnostics.take()[MAX_KEPT..].iter().map(|it| it.message.clone()).collect();
+        assert_eq!(rest, ["the cause", "5 more messages are not shown"]);
     }
 }

@@ -1,26 +1,18 @@
 //! A diagnostic as text for people, as JSON, and as a GitHub Actions annotation.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use annotate_snippets::{AnnotationKind, Group, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Renderer, Snippet};
 use crdsmith_schemas::Origin;
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Level};
+use crate::paths::{absolute, shown};
 use crate::sources::Sources;
 
-/// A path as the user would type it from the current folder.
-pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let sibling = |relative: &std::path::PathBuf| !relative.starts_with("../../..");
-    match pathdiff::diff_paths(path, here).filter(sibling) {
-        Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
-        Some(relative) => relative.display().to_string(),
-        None => path.display().to_string(),
-    }
-}
+/// A longer line is not shown.
+const MAX_LINE_BYTES: usize = 4096;
 
 /// In rustc's layout, with colours for `anstream` to keep or strip.
 pub fn human(diagnostic: &Diagnostic, sources: &Sources) -> String {
@@ -31,7 +23,7 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources) -> String {
     };
     let place = place_in_api(diagnostic);
     let primary = excerpt(sources, diagnostic.origin, AnnotationKind::Primary, place.clone());
-    let unshown_place = place.filter(|_| primary.is_none());
+    let unshown_place = place.filter(|_| !matches!(primary, Some(Element::Cause(_))));
     let related = diagnostic.related.iter();
     let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.name))
         .elements(primary)
@@ -93,8 +85,8 @@ pub fn github(diagnostic: &Diagnostic, sources: &Sources) -> String {
 /// GitHub looks for a file from the root of the checkout, whatever the step's working folder.
 fn from_checkout(file: String) -> String {
     let inside = || {
-        let (checkout, absolute) = (std::env::var_os("GITHUB_WORKSPACE")?, crate::files::absolute(file.as_ref()));
-        Some(absolute.strip_prefix(checkout).ok()?.display().to_string())
+        let checkout = std::env::var_os("GITHUB_WORKSPACE")?;
+        Some(absolute(file.as_ref()).strip_prefix(checkout).ok()?.display().to_string())
     };
     inside().unwrap_or(file)
 }
@@ -134,20 +126,19 @@ fn place_in_api(diagnostic: &Diagnostic) -> Option<String> {
     }
 }
 
-/// The first line of `origin`, underlined.
-fn excerpt(
-    sources: &Sources,
-    origin: Origin,
-    kind: AnnotationKind,
-    label: Option<String>,
-) -> Option<Snippet<'static, annotate_snippets::Annotation<'static>>> {
+/// The first line of `origin`, underlined. Of a very long line, as in minified JSON, only the place is given.
+fn excerpt(sources: &Sources, origin: Origin, kind: AnnotationKind, label: Option<String>) -> Option<Element<'static>> {
     let source = sources.get(origin)?;
-    let text = &source.text;
+    let (text, path) = (&source.text, shown(&source.path));
     let start = text.floor_char_boundary(origin.bytes().start);
+    let (number, column) = source.position(start);
+    let rest = text[start..text.floor_char_boundary(start + MAX_LINE_BYTES)].lines().next().unwrap_or_default();
+    if column + rest.len() >= MAX_LINE_BYTES {
+        return Some(annotate_snippets::Origin::path(path).line(number).char_column(column).into());
+    }
     let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[line_start..].lines().next().unwrap_or_default();
-    let within_line = |offset: usize| line.floor_char_boundary(offset.max(start) - line_start);
-    let underline = kind.span(within_line(start)..within_line(origin.bytes().end)).label(label);
-    let snippet = Snippet::source(line.to_owned()).path(shown(&source.path));
-    Some(snippet.line_start(source.position(start).0).annotation(underline))
+    let line = &text[line_start..start + rest.len()];
+    let end = line.floor_char_boundary(origin.bytes().end.max(start) - line_start);
+    let underline = kind.span(start - line_start..end).label(label);
+    Some(Snippet::source(line.to_owned()).path(path).line_start(number).annotation(underline).into())
 }

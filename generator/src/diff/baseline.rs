@@ -132,7 +132,7 @@ fn borrowed_settings(new: &Config, root: &Path) -> Config {
 /// The paths that name a project on a command line.
 fn inputs_of(project: &Project) -> Vec<PathBuf> {
     match &project.cargo {
-        _ if project.is_loose_files => project.crd_files.iter().map(|path| crate::files::absolute(path)).collect(),
+        _ if project.is_loose_files => project.crd_files.iter().map(|path| crate::paths::absolute(path)).collect(),
         Some(query) => query.dirs.clone(),
         None => vec![project.config.root.clone()],
     }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::diagnostics::Diagnostic;
-use crate::files::absolute;
+use crate::paths::absolute;
 
 /// What git's hooks set for their own repository, and what would lead a call in a submodule astray.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];

@@ -93,7 +93,7 @@ pub fn markdown(changes: &[(Change, Verdict)], against: &str, summary: &str, sou
 
 fn row(change: &Change, verdict: &Verdict, sources: &Sources) -> String {
     let line = sources.get(change.after).map(|source| {
-        let file = crate::diagnostics::render::shown(&source.path);
+        let file = crate::paths::shown(&source.path);
         format!(", {}", code(&format!("{file}:{}", source.position(change.after.bytes().start).0)))
     });
     let last = match verdict {

@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use crdsmith_schemas::Crd;
 
-use crate::config::Config;
+use crate::config::{Config, Output};
 use crate::declared::Declarations;
 use crate::model::Api;
 
 pub struct Input<'a> {
-    /// The project's name: that of its package, or else of its folder.
+    /// The project's name: that of its first crate with kinds, or else the start of its first group.
     pub name: &'a str,
     pub config: &'a Config,
     /// The folder of outputs that `crdsmith.toml` does not move.
@@ -33,8 +33,7 @@ pub struct Input<'a> {
 }
 
 impl Input<'_> {
-    /// Where an output goes: the folder that `crdsmith.toml` gives it, or else `default` inside the output folder.
-    pub fn dir(&self, configured: Option<&Path>, default: &str) -> PathBuf {
-        self.config.output_dir(self.out, configured, default)
+    pub fn dir_of(&self, output: Output) -> PathBuf {
+        self.config.dir_of(output, self.out)
     }
 }

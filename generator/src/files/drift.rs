@@ -6,7 +6,7 @@ use similar::TextDiff;
 
 use super::{Change, Plan, Present};
 use crate::diagnostics::Diagnostic;
-use crate::diagnostics::render::shown;
+use crate::paths::shown;
 
 /// Past this, a diff hides the next file's more than it helps.
 const MAX_DIFF_LINES: usize = 200;

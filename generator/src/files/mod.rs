@@ -6,7 +6,7 @@ mod plan;
 mod write;
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 pub use orphans::Territory;
 pub use plan::{Change, Plan, Present};
@@ -65,18 +65,6 @@ pub fn is_generated(text: &str) -> bool {
 
 /// How far down the header can be, below a licence or front matter.
 const HEADER_LINES: usize = 40;
-
-/// `path` from the root of the file system, without `.` and `..`. Links are not followed.
-pub fn absolute(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
-        match component {
-            Component::ParentDir => drop(plain.pop()),
-            other => plain.push(other),
-        }
-    }
-    plain
-}
 
 #[cfg(test)]
 mod tests {

@@ -3,9 +3,9 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use super::orphans::{self, Territory};
-use super::{File, Folder, Owner, absolute, is_generated};
-use crate::diagnostics::render::shown;
+use super::{File, Folder, Owner, is_generated};
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::paths::{absolute, shown};
 
 /// How the disk differs from the output. `generate` carries it out, and `check` reports it.
 #[derive(Debug, Default)]
@@ -47,6 +47,12 @@ impl<'a> Plan<'a> {
         }
         plan.orphans = orphans::find(territories, |path| files.contains_key(path));
         plan
+    }
+
+    /// The innermost folder that holds all the files that change.
+    pub fn common_dir(&self) -> Option<&Path> {
+        let mut dirs = self.changes.first()?.path.ancestors().skip(1);
+        dirs.find(|dir| self.changes.iter().all(|change| change.path.starts_with(dir)))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,10 +1,12 @@
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 use super::{Change, Plan, Present};
-use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::paths::shown;
 
 /// Ends the name of a file that is not yet in its place. One that a killed run left behind is an orphan.
 pub(super) const STAGED_SUFFIX: &str = ".crdsmith-new";
@@ -16,16 +18,17 @@ impl Plan<'_> {
             diagnostics.extend(self.changes.iter().filter_map(refuse_foreign));
             diagnostics.stop_on_error()?;
         }
-        let mut stage = Stage::default();
+        let failed = |verb, path, error| diagnostics.fail(Diagnostic::io(verb, path, &error));
+        let mut new_dirs = NewDirs::default();
+        let mut staged = Vec::new();
         for change in &self.changes {
-            stage.add(change).map_err(|error| diagnostics.fail(Diagnostic::io("write", &change.path, &error)))?;
+            staged.push(stage(change, &mut new_dirs).map_err(|error| failed("write", &change.path, error))?);
         }
-        for change in &self.changes {
-            fs::rename(staged(&change.path), &change.path)
-                .map_err(|error| diagnostics.fail(Diagnostic::io("replace", &change.path, &error)))?;
+        for (file, change) in staged.into_iter().zip(&self.changes) {
+            file.persist(&change.path).map_err(|failure| failed("replace", &change.path, failure.error))?;
         }
         for orphan in self.orphans.iter().filter(|orphan| orphan.exists()) {
-            fs::remove_file(orphan).map_err(|error| diagnostics.fail(Diagnostic::io("remove", orphan, &error)))?;
+            fs::remove_file(orphan).map_err(|error| failed("remove", orphan, error))?;
             // Stops at the first folder that is not empty.
             let _ = orphan.ancestors().skip(1).try_for_each(fs::remove_dir);
         }
@@ -35,45 +38,38 @@ impl Plan<'_> {
 
 fn refuse_foreign(change: &Change<'_>) -> Option<Diagnostic> {
     matches!(change.present, Present::Foreign(_)).then(|| {
-        Diagnostic::error(
-            "foreign-file",
-            format!("{} is in the way, and crdsmith did not write it", shown(&change.path)),
-        )
-        .in_file(&change.path)
-        .help("move it, or pass `--force` to overwrite it")
+        let message = format!("{} is in the way, and crdsmith did not write it", shown(&change.path));
+        Diagnostic::error("foreign-file", message)
+            .in_file(&change.path)
+            .help("move it, or pass `--force` to overwrite it")
     })
 }
 
-fn staged(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}{STAGED_SUFFIX}", path.file_name().unwrap_or_default().display()))
+/// The new file, under a hidden name in its folder. It is removed if it is dropped.
+fn stage(change: &Change<'_>, new_dirs: &mut NewDirs) -> io::Result<TempPath> {
+    let dir = change.path.parent().unwrap_or(&change.path);
+    new_dirs.create(dir)?;
+    // `create_new` gives the usual permissions, where a temporary file is private.
+    let created =
+        tempfile::Builder::new().prefix(".").suffix(STAGED_SUFFIX).make_in(dir, |path| File::create_new(path));
+    let (mut file, path) = created?.into_parts();
+    file.write_all(change.text.as_bytes()).map(|()| path)
 }
 
-/// When dropped, it takes back what was not moved into place.
+/// The folders that a run made. Those that are still empty when it ends are removed.
 #[derive(Default)]
-struct Stage {
-    files: Vec<PathBuf>,
-    new_dirs: Vec<PathBuf>,
-}
+struct NewDirs(Vec<PathBuf>);
 
-impl Stage {
-    fn add(&mut self, change: &Change<'_>) -> std::io::Result<()> {
-        let missing: Vec<&Path> = change.path.ancestors().skip(1).take_while(|dir| !dir.exists()).collect();
-        for dir in missing.into_iter().rev() {
-            fs::create_dir_all(dir)?;
-            self.new_dirs.push(dir.to_owned());
-        }
-        let staged = staged(&change.path);
-        // Whatever is there, perhaps a link, must not be written through.
-        let _ = fs::remove_file(&staged);
-        let mut file = fs::File::create_new(&staged)?;
-        self.files.push(staged);
-        file.write_all(change.text.as_bytes())
+impl NewDirs {
+    fn create(&mut self, dir: &Path) -> io::Result<()> {
+        let missing: Vec<&Path> = dir.ancestors().take_while(|dir| !dir.exists()).collect();
+        self.0.extend(missing.into_iter().rev().map(Path::to_owned));
+        fs::create_dir_all(dir)
     }
 }
 
-impl Drop for Stage {
+impl Drop for NewDirs {
     fn drop(&mut self) {
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
-        self.new_dirs.iter().rev().for_each(|dir| drop(fs::remove_dir(dir)));
+        self.0.iter().rev().for_each(|dir| drop(fs::remove_dir(dir)));
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_schemas::{Crd, check};
+use crdsmith_schemas::Crd;
 
 use super::{Project, selection};
 use crate::config::{DEFAULT_SET, Output};
 use crate::declared::Declarations;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
+use crate::diagnostics::{Diagnostics, Failed};
 use crate::model::Api;
 use crate::sources::Sources;
-use crate::{conventions, emit, lift, lower, read, relations, wire};
+use crate::{conventions, emit, lift, lower, progress, read, relations, wire};
 
 /// All that the outputs are made from.
 #[derive(Debug, Default)]
@@ -71,30 +71,13 @@ impl Project {
         diagnostics.stop_on_error().map(|()| crds)
     }
 
-    /// What the server would say of every feature set's CRDs. What it accepts and then breaks on is an error in a
-    /// CRD of our own making, unless `crdsmith.toml` allows it.
-    pub fn check_as_server(&self, build: &Build, diagnostics: &Diagnostics) {
-        let is_ours = |crd: &Crd| declares(&build.declarations, crd);
-        for crds in std::iter::once(&build.crds).chain(build.feature_sets.iter().map(|(_, crds)| crds)) {
-            let each = crds
-                .iter()
-                .flat_map(|crd| check::check(crd, self.config.kubernetes).into_iter().map(move |it| (crd, it)));
-            let together = check::conflicts(crds).into_iter().map(|(index, finding)| (&crds[index], finding));
-            for (crd, finding) in each.chain(together) {
-                let is_our_breakage = finding.breaks() && is_ours(crd);
-                let diagnostic = Diagnostic::from(finding).of_kind(&crd.spec.names.kind);
-                let is_raised = is_our_breakage && !diagnostics.is_allowed(&diagnostic);
-                diagnostics.push(if is_raised { raised(diagnostic) } else { diagnostic });
-            }
-        }
-    }
-
     fn read_rust(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Declarations, Failed> {
         let Some(query) = &self.cargo else { return Ok(Declarations::default()) };
-        let workspace = query.workspace().map_err(|error| diagnostics.fail(error))?;
+        let workspace =
+            query.workspace().map_err(|error| diagnostics.fail(selection::at_its_setting(error, &self.config)))?;
         let request =
             read::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
-        let declarations = read::read(&request, sources, diagnostics);
+        let declarations = progress::during("Reading Rust source", || read::read(&request, sources, diagnostics));
         // Before any error, since leaving out other people's kinds is often the way out of it.
         if self.gives_advice {
             diagnostics.extend(selection::warn_of_several_groups(&self.config, &declarations));
@@ -105,7 +88,7 @@ impl Project {
     /// The selected CRDs among those that the project takes as they are.
     fn read_crds(&self, rust: &Declarations, sources: &Sources, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
         let mut crds = self.crds_of_files(sources, diagnostics);
-        crds.extend(self.crds_of_command(sources, diagnostics).into_iter().filter(|crd| !declares(rust, crd)));
+        crds.extend(self.crds_of_command(sources, diagnostics).into_iter().filter(|crd| !rust.declares(crd)));
         diagnostics.stop_on_error()?;
 
         let given = crds.iter().map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
@@ -123,16 +106,6 @@ impl Project {
         emit::crd::finish(&mut crds, &self.config, diagnostics);
         diagnostics.stop_on_error().map(|()| crds)
     }
-}
-
-fn raised(warning: Diagnostic) -> Diagnostic {
-    let way_out = format!("to ship it as it is, add `[[allow]]` with `name = {:?}` to crdsmith.toml", warning.name);
-    warning.level(Level::Error).help(way_out)
-}
-
-fn declares(declarations: &Declarations, crd: &Crd) -> bool {
-    let mut resources = declarations.kinds.iter().map(|kind| &kind.resource);
-    resources.any(|resource| resource.group == crd.spec.group && resource.names.kind == crd.spec.names.kind)
 }
 
 fn name_of(declarations: &Declarations, api: &Api) -> String {

@@ -7,9 +7,10 @@ use crdsmith_schemas::Crd;
 use super::Project;
 use crate::config::Output;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::files::{absolute, is_generated};
-use crate::manifests;
+use crate::files::is_generated;
+use crate::paths::absolute;
 use crate::sources::Sources;
+use crate::{manifests, progress};
 
 impl Project {
     pub(super) fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
@@ -37,7 +38,7 @@ impl Project {
         };
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.config.root).stdin(Stdio::null()).stderr(Stdio::inherit());
-        let printed = match command.output() {
+        let printed = match progress::during("Waiting for `crd-command`", || command.output()) {
             Ok(output) if output.status.success() => String::from_utf8(output.stdout),
             Ok(output) => return complain(format!("failed with {}", output.status)),
             Err(error) => return complain(format!("cannot be run: {error}")),

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use crate::cargo::{self, Flags};
 use crate::config::{self, Config};
-use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::files::absolute;
+use crate::paths::{absolute, shown};
 use crate::sources::Sources;
 
 const MANIFEST: &str = "Cargo.toml";
@@ -89,7 +88,8 @@ fn real(path: &Path) -> Result<PathBuf, Diagnostic> {
     path.canonicalize().map_err(|error| Diagnostic::io("read", path, &error))
 }
 
-fn project_around(dir: &Path) -> Option<&Path> {
+/// The nearest folder with a `crdsmith.toml` or a `Cargo.toml`, from `dir` upwards.
+pub fn project_around(dir: &Path) -> Option<&Path> {
     dir.ancestors().find(|dir| has_config(dir) || has_manifest(dir))
 }
 

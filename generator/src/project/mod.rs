@@ -5,10 +5,12 @@ mod crd_input;
 mod locate;
 mod outputs;
 mod selection;
+mod server_checks;
 
 use std::path::PathBuf;
 
 pub use build::Build;
+pub use locate::project_around;
 pub use outputs::Outputs;
 
 use crate::cargo;
@@ -40,12 +42,6 @@ impl Project {
 
     /// The main folder of an output. Absolute.
     pub fn dir_of(&self, output: Output) -> PathBuf {
-        let configured = match output {
-            Output::Crds => &self.config.crds.dir,
-            Output::Docs => &self.config.docs.dir,
-            Output::Rust => &self.config.rust.dir,
-            Output::Terraform => &self.config.terraform.dir,
-        };
-        crate::files::absolute(&self.config.output_dir(&self.out, configured.as_deref(), output.name()))
+        self.config.dir_of(output, &self.out)
     }
 }

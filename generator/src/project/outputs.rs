@@ -8,7 +8,8 @@ use crate::config::Output;
 use crate::config::crds::Crds;
 use crate::diagnostics::{Diagnostics, Failed};
 use crate::emit;
-use crate::files::{Folder, Territory, absolute};
+use crate::files::{Folder, Territory};
+use crate::paths::absolute;
 
 #[derive(Debug, Default)]
 pub struct Outputs {

@@ -63,3 +63,17 @@ pub(super) fn choose_storage_versions(api: &mut Api, config: &Config, diagnostic
         versions.iter_mut().for_each(|resource| resource.storage = Some(resource.version == *version));
     }
 }
+
+/// Gives a refusal of cargo's the place of the package or the feature in `crdsmith.toml` that it is about.
+pub(super) fn at_its_setting(error: Diagnostic, config: &Config) -> Diagnostic {
+    let (key, names) = match error.name {
+        "unknown-package" => ("packages", config.packages.as_deref().unwrap_or_default()),
+        "cargo" if error.message.contains("feature") => ("features", config.features.as_slice()),
+        _ => return error,
+    };
+    let words: Vec<&str> = error.message.split([' ', '`', '\n', ',']).collect();
+    match names.iter().position(|name| words.contains(&name.as_str())) {
+        Some(index) => error.at(config.origin(&[key, &index.to_string()])),
+        None => error,
+    }
+}

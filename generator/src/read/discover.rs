@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crdsmith_schemas::Origin;
 use proc_macro2::TokenTree;
+use quote::ToTokens;
 
 use super::kube::{attribute_tokens, derives_kind, group_and_kind, kube_attributes, mentions_kinds};
 use super::names::{Def, Gap, ModuleId, Program, Table};
-use super::syntax::{Keyword, RawItem, all_tokens, is_word, last_name, named};
+use super::syntax::{Keyword, RawItem, all_tokens, is_punct, is_word, last_name, named};
 use crate::config::Config;
 use crate::diagnostics::{Diagnostic, Diagnostics, Level};
 
@@ -16,6 +18,8 @@ pub struct Found {
     pub roots: Vec<ModuleId>,
     /// The root struct of each selected kind.
     pub kinds: Vec<Def>,
+    /// The structs with a `mirrors` marker. No kind need hold them.
+    pub mirrors: Vec<Def>,
     pub seen: Vec<(String, String)>,
     /// Where each crate, by its root, includes generated Rust.
     pub sites: HashMap<ModuleId, ModuleId>,
@@ -28,14 +32,21 @@ struct Search<'a> {
     found: Found,
     pending: Vec<ModuleId>,
     /// A library and a binary can share a file, and so a kind.
-    places: HashSet<crdsmith_schemas::Origin>,
+    places: HashSet<Origin>,
     /// Whether each source file mentions kinds.
     mentions: HashMap<u32, bool>,
 }
 
 pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, diagnostics: &'a Diagnostics) -> Found {
-    let (found, pending, places, mentions) = Default::default();
-    let mut search = Search { program, config, diagnostics, found, pending, places, mentions };
+    let mut search = Search {
+        program,
+        config,
+        diagnostics,
+        found: Found::default(),
+        pending: Vec::new(),
+        places: HashSet::new(),
+        mentions: HashMap::new(),
+    };
     for &id in &program.workspace.selected {
         let package = &program.workspace.packages[id];
         let targets = package.library.iter().chain(&package.binaries).filter(|target| !target.is_proc_macro);
@@ -70,7 +81,10 @@ impl Search<'_> {
         for item in &table.items {
             match item.raw.keyword {
                 Keyword::Root => self.add_kind(item),
-                Keyword::Struct | Keyword::Enum => self.check_derive(item),
+                Keyword::Struct | Keyword::Enum => {
+                    self.check_derive(item);
+                    self.found.mirrors.extend(is_mirror(item).then(|| item.clone()));
+                }
                 Keyword::Fn | Keyword::Impl | Keyword::Const | Keyword::Trait | Keyword::Other => {
                     self.open_blocks(item)
                 }
@@ -150,11 +164,12 @@ impl Search<'_> {
         let (mut pending, mut seen) = (vec![call.clone()], HashSet::new());
         pending.extend(self.program.macro_of_call(call));
         let mut attributes = Vec::new();
-        while let Some(def) = pending.pop() {
+        while let Some(def) = pending.pop().filter(|_| !self.program.effort.is_spent()) {
             let Some(body) = def.raw.body().filter(|_| seen.insert(def.clone())) else { continue };
             attributes.extend(kube_attributes(body.stream()));
             let tokens: Vec<_> = all_tokens(body.stream()).collect();
-            let called = tokens.windows(2).filter(|pair| super::syntax::is_punct(pair.get(1), '!'));
+            self.program.effort.spend(tokens.len(), || self.program.origin(call));
+            let called = tokens.windows(2).filter(|pair| is_punct(pair.get(1), '!'));
             let called = called.filter(|pair| matches!(pair[0], TokenTree::Ident(_)));
             pending.extend(called.filter_map(|pair| self.program.find_macro(def.module, &[pair[0].to_string()])));
         }
@@ -214,4 +229,9 @@ impl Search<'_> {
             );
         }
     }
+}
+
+fn is_mirror(item: &Def) -> bool {
+    let mut markers = named(&item.raw.attrs, "crd").flat_map(|attr| all_tokens(attr.to_token_stream()));
+    markers.any(|token| is_word(Some(&token), "mirrors"))
 }

@@ -2,10 +2,12 @@
 //!
 //! Each layer uses those before it: `syntax` cuts files into items, `names` resolves paths, `types` and `eval` give
 //! types and expressions their meaning, `discover` finds the kinds, and `declare` writes down all that they lead to.
+//! `kube` and `k8s_openapi` hold what is particular to those two crates.
 
 mod declare;
 mod discover;
 mod eval;
+mod k8s_openapi;
 mod kube;
 mod limits;
 mod names;
@@ -34,7 +36,10 @@ pub struct Request<'a> {
 
 pub fn read(request: &Request<'_>, sources: &Sources, diagnostics: &Diagnostics) -> Declarations {
     let program = Program::new(request.workspace, Files::new(sources), &request.rust_output);
-    let found = discover::discover(&program, request.config, diagnostics);
-    let types = Types::new(&program, request.config, &found.roots);
-    declare::declare(&types, found, diagnostics)
+    let findings = Diagnostics::default();
+    let found = discover::discover(&program, request.config, &findings);
+    let declarations = declare::declare(&Types::new(&program, request.config, &found.roots), found, &findings);
+    // Reading that was cut short finds mistakes that are not there.
+    diagnostics.extend(program.effort.error().map_or_else(|| findings.take(), |error| vec![error]));
+    declarations
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::types::{held, implements, optional, same};
+use super::types::same;
 use crate::declared::{Declarations, Field, Missing, Pointer, Sequence, Shape, Type, Wire};
 use crate::model::{Integer, Scalar};
 
@@ -27,7 +27,7 @@ impl Carry {
         }
         let inner = |old, new| Self::between(declarations, old, new).map(Box::new);
         let can_be_collected = |sequence: &Sequence| !matches!(sequence, Sequence::Array(_));
-        match (held(old), held(new)) {
+        match (old.held(), new.held()) {
             (Shape::Item(old), Shape::Item(new)) => {
                 let new = &declarations[*new];
                 let converts = new.defined_in.is_some() && new.converts_from.iter().any(|it| it.source == *old);
@@ -35,7 +35,7 @@ impl Carry {
             }
             (Shape::Option(old), Shape::Option(new)) => inner(old, new).map(Self::Optional),
             (Shape::Pointer(a, old), Shape::Pointer(b, new))
-                if a == b && *a != Pointer::Cow && matches!(held(new), Shape::Item(_)) =>
+                if a == b && *a != Pointer::Cow && matches!(new.held(), Shape::Item(_)) =>
             {
                 inner(old, new).map(Self::Pointed)
             }
@@ -63,7 +63,7 @@ impl<'a> Fill<'a> {
     /// What serde would put in the field, or else `Default::default()`.
     pub fn of(field: &'a Field) -> Self {
         match &field.missing {
-            _ if optional(&field.ty).is_some() => Self::None,
+            _ if field.ty.optional().is_some() => Self::None,
             // JSON that goes through a custom deserialiser does not decode as the type itself.
             Missing::Default(value) if !matches!(field.ty.shape, Shape::Described(_)) => Self::Json(value),
             _ => Self::Default,
@@ -73,13 +73,13 @@ impl<'a> Fill<'a> {
 
 /// Whether an object without this field is invalid.
 pub(super) fn is_required(field: &Field) -> bool {
-    matches!(field.missing, Missing::Fails) && field.wire != Wire::Skipped && optional(&field.ty).is_none()
+    matches!(field.missing, Missing::Fails) && field.wire != Wire::Skipped && field.ty.optional().is_none()
 }
 
 /// Where it cannot be known, the answer is yes, and rustc has the last word.
 pub(super) fn has_default(declarations: &Declarations, ty: &Type) -> bool {
-    match held(ty) {
-        Shape::Item(id) => declarations[*id].core.is_some() || implements(&declarations[*id], "Default"),
+    match ty.held() {
+        Shape::Item(id) => declarations[*id].core.is_some() || declarations[*id].implements("Default"),
         Shape::Pointer(_, inner) | Shape::Sequence(Sequence::Array(_), inner) => has_default(declarations, inner),
         Shape::Scalar(scalar) => !matches!(
             scalar,

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::types::{item_in, rust_name, serialized, wire_name};
 use crate::declared::{Declarations, Field, Item, ItemId, Name};
 use crate::diagnostics::Diagnostic;
 
@@ -11,10 +10,10 @@ pub type Path<'a> = Vec<&'a Field>;
 
 /// Follows dotted wire names through structs, options and boxes. A Rust name alone is a path too.
 pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) -> Result<Path<'a>, Diagnostic> {
-    if let Some(field) = serialized(root).find(|field| wire_name(field) == Some(&name.text)) {
+    if let Some(field) = root.serialized_fields().find(|field| field.wire_name() == Some(&name.text)) {
         return Ok(vec![field]);
     }
-    if let Some(field) = serialized(root).find(|field| rust_name(field) == name.text) {
+    if let Some(field) = root.serialized_fields().find(|field| field.rust_name() == name.text) {
         return Ok(vec![field]);
     }
     let error = |message: String| Diagnostic::error("conversion", message).at(name.origin);
@@ -22,8 +21,8 @@ pub fn resolve<'a>(declarations: &'a Declarations, root: &'a Item, name: &Name) 
     for step in name.text.split('.') {
         let owner = match path.last() {
             None => root,
-            Some(parent) => item_in(&parent.ty).map(|id| &declarations[id]).ok_or_else(|| {
-                error(format!("`{}` is not a struct, so the path cannot go on to `{step}`", rust_name(parent)))
+            Some(parent) => parent.ty.item_inside().map(|id| &declarations[id]).ok_or_else(|| {
+                error(format!("`{}` is not a struct, so the path cannot go on to `{step}`", parent.rust_name()))
                     .help("carry the whole of it, or move the part in a function given as `with`")
             })?,
         };
@@ -48,9 +47,9 @@ fn properties<'a>(
     through: &[&'a Field],
     flattened: &mut HashSet<ItemId>,
 ) -> Vec<(&'a str, Path<'a>)> {
-    let paths = serialized(item).flat_map(|field| {
+    let paths = item.serialized_fields().flat_map(|field| {
         let path = [through, &[field]].concat();
-        match (wire_name(field), item_in(&field.ty)) {
+        match (field.wire_name(), field.ty.item_inside()) {
             (Some(name), _) => vec![(name, path)],
             (None, Some(id)) if flattened.insert(id) => properties(declarations, &declarations[id], &path, flattened),
             _ => Vec::new(),
@@ -71,10 +70,10 @@ pub fn unaccounted<'a>(
     for &path in accounted.iter().filter(|path| path.len() > prefix.len()) {
         by_field.entry(path[prefix.len()]).or_default().push(path);
     }
-    let paths = serialized(item).flat_map(|field| {
+    let paths = item.serialized_fields().flat_map(|field| {
         let path = [prefix, &[field]].concat();
         let below = by_field.remove(&std::ptr::from_ref(field)).unwrap_or_default();
-        match item_in(&field.ty) {
+        match field.ty.item_inside() {
             _ if below.iter().any(|other| other.len() == path.len()) => Vec::new(),
             Some(id) if !below.is_empty() => unaccounted(declarations, &declarations[id], &path, &below),
             _ => vec![path],

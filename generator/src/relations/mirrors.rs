@@ -2,7 +2,7 @@
 
 use crdsmith_schemas::Origin;
 
-use super::types::{describe, optional, rust_name, same, serialized};
+use super::types::{describe, same};
 use crate::declared::{Body, Declarations, Field, Item, ItemId, Mirror, Style};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 
@@ -25,8 +25,8 @@ pub fn mirrors<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics) ->
         let (mirror, source) = (&declarations[id], &declarations[marker.source]);
         check_marker(mirror, source, marker).map_err(|error| diagnostics.push(error)).ok()?;
         diagnostics.extend(unknown_exceptions(source, marker));
-        let is_excepted = |field: &Field| marker.except.iter().any(|name| name.text == rust_name(field));
-        let fields = serialized(source).filter(|field| !is_excepted(field)).filter_map(|field| {
+        let is_excepted = |field: &Field| marker.except.iter().any(|name| name.text == field.rust_name());
+        let fields = source.serialized_fields().filter(|field| !is_excepted(field)).filter_map(|field| {
             namesake(declarations, mirror, marker, field).map_err(|error| diagnostics.push(error)).ok()
         });
         Some(Mirroring { mirror: id, source: marker.source, fields: fields.collect(), origin: marker.origin })
@@ -49,7 +49,7 @@ fn check_marker(mirror: &Item, source: &Item, marker: &Mirror) -> Result<(), Dia
 }
 
 fn unknown_exceptions(source: &Item, marker: &Mirror) -> Vec<Diagnostic> {
-    let names = || super::types::fields(source).iter().map(rust_name);
+    let names = || source.struct_fields().iter().map(Field::rust_name);
     let unknown = marker.except.iter().filter(|name| !names().any(|known| known == name.text));
     unknown
         .map(|name| {
@@ -67,10 +67,10 @@ fn namesake<'a>(
     marker: &Mirror,
     field: &'a Field,
 ) -> Result<MirroredField<'a>, Diagnostic> {
-    let (name, source) = (rust_name(field), &declarations[marker.source].name);
+    let (name, source) = (field.rust_name(), &declarations[marker.source].name);
     let ty = describe(declarations, &field.ty);
     let original = format!("`{source}` has it here");
-    let Some(namesake) = serialized(mirror).find(|other| rust_name(other) == name) else {
+    let Some(namesake) = mirror.serialized_fields().find(|other| other.rust_name() == name) else {
         return Err(Diagnostic::error(
             "mirror",
             format!("`{}` mirrors `{source}`, but has no field `{name}`", mirror.name),
@@ -79,7 +79,7 @@ fn namesake<'a>(
         .related(field.origin, original)
         .help(format!("add `{}: {ty}` to `{}`, or list it in `except(..)`", field.member, mirror.name)));
     };
-    let wrapped = optional(&namesake.ty).is_some_and(|inner| same(inner, &field.ty));
+    let wrapped = namesake.ty.optional().is_some_and(|inner| same(inner, &field.ty));
     if wrapped || same(&namesake.ty, &field.ty) {
         return Ok(MirroredField { source: field, wrapped });
     }

@@ -1,71 +1,15 @@
-//! Questions about declared types as the program holds them, whatever their schemas say.
+//! Comparing and naming declared types as the program holds them, whatever their schemas say.
 
-use crate::declared::{Body, Declarations, Field, Item, ItemId, Pointer, Sequence, Shape, Type, Wire};
+use crate::declared::{Declarations, Field, Item, Pointer, Sequence, Shape, Type};
 use crate::model::{Float, Integer, Scalar};
 
-/// The shape of the Rust type, also where a schema is given for it.
-pub fn held(ty: &Type) -> &Shape {
-    match &ty.shape {
-        Shape::Described(described) => held(&described.rust),
-        shape => shape,
-    }
-}
-
-/// The `T` of an `Option<T>`.
-pub fn optional(ty: &Type) -> Option<&Type> {
-    if let Shape::Option(inner) = held(ty) { Some(inner) } else { None }
-}
-
-pub fn without_option(ty: &Type) -> &Type {
-    optional(ty).unwrap_or(ty)
-}
-
-/// The item in a type that may be optional and boxed.
-pub fn item_in(ty: &Type) -> Option<ItemId> {
-    match held(ty) {
-        Shape::Item(id) => Some(*id),
-        Shape::Option(inner) | Shape::Pointer(Pointer::Box, inner) => item_in(inner),
-        _ => None,
-    }
-}
-
-/// Every field of a struct. An enum has none.
-pub fn fields(item: &Item) -> &[Field] {
-    match &item.body {
-        Body::Struct(body) => &body.fields,
-        Body::Enum { .. } => &[],
-    }
-}
-
-/// The fields that are part of the API.
-pub fn serialized(item: &Item) -> impl Iterator<Item = &Field> {
-    fields(item).iter().filter(|field| field.wire != Wire::Skipped)
-}
-
-/// As markers spell it.
-pub fn rust_name(field: &Field) -> &str {
-    field.member.trim_start_matches("r#")
-}
-
-pub fn wire_name(field: &Field) -> Option<&str> {
-    match &field.wire {
-        Wire::Named(name) => Some(name),
-        Wire::Envelope => Some("metadata"),
-        Wire::Flattened | Wire::Skipped => None,
-    }
-}
-
 pub fn wire_path(fields: &[&Field]) -> String {
-    fields.iter().copied().filter_map(wire_name).collect::<Vec<_>>().join(".")
-}
-
-pub fn implements(item: &Item, name: &str) -> bool {
-    item.traits.iter().any(|known| known == name)
+    fields.iter().copied().filter_map(Field::wire_name).collect::<Vec<_>>().join(".")
 }
 
 /// Where shapes cannot tell two types apart, they pass, and rustc has the last word.
 pub fn same(one: &Type, other: &Type) -> bool {
-    match (held(one), held(other)) {
+    match (one.held(), other.held()) {
         (Shape::Scalar(one), Shape::Scalar(other)) => one == other,
         (Shape::Option(one), Shape::Option(other)) => same(one, other),
         (Shape::Pointer(a, one), Shape::Pointer(b, other)) => a == b && same(one, other),
@@ -82,7 +26,7 @@ pub fn same(one: &Type, other: &Type) -> bool {
 /// For messages. Items have their module, as two versions of a type share a name.
 pub fn describe(declarations: &Declarations, ty: &Type) -> String {
     let inner = |ty| describe(declarations, ty);
-    match held(ty) {
+    match ty.held() {
         Shape::Scalar(Scalar::Boolean) => "bool".into(),
         Shape::Scalar(Scalar::Number(Float::Single)) => "f32".into(),
         Shape::Scalar(Scalar::Number(_)) => "f64".into(),

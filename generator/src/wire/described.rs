@@ -4,6 +4,7 @@
 //! are elsewhere, and only what the schema says beyond them is lifted and laid over them.
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
+use json_patch::jsonptr::Token;
 use serde_json::Value;
 
 use super::types::is_option;
@@ -145,7 +146,7 @@ impl Wiring<'_> {
         }
         let mut object = self.api[shared].clone();
         try_all(node.properties.iter().map(|(key, child)| {
-            let at = format!("{pointer}/properties/{}", key.replace('~', "~0").replace('/', "~1"));
+            let at = format!("{pointer}/properties/{}", Token::new(key).encoded());
             let index = object.properties.iter().position(|property| property.name == *key);
             let under = index.map(|index| object.properties[index].ty.clone());
             let ty = self.written(child, &at, under, splices, &format!("{name}{}", type_name(key)))?;

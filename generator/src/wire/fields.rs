@@ -11,7 +11,6 @@ use super::{Outcome, Wiring, key_of, try_all};
 use crate::declared::{Field, Fields, Missing, Wire};
 use crate::diagnostics::{Diagnostic, Level};
 use crate::model::{Property, Shape, TerraformOptions, Type};
-use crate::relations::types::rust_name;
 use crate::words::type_name;
 
 impl Wiring<'_> {
@@ -90,7 +89,7 @@ impl Wiring<'_> {
         self.check_default(&mut property)?;
         self.check_writing(field, &property);
         self.warnings.give_to_property(&property, start);
-        self.known.field_names.insert(key_of(&property), rust_name(field).into());
+        self.known.field_names.insert(key_of(&property), field.rust_name().into());
         if property.required
             && let Some(gate) = &property.gate
         {

@@ -8,7 +8,6 @@ use super::{Outcome, Wiring, try_all};
 use crate::declared::{Body, Fields, Item, Name, Wire};
 use crate::diagnostics::Diagnostic;
 use crate::model::{Demand, Object, Property, Shape, Type, Union};
-use crate::relations::types::rust_name;
 use crate::words::type_name;
 
 /// A struct's fields by their Rust names, each with its property if it has one.
@@ -68,8 +67,8 @@ impl Wiring<'_> {
 fn candidates<'a>(fields: &'a Fields, object: &'a Object) -> Candidates<'a> {
     let properties: HashMap<_, _> = object.properties.iter().map(|property| (&property.name, property)).collect();
     let named = fields.fields.iter().map(|field| match &field.wire {
-        Wire::Named(name) => (rust_name(field), properties.get(name).copied()),
-        Wire::Flattened | Wire::Skipped | Wire::Envelope => (rust_name(field), None),
+        Wire::Named(name) => (field.rust_name(), properties.get(name).copied()),
+        Wire::Flattened | Wire::Skipped | Wire::Envelope => (field.rust_name(), None),
     });
     named.collect()
 }

@@ -1,4 +1,4 @@
-use crdsmith_tests::{Project, repository};
+use crdsmith_tests::{Project, Run, repository};
 
 use super::{WIDGET_CRD, generated_widget, kind, run};
 
@@ -12,7 +12,16 @@ fn a_mistake_is_shown_at_its_place() {
     for (config, place, way_out) in [
         ("[crds]\nconvention = true", "crdsmith.toml:2:1", "did you mean `conventions`?"),
         ("outputs = ['crd']", "crdsmith.toml:1:12", "did you mean `crds`?"),
-        ("kubernetes = 1.30", "crdsmith.toml:1:14", "in quotes"),
+        ("kubernetes = 1.30", "crdsmith.toml:1:14", "in quotes: \"1.30\""),
+        ("conventions = true", "crdsmith.toml:1:1", "belongs under `[crds]`"),
+        ("outputs = 'crds'", "crdsmith.toml:1:11", "write `['crds']`"),
+        ("crd-command = 'cargo run'", "crdsmith.toml:1:15", "each word by itself"),
+        ("[crds.destinations]\ndir = 'a'", "crdsmith.toml:1:1", "write `[[crds.destinations]]`"),
+        ("[[diff.accept]]\nrule = 'field-remved'", "crdsmith.toml:2:8", "unknown value `field-remved`"),
+        ("[crds]\ndir = '~/crds'", "crdsmith.toml:2:7", "home folder"),
+        ("[crds.labels]\nteam = 'not a label'", "crdsmith.toml:1:1", "a valid label"),
+        ("packages = ['gadgets']", "crdsmith.toml:1:13", "its members are widgets"),
+        ("features = ['nope']", "crdsmith.toml:1:13", "nope"),
         ("kubernetes = 'latest'", "crdsmith.toml:1:14", "\"1.34\""),
         ("groups = ['acme.oi']", "crdsmith.toml:1:11", "did you mean `acme.io`?"),
         ("exclude-kinds = ['Widgit']", "crdsmith.toml:1:18", "did you mean `Widget`?"),
@@ -37,7 +46,7 @@ fn another_version_is_named_before_its_keys() {
 fn a_byte_order_mark_and_crlf_change_nothing() {
     let project = Project::new_crate("widgets", &kind("Widget"));
     project.write("crdsmith.toml", "\u{feff}outputs = ['crds']\r\n[crds]\r\ndir = 'deploy'\r\n");
-    run(&project, "generate").succeeds();
+    run(&project, "generate").succeeds().says("Wrote 1 file in deploy;");
     assert_eq!(project.read("deploy/acme.io_widgets.yaml"), generated_widget().read(WIDGET_CRD));
 }
 
@@ -125,8 +134,7 @@ fn kinds_come_from_files_and_from_a_command_without_cargo() {
     for config in ["crd-files = ['.']", "crd-command = ['cat', 'input/widget.yaml']"] {
         let project = Project::empty();
         project.write("input/widget.yaml", &crd).write("crdsmith.toml", config);
-        let without_cargo =
-            |command| crdsmith_tests::Run::run(crate::crdsmith(project.root()).env("CARGO", "none").arg(command));
+        let without_cargo = |command| crate::crdsmith(project.root()).env("CARGO", "none").arg(command).run();
         without_cargo("generate").succeeds().says("acme.io/v1 Widget");
         without_cargo("check").succeeds();
         assert_eq!(project.read(WIDGET_CRD), crd);
@@ -143,7 +151,7 @@ fn a_command_that_fails_is_shown_at_its_line() {
 #[test]
 fn init_writes_settings_that_work_and_overwrites_none() {
     let project = Project::new_crate("widgets", &kind("Widget"));
-    run(&project, "init").succeeds().says("crdsmith check --format github");
+    crate::crdsmith(project.path("src")).arg("init").run().succeeds().says("crdsmith check --format github");
     assert!(project.read("crdsmith.toml").contains("\nconventions = true"));
     run(&project, "generate").succeeds();
     run(&project, "init").exits(2).says("--force");

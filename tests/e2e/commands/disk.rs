@@ -1,7 +1,8 @@
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use crdsmith_tests::{Finished, Project, Run};
+use crdsmith_tests::{Finished, Project, Run, tool};
 
 use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
 use crate::crdsmith;
@@ -45,6 +46,37 @@ fn a_run_killed_while_it_writes_leaves_the_old_output_and_the_next_run_mends_it(
     run(&project, "generate").succeeds();
     assert!(project.files("generated").keys().eq(before.keys()));
     run(&project, "check").succeeds();
+}
+
+/// Permissions do not bind root, so that user runs crdsmith as another, from a copy that anyone can reach.
+#[test]
+fn a_read_only_folder_stops_the_run_before_any_change_and_check_still_works() {
+    let project = Project::empty();
+    project
+        .write("input.yaml", generated_widget().read(WIDGET_CRD))
+        .write("crdsmith.toml", "crd-files = ['input.yaml']");
+    run(&project, "generate").succeeds();
+    project.edit("input.yaml", "size", "weight").edit("input.yaml", "size", "weight");
+    let before = project.files("generated");
+
+    let shell = |script: &str| {
+        tool("sh").args(["-ec", script]).arg(crdsmith(".").get_program()).current_dir(project.root()).run().succeeds()
+    };
+    shell(r#"cp "$0" crdsmith; chmod -R a+rwX .; chmod -R a-w generated/terraform"#);
+    let unprivileged = |command: &str| {
+        let mut crdsmith = Command::new(project.path("crdsmith"));
+        if project.root().metadata().unwrap().uid() == 0 {
+            crdsmith.uid(u16::MAX.into());
+        }
+        crdsmith.arg(command).current_dir(project.root()).run()
+    };
+    unprivileged("generate").exits(2).says("cannot write generated/terraform/");
+    unprivileged("check").exits(1).says("is stale");
+    assert_eq!(project.files("generated"), before);
+
+    shell("chmod -R a+w generated");
+    unprivileged("generate").succeeds();
+    unprivileged("check").succeeds();
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn check_lists_every_difference_and_writes_nothing() {
 fn check_names_the_command_that_mends_what_it_looked_at() {
     let project = Project::new_crate("widgets", &kind("Widget"));
     run(&project, "generate --only docs").succeeds();
-    run(&project, "check . --out it's --only crds").exits(1).says(r"crdsmith generate . --out 'it'\''s' --only crds");
+    run(&project, "check . --out it's --only crds").exits(1).says(r#"crdsmith generate . --out "it's" --only crds"#);
     assert!(!project.path("it's").exists());
 }
 
@@ -127,9 +127,35 @@ fn an_error_in_the_source_leaves_the_old_output_whole() {
 }
 
 #[test]
+fn a_file_that_does_not_lex_never_costs_the_kinds_in_the_modules_below_it() {
+    let project = Project::new_crate("widgets", &(kind("Widget") + "mod more; mod unrelated;"));
+    project.write("src/more/mod.rs", "mod gadget;").write("src/more/gadget.rs", kind("Gadget"));
+    project.write("src/unrelated.rs", "mod tests {} fn unfinished( {");
+    run(&project, "generate").succeeds().says("warning[rust-syntax]").says("v1 Gadget");
+
+    let before = project.files("generated");
+    project.append("src/more/mod.rs", "fn unfinished( {");
+    run(&project, "generate").exits(2).says("error[rust-syntax]");
+    assert_eq!(project.files("generated"), before);
+}
+
+#[test]
 fn the_output_is_the_same_from_any_folder() {
     let (here, there) = (generated_widget(), Project::empty());
     run(&there, &format!("generate {} --out deep/down", here.path("Cargo.toml").display())).succeeds();
     assert_eq!(there.files("deep/down"), here.files("generated"));
     crdsmith_tests::Run::run(crate::crdsmith(here.path("src")).arg("check")).succeeds();
+}
+
+#[test]
+fn a_mirror_that_no_kind_holds_is_checked_and_gets_code() {
+    let mirror = "#[derive(crdsmith::Api)] #[crd(mirrors(WidgetSpec))] pub struct Snapshot { pub size: i32 }";
+    let project = Project::new_crate("widgets", &(kind("Widget") + &kind("Gadget") + mirror));
+    run(&project, "generate --only rust").succeeds();
+    assert!(project.read("generated/rust/widgets.rs").contains("Mirror<WidgetSpec> for Snapshot"));
+
+    add_field(&project);
+    run(&project, "generate --only rust").exits(2).says("has no field `colour`");
+    project.write("crdsmith.toml", "kinds = ['Gadget']");
+    run(&project, "generate --only rust").succeeds();
 }

@@ -1,4 +1,4 @@
-use crdsmith_tests::{Project, Run};
+use crdsmith_tests::{Project, Run, tool};
 use serde_json::{Value, json};
 
 use super::{WIDGET_CRD, add_field, generated_widget, kind, run};
@@ -62,4 +62,31 @@ fn a_folder_without_a_project_says_what_to_name() {
     run(&Project::empty(), "generate").exits(2).says("no Cargo.toml or crdsmith.toml");
     run(&Project::empty(), "generate nowhere").exits(2).says("nowhere");
     run(&broken(), "generate src/lib.rs").exits(2).says("name the folder of its Cargo.toml");
+}
+
+#[test]
+fn a_missing_import_is_one_message_that_names_it() {
+    let source = kind("Widget").replace("pub size: i32", "#[serde(default)] pub sizes: BTreeMap<String, i32>");
+    let output = run(&Project::new_crate("widgets", &source), "generate").exits(2).output();
+    assert!(output.matches("error[").count() == 1 && output.contains("`use std::collections::BTreeMap;`"), "{output}");
+}
+
+#[test]
+fn of_a_very_long_line_only_the_place_is_shown() {
+    let source = format!("/*{}*/{}", " ".repeat(5000), kind("Widget").replace('\n', " ").replace("i32", "Missing"));
+    let place = format!("src/lib.rs:1:{}", source.find("Missing").unwrap() + 1);
+    run(&Project::new_crate("widgets", &source), "generate").exits(2).says(&place).never_says("pub size");
+}
+
+#[test]
+fn a_terminal_is_told_what_a_slow_run_waits_for() {
+    let project = Project::empty();
+    project.write("crdsmith.toml", "crd-command = ['sleep', '3']");
+    let mut terminal = tool("script");
+    terminal.env("CRDSMITH", crdsmith(".").get_program()).env("TERM", "xterm").env_remove("NO_COLOR");
+    terminal.args(["--quiet", "--command", r#""$CRDSMITH" generate"#, "/dev/null"]).current_dir(project.root());
+    std::thread::scope(|scope| {
+        scope.spawn(|| run(&project, "generate").says("printed no CRD").never_says("Waiting"));
+        terminal.run().says("Waiting for `crd-command`...").says("\x1b[");
+    });
 }

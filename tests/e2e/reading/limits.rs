@@ -106,3 +106,21 @@ fn globs_among_many_modules() {
     let reading = read(&(kind_with(&levels(150, |at, _| format!("f{at}: m0::S{at},"))) + &levels(150, module_at)));
     assert_eq!(reading.at("K.spec.f149")["type"], "string", "{:?}", reading.messages);
 }
+
+#[test]
+fn work_that_multiplies_is_cut_off() {
+    let rules = levels(3000, |at, _| format!("(a{at}) => {{}};"));
+    is_refused(&format!("macro_rules! m {{ {rules} }}\nm!({});", "z ".repeat(10_000)), "reading the project takes");
+    let uses = levels(100, |at, _| format!("f{at}: G<[u8; {at}]>,"));
+    let generic = format!("#[derive(Deserialize)] #[note = {:?}] struct G<T>(T);", "x".repeat(1 << 20));
+    is_refused(&(kind_with(&uses) + &generic), "reading the project takes");
+}
+
+#[test]
+fn a_file_that_is_too_large_is_an_error_only_if_it_may_hold_kinds() {
+    let padding = format!("/*{}*/", " ".repeat(8 << 20));
+    is_refused(&format!("mod big;\n//- src/big.rs\n{}{padding}", kind_with("")), "over the limit of 8 MiB");
+    let reading = read(&format!("mod big;{}\n//- src/big.rs\n{}", kind_with("a: u8"), ";".repeat(2_000_001)));
+    assert_eq!(reading.at("K.spec.a")["type"], "integer");
+    assert!(reading.messages[0].text.starts_with("warning") && reading.messages[0].text.contains("2000000 tokens"));
+}

@@ -2,10 +2,11 @@ use std::path::{Path, PathBuf};
 
 use super::Session;
 use crate::config;
-use crate::diagnostics::render::shown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 use crate::files::is_generated;
 use crate::manifests;
+use crate::paths::{absolute, shown};
+use crate::project::project_around;
 
 /// Write a commented crdsmith.toml, and print what to add to a Makefile and to CI
 #[derive(Debug, clap::Args)]
@@ -14,21 +15,22 @@ Examples:
   crdsmith init        In the folder of a Cargo.toml, or of a repository of CRD files
   crdsmith init api    In another folder")]
 pub struct Args {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    dir: PathBuf,
+    /// The project's folder [default: that of the project around this folder, or else this one]
+    dir: Option<PathBuf>,
     /// Overwrite an existing crdsmith.toml
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
-    let path = args.dir.join(config::FILE_NAME);
+    let here = absolute(".".as_ref());
+    let dir = args.dir.as_deref().or(project_around(&here)).unwrap_or(&here);
+    let path = dir.join(config::FILE_NAME);
     if path.exists() && !args.force {
         let error = Diagnostic::error("foreign-file", format!("{} already exists", shown(&path))).in_file(&path);
         return Err(session.diagnostics.fail(error.help("pass `--force` to overwrite it")));
     }
-    let shipped = shipped_crd(&args.dir);
+    let shipped = shipped_crd(dir);
     let text = include_str!("crdsmith.toml.in")
         .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
         .replace("@KUBERNETES@", &crdsmith_schemas::Release::default().to_string())
@@ -40,7 +42,7 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         Some(file) => format!("`conventions` is off, because {} suggests that this API is in use.", shown(&file)),
         None => "`conventions` is on, as for a new API. Turn it off if clusters already hold your objects.".to_owned(),
     });
-    if !args.dir.join("Cargo.toml").exists() {
+    if !dir.join("Cargo.toml").exists() {
         session.say("There is no Cargo.toml here, so name your CRD files in `crd-files`.");
     }
     session.say(format!("\nFor your Makefile:\n\n{}", include_str!("Makefile.in")));

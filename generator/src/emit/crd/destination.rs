@@ -57,12 +57,13 @@ impl Writer<'_> {
     /// The files of another feature set that are not among the `default` ones.
     fn differences(&self, crds: &[Crd], default: &Files) -> Files {
         let default: HashMap<&str, &str> = default.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
-        let mut files = self.render(crds);
+        let is_bundled = self.destination.bundle.is_some();
+        let mut files = self.render(crds.iter().filter(|crd| is_bundled || !self.input.crds.contains(crd)));
         files.retain(|(name, text)| default.get(name.as_str()) != Some(&text.as_str()));
         if !self.destination.kustomization {
             return files;
         }
-        if self.destination.bundle.is_some() && !files.is_empty() {
+        if is_bundled && !files.is_empty() {
             files.push(listing(&files));
             return files;
         }
@@ -77,11 +78,11 @@ impl Writer<'_> {
         files
     }
 
-    fn selected<'c>(&self, crds: &'c [Crd]) -> impl Iterator<Item = &'c Crd> {
-        crds.iter().filter(|crd| is_among(&self.destination.kinds, crd))
+    fn selected<'c>(&self, crds: impl IntoIterator<Item = &'c Crd>) -> impl Iterator<Item = &'c Crd> {
+        crds.into_iter().filter(|crd| is_among(&self.destination.kinds, crd))
     }
 
-    fn render(&self, crds: &[Crd]) -> Files {
+    fn render<'c>(&self, crds: impl IntoIterator<Item = &'c Crd>) -> Files {
         let mut destination = self.destination.clone();
         let actions = (destination.format == Format::Helm).then(|| Actions::take_from(&mut destination));
         let is_literal = actions.as_ref().is_none_or(Actions::is_empty);
@@ -112,9 +113,7 @@ impl Writer<'_> {
         }
         let mut crd = crd.clone();
         let own_index = self.index.to_string();
-        let origin = |index: usize| {
-            self.input.config.origin(&["crds", "destinations", &own_index, "patches", &index.to_string(), "path"])
-        };
+        let origin = |keys: &[&str]| self.input.config.origin(&[&["crds", "destinations", &own_index], keys].concat());
         self.diagnostics.extend(edits.apply(&mut crd, origin));
         if is_literal {
             let findings = crdsmith_schemas::check::check(&crd, self.input.config.kubernetes);

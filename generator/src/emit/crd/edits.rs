@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdsmith_schemas::{AdditionalProperties, Crd, Origin, Schema};
+use json_patch::jsonptr::Token;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -21,24 +22,28 @@ impl Edits<'_> {
         self.labels.is_empty() && self.annotations.is_empty() && self.patches.is_empty()
     }
 
-    /// Stops at the first patch that fails, since later ones may build on it. `origin` takes a patch's index.
-    pub fn apply(&self, crd: &mut Crd, origin: impl Fn(usize) -> Origin) -> Option<Diagnostic> {
+    /// Stops at the first patch that fails, since later ones may build on it. `origin` takes keys of the table.
+    pub fn apply(&self, crd: &mut Crd, origin: impl Fn(&[&str]) -> Origin) -> Option<Diagnostic> {
+        for (key, values) in [("labels", self.labels), ("annotations", self.annotations)] {
+            crd.keyword_origins.extend((!values.is_empty()).then(|| (key, origin(&[key]))));
+        }
         crd.metadata.labels.extend(self.labels.clone());
         crd.metadata.annotations.extend(self.annotations.clone());
         for (index, patch) in self.patches.iter().enumerate() {
             if !is_among(&patch.kinds, crd) {
                 continue;
             }
+            let origin = origin(&["patches", &index.to_string(), "path"]);
             match patched(crd, patch) {
                 Ok(mut new) => {
-                    Restorer { path: &patch.path, origin: origin(index) }.crd(&mut new, crd);
+                    Restorer { path: &patch.path, origin }.crd(&mut new, crd);
                     *crd = new;
                 }
                 Err(cause) => {
                     let kind = &crd.spec.names.kind;
                     let error = Diagnostic::error("crd-patch", format!("cannot patch the CRD of {kind}: {cause}"));
                     let help = "`path` is a JSON pointer into the CRD; `kinds` limits a patch to the CRDs that it fits";
-                    return Some(error.at(origin(index)).of_kind(kind).help(help));
+                    return Some(error.at(origin).of_kind(kind).help(help));
                 }
             }
         }
@@ -123,7 +128,7 @@ impl Restorer<'_> {
             rule.origin = same.map_or(self.origin, |old| old.origin);
         }
         for (name, child) in &mut new.properties {
-            let pointer = format!("{pointer}/properties/{}", name.replace('~', "~0").replace('/', "~1"));
+            let pointer = format!("{pointer}/properties/{}", Token::new(name).encoded());
             self.schema(child, old.and_then(|old| old.properties.get(name)), &pointer);
         }
         if let Some(items) = &mut new.items {

@@ -16,18 +16,20 @@ use crdsmith_schemas::Crd;
 use self::destination::Writer;
 use self::edits::Edits;
 use super::Input;
-use crate::config::Config;
 use crate::config::crds::{Destination, Format, includes};
+use crate::config::{Config, Output};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::files::Folder;
+use crate::paths::absolute;
 
 pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     settings::check(input, diagnostics);
-    let main = input.dir(input.config.crds.dir.as_deref(), "crds");
+    let main = input.dir_of(Output::Crds);
     let plain = Destination::default();
     let mut writers: Vec<Writer<'_>> = (input.config.crds.destinations.iter().enumerate())
         .map(|(index, destination)| {
-            let dir = destination.dir.as_ref().map_or_else(|| main.clone(), |dir| input.config.root.join(dir));
+            let dir =
+                destination.dir.as_ref().map_or_else(|| main.clone(), |dir| absolute(&input.config.root.join(dir)));
             Writer { input, destination, index, dir, diagnostics }
         })
         .collect();
@@ -54,7 +56,7 @@ pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
 /// Applies what `[crds]` adds to and takes from lowered CRDs.
 pub fn finish(crds: &mut [Crd], config: &Config, diagnostics: &Diagnostics) {
     let table = &config.crds;
-    let origin = |index: usize| config.origin(&["crds", "patches", &index.to_string(), "path"]);
+    let origin = |keys: &[&str]| config.origin(&[&["crds"], keys].concat());
     let edits = Edits { labels: &table.labels, annotations: &table.annotations, patches: &table.patches };
     for crd in crds {
         descriptions::trim(crd, table);

@@ -39,7 +39,7 @@ pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let title = config.title.as_deref().unwrap_or("API reference");
     let kinds = versions::by_name(input.api);
 
-    let mut folder = Folder::new(input.dir(config.dir.as_deref(), "docs"));
+    let mut folder = Folder::new(input.dir_of(Output::Docs));
     if let Some(file) = &config.file {
         let mut page = site.describe(&kinds, Some(title));
         page.groups = groups(kinds.iter().zip(page.kinds.iter().map(|kind| format!("#{}", kind.anchor))));

@@ -10,7 +10,6 @@ use super::crds::Embedded;
 use super::enums::{any_fields, binding, construct, pattern};
 use super::names::tokens;
 use crate::declared::{Body, Field, Item, Variant};
-use crate::relations::types::{self, optional};
 use crate::relations::{Carry, Conversion, Fill, Link, Links, VariantLink};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -25,7 +24,7 @@ impl Module<'_> {
         let links = if let Links::Fields(links) = &conversion.links { links.as_slice() } else { &[] };
         let parents = links.iter().flat_map(|link| &link.old[..link.old.len() - 1]);
         let mut needed =
-            [conversion.old, conversion.new].into_iter().chain(parents.filter_map(|it| types::item_in(&it.ty)));
+            [conversion.old, conversion.new].into_iter().chain(parents.filter_map(|it| it.ty.item_inside()));
         self.defines(conversion.new) && needed.all(|id| self.open(id, conversion.origin).is_some())
     }
 
@@ -108,7 +107,7 @@ fn downgrade_struct(item: &Item, name: &Ident, links: &[Link<'_>]) -> Constructi
 }
 
 fn literal(item: &Item, name: &Ident, value: impl Fn(&Field) -> Option<TokenStream>) -> TokenStream {
-    let fields = types::fields(item).iter().map(|field| {
+    let fields = item.struct_fields().iter().map(|field| {
         let (member, value) = (tokens(&field.member), value(field).unwrap_or_else(|| fill(field)));
         quote!(#member: #value)
     });
@@ -133,15 +132,15 @@ fn carried(path: &[&Field], root: TokenStream, target: &Field, carry: &Carry, wa
     for field in path {
         let member = tokens(&field.member);
         place = quote!(#place.#member);
-        if optional(&field.ty).is_some() {
+        if field.ty.optional().is_some() {
             let inner = quote!(#place.as_ref());
             maybe = Some(maybe.map_or(inner.clone(), |outer: TokenStream| quote!(#outer.and_then(|it| #inner))));
             place = quote!(it);
         }
     }
-    let ends_in_option = path.last().is_some_and(|field| optional(&field.ty).is_some());
+    let ends_in_option = path.last().is_some_and(|field| field.ty.optional().is_some());
     let value = match maybe {
-        None if optional(&target.ty).is_some() => return quote!(Some(#carry(&#place))),
+        None if target.ty.optional().is_some() => return quote!(Some(#carry(&#place))),
         None => return quote!(#carry(&#place)),
         Some(maybe) if ends_in_option => quote!(#maybe.map(#carry)),
         Some(maybe) => quote!(#maybe.map(|it| #carry(&#place))),
@@ -160,15 +159,15 @@ fn carried(path: &[&Field], root: TokenStream, target: &Field, carry: &Carry, wa
 fn move_back(link: &Link<'_>) -> TokenStream {
     let (last, parents) = link.old.split_last().expect("a link has a path");
     let parents = parents.iter().map(|field| {
-        let (member, make) = (tokens(&field.member), optional(&field.ty).map(|_| quote!(.get_or_insert_default())));
+        let (member, make) = (tokens(&field.member), field.ty.optional().map(|_| quote!(.get_or_insert_default())));
         quote!(.#member #make)
     });
     let (member, source, carry) = (tokens(&last.member), tokens(&link.new.member), function(&link.carry, Way::Down));
     let assign = |value: TokenStream| {
-        let value = if optional(&last.ty).is_some() { quote!(Some(#carry(#value))) } else { quote!(#carry(#value)) };
+        let value = if last.ty.optional().is_some() { quote!(Some(#carry(#value))) } else { quote!(#carry(#value)) };
         quote!(old #(#parents)*.#member = #value;)
     };
-    if optional(&link.new.ty).is_none() {
+    if link.new.ty.optional().is_none() {
         return assign(quote!(&self.#source));
     }
     let assignment = assign(quote!(value));

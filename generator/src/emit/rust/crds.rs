@@ -10,9 +10,11 @@ use quote::{format_ident, quote};
 use super::{Input, Module, names};
 
 /// The CRDs of one crate's kinds.
+#[derive(Default)]
 pub struct Embedded<'a> {
-    /// Each distinct manifest, with the constant that holds it.
-    manifests: Vec<(Ident, String)>,
+    /// Each distinct CRD, with the constant that holds it.
+    constants: Vec<(&'a Crd, Ident)>,
+    taken_names: HashSet<String>,
     default_set: Vec<Entry<'a>>,
     other_sets: Vec<(&'a str, Vec<Entry<'a>>)>,
     /// The struct of each version of each kind.
@@ -27,30 +29,36 @@ struct Entry<'a> {
 
 impl<'a> Embedded<'a> {
     pub fn new(input: &Input<'a>, module: &mut Module<'_>) -> Self {
-        let own = input.declarations.kinds.iter().filter(|kind| kind.declared_in == module.krate);
         let mut roots: HashMap<_, Vec<_>> = HashMap::new();
-        own.for_each(|kind| {
-            roots.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind.root)
-        });
+        for kind in input.declarations.kinds.iter().filter(|kind| kind.declared_in == module.krate) {
+            roots.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind.root);
+        }
         let roots_of = |crd: &'a Crd| roots.get(&(&crd.spec.group, &crd.spec.names.kind));
 
-        let mut constants = Constants::default();
-        let mut entries = |crds: &'a [Crd]| -> Vec<_> {
-            crds.iter().filter(|crd| roots_of(crd).is_some()).map(|crd| (crd, constants.entry(crd))).collect()
-        };
-        let default_set = entries(input.crds);
-        let other_sets = input
-            .feature_sets
-            .iter()
-            .map(|(name, crds)| (name.as_str(), entries(crds).into_iter().map(|(_, entry)| entry).collect()));
-        let other_sets = other_sets.collect();
-        let mut kinds = Vec::new();
-        for (crd, entry) in &default_set {
-            let structs = roots_of(crd).into_iter().flatten().filter_map(|root| module.name(*root));
-            kinds.extend(structs.map(|name| (name, entry.clone())));
+        let mut embedded = Self::default();
+        for (crd, roots) in input.crds.iter().filter_map(|crd| Some((crd, roots_of(crd)?))) {
+            let entry = embedded.entry(crd);
+            embedded.kinds.extend(roots.iter().filter_map(|root| Some((module.name(*root)?, entry.clone()))));
+            embedded.default_set.push(entry);
         }
-        let manifests = constants.by_json.into_iter().map(|(json, constant)| (constant, json)).collect();
-        Self { manifests, default_set: default_set.into_iter().map(|(_, entry)| entry).collect(), other_sets, kinds }
+        for (set, crds) in input.feature_sets {
+            let entries = crds.iter().filter(|crd| roots_of(crd).is_some()).map(|crd| embedded.entry(crd)).collect();
+            embedded.other_sets.push((set, entries));
+        }
+        embedded
+    }
+
+    fn entry(&mut self, crd: &'a Crd) -> Entry<'a> {
+        let name = &crd.metadata.name;
+        if let Some((_, constant)) = self.constants.iter().find(|(known, _)| *known == crd) {
+            return Entry { name, constant: constant.clone() };
+        }
+        let stem = format!("CRD_{}", name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_shouty_snake_case());
+        let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
+        let free = candidates.find(|name| self.taken_names.insert(name.clone())).expect("there is no end to numbers");
+        let constant = format_ident!("{free}");
+        self.constants.push((crd, constant.clone()));
+        Entry { name, constant }
     }
 
     /// The name of the CRD of a kind's struct, if the default feature set has one.
@@ -84,29 +92,10 @@ impl<'a> Embedded<'a> {
 
     /// The constants, which are too large to be worth parsing and printing.
     pub fn manifests(&self) -> String {
-        let constant =
-            |(name, json): &(Ident, String)| format!("\n#[rustfmt::skip]\nconst {name}: &str = {};\n", raw(json));
-        self.manifests.iter().map(constant).collect()
-    }
-}
-
-#[derive(Default)]
-struct Constants {
-    by_json: indexmap::IndexMap<String, Ident>,
-    taken: HashSet<String>,
-}
-
-impl Constants {
-    fn entry<'a>(&mut self, crd: &'a Crd) -> Entry<'a> {
-        let constant = self.by_json.entry(format!("{:#}", crd.to_json())).or_insert_with(|| {
-            let stem = format!(
-                "CRD_{}",
-                crd.metadata.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_shouty_snake_case()
-            );
-            let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
-            format_ident!("{}", names.find(|name| self.taken.insert(name.clone())).expect("there is no end to numbers"))
-        });
-        Entry { name: &crd.metadata.name, constant: constant.clone() }
+        let constant = |(crd, name): &(&Crd, Ident)| {
+            format!("\n#[rustfmt::skip]\nconst {name}: &str = {};\n", raw(&format!("{:#}", crd.to_json())))
+        };
+        self.constants.iter().map(constant).collect()
     }
 }
 

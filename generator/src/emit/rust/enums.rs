@@ -5,10 +5,10 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::Module;
 use super::names::tokens;
-use super::shapes::{Methods, topology_of};
+use super::nodes::Methods;
+use super::shapes::topology_of;
 use super::topology::Topology;
 use crate::declared::{Item, Style, Tagging, Variant};
-use crate::relations::types;
 
 impl Module<'_> {
     pub(super) fn enum_methods(
@@ -33,7 +33,7 @@ impl Module<'_> {
             // No wildcard, so that a new variant stops stale code from compiling.
             let any = variants.iter().map(|variant| any_fields(name, variant));
             let is_a_word = write.is_empty() && *tagging == Tagging::External;
-            let differ = if is_a_word || !types::implements(item, "Serialize") {
+            let differ = if is_a_word || !item.implements("Serialize") {
                 quote!(changes.record())
             } else {
                 quote!(FreeForm.compare(changes, old, new))

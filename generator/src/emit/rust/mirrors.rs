@@ -10,7 +10,7 @@ use super::structs::exhaustive;
 use super::topology::Topology;
 use crate::declared::ItemId;
 use crate::diagnostics::Diagnostic;
-use crate::relations::{MirroredField, Mirroring, types};
+use crate::relations::{MirroredField, Mirroring};
 
 impl Module<'_> {
     pub(super) fn mirror(&mut self, mirroring: &Mirroring<'_>) -> Option<TokenStream> {
@@ -19,7 +19,7 @@ impl Module<'_> {
         }
         let mirror = self.open(mirroring.mirror, mirroring.origin)?;
         let source = self.open(mirroring.source, mirroring.origin)?;
-        let every_field = exhaustive(&source, types::fields(&self.declarations[mirroring.source]), &quote!(source));
+        let every_field = exhaustive(&source, self.declarations[mirroring.source].struct_fields(), &quote!(source));
         let (copies, comparisons): (Vec<_>, Vec<_>) = mirroring.fields.iter().map(|it| self.mirrored(it)).unzip();
         let runtime = &self.runtime;
         Some(quote! {
@@ -38,7 +38,7 @@ impl Module<'_> {
             return (quote!(#writer.write(Mode::Copy, &mut self.#member, #source);), comparison);
         }
         let comparer = self.comparer(&field.ty, &topology, &source);
-        let name = types::wire_name(field).unwrap_or_default();
+        let name = field.wire_name().unwrap_or_default();
         let comparison = quote!(changes.snapshot(#name, #comparer, &self.#member, #source););
         (quote!(Optional(#writer).write_some(Mode::Copy, &mut self.#member, #source);), comparison)
     }

@@ -8,6 +8,7 @@ mod crds;
 mod enums;
 mod mirrors;
 mod names;
+mod nodes;
 mod round_trips;
 mod sample;
 mod shapes;
@@ -20,19 +21,20 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Input;
+use crate::config::Output;
 use crate::declared::{CrateId, Declarations, ItemId};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::files::{Folder, HEADER};
-use crate::relations::{self, Conversion, Mirroring, types};
+use crate::relations::{self, Conversion, Mirroring};
 use names::Names;
-use shapes::Nodes;
+use nodes::Nodes;
 use topology::Topology;
 
 pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let declarations = input.declarations;
     let mirrors = relations::mirrors(declarations, diagnostics);
     let conversions = relations::conversions(declarations, diagnostics);
-    let mut folder = Folder::new(input.dir(input.config.rust.dir.as_deref(), "rust"));
+    let mut folder = Folder::new(input.dir_of(Output::Rust));
     for (index, krate) in declarations.crates.iter().enumerate() {
         let mut module = Module::new(declarations, CrateId(index), diagnostics);
         let crds = crds::Embedded::new(input, &mut module);
@@ -102,7 +104,7 @@ impl<'a> Module<'a> {
         let conversions: Vec<_> = conversions.iter().filter(|it| self.can_convert(it)).collect();
         let converters = self.conversions(&conversions, crds);
         let tests = self.round_trips(&conversions);
-        let shapes = self.shapes();
+        let shapes = self.node_impls();
         let (aliases, functions, crds) = (self.names.aliases(), functions(), crds.items(&self.runtime));
         let runtime = &self.runtime;
         quote! {
@@ -131,7 +133,7 @@ impl<'a> Module<'a> {
     fn api_types(&mut self) -> TokenStream {
         let declarations = self.declarations;
         let roots: HashSet<_> = declarations.kinds.iter().map(|kind| kind.root).collect();
-        let can_be_copied = |id: &ItemId| roots.contains(id) || types::implements(&declarations[*id], "Clone");
+        let can_be_copied = |id: &ItemId| roots.contains(id) || declarations[*id].implements("Clone");
         let mut implemented = HashSet::new();
         let mut impls = TokenStream::new();
         for id in declarations.ids().filter(can_be_copied) {

@@ -8,7 +8,7 @@ use super::Module;
 use super::sample::{Sampler, Wanted};
 use crate::declared::{Field, Item, Missing};
 use crate::diagnostics::Diagnostic;
-use crate::relations::types::{self, wire_path};
+use crate::relations::types::wire_path;
 use crate::relations::{Carry, Conversion, Links, unaccounted};
 
 impl Module<'_> {
@@ -62,7 +62,7 @@ impl Module<'_> {
     ) -> Option<(TokenStream, Vec<String>)> {
         if conversion.functions.is_some() {
             // An example is the one value that a hand-written step is known to understand.
-            let exemplified = types::serialized(item).filter(|field| field.markers.constraints.example.is_some());
+            let exemplified = item.serialized_fields().filter(|field| field.markers.constraints.example.is_some());
             kept.extend(
                 exemplified
                     .filter(|field| conversion.hands_over(&self.declarations[conversion.old], field))

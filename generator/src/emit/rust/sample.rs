@@ -6,7 +6,6 @@ use crate::declared::{
     Body, Declarations, Field, Fields, Item, Missing, Sequence, Shape, Style, Tagging, Type, Variant, Wire,
 };
 use crate::model::Scalar;
-use crate::relations::types::{optional, wire_name};
 
 /// After so many values, optional fields stay unset. It bounds recursive types and those that double at every level.
 const OPTIONAL_VALUES: u32 = 2_000;
@@ -84,12 +83,12 @@ impl<'a> Sampler<'a> {
         }
         let mut object = Map::new();
         for field in on_wire {
-            let is_required = matches!(field.missing, Missing::Fails) && optional(&field.ty).is_none();
+            let is_required = matches!(field.missing, Missing::Fails) && field.ty.optional().is_none();
             let has_room = self.made < OPTIONAL_VALUES && self.depth < MAX_DEPTH / 2;
             if !is_required && (!has_room || wanted.inside(field).is_nothing()) {
                 continue;
             }
-            match (self.field(field, wanted), wire_name(field)) {
+            match (self.field(field, wanted), field.wire_name()) {
                 (Some(value), Some(name)) => drop(object.insert(name.to_owned(), value)),
                 (Some(Value::Object(flattened)), None) => object.extend(flattened),
                 _ if is_required => return None,
@@ -101,7 +100,7 @@ impl<'a> Sampler<'a> {
 
     fn field(&mut self, field: &Field, wanted: &Wanted<'_>) -> Option<Value> {
         let example = field.markers.constraints.example.clone();
-        example.or_else(|| self.value(&field.ty, wire_name(field).unwrap_or("value"), &wanted.inside(field)))
+        example.or_else(|| self.value(&field.ty, field.wire_name().unwrap_or("value"), &wanted.inside(field)))
     }
 
     fn value(&mut self, ty: &Type, name: &str, wanted: &Wanted<'_>) -> Option<Value> {

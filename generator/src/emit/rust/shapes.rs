@@ -1,107 +1,16 @@
 //! Choosing the runtime's shapes for a type.
 
-use crdsmith_schemas::{ListType, MapType};
-use indexmap::IndexSet;
-use proc_macro2::{Ident, TokenStream};
+use crdsmith_schemas::ListType;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use serde_json::Value;
 
 use super::Module;
 use super::topology::Topology;
-use crate::declared::{Body, Field, ItemId, Missing, Sequence, Shape, Style, Type, Wire};
-use crate::diagnostics::Diagnostic;
+use crate::declared::{Field, Missing, Sequence, Shape, Type, Wire};
 use crate::model::Scalar;
-use crate::relations::types::{self, held};
-
-/// The structs and enums that need code. One type needs it twice if a marker changes the topology inside it.
-#[derive(Default)]
-pub struct Nodes {
-    known: IndexSet<(Ident, Topology)>,
-    /// For each of `known`: its item, and the unit struct that its impls are on.
-    details: Vec<(ItemId, Ident)>,
-}
-
-/// The bodies of `Compare::compare` and `Write::write` for one type, and other methods of `Compare`.
-#[derive(Default)]
-pub struct Methods {
-    pub compare: TokenStream,
-    pub write: TokenStream,
-    pub more: TokenStream,
-}
 
 impl Module<'_> {
-    /// The shape of an item that the crate can name, with what `outer` changes in it.
-    pub(super) fn node(&mut self, id: ItemId, outer: &Topology) -> Option<Ident> {
-        let item = &self.declarations[id];
-        let Some(name) = self.name(id) else {
-            self.warn_of_opaque(id);
-            return None;
-        };
-        let is_newtype = matches!(&item.body, Body::Struct(body) if body.style == Style::Newtype);
-        let mut changes = if is_newtype { outer.clone() } else { outer.properties() };
-        // `Atomic` at the place of use does the opposite without new code.
-        let is_atomic = Topology::of_markers(&item.markers).is_atomic();
-        changes.map_type = outer.map_type.filter(|it| *it == MapType::Granular && (is_atomic || is_newtype));
-        let is_plain = changes == Topology::default();
-        let (index, is_new) = self.nodes.known.insert_full((name.clone(), changes));
-        if is_new {
-            let varied = [format!("Varied{name}")];
-            let shape = if is_plain { quote::format_ident!("Types") } else { self.names.fresh(varied, "Varied") };
-            self.nodes.details.push((id, shape));
-        }
-        Some(self.nodes.details[index].1.clone())
-    }
-
-    fn warn_of_opaque(&self, id: ItemId) {
-        let item = &self.declarations[id];
-        let message = format!("generated Rust cannot see inside `{}`, so it compares and replaces it whole", item.name);
-        self.diagnostics.push(self.hidden(id, Diagnostic::warning("opaque-type", message).at(item.origin)));
-    }
-
-    /// The impls of every node, and of those that they lead to.
-    pub(super) fn shapes(&mut self) -> TokenStream {
-        let mut impls = TokenStream::new();
-        let mut index = 0;
-        while let Some((name, outer)) = self.nodes.known.get_index(index).cloned() {
-            let (id, shape) = self.nodes.details[index].clone();
-            let item = &self.declarations[id];
-            let written = item.wire_as.as_ref().map(Topology::of_type).unwrap_or_default();
-            let topology = written.under(&Topology::of_markers(&item.markers)).under(&outer);
-            let Methods { compare, write, more } = self.methods(id, &name, &topology);
-            let declaration = (shape != "Types").then(|| quote!(struct #shape;));
-            let whole = topology.is_atomic().then(|| quote!(let mode = Mode::Copy;));
-            impls.extend(quote! {
-                #declaration
-                impl Compare<#name> for #shape {
-                    fn compare(&self, changes: &mut Changes, old: &#name, new: &#name) { #compare }
-                    #more
-                }
-                impl Write<#name> for #shape {
-                    fn write(&self, mode: Mode, target: &mut #name, source: &#name) { #whole #write }
-                }
-            });
-            index += 1;
-        }
-        impls
-    }
-
-    fn methods(&mut self, id: ItemId, name: &Ident, topology: &Topology) -> Methods {
-        let item = &self.declarations[id];
-        // Under `from` or `into`, the fields are not what is on the wire.
-        let has_stand_in = item.wire_as.as_ref().is_some_and(|ty| !matches!(ty.shape, Shape::Described(_)));
-        match &item.body {
-            _ if has_stand_in || !self.sees_fields_of(id) => {
-                if item.wire_as.is_none() {
-                    self.warn_of_opaque(id);
-                }
-                let compare = quote!(opaque!(new).compare(changes, old, new););
-                Methods { compare, write: quote!(Replace.write(mode, target, source);), ..Methods::default() }
-            }
-            Body::Struct(fields) => self.struct_methods(item, name, fields, topology),
-            Body::Enum { tagging, variants } => self.enum_methods(item, name, tagging, variants, topology),
-        }
-    }
-
     /// A `Compare` for the value that `witness` refers to.
     pub(super) fn comparer(&mut self, ty: &Type, topology: &Topology, witness: &TokenStream) -> TokenStream {
         self.known_comparer(ty, topology).unwrap_or_else(|| quote!(opaque!(#witness)))
@@ -111,7 +20,7 @@ impl Module<'_> {
     pub(super) fn known_comparer(&mut self, ty: &Type, outer: &Topology) -> Option<TokenStream> {
         let topology = Topology::of_type(ty).under(outer);
         let wrap = |shape: TokenStream, inner: TokenStream| quote!(#shape(#inner));
-        Some(match held(ty) {
+        Some(match ty.held() {
             Shape::Scalar(Scalar::Quantity | Scalar::StringQuantity) => quote!(Quantity),
             Shape::Scalar(Scalar::Timestamp) => quote!(Time),
             Shape::Scalar(_) => quote!(Plain),
@@ -143,12 +52,12 @@ impl Module<'_> {
     fn merging_writer(&mut self, ty: &Type, outer: &Topology) -> Option<TokenStream> {
         let topology = Topology::of_type(ty).under(outer);
         let atomic = |shape: TokenStream| Some(if topology.is_atomic() { quote!(Atomic(#shape)) } else { shape });
-        match held(ty) {
+        match ty.held() {
             Shape::Option(inner) => {
                 let inner = self.writer(inner, &topology);
                 Some(quote!(Optional(#inner)))
             }
-            Shape::Pointer(_, inner) if !matches!(held(inner), Shape::Sequence(Sequence::OtherList, _)) => {
+            Shape::Pointer(_, inner) if !matches!(inner.held(), Shape::Sequence(Sequence::OtherList, _)) => {
                 self.merging_writer(inner, &topology).map(|inner| quote!(Pointer(#inner)))
             }
             Shape::Map { value, .. } => {
@@ -183,11 +92,11 @@ impl Module<'_> {
         if topology.list_type != Some(ListType::Map) || topology.list_keys.is_empty() {
             return None;
         }
-        let fields = types::item_in(item).map_or(&[][..], |id| types::fields(&self.declarations[id]));
+        let fields = item.item_inside().map_or(&[][..], |id| self.declarations[id].struct_fields());
         let keys = topology.list_keys.iter().map(|key| {
-            let field = (fields.iter().find(|field| types::rust_name(field) == key))
-                .or_else(|| fields.iter().find(|field| types::wire_name(field) == Some(key)));
-            let name = field.and_then(types::wire_name).unwrap_or(key);
+            let field = (fields.iter().find(|field| field.rust_name() == key))
+                .or_else(|| fields.iter().find(|field| field.wire_name() == Some(key)));
+            let name = field.and_then(Field::wire_name).unwrap_or(key);
             let default = match field.map(|field| &field.missing) {
                 Some(Missing::Default(Value::String(text))) => text.clone(),
                 Some(Missing::Default(value)) => value.to_string(),

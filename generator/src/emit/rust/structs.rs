@@ -5,11 +5,11 @@ use quote::quote;
 
 use super::Module;
 use super::names::tokens;
-use super::shapes::{Methods, topology_of};
+use super::nodes::Methods;
+use super::shapes::topology_of;
 use super::topology::Topology;
 use crate::declared::{Field, Fields, Item, OneOf, Style, Wire};
 use crate::model::Count;
-use crate::relations::types;
 
 impl Module<'_> {
     pub(super) fn struct_methods(
@@ -59,7 +59,7 @@ impl Module<'_> {
             return TokenStream::new();
         }
         let shape = self.comparer(&field.ty, topology, new);
-        match types::wire_name(field).filter(|_| !is_whole) {
+        match field.wire_name().filter(|_| !is_whole) {
             Some(name) => quote!(changes.field(#name, #shape, #old, #new);),
             None => quote!(#shape.compare(changes, #old, #new);),
         }
@@ -85,8 +85,8 @@ pub fn exhaustive(name: &Ident, fields: &[Field], value: &TokenStream) -> TokenS
 
 /// When an override sets a member of a union, the members that it leaves unset go.
 fn clear_old_member(union: &OneOf, fields: &[Field]) -> Option<TokenStream> {
-    let is_member = |field: &&Field| union.fields.iter().any(|name| name.text == types::rust_name(field));
-    let members = fields.iter().filter(is_member).filter(|field| types::optional(&field.ty).is_some());
+    let is_member = |field: &&Field| union.fields.iter().any(|name| name.text == field.rust_name());
+    let members = fields.iter().filter(is_member).filter(|field| field.ty.optional().is_some());
     let members: Vec<_> = members.map(|field| tokens(&field.member)).collect();
     (union.count != Count::AtLeastOne && members.len() > 1).then(|| {
         quote! {

@@ -32,7 +32,7 @@ impl Output {
         templates.add_global("provider", provider.clone());
         templates.add_global("source", config.source.clone().unwrap_or_else(|| format!("local/{provider}")));
         templates.add_global("prefix", format!("{import_path}/{packages_dir}").trim_end_matches('/').to_owned());
-        let folder = Folder::new(input.dir(config.dir.as_deref(), "terraform"));
+        let folder = Folder::new(input.dir_of(crate::config::Output::Terraform));
         Self { folder, templates, provider, import_path, packages_dir }
     }
 

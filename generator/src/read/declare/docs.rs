@@ -7,6 +7,7 @@ use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
 use super::Declarer;
 use super::markers::Notes;
+use crate::diagnostics::{Diagnostic, Level};
 use crate::read::names::{Namespace, SimplePath};
 use crate::read::syntax::named;
 use crate::read::types::Scope;
@@ -18,9 +19,8 @@ impl Declarer<'_> {
                 Some(text.value())
             }
             Meta::NameValue(computed) => {
-                let left_out = |error: crate::diagnostics::Diagnostic| {
-                    error.level(crate::diagnostics::Level::Warning).help("this line of the docs is left out")
-                };
+                let left_out =
+                    |error: Diagnostic| error.level(Level::Warning).help("this line of the docs is left out");
                 self.or_report(self.text(&computed.value, scope).map_err(left_out))
             }
             _ => None,

@@ -4,19 +4,15 @@ use std::collections::BTreeMap;
 
 use crdsmith_markers::{Meaning, Place};
 use crdsmith_schemas::{Origin, Schema};
-use serde_json::json;
 
 use super::Declarer;
 use super::markers::Notes;
-use crate::declared::{Body, Description, Fields, Item, ItemId, Markers, Style, Type, Variant};
+use crate::declared::{Body, Description, Fields, Item, ItemId, Markers, Missing, Style, Variant};
 use crate::diagnostics::Diagnostic;
-use crate::read::eval::Evaluation;
+use crate::read::limits::EFFORT_OF_A_FIELD;
 use crate::read::names::Def;
 use crate::read::syntax::{Keyword, custom_option, last_name};
-use crate::read::types::{self, Adt, Reach, Scope, Ty, give_schema};
-
-/// The derives that write a schema from the fields.
-const SCHEMA_DERIVES: [&str; 4] = ["Api", "JsonSchema", "KubeSchema", "CELSchema"];
+use crate::read::types::{self, Adt, Reach, Scope, Ty};
 
 /// A type that is being declared.
 pub(super) struct Subject<'s> {
@@ -52,10 +48,20 @@ impl Declarer<'_> {
             traits: Vec::new(),
             origin,
         };
-        if let Some((adt, scope)) = self.or_report(self.types.open(&ty)) {
+        if let Some((adt, scope)) = self.or_report(self.types.open(&ty))
+            && self.can_afford(def, &adt, origin)
+        {
             self.fill(&mut item, &Subject { def, ty: &ty, adt: &adt, scope: &scope });
         }
         item
+    }
+
+    /// A generic type is read again for each use, so its text counts too.
+    fn can_afford(&self, def: &Def, adt: &Adt, origin: Origin) -> bool {
+        let effort = &self.program.effort;
+        let fields: usize = adt.variants.iter().map(|variant| 1 + variant.fields.len()).sum();
+        let text = || if adt.generics.params.is_empty() { 0 } else { def.raw.tokens().to_string().len() / 4 };
+        !effort.is_spent() && effort.spend(fields * EFFORT_OF_A_FIELD + text(), || origin)
     }
 
     fn fill(&mut self, item: &mut Item, subject: &Subject<'_>) {
@@ -103,56 +109,6 @@ impl Declarer<'_> {
         notes
     }
 
-    /// What is on the wire, if it is not the fields.
-    fn other_wire_form(&mut self, subject: &Subject<'_>, origin: Origin) -> Option<Description> {
-        let Subject { def, ty, adt, scope } = subject;
-        if adt.core_name.is_some() || self.cause.is_merely_held {
-            return None;
-        }
-        let derives_schema = adt.derives_any(&SCHEMA_DERIVES);
-        let reach = if adt.derives_any(&["Deserialize"]) { Reach::Near } else { Reach::Crate };
-        let by_hand =
-            (!derives_schema).then(|| self.types.trait_member(ty, "JsonSchema", "json_schema", reach)).flatten();
-        let description = if let Some((function, scope)) = by_hand {
-            self.schema_function(self.program.origin(&function), |it, generator| {
-                it.call_item(&function, &scope, &[], generator)
-            })
-        } else if let Some(written) =
-            adt.read_as.as_ref().or(adt.written_as.as_ref().filter(|_| !adt.derives_any(&["Deserialize"])))
-        {
-            Ok(Description::Like(self.ty(&self.types.resolve(written, scope), self.origin(written))))
-        } else if adt.derives_any(&["Deserialize_repr", "JsonSchema_repr"]) {
-            let numbers = (0..adt.variants.len()).map(|variant| Evaluation::new(self.types).discriminant(ty, variant));
-            let numbers =
-                numbers.map(|number| number.map(serde_json::Number::from_i128)).collect::<Result<Vec<_>, _>>();
-            numbers.and_then(|numbers| self.description(json!({"type": "integer", "enum": numbers}), &[], origin))
-        } else if derives_schema || adt.derives_any(&["Deserialize"]) {
-            return None;
-        } else if adt.derives_any(&["DeserializeFromStr"]) {
-            Ok(Description::Like(self.ty(&Ty::Scalar(crate::model::Scalar::String), origin)))
-        } else if adt.derives_any(&["Serialize"])
-            && self.types.trait_member(ty, "Deserialize", "deserialize", reach).is_none()
-        {
-            return None;
-        } else {
-            Err(self.no_schema(def, origin))
-        };
-        Some(
-            self.or_report(description)
-                .unwrap_or(Description::Like(Type { shape: crate::declared::Shape::Opaque, origin })),
-        )
-    }
-
-    fn no_schema(&self, def: &Def, origin: Origin) -> Diagnostic {
-        let path = self.program.canonical_path(&Ok(crate::read::names::Meaning::Item(def.clone())));
-        let message =
-            format!("`{}` derives neither `Deserialize` nor a schema, so its form on the wire is not known", def.name);
-        Diagnostic::error("unreadable-type", message)
-            .at(origin)
-            .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
-            .help(give_schema(&path))
-    }
-
     fn body(&mut self, subject: &Subject<'_>, notes: &Notes) -> Body {
         match &subject.adt.tagging {
             Some(tagging) => {
@@ -162,7 +118,7 @@ impl Declarer<'_> {
             None => {
                 let mut fields = self.fields(subject, &subject.adt.variants[0], None);
                 for spec in fields.fields.iter_mut().filter(|field| notes.has_optional_spec && field.member == "spec") {
-                    spec.missing = crate::declared::Missing::Unset;
+                    spec.missing = Missing::Unset;
                 }
                 Body::Struct(fields)
             }

@@ -1,6 +1,7 @@
 //! Hand-written schemas: from the JSON Schema that schemars speaks to the OpenAPI of a CRD.
 
 use crdsmith_schemas::{AdditionalProperties, Origin, Schema};
+use json_patch::jsonptr::Token;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
@@ -39,12 +40,8 @@ impl Declarer<'_> {
         let json =
             call(&mut evaluation, vec![Value::Handle]).and_then(|schema| evaluation.serialize(schema, &Ty::Unknown));
         let mut json = json.map_err(|error| {
-            let error = if error.origin.is_known() {
-                error.related(origin, "it is needed for this schema")
-            } else {
-                error.at(origin)
-            };
-            error.help("write the schema beside it: `#[crd(schema = ..)]`, or `#[crd(schemaless)]`")
+            let help = "write the schema beside it: `#[crd(schema = ..)]`, or `#[crd(schemaless)]`";
+            error.needed_at(origin, "it is needed for this schema").help(help)
         })?;
         super::structural::rewrite(&mut json);
         self.description(json, &evaluation.splices, origin)
@@ -109,17 +106,13 @@ impl Walk {
                 ("properties", Json::Object(properties)) => {
                     properties.shift_remove(OPEN_KEY);
                     for (name, property) in properties {
-                        self.node(
-                            property,
-                            &format!("{pointer}/properties/{}", name.replace('~', "~0").replace('/', "~1")),
-                        );
+                        self.node(property, &format!("{pointer}/properties/{}", Token::new(name).encoded()));
                     }
                 }
                 ("allOf" | "anyOf" | "oneOf", Json::Array(members)) => {
-                    members
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(index, member)| self.node(member, &format!("{pointer}/{keyword}/{index}")));
+                    for (index, member) in members.iter_mut().enumerate() {
+                        self.node(member, &format!("{pointer}/{keyword}/{index}"));
+                    }
                 }
                 ("items" | "not", child) | ("additionalProperties", child @ Json::Object(_)) => {
                     self.node(child, &format!("{pointer}/{keyword}"));

@@ -1,5 +1,7 @@
 //! All that is said of a kind beside its schema.
 
+use std::collections::BTreeMap;
+
 use crdsmith_markers::{self as written, Marker, Meaning, Place};
 use crdsmith_schemas::{ClientConfig, Names, Scope as ResourceScope, Service, StatusSubresource, Webhook};
 use syn::LitStr;
@@ -11,7 +13,7 @@ use crate::diagnostics::Diagnostic;
 use crate::model::Resource;
 use crate::read::kube::{self, Options};
 use crate::read::names::Def;
-use crate::read::syntax::Entry;
+use crate::read::syntax::{Entry, is_word};
 use crate::read::types::{Scope, Ty};
 
 impl Declarer<'_> {
@@ -39,7 +41,7 @@ impl Declarer<'_> {
 
     /// They are written on the spec, whose attributes the root's item has.
     pub(super) fn markers_of_kind(&self, root: &Def) -> Vec<Marker> {
-        let is_enum = crate::read::syntax::is_word(root.raw.head().first(), "enum");
+        let is_enum = is_word(root.raw.head().first(), "enum");
         self.parse_markers(&root.raw.attrs, if is_enum { Place::EnumKind } else { Place::Kind })
     }
 
@@ -121,7 +123,7 @@ impl Declarer<'_> {
         })
     }
 
-    fn pairs(&self, options: &Options, key: &str) -> Result<std::collections::BTreeMap<String, String>, Diagnostic> {
+    fn pairs(&self, options: &Options, key: &str) -> Result<BTreeMap<String, String>, Diagnostic> {
         let pair = |entry: &Entry| match entry.list::<LitStr>()?.as_slice() {
             [name, value] => Ok((name.value(), value.value())),
             _ => Err(syn::Error::new(entry.ident.span(), format!("expected `{key}(\"key\", \"value\")`"))),

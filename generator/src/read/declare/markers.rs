@@ -177,7 +177,7 @@ impl Declarer<'_> {
         expr.as_ref().map(|expr| self.text(expr, scope)).transpose()
     }
 
-    pub(super) fn json(&self, json: &written::Json, scope: &Scope) -> Result<Json, Diagnostic> {
+    pub(super) fn json(&self, json: &impl ToTokens, scope: &Scope) -> Result<Json, Diagnostic> {
         let mut evaluation = Evaluation::new(self.types);
         let value = evaluation.json_tokens(json.to_token_stream(), scope)?;
         evaluation.serialize(value, &Ty::Unknown)

@@ -1,33 +1,38 @@
 //! Writes down the kinds and every type that they lead to.
 
+mod defaults;
 mod docs;
 mod fields;
 mod items;
 mod json_schema;
 mod keywords;
 mod kinds;
+mod library;
 mod markers;
 mod relations;
 mod schemars;
 mod shapes;
+mod sharing;
 mod spellings;
 mod structural;
 mod validators;
 mod views;
+mod wire_form;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use crdsmith_schemas::Origin;
+use crdsmith_schemas::{Origin, Release};
 pub use docs::without_rustdoc;
 use indexmap::IndexSet;
 use syn::spanned::Spanned;
 
 use super::discover::Found;
-use super::limits;
 use super::names::{Meaning, ModuleId, Program, Speller};
-use super::types::{Ty, Types, core, give_schema};
-use crate::declared::{Crate, Declarations, ItemId};
+use super::syntax::Entry;
+use super::types::{Ty, Types, give_schema};
+use super::{k8s_openapi, limits};
+use crate::declared::{Crate, Declarations, Item, ItemId};
 use crate::diagnostics::{Diagnostic, Diagnostics, Level};
 
 struct Declarer<'t> {
@@ -40,12 +45,14 @@ struct Declarer<'t> {
     ids: IndexSet<Ty>,
     /// Whether each item was asked for as a needed one.
     is_needed: Vec<bool>,
-    /// The needed items come first, so that an item is declared as merely held only if it is no more.
-    queues: [VecDeque<(ItemId, Cause)>; 2],
+    /// What is yet to be declared. The needed items come first, so that an item is declared as merely held only if no
+    /// schema needs it.
+    needed: VecDeque<(ItemId, Cause)>,
+    merely_held: VecDeque<(ItemId, Cause)>,
     cause: Cause,
     generic_uses: usize,
-    /// The limits that were reported. One type or value that is too large is often met in many places.
-    passed_limits: RefCell<HashSet<String>>,
+    /// What is met again on other ways, and reported once: a limit wherever it is passed, and a name at one place.
+    reported: RefCell<HashSet<(String, Origin)>>,
 }
 
 /// Why a type is being declared.
@@ -67,16 +74,27 @@ pub fn declare<'t>(types: &'t Types<'t>, found: Found, diagnostics: &'t Diagnost
     let program = types.program;
     let crates: IndexSet<ModuleId> = found.kinds.iter().map(|root| program.krate(root.module).root).collect();
     let spellers = crates.iter().map(|root| Speller::new(program, *found.sites.get(root).unwrap_or(root))).collect();
-    let (ids, is_needed, queues, cause, generic_uses, passed_limits) = Default::default();
-    let mut declarer =
-        Declarer { types, program, diagnostics, spellers, ids, is_needed, queues, cause, generic_uses, passed_limits };
+    let mut declarer = Declarer {
+        types,
+        program,
+        diagnostics,
+        spellers,
+        ids: IndexSet::new(),
+        is_needed: Vec::new(),
+        needed: VecDeque::new(),
+        merely_held: VecDeque::new(),
+        cause: Cause::default(),
+        generic_uses: 0,
+        reported: RefCell::default(),
+    };
 
     let kinds = found.kinds.iter().filter_map(|root| declarer.kind(root)).collect();
     let chosen = declarer.chosen(&found.roots);
     let mut items = HashMap::new();
-    while let Some((id, cause)) = declarer.queues.iter_mut().find_map(VecDeque::pop_front) {
-        declarer.cause = cause;
-        items.entry(id).or_insert_with(|| declarer.item(id));
+    declarer.work_off(&mut items);
+    for mirror in &found.mirrors {
+        declarer.add_loose_mirror(mirror);
+        declarer.work_off(&mut items);
     }
     Declarations {
         kinds,
@@ -102,9 +120,18 @@ impl Declarer<'_> {
         let is_held = self.cause.is_merely_held;
         if is_new || !is_held && !self.is_needed[index] {
             self.is_needed[index] = !is_held;
-            self.queues[usize::from(is_held)].push_back((ItemId(index), self.cause.clone()));
+            let queue = if is_held { &mut self.merely_held } else { &mut self.needed };
+            queue.push_back((ItemId(index), self.cause.clone()));
         }
         ItemId(index)
+    }
+
+    /// Declares what is queued, and what that leads to.
+    fn work_off(&mut self, items: &mut HashMap<ItemId, Item>) {
+        while let Some((id, cause)) = self.needed.pop_front().or_else(|| self.merely_held.pop_front()) {
+            self.cause = cause;
+            items.entry(id).or_insert_with(|| self.item(id));
+        }
     }
 
     /// Runs `work` for what is merely held if `is_held`.
@@ -120,15 +147,17 @@ impl Declarer<'_> {
         self.program.files.origin(node)
     }
 
+    /// The value of `key = value`, or else the key.
+    fn place_of_value(&self, entry: &Entry) -> Origin {
+        entry.expr().map_or_else(|_| self.origin(&entry.ident), |value| self.origin(value))
+    }
+
     fn report(&self, mut diagnostic: Diagnostic) {
         let Cause { kind, used_at, foreign, is_merely_held } = &self.cause;
-        let is_repeated = || !self.passed_limits.borrow_mut().insert(diagnostic.message.clone());
-        if *is_merely_held || diagnostic.name == limits::EXCEEDED && is_repeated() {
+        if *is_merely_held || self.is_repeated(&diagnostic) {
             return;
         }
-        if !diagnostic.origin.is_known() {
-            diagnostic = diagnostic.at(*used_at);
-        }
+        diagnostic = diagnostic.or_at(*used_at);
         if let Some(path) = foreign.as_ref().filter(|_| diagnostic.level == Level::Error) {
             diagnostic = diagnostic.related(*used_at, format!("`{path}` is reached from here"));
             if diagnostic.help.iter().all(|help| !help.contains(path)) {
@@ -142,6 +171,15 @@ impl Declarer<'_> {
             ));
         }
         self.diagnostics.push(diagnostic);
+    }
+
+    fn is_repeated(&self, diagnostic: &Diagnostic) -> bool {
+        let place = match diagnostic.name {
+            limits::EXCEEDED => Origin::default(),
+            "unresolved-name" if diagnostic.origin.is_known() => diagnostic.origin,
+            _ => return false,
+        };
+        !self.reported.borrow_mut().insert((diagnostic.message.clone(), place))
     }
 
     /// Reports an error, and goes on without the value.
@@ -174,15 +212,15 @@ impl Declarer<'_> {
     }
 
     /// The release of the core types that were declared. It is a guess only with a warning.
-    fn core_release(&self) -> Option<crdsmith_schemas::Release> {
+    fn core_release(&self) -> Option<Release> {
         let needed = self.ids.iter().zip(&self.is_needed).filter(|(_, is_needed)| **is_needed);
         let mut packages = needed
             .filter_map(|(ty, _)| if let Ty::Adt(def, _) = ty { Some(self.program.package(def.module)) } else { None });
-        let Some(package) = packages.find(|package| core::is_core(package)) else {
-            return self.program.workspace.packages.iter().find_map(core::release);
+        let Some(package) = packages.find(|package| k8s_openapi::is_core(package)) else {
+            return self.program.workspace.packages.iter().find_map(k8s_openapi::release);
         };
-        let release = core::release(package)?;
-        if core::chosen_release(package).is_none() {
+        let release = k8s_openapi::release(package)?;
+        if k8s_openapi::chosen_release(package).is_none() {
             let message =
                 format!("no feature of k8s-openapi picks a Kubernetes release, so core types are read at {release}");
             let help = format!("turn on its feature `v1_{}`, in `[dev-dependencies]` if this is a library", release.0);

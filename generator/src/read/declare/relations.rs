@@ -1,12 +1,12 @@
 //! The markers that name a struct's fields, or other types.
 
-use crdsmith_markers::{self as written, Marker, Meaning};
+use crdsmith_markers::{self as written, Marker, Meaning, Place};
 
-use super::Declarer;
+use super::{Cause, Declarer};
 use crate::declared::{ConvertsFrom, Item, ItemId, Mirror, Name, OneOf, Shape};
 use crate::diagnostics::Diagnostic;
 use crate::model::Count;
-use crate::read::names::{self, Namespace, SimplePath};
+use crate::read::names::{self, Def, Namespace, SimplePath};
 use crate::read::syntax::{Keyword, path_text};
 use crate::read::types::{Scope, Ty};
 
@@ -34,6 +34,31 @@ impl Declarer<'_> {
                 item.converts_from.extend(source.map(|source| ConvertsFrom { source, dropped, with, back, origin }));
             }
             _ => {}
+        }
+    }
+
+    /// Queues a struct that no kind holds, such as a controller's snapshot, if it mirrors a type that one does hold.
+    pub(super) fn add_loose_mirror(&mut self, def: &Def) {
+        let ty = self.types.resolve_item(def);
+        let Ok((adt, scope)) = self.types.open(&ty) else { return };
+        if self.ids.contains(&ty) {
+            return;
+        }
+        let origin = self.program.origin(def);
+        self.cause = Cause { used_at: origin, ..Cause::default() };
+        let mirrors_the_api = |marker: &Marker| match &marker.meaning {
+            Meaning::Mirrors(mirror) => self.ids.contains(self.types.resolve(&mirror.source, &scope).held()),
+            _ => false,
+        };
+        if !written::parse(&adt.attrs, Place::of_struct(&adt.attrs)).0.iter().any(mirrors_the_api) {
+            return;
+        }
+        if self.crate_id(def.module).is_some() && adt.generics.params.is_empty() {
+            self.id_of(&ty);
+        } else {
+            let message = format!("`{}` gets no code for `mirrors`, because no kind holds it", def.name);
+            let help = "declare it without generic parameters, in a crate that has a kind";
+            self.report(Diagnostic::warning("ignored-attribute", message).at(origin).help(help));
         }
     }
 

@@ -1,5 +1,6 @@
 //! `#[schemars]`, in the forms of 1 and of 0.8, and `#[x_kube]`.
 
+use crdsmith_schemas::Origin;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use serde_json::{Value as Json, json};
@@ -10,7 +11,7 @@ use super::Declarer;
 use super::markers::Notes;
 use super::validators;
 use crate::declared::{Description, Shape, Type};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Level};
 use crate::read::eval::{Evaluation, Value};
 use crate::read::syntax::{Entry, EntryValue, entries};
 use crate::read::types::{SHARED_KEYS, Scope, Ty};
@@ -43,7 +44,7 @@ impl Declarer<'_> {
         scope: &Scope,
         notes: &mut Notes,
     ) -> Result<(), Diagnostic> {
-        let origin = entry.expr().map_or_else(|_| self.origin(&entry.ident), |value| self.origin(value));
+        let origin = self.place_of_value(entry);
         match entry.key.as_str() {
             "with" | "schema_with" if notes.wire.is_some() => {}
             "with" => {
@@ -57,44 +58,24 @@ impl Declarer<'_> {
                     Some(self.schema_function(origin, |it, generator| it.call_expr(&function, generator, scope))?);
             }
             "description" => notes.docs = self.text(self.syntax(entry.expr())?, scope)?,
-            "title" => self.set_keyword(
-                &mut notes.markers,
-                "title",
-                self.text(self.syntax(entry.expr())?, scope)?.into(),
-                origin,
-            )?,
+            "title" => {
+                let title = self.text(self.syntax(entry.expr())?, scope)?;
+                self.set_keyword(&mut notes.markers, "title", title.into(), origin)?;
+            }
             "example" if notes.markers.constraints.example.is_some() => {}
             "example" => match self.example(entry, scope) {
                 Ok(example) => self.set_keyword(&mut notes.markers, "example", example, origin)?,
-                Err(error) => self.report(
-                    error
-                        .level(crate::diagnostics::Level::Warning)
-                        .help("the example is left out; give it as `#[crd(example = ..)]`"),
-                ),
+                Err(error) => {
+                    let help = "the example is left out; give it as `#[crd(example = ..)]`";
+                    self.report(error.level(Level::Warning).help(help));
+                }
             },
             "extend" => {
                 for (key, value) in self.syntax(entry.list_with(extension))? {
-                    let mut evaluation = Evaluation::new(self.types);
-                    let value = evaluation
-                        .json_tokens(value, scope)
-                        .and_then(|value| evaluation.serialize(value, &Ty::Unknown))?;
-                    self.extend(notes, key, value)?;
+                    self.extend(notes, key, self.json(&value, scope)?)?;
                 }
             }
-            "transform" => {
-                let (mut evaluation, schema) = (Evaluation::new(self.types), Evaluation::open_schema());
-                let transformed = evaluation.transform(self.syntax(entry.expr())?, &schema, scope);
-                let way_out = |error: Diagnostic| {
-                    error
-                        .related(origin, "it is needed for this transform")
-                        .help("say what it adds with `#[crd(..)]` markers in its place")
-                };
-                if let Json::Object(keywords) =
-                    transformed.and_then(|()| evaluation.serialize(schema, &Ty::Unknown)).map_err(way_out)?
-                {
-                    self.lay_over(notes, keywords, origin)?;
-                }
-            }
+            "transform" => self.transform(self.syntax(entry.expr())?, origin, scope, notes)?,
             key if [&SHARED_KEYS[..], &IDLE_KEYS, &validators::KEYS].concat().contains(&key) => {}
             key => {
                 let error = Diagnostic::error("unknown-attribute", format!("unknown key `{key}` in `#[schemars]`"));
@@ -104,6 +85,17 @@ impl Declarer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn transform(&self, transform: &Expr, origin: Origin, scope: &Scope, notes: &mut Notes) -> Result<(), Diagnostic> {
+        let (mut evaluation, schema) = (Evaluation::new(self.types), Evaluation::open_schema());
+        let added =
+            evaluation.transform(transform, &schema, scope).and_then(|()| evaluation.serialize(schema, &Ty::Unknown));
+        let added = added.map_err(|error| {
+            let help = "say what it adds with `#[crd(..)]` markers in its place";
+            error.related(origin, "it is needed for this transform").help(help)
+        })?;
+        if let Json::Object(keywords) = added { self.lay_over(notes, keywords, origin) } else { Ok(()) }
     }
 
     fn extend(&self, notes: &mut Notes, key: LitStr, value: Json) -> Result<(), Diagnostic> {

@@ -81,21 +81,10 @@ impl Declarer<'_> {
                 self.set_keyword(markers, "pattern", pattern.into(), self.origin(&expr))
             }
             ("inner", Some(Array | Object)) if let Some(item) = checked.ty.parts().last() => {
-                let (item, each) = (self.checked(item), markers.each.get_or_insert_default());
-                let inner = self.syntax(check.list::<Entry>())?;
-                inner
-                    .iter()
-                    .filter(|it| KEYS.contains(&it.key.as_str()))
-                    .try_for_each(|inner| self.check(inner, &item, scope, each))
+                self.inner_checks(check, &self.checked(item), scope, markers.each.get_or_insert_default())
             }
             // garde reaches into an option as it does into a list.
-            ("inner", _) => {
-                let inner = self.syntax(check.list::<Entry>())?;
-                inner
-                    .iter()
-                    .filter(|it| KEYS.contains(&it.key.as_str()))
-                    .try_for_each(|inner| self.check(inner, checked, scope, markers))
-            }
+            ("inner", _) => self.inner_checks(check, checked, scope, markers),
             ("url", None | Some(String)) => self.set_keyword(markers, "format", "uri".into(), origin),
             (format @ ("email" | "ip" | "ipv4" | "ipv6" | "phone"), None | Some(String)) => {
                 self.set_keyword(markers, "format", format.into(), origin)
@@ -108,6 +97,18 @@ impl Declarer<'_> {
                 Ok(())
             }
         }
+    }
+
+    fn inner_checks(
+        &self,
+        inner: &Entry,
+        checked: &Checked,
+        scope: &Scope,
+        markers: &mut Markers,
+    ) -> Result<(), Diagnostic> {
+        let checks = self.syntax(inner.list::<Entry>())?;
+        let mut known = checks.iter().filter(|check| KEYS.contains(&check.key.as_str()));
+        known.try_for_each(|check| self.check(check, checked, scope, markers))
     }
 
     fn bounds(
@@ -128,9 +129,9 @@ impl Declarer<'_> {
             };
             let expr: Expr = self.syntax(bound.code())?;
             let value = self.value(&expr, scope)?;
-            keywords
-                .into_iter()
-                .try_for_each(|keyword| self.set_keyword(markers, keyword, value.clone(), self.origin(&expr)))?;
+            for keyword in keywords {
+                self.set_keyword(markers, keyword, value.clone(), self.origin(&expr))?;
+            }
         }
         Ok(())
     }
@@ -139,7 +140,7 @@ impl Declarer<'_> {
     fn checked(&self, ty: &Ty) -> Checked {
         let inside = |ty: &Ty| match ty.held() {
             Ty::Option(inner) => Some((**inner).clone()),
-            Ty::Library(path, arguments) => super::shapes::stands_for(path, arguments),
+            Ty::Library(path, arguments) => super::library::stands_for(path, arguments),
             Ty::Adt(def, _) if let Some(leaf) = self.types.core_leaf(def) => Some(leaf),
             ty => {
                 let (adt, scope) = self.types.open(ty).ok()?;

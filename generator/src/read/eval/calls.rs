@@ -18,6 +18,7 @@ const KUBE_NAMES: [&str; 6] = ["Rule", "Message", "Reason", "ListMerge", "MapMer
 
 impl Evaluation<'_> {
     pub(super) fn path(&mut self, expr: &syn::ExprPath, frame: &Frame) -> Outcome {
+        self.charge(frame.locals.len() / 64)?;
         let (path, scope) = (&expr.path, &frame.scope);
         let (name, simple) = (last_name(path), SimplePath::of(path));
         let turbofish = || match path.segments.last().map(|last| &last.arguments) {
@@ -51,8 +52,7 @@ impl Evaluation<'_> {
                 let owner = written_owner().unwrap_or_else(|| Ty::Library(library.parent(), Rc::default()));
                 let is_module = |(_, owner): (&str, &str)| !owner.starts_with(char::is_uppercase);
                 match owner.library_name().is_some_and(is_module) || matches!(owner, Ty::Unreadable(_)) {
-                    true if library.name() == "None" => Ok(Value::Null),
-                    true if library.name() == "PhantomData" => Ok(Value::Null),
+                    true if matches!(library.name(), "None" | "PhantomData") => Ok(Value::Null),
                     true => Ok(Value::Function(Function::Library(library, turbofish()).into())),
                     false => self.member(owner, library.name(), turbofish()),
                 }

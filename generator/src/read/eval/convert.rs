@@ -5,7 +5,8 @@ use super::{Evaluation, Outcome, Value, cannot};
 use crate::declared::{Sequence, Style};
 use crate::model::{Float, Integer, Scalar};
 use crate::read::limits;
-use crate::read::types::{Reach, Ty};
+use crate::read::names::Impl;
+use crate::read::types::{Reach, Scope, Ty};
 
 impl Evaluation<'_> {
     pub fn settle(&mut self, value: Value, ty: &Ty) -> Outcome {
@@ -93,14 +94,14 @@ impl Evaluation<'_> {
 
     fn convert_by_impl(&mut self, source: &Value, ty: &Ty) -> Outcome {
         let types = self.types;
-        let takes_source = |block: &crate::read::names::Impl, scope: &_| {
+        let takes_source = |block: &Impl, scope: &_| {
             block.trait_argument.as_ref().is_some_and(|argument| fits(source, &types.resolve(argument, scope)))
         };
         let mut found = types
             .impls(ty, Reach::Crate, |block| block.is_of("From"))
             .find(|(block, scope)| takes_source(block, scope));
         if let (None, Value::Record(record)) = (&found, source) {
-            let is_target = |scope: &crate::read::types::Scope| scope.generic("Self") == Some(ty);
+            let is_target = |scope: &Scope| scope.generic("Self") == Some(ty);
             found = types.conversions_from(&record.ty).into_iter().find(|(_, scope)| is_target(scope));
             found = found.or_else(|| {
                 types.impls(&record.ty, Reach::Crate, |block| block.is_of("Into")).find(|(block, scope)| {

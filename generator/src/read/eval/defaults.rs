@@ -7,7 +7,7 @@ use super::{Evaluation, Outcome, Value, cannot};
 use crate::declared::Sequence;
 use crate::model::Scalar;
 use crate::read::syntax::{self, Entry, EntryValue, entries, named};
-use crate::read::types::{Adt, Reach, Scope, Ty};
+use crate::read::types::{Adt, Reach, Scope, Ty, Variant};
 
 pub(super) const EPOCH: &str = "1970-01-01T00:00:00Z";
 
@@ -59,7 +59,7 @@ impl Evaluation<'_> {
             let value = self.value(&whole, scope)?;
             return self.settle(value, ty);
         }
-        let is_marked = |variant: &crate::read::types::Variant| default_option(&variant.attrs).is_some();
+        let is_marked = |variant: &Variant| default_option(&variant.attrs).is_some();
         let index = adt.variants.iter().position(is_marked).or((adt.variants.len() == 1).then_some(0));
         let index = index.ok_or_else(|| cannot("the default of an enum without `#[default]`"))?;
         let mut fields = Vec::new();

@@ -5,6 +5,7 @@ use syn::{Block, Expr, Lit, Stmt};
 
 use super::{Evaluation, Flow, Frame, Outcome, Stop, Value, cannot};
 use crate::read::limits::MAX_STEPS;
+use crate::read::syntax::all_tokens;
 
 impl Evaluation<'_> {
     pub(super) fn expr(&mut self, expr: &Expr, frame: &mut Frame) -> Flow {
@@ -47,7 +48,7 @@ impl Evaluation<'_> {
             Expr::MethodCall(call) => self.method_call(call, frame)?,
             Expr::Macro(call) => self.macro_call(&call.mac, frame)?,
             Expr::Closure(closure) => {
-                self.charge(frame.locals.len())?;
+                self.charge(frame.locals.len() + all_tokens(closure.to_token_stream()).count())?;
                 Value::Function(super::value::Function::Closure(closure.clone(), frame.clone()).into())
             }
             Expr::Field(_) | Expr::Index(_) => self.read_place(expr, frame)?,
@@ -123,6 +124,7 @@ impl Evaluation<'_> {
     }
 
     pub(super) fn block(&mut self, block: &Block, frame: &mut Frame) -> Flow {
+        self.charge(block.stmts.len() / 64)?;
         self.scoped(frame, |this, frame| {
             let items = || block.stmts.iter().filter(|statement| matches!(statement, Stmt::Item(_)));
             if items().next().is_some() {

@@ -9,8 +9,8 @@ use syn::{Expr, Token, token};
 use super::{Evaluation, Flow, Frame, Outcome, Value, cannot, returned};
 use crate::read::limits::MAX_STEPS;
 use crate::read::names::SimplePath;
-use crate::read::syntax::{self, last_name, name_of};
-use crate::read::types::Ty;
+use crate::read::syntax::{self, last_name};
+use crate::read::types::{Scope, Ty};
 
 /// The input of `json!`.
 enum Json {
@@ -94,21 +94,14 @@ impl Evaluation<'_> {
         let (template, arguments) = arguments.split_first().ok_or_else(|| cannot("a format without a string"))?;
         let template = self.string(template, &frame.scope)?;
         let text = self.format(&template, |this, name| {
-            let given = arguments.iter().enumerate().find_map(|(position, argument)| match argument {
-                Expr::Assign(named) => {
-                    let is_named = matches!(&*named.left, Expr::Path(left) if left.path.get_ident().is_some_and(|left| name_of(left) == name));
-                    (is_named || name.parse() == Ok(position)).then(|| (*named.right).clone())
-                }
-                _ => (name.parse() == Ok(position)).then(|| argument.clone()),
-            });
-            let captured = || Some(Expr::Path(syn::parse_str(name).ok().filter(|_| name == "self" || syn::parse_str::<Ident>(name).is_ok())?));
-            returned(this.expr(&given.or_else(captured).ok_or_else(|| cannot("this format string"))?, frame))
+            let argument = format_argument(arguments, name).ok_or_else(|| cannot("this format string"))?;
+            returned(this.expr(&argument, frame))
         })?;
         self.new_text(text)
     }
 
     /// Evaluates the input of `json!`.
-    pub fn json_tokens(&mut self, tokens: TokenStream, scope: &crate::read::types::Scope) -> Outcome {
+    pub fn json_tokens(&mut self, tokens: TokenStream, scope: &Scope) -> Outcome {
         returned(self.json_literal(tokens, &mut Frame::new(scope)))
     }
 
@@ -137,6 +130,20 @@ impl Evaluation<'_> {
             }
         })
     }
+}
+
+/// What a placeholder stands for: the argument with that name or position, or else the variable that it captures.
+fn format_argument(arguments: &[Expr], placeholder: &str) -> Option<Expr> {
+    let is_its_name = |name: &Expr| matches!(name, Expr::Path(name) if last_name(&name.path) == placeholder);
+    let given = arguments.iter().enumerate().find_map(|(position, argument)| {
+        let is_at_position = placeholder.parse() == Ok(position);
+        match argument {
+            Expr::Assign(named) => (is_at_position || is_its_name(&named.left)).then_some(&*named.right),
+            _ => is_at_position.then_some(argument),
+        }
+    });
+    let is_variable = || placeholder == "self" || syn::parse_str::<Ident>(placeholder).is_ok();
+    given.cloned().or_else(|| is_variable().then(|| syn::parse_str(placeholder).ok())?)
 }
 
 /// `key => value`, as the expression `(key, value)`.

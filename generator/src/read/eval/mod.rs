@@ -147,6 +147,7 @@ impl<'t> Evaluation<'t> {
     }
 
     fn placed(&self, error: Diagnostic, node: &impl Spanned) -> Diagnostic {
+        // Finding the place of a node takes a walk over its tokens.
         if error.origin.is_known() { error } else { error.at(self.types.program.files.origin(node)) }
     }
 

@@ -88,7 +88,7 @@ impl Evaluation<'_> {
     /// The fields of `value`, if it was built by the constructor that `path` names.
     fn unpack(&mut self, path: &syn::Path, value: Value, frame: &mut Frame) -> Flow<Option<Vec<Value>>> {
         let Value::Function(constructor) = self.expr(&syn::parse_quote!(#path), frame)? else { return Ok(None) };
-        if let (Function::Constructor(ty, variant), _) = (&*constructor, &value) {
+        if let Function::Constructor(ty, variant) = &*constructor {
             let Value::Record(record) = self.settle(value, ty)? else { return Ok(None) };
             return Ok((record.variant == *variant).then(|| record.fields.borrow().clone()));
         }

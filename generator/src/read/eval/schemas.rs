@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use heck::ToLowerCamelCase;
+use json_patch::jsonptr::Pointer;
 use serde_json::Value as Json;
 use syn::Expr;
 
@@ -139,8 +140,8 @@ impl Evaluation<'_> {
                 schema
             }
             ("pointer" | "pointer_mut", [pointer]) if let Some(pointer) = pointer.as_string() => {
-                let mut keys =
-                    pointer.split('/').skip(1).map(|key| Value::text(key.replace("~1", "/").replace("~0", "~")));
+                let Ok(pointer) = Pointer::parse(&pointer) else { return Ok(Some(Value::Null)) };
+                let mut keys = pointer.tokens().map(|key| Value::text(key.decoded()));
                 Value::option(keys.try_fold(Some(schema), |node, key| match node {
                     Some(Value::Map(entries)) => self.get_visible(&entries, &key),
                     _ => Ok(None),

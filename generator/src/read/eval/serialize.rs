@@ -160,7 +160,9 @@ impl Evaluation<'_> {
             .is_some_and(|writer| path_text(&writer.path).starts_with("humantime_serde::"));
         let serde_as = named(&field.attrs, "serde_as").next().map(|attr| attr.to_token_stream().to_string());
         match (value, serde_as) {
-            (Value::Duration(duration), _) if is_humantime => Ok(Some(human_time(*duration))),
+            (Value::Duration(duration), _) if is_humantime => {
+                Ok(Some(humantime::format_duration(*duration).to_string()))
+            }
             (Value::Null, _) | (_, None) => Ok(None),
             (Value::List(_) | Value::Map(_), Some(_)) if self.items(value)?.is_empty() => Ok(None),
             (_, Some(adapter)) if adapter.contains("DisplayFromStr") => self.display(value).map(Some),
@@ -175,26 +177,6 @@ impl Evaluation<'_> {
             _ => Err(cannot("a value that fails to serialise")),
         }
     }
-}
-
-fn human_time(duration: std::time::Duration) -> String {
-    const SECOND: u128 = 1_000_000_000;
-    let units = [
-        ("day", 86_400 * SECOND),
-        ("h", 3600 * SECOND),
-        ("m", 60 * SECOND),
-        ("s", SECOND),
-        ("ms", 1_000_000),
-        ("us", 1000),
-        ("ns", 1),
-    ];
-    let mut rest = duration.as_nanos();
-    let parts = units.into_iter().filter_map(|(unit, length)| {
-        let count = rest / length;
-        rest %= length;
-        (count > 0).then(|| format!("{count}{unit}{}", if unit == "day" && count > 1 { "s" } else { "" }))
-    });
-    Some(parts.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty()).unwrap_or_else(|| "0s".to_owned())
 }
 
 fn tagged(tag: &str, name: &str, content: Json) -> Json {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::value::{Pending, Record};
 use super::{Evaluation, Outcome, Value, cannot};
-use crate::read::syntax::{entries, name_of, named};
+use crate::read::syntax::{entry, name_of, named};
 use crate::read::types::{Reach, Ty};
 
 impl Evaluation<'_> {
@@ -46,10 +46,7 @@ impl Evaluation<'_> {
         if !adt.derives_any(&["Display"]) || !variant.fields.is_empty() || has_template {
             return Ok(None);
         }
-        let option = |attrs: &[syn::Attribute], key: &str| {
-            let entry = entries(attrs, "strum").ok()?.into_iter().find(|entry| entry.key == key)?;
-            Some(entry.string().ok()?.value())
-        };
+        let option = |attrs: &[syn::Attribute], key: &str| Some(entry(attrs, "strum", key)?.string().ok()?.value());
         let name = name_of(&variant.ident);
         let renamed = || match option(&adt.attrs, "serialize_all").as_deref() {
             None => Some(name.clone()),

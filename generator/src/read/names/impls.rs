@@ -109,12 +109,10 @@ impl Program<'_> {
                 let name = self.unrenamed(module, last_name(&path.path));
                 let table = self.table(module);
                 let aliased = table.names.get(&name).into_iter().flatten().find_map(|binding| match &binding.target {
-                    Target::Item(alias) if alias.raw.keyword == Keyword::Type => {
-                        syntax::parse::<syn::ItemType>(alias.raw.tokens()).ok()
-                    }
+                    Target::Item(def) if def.raw.keyword == Keyword::Type => self.alias(def).ok(),
                     _ => None,
                 });
-                match aliased.map(|alias| *alias.ty) {
+                match aliased.as_ref().map(|alias| &*alias.ty) {
                     Some(Type::Path(path)) => Some(self.unrenamed(module, last_name(&path.path))),
                     _ => Some(name),
                 }
@@ -132,7 +130,7 @@ impl Program<'_> {
 
     /// The path that the module imports as `name`.
     pub fn import_of(&self, module: ModuleId, name: &str) -> Option<Vec<String>> {
-        self.table(module).names.get(name)?.first().and_then(|binding| match &binding.target {
+        self.table(module).names.get(name)?.front().and_then(|binding| match &binding.target {
             Target::Import(path) => Some(path.segments.clone()),
             _ => None,
         })

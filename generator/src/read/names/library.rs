@@ -82,6 +82,12 @@ pub fn prelude(name: &str) -> Option<LibraryPath> {
     (lists(PRELUDE_TYPES, name) || lists(PRELUDE_TRAITS, name)).then(|| LibraryPath::new("std", &[name]))
 }
 
+/// The path of a well-known type of the standard library.
+pub fn usual_import(name: &str) -> Option<String> {
+    let (_, module, _) = EXPORTS.iter().find(|(library, _, names)| *library == "std" && lists(names, name))?;
+    name.starts_with(char::is_uppercase).then(|| format!("std::{module}::{name}"))
+}
+
 impl LibraryPath {
     pub fn new(library: &'static str, segments: &[&str]) -> Self {
         Self { library, segments: segments.iter().map(|&segment| segment.to_owned()).collect(), package: None }

@@ -9,13 +9,15 @@ use syn::{Expr, ExprLit, Lit, Meta};
 use super::{Def, Gap, ModuleId, Program};
 use crate::diagnostics::Diagnostic;
 use crate::files::HEADER;
-use crate::read::limits::{self, MAX_FILE_BYTES, MAX_FILE_USES, MAX_MODULE_DEPTH};
-use crate::read::syntax::named;
-use crate::read::types::core;
+use crate::paths::shown;
+use crate::read::k8s_openapi;
+use crate::read::kube::mentions_kinds;
+use crate::read::limits::{self, MAX_FILE_BYTES, MAX_FILE_TOKENS, MAX_FILE_USES, MAX_MODULE_DEPTH};
+use crate::read::syntax::{all_tokens, named};
 
 pub struct Content {
     /// The `mod` item or the block.
-    origin: Origin,
+    pub origin: Origin,
     text: Text,
 }
 
@@ -108,17 +110,32 @@ impl Program<'_> {
             return Ok(Loaded::Output);
         }
         let uses = *self.file_uses.borrow_mut().entry(file.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        if uses > MAX_FILE_USES || uses * source.text.len() > MAX_FILE_BYTES {
+        let gap = |error| Gap { error, may_hide_kinds: uses > 1 || may_lead_to_kinds(&source.text) };
+        let too_much = |limit: String| {
             let message = match uses {
-                1 => format!("this file is over the limit of {} MiB", MAX_FILE_BYTES >> 20),
+                1 => format!("{} is over the limit of {limit}", shown(&file)),
                 _ => "this file leads back to itself, or is used too many times".to_owned(),
             };
-            return Err(Gap::hiding_kinds(limits::exceeded(message).at(origin).in_file(file)));
+            let error = limits::exceeded(message).at(origin.or(Origin::new(source.number, 0..0)));
+            gap(error.help("split it into modules, and use each once"))
+        };
+        if uses > MAX_FILE_USES || uses * source.text.len() > MAX_FILE_BYTES {
+            return Err(too_much(format!("{} MiB", MAX_FILE_BYTES >> 20)));
         }
-        let tokens = self.files.lex(&source, core::declarations_length(self.package(id), &source.text));
-        let unlexed = |error| Gap { error, may_hide_kinds: crate::read::kube::mentions_kinds(&source.text) };
-        Ok(Loaded::Tokens(tokens.map_err(unlexed)?, folders))
+        let length = k8s_openapi::declarations_length(self.package(id), &source.text);
+        let tokens = self.files.lex(&source, length).map_err(gap)?;
+        // No byte makes more than two tokens, so those of a small file need no counting.
+        if uses * length * 2 > MAX_FILE_TOKENS && all_tokens(tokens.clone()).nth(MAX_FILE_TOKENS / uses).is_some() {
+            return Err(too_much(format!("{MAX_FILE_TOKENS} tokens")));
+        }
+        Ok(Loaded::Tokens(tokens, folders))
     }
+}
+
+/// Whether a text that cannot be read may declare a kind, or bring in another file that does. It errs towards yes.
+fn may_lead_to_kinds(text: &str) -> bool {
+    let declares_module = |after: &str| after.chars().find(|next| ";{".contains(*next)) == Some(';');
+    mentions_kinds(text) || text.contains("include!") || text.split("mod ").skip(1).any(declares_module)
 }
 
 /// A path without `..` and links, even if its end does not exist yet.

@@ -179,6 +179,10 @@ impl Program<'_> {
 
     /// What `name` means inside a module, whether or not it can be seen from outside.
     pub(super) fn lookup(&self, module: ModuleId, name: &str, namespace: Namespace) -> Result<Found, Unresolved> {
+        let first_item = || self.table(module).items.first().map(|item| self.origin(item));
+        if !self.effort.spend(1, || first_item().unwrap_or(self.module(module).content.origin)) {
+            return Err(Unresolved::new(module, name));
+        }
         self.lookups.answer((module, name.to_owned(), namespace), || {
             let mut unresolved = Unresolved::new(module, name);
             let mut explicit = |table: &Table| {
@@ -191,10 +195,8 @@ impl Program<'_> {
                 })
             };
             let globbed = |table: &Table| {
-                table
-                    .globs
-                    .iter()
-                    .find_map(|(visibility, path)| self.through_glob(module, *visibility, path, name, namespace))
+                let mut globs = table.globs.iter().take_while(|_| !self.effort.is_spent());
+                globs.find_map(|(visibility, path)| self.through_glob(module, *visibility, path, name, namespace))
             };
             let written = self.table(module);
             let found = explicit(&written).or_else(|| {

@@ -13,9 +13,9 @@ use super::load::Folders;
 use super::table::{Filler, Target};
 use super::{Def, Gap, Meaning, ModuleId, Program, Table};
 use crate::diagnostics::Diagnostic;
+use crate::read::k8s_openapi;
 use crate::read::limits::{self, MAX_MACRO_DEPTH, MAX_MACRO_TOKENS};
-use crate::read::syntax::{self, Keyword, is_word, name_of};
-use crate::read::types::core;
+use crate::read::syntax::{self, is_word, name_of};
 
 impl Filler<'_, '_> {
     /// Expands a call if its macro is one whose meaning is known.
@@ -25,7 +25,7 @@ impl Filler<'_, '_> {
             "include" => None,
             "lazy_static" => Some(input.clone()),
             "cfg_if" => Some(self.chosen_branch(input.clone())),
-            name => match core::version_macro_holds(self.program.workspace, name) {
+            name => match k8s_openapi::version_macro_holds(self.program.workspace, name) {
                 Some(holds) => Some(if holds { input.clone() } else { TokenStream::new() }),
                 None => return false,
             },
@@ -133,10 +133,7 @@ impl Program<'_> {
     /// The `macro_rules!` that a path names. It reads no more than tables, so it can serve while one is expanded.
     pub fn find_macro(&self, from: ModuleId, path: &[String]) -> Option<Def> {
         let name = path.last()?;
-        let defined_in = |module| {
-            let table = self.table(module);
-            table.items.iter().rfind(|item| item.raw.keyword == Keyword::MacroRules && item.name == *name).cloned()
-        };
+        let defined_in = |module| self.table(module).macros.get(name).cloned();
         let table = self.table(from);
         let imported = table.names.get(name).into_iter().flatten().find_map(|binding| match &binding.target {
             Target::Import(import) if path.len() == 1 => Some(import.segments.as_slice()),
@@ -153,20 +150,21 @@ impl Program<'_> {
     }
 
     fn macros_below(&self, root: ModuleId) -> HashMap<String, Def> {
-        let tables: Vec<_> = self.descendants(root).into_iter().map(|module| self.table(module)).collect();
-        let rules = tables.iter().flat_map(|table| &table.items).filter(|item| item.raw.keyword == Keyword::MacroRules);
-        rules.map(|rules| (rules.name.clone(), rules.clone())).collect()
+        self.descendants(root).into_iter().flat_map(|module| self.table(module).macros.clone()).collect()
     }
 
     pub fn expand(&self, from: ModuleId, rules: &Def, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
-        let home = self.krate(rules.module);
+        let (home, body) = (self.krate(rules.module), rules.raw.body()?);
+        if self.effort.is_spent() || !self.effort.spend(syntax::steps_of_matching(body, input), || self.origin(rules)) {
+            return None;
+        }
         let mut dependencies = self.package(from).dependencies.iter();
         let name = dependencies.find(|(_, id)| **id == home.package).map_or(&home.target.name, |(name, _)| name);
         let own_crate = match syn::parse_str::<Ident>(name) {
             Ok(name) if home.root != self.krate(from).root => quote!(::#name),
             _ => TokenTree::Ident(Ident::new("crate", Span::call_site())).into(),
         };
-        syntax::expand(rules.raw.body()?, input, &own_crate, budget)
+        syntax::expand(body, input, &own_crate, budget)
     }
 
     /// The file that the argument of `include!` or `include_str!` names.

@@ -1,5 +1,6 @@
 //! What a path means, by rustc's rules. A file is read when a path first leads into it.
 
+mod def;
 mod impls;
 mod library;
 mod load;
@@ -11,32 +12,35 @@ mod table;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use crdsmith_schemas::Origin;
+pub use def::Def;
 pub use impls::Impl;
-pub use library::LibraryPath;
+pub use library::{LibraryPath, usual_import};
 pub use lookup::{Meaning, Namespace, SimplePath, Unresolved};
 use proc_macro2::TokenStream;
 pub use spelling::Speller;
 pub use table::{Gap, Table};
 
-use super::syntax::{Cfg, Files, Keyword, RawItem, name_of};
-use super::types::core;
+use super::k8s_openapi;
+use super::limits::{Effort, MAX_CRATE_MACRO_TOKENS};
+use super::syntax::{Cfg, Files, parse};
 use crate::cargo::{Package, PackageId, Target, Workspace};
 
 /// All the crates of a workspace and its dependencies.
 pub struct Program<'a> {
     pub workspace: &'a Workspace,
     pub files: Files<'a>,
+    pub effort: Effort,
     /// Where generated Rust goes.
     output: PathBuf,
     modules: RefCell<Vec<Rc<Module>>>,
     roots: RefCell<HashMap<(PackageId, PathBuf), ModuleId>>,
     blocks: RefCell<HashMap<(ModuleId, Origin), ModuleId>>,
     file_uses: RefCell<HashMap<PathBuf, usize>>,
+    aliases: RefCell<HashMap<Def, syn::Result<Rc<syn::ItemType>>>>,
     lookups: memo::Memo,
 }
 
@@ -67,18 +71,6 @@ pub struct Module {
     impls: OnceCell<impls::Index>,
 }
 
-/// An item in its module. Two are equal if they are the same item.
-#[derive(Clone)]
-pub struct Def(Rc<Definition>);
-
-pub struct Definition {
-    pub module: ModuleId,
-    pub name: String,
-    pub raw: RawItem,
-    /// The call, written in the source, of the macro that wrote this item.
-    pub made_by: Option<Def>,
-}
-
 /// From where a name can be seen.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Visibility {
@@ -91,11 +83,13 @@ impl<'a> Program<'a> {
         Self {
             workspace,
             files,
+            effort: Effort::default(),
             output: load::real_path(output),
             modules: RefCell::default(),
             roots: RefCell::default(),
             blocks: RefCell::default(),
             file_uses: RefCell::default(),
+            aliases: RefCell::default(),
             lookups: memo::Memo::default(),
         }
     }
@@ -132,10 +126,10 @@ impl<'a> Program<'a> {
                 root: ModuleId(self.modules.borrow().len()),
                 package: id,
                 target: target.clone(),
-                cfg: Cfg::new(features.chain(core::build_script_option(package))),
+                cfg: Cfg::new(features.chain(k8s_openapi::build_script_option(package))),
                 impls: OnceCell::new(),
                 macros: OnceCell::new(),
-                macro_budget: Cell::new(super::limits::MAX_CRATE_MACRO_TOKENS),
+                macro_budget: Cell::new(MAX_CRATE_MACRO_TOKENS),
             };
             self.add_module(Some(target.name.clone()), None, Rc::new(krate), load::Content::root(&target.root_file))
         })
@@ -192,40 +186,12 @@ impl<'a> Program<'a> {
         all
     }
 
+    /// An item as a type alias, which is parsed once however often it is used.
+    pub fn alias(&self, def: &Def) -> syn::Result<Rc<syn::ItemType>> {
+        self.aliases.borrow_mut().entry(def.clone()).or_insert_with(|| parse(def.raw.tokens()).map(Rc::new)).clone()
+    }
+
     pub fn origin(&self, def: &Def) -> Origin {
         self.files.origin(&def.raw.span())
-    }
-}
-
-impl Def {
-    fn new(module: ModuleId, raw: RawItem, made_by: Option<Def>) -> Self {
-        Self(Rc::new(Definition { module, name: raw.name.as_ref().map(name_of).unwrap_or_default(), raw, made_by }))
-    }
-
-    /// Whether it is a struct or an enum.
-    pub fn is_adt(&self) -> bool {
-        matches!(self.raw.keyword, Keyword::Struct | Keyword::Enum | Keyword::Root)
-    }
-}
-
-impl std::ops::Deref for Def {
-    type Target = Definition;
-
-    fn deref(&self) -> &Definition {
-        &self.0
-    }
-}
-
-impl PartialEq for Def {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Def {}
-
-impl Hash for Def {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        Rc::as_ptr(&self.0).hash(state);
     }
 }

@@ -1,5 +1,6 @@
 //! The names that a module declares and imports.
 
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -24,7 +25,9 @@ pub struct Table {
     pub unexpanded: Vec<Def>,
     /// Generated Rust is included here.
     pub holds_output: bool,
-    pub(super) names: IndexMap<String, Vec<Binding>>,
+    pub(super) names: IndexMap<String, VecDeque<Binding>>,
+    /// The last `macro_rules!` of each name.
+    pub(super) macros: HashMap<String, Def>,
     /// The public ones come first, so that a name that several bring gets its widest visibility.
     pub(super) globs: Vec<(Visibility, SimplePath)>,
     /// The calls of macros that are not built in, each with the folders for the modules that it may declare.
@@ -169,7 +172,8 @@ impl<'p, 'a> Filler<'p, 'a> {
             }
             Keyword::MacroCall if self.add_built_in(&item, folders) => return,
             Keyword::MacroCall => self.table.calls.push((item.clone(), folders.clone())),
-            Keyword::Impl | Keyword::MacroRules | Keyword::Other => {}
+            Keyword::MacroRules => drop(self.table.macros.insert(item.name.clone(), item.clone())),
+            Keyword::Impl | Keyword::Other => {}
             _ => self.bind(&item.name, visibility, Target::Item(item.clone())),
         }
         if item.is_adt() && item.raw.keyword != Keyword::Root && named(&item.raw.attrs, "kube").next().is_some() {
@@ -209,7 +213,9 @@ impl<'p, 'a> Filler<'p, 'a> {
     fn bind(&mut self, name: &str, visibility: Visibility, target: Target) {
         let bindings = self.table.names.entry(name.to_owned()).or_default();
         // An import of the same name is in another namespace, and costs more to try.
-        let at = if matches!(target, Target::Import(_)) { bindings.len() } else { 0 };
-        bindings.insert(at, Binding { visibility, target });
+        match target {
+            Target::Import(_) => bindings.push_back(Binding { visibility, target }),
+            _ => bindings.push_front(Binding { visibility, target }),
+        }
     }
 }

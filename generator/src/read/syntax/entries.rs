@@ -40,6 +40,11 @@ pub fn entries(attrs: &[Attribute], name: &str) -> syn::Result<Vec<Entry>> {
     Ok(all)
 }
 
+/// The first entry with this key in the attributes called `name`, if they parse.
+pub fn entry(attrs: &[Attribute], name: &str, key: &str) -> Option<Entry> {
+    entries(attrs, name).ok()?.into_iter().find(|entry| entry.key == key)
+}
+
 impl Parse for Entry {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let unset = input.parse::<Option<Token![!]>>()?.is_some();

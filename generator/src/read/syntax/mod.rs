@@ -8,9 +8,9 @@ mod nesting;
 mod split;
 
 pub use cfg::{Cfg, custom_option};
-pub use entries::{Entry, EntryValue, entries, named};
+pub use entries::{Entry, EntryValue, entries, entry, named};
 pub use files::Files;
-pub use macro_rules::expand;
+pub use macro_rules::{expand, steps_of_matching};
 pub use nesting::{parse, parse_literal, parse_with};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 pub use split::{Keyword, RawItem, split};

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Scope, Ty, Types, parameter_names};
+use crate::read::k8s_openapi::is_core;
 use crate::read::names::{Def, Impl};
 use crate::read::syntax::Keyword;
 
@@ -18,7 +19,7 @@ impl Types<'_> {
     /// The blocks that may be about `def`. Those outside its module are sought only if the iterator gets that far.
     fn candidates(&self, def: &Def, reach: Reach) -> impl Iterator<Item = Rc<Impl>> {
         let package = self.program.package(def.module);
-        let is_wide = package.is_member || reach == Reach::Crate && !super::core::is_core(package);
+        let is_wide = package.is_member || reach == Reach::Crate && !is_core(package);
         let elsewhere = is_wide.then_some(def).into_iter().flat_map(|def| self.program.impls_elsewhere(def));
         self.program.impls_beside(def).into_iter().chain(elsewhere)
     }

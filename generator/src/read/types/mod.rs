@@ -1,7 +1,8 @@
 //! Rust types with every name resolved, and serde's reading of structs and enums.
 
 mod adt;
-pub mod core;
+mod advice;
+mod core;
 mod impls;
 mod library;
 mod resolve;
@@ -12,9 +13,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use adt::{Adt, Fallback, Field, Names, Variant};
+pub use advice::give_schema;
 pub use impls::Reach;
 pub use library::primitive;
-pub use resolve::give_schema;
 pub use serde_keys::SHARED_KEYS;
 
 use super::eval;

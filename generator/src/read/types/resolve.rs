@@ -5,12 +5,11 @@ use std::rc::Rc;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, GenericParam, PathArguments, PathSegment, Type};
 
-use super::{Implied, Scope, Ty, Types, library, parameter_names};
+use super::{Implied, Scope, Ty, Types, give_schema, library, parameter_names};
 use crate::declared::{Pointer, Sequence};
-use crate::diagnostics::Diagnostic;
 use crate::read::eval::Evaluation;
 use crate::read::limits::{self, MAX_TYPE_SIZE};
-use crate::read::names::{Def, Meaning, Namespace, SimplePath, Unresolved};
+use crate::read::names::{Def, Meaning, Namespace, SimplePath};
 use crate::read::syntax::{self, Keyword, name_of, path_text};
 
 impl Types<'_> {
@@ -45,28 +44,6 @@ impl Types<'_> {
             let message = format!("this type has more than {MAX_TYPE_SIZE} parts, or leads back to itself");
             Ty::Unreadable(limits::exceeded(message).at(self.program.files.origin(node)))
         })
-    }
-
-    /// Says that a path leads nowhere, and what may be hiding its end.
-    pub fn not_found(&self, path: &syn::Path, unresolved: &Unresolved) -> Diagnostic {
-        let program = self.program;
-        let place = program.module_path(unresolved.module).join("::");
-        let message = format!("cannot find `{}`: there is no `{}` in `{place}`", path_text(path), unresolved.name);
-        let (table, expanded) = (program.table(unresolved.module), program.expanded_table(unresolved.module));
-        let mut error = program.files.error("unresolved-name", path, message);
-        for gap in table.gaps.iter().chain(&expanded.gaps) {
-            error = error.related(gap.error.origin, gap.error.message.clone());
-        }
-        for call in expanded.unexpanded.iter().take(3) {
-            error = error.related(program.origin(call), "this macro may define it, but cannot be expanded");
-        }
-        let is_it = |item: &&syntax::RawItem| item.name.as_ref().is_some_and(|name| name_of(name) == unresolved.name);
-        if let Some(item) = table.conditional.iter().find(is_it) {
-            error = error.related(program.files.origin(&item.span()), "`cfg` leaves this out");
-            error = error.help("turn on the feature that it needs: `--features`, or `features` in crdsmith.toml");
-        }
-        let names = program.names_in(unresolved.module);
-        error.suggest(&unresolved.name, names.iter().map(String::as_str).filter(|name| *name != unresolved.name))
     }
 }
 
@@ -192,7 +169,7 @@ impl Resolver<'_, '_> {
     fn item(&mut self, def: &Def, arguments: Vec<Ty>) -> Result<Ty, TooLarge> {
         let files = &self.types.program.files;
         if def.raw.keyword == Keyword::Type {
-            return match syntax::parse::<syn::ItemType>(def.raw.tokens()) {
+            return match self.types.program.alias(def) {
                 Ok(alias) => {
                     let scope = self.bind(&alias.generics, arguments, Scope::of(def.module))?;
                     self.ty(&alias.ty, &scope)
@@ -243,14 +220,9 @@ impl Resolver<'_, '_> {
         let name = syntax::last_name(path);
         let trait_name = path.segments.iter().nth_back(1).map(|segment| name_of(&segment.ident));
         let found = self.types.associated_type(owner, trait_name.as_deref(), &name);
-        match found.and_then(|(def, scope)| Some((syntax::parse::<syn::ItemType>(def.raw.tokens()).ok()?, scope))) {
-            Some((alias, scope)) => self.ty(&alias.ty, &scope),
+        match found.as_ref().and_then(|(def, scope)| Some((self.types.program.alias(def).ok()?, scope))) {
+            Some((alias, scope)) => self.ty(&alias.ty, scope),
             None => Ok(self.unreadable(path, format!("cannot find the `impl` that defines this `{name}`"))),
         }
     }
-}
-
-/// The way out for a type that cannot be read.
-pub fn give_schema(path: &str) -> String {
-    format!("give its schema in crdsmith.toml: `[schemas]`, then `\"{path}\" = {{ type = \"string\" }}`")
 }

@@ -1,9 +1,8 @@
 //! Gathers the serde keys that hold for the schema into one `#[serde]` attribute, which serde's own code then reads.
 
-use quote::ToTokens;
 use syn::{Attribute, Data, DeriveInput, Field, Ident, parse_quote};
 
-use crate::read::syntax::{self, Entry, EntryValue, entries, last_name, name_of, named};
+use crate::read::syntax::{Entry, EntryValue, entries, last_name, name_of, named};
 
 /// Written under `#[schemars]`, these replace serde's.
 pub const SHARED_KEYS: [&str; 19] = [
@@ -31,7 +30,9 @@ pub const SHARED_KEYS: [&str; 19] = [
 pub fn gather(input: &mut DeriveInput) -> syn::Result<()> {
     let has = |name: &str| input.attrs.iter().any(|attr| last_name(attr.path()) == name);
     let omits_none = has("skip_serializing_none");
-    let is_camel = syntax::all_tokens(input.to_token_stream()).any(|token| token_is(&token, "\"camelCase\""));
+    let variants = if let Data::Enum(data) = &input.data { Some(&data.variants) } else { None };
+    let of_variants = variants.into_iter().flatten().flat_map(|variant| &variant.attrs);
+    let is_camel = input.attrs.iter().chain(of_variants).any(mentions_camel_case);
     let gather_field = |field: &mut Field| {
         let is_option = matches!(&field.ty, syn::Type::Path(ty) if last_name(&ty.path) == "Option");
         let omitted = omits_none && is_option && named(&field.attrs, "serialize_always").next().is_none();
@@ -49,8 +50,8 @@ pub fn gather(input: &mut DeriveInput) -> syn::Result<()> {
     }
 }
 
-fn token_is(token: &proc_macro2::TokenTree, text: &str) -> bool {
-    matches!(token, proc_macro2::TokenTree::Literal(literal) if literal.to_string() == text)
+fn mentions_camel_case(attr: &Attribute) -> bool {
+    attr.meta.require_list().is_ok_and(|list| list.tokens.to_string().contains("\"camelCase\""))
 }
 
 /// `camel_cased` is the name that a `camelCase` rule may be applied to.

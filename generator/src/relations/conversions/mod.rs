@@ -9,7 +9,7 @@ use crdsmith_schemas::Origin;
 
 use super::carry::Carry;
 use super::coverage::{Path, resolve};
-use super::types::{fields, item_in, qualified, rust_name};
+use super::types::qualified;
 use crate::declared::{Body, ConvertsFrom, Declarations, Field, Item, ItemId, Kind, Variant};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 
@@ -31,7 +31,8 @@ impl Conversion<'_> {
     pub fn hands_over(&self, old: &Item, field: &Field) -> bool {
         let Links::Fields(links) = &self.links else { return false };
         let mut accounted = links.iter().map(|link| &link.old).chain(&self.dropped);
-        fields(old).iter().any(|it| std::ptr::eq(it, field)) && !accounted.any(|path| std::ptr::eq(path[0], field))
+        old.struct_fields().iter().any(|it| std::ptr::eq(it, field))
+            && !accounted.any(|path| std::ptr::eq(path[0], field))
     }
 }
 
@@ -70,7 +71,7 @@ pub fn conversions<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics
     let mut conversions = Vec::new();
     for id in declarations.ids() {
         let new = &declarations[id];
-        diagnostics.extend(fields(new).iter().filter_map(|field| stray_source(declarations, new, field)));
+        diagnostics.extend(new.struct_fields().iter().filter_map(|field| stray_source(declarations, new, field)));
         for marker in &new.converts_from {
             let pair =
                 Pair { declarations, diagnostics, old: &declarations[marker.source], new, marker, are_kinds: false };
@@ -84,7 +85,11 @@ pub fn conversions<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics
 /// A kind converts from every other version of it whose spec its own spec converts from.
 fn of_kinds<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics) -> Vec<Conversion<'a>> {
     let spec = |kind: &Kind| {
-        fields(&declarations[kind.root]).iter().find(|field| field.member == "spec").and_then(|it| item_in(&it.ty))
+        declarations[kind.root]
+            .struct_fields()
+            .iter()
+            .find(|field| field.member == "spec")
+            .and_then(|it| it.ty.item_inside())
     };
     let identity = |kind: &'a Kind, spec| (&kind.resource.group, &kind.resource.names.kind, spec);
     let by_spec: HashMap<_, _> = declarations.kinds.iter().map(|kind| (identity(kind, spec(kind)), kind)).collect();
@@ -109,7 +114,7 @@ fn stray_source(declarations: &Declarations, owner: &Item, field: &Field) -> Opt
         None => Some(
             Diagnostic::error(
                 "conversion",
-                format!("`{}` has `from`, but `{}` converts from nothing", rust_name(field), owner.name),
+                format!("`{}` has `from`, but `{}` converts from nothing", field.rust_name(), owner.name),
             )
             .at(source.origin)
             .help(format!("put `#[crd(converts_from(..))]` on `{}`", owner.name)),

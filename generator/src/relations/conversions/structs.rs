@@ -5,9 +5,7 @@ use crate::declared::Field;
 use crate::diagnostics::Diagnostic;
 use crate::relations::carry::{Carry, has_default, is_required};
 use crate::relations::coverage::{Path, resolve, unaccounted};
-use crate::relations::types::{
-    describe, optional, qualified, rust_name, serialized, wire_name, wire_path, without_option,
-};
+use crate::relations::types::{describe, qualified, wire_path};
 use crate::words::listed;
 
 /// More names than this in one message are counted, not listed.
@@ -16,7 +14,7 @@ const LISTED: usize = 8;
 impl Link<'_> {
     /// Whether the old version can lack the value.
     pub fn old_is_optional(&self) -> bool {
-        self.old.iter().any(|field| optional(&field.ty).is_some())
+        self.old.iter().any(|field| field.ty.optional().is_some())
     }
 }
 
@@ -24,7 +22,7 @@ impl<'a> Pair<'a, '_> {
     pub(super) fn link_fields(&self) -> Vec<Link<'a>> {
         let (dropped, mut errors) = self.dropped();
         let mut links = Vec::new();
-        for new in serialized(self.new) {
+        for new in self.new.serialized_fields() {
             let Some(old) = self.source_of(new, &dropped) else { continue };
             match self.link(new, old) {
                 Ok(link) => links.push(link),
@@ -35,8 +33,8 @@ impl<'a> Pair<'a, '_> {
         // A broken link would also show as a field that is lost and one that is not filled.
         if errors.is_empty() {
             errors.extend(self.lost(&links, &dropped));
-            errors.extend(serialized(self.new).filter_map(|field| self.unfilled_new(field, &links)));
-            errors.extend(serialized(self.old).filter_map(|field| self.unfilled_old(field, &links)));
+            errors.extend(self.new.serialized_fields().filter_map(|field| self.unfilled_new(field, &links)));
+            errors.extend(self.old.serialized_fields().filter_map(|field| self.unfilled_old(field, &links)));
             errors.extend(links.iter().filter_map(|link| self.unbuildable_parent(link)));
         }
         self.diagnostics.extend(errors);
@@ -59,9 +57,11 @@ impl<'a> Pair<'a, '_> {
         if let Some(path) = new.source.as_ref().and_then(|source| resolve(self.declarations, self.old, source).ok()) {
             return Some(path);
         }
-        let namesake = serialized(self.old)
-            .find(|old| wire_name(old).is_some() && wire_name(old) == wire_name(new))
-            .or_else(|| serialized(self.old).find(|old| old.member == new.member))?;
+        let namesake = self
+            .old
+            .serialized_fields()
+            .find(|old| old.wire_name().is_some() && old.wire_name() == new.wire_name())
+            .or_else(|| self.old.serialized_fields().find(|old| old.member == new.member))?;
         let is_dropped =
             dropped.iter().any(|path| matches!(path.as_slice(), [field] if std::ptr::eq(*field, namesake)));
         (!is_dropped).then(|| vec![namesake])
@@ -69,12 +69,12 @@ impl<'a> Pair<'a, '_> {
 
     fn link(&self, new: &'a Field, old: Path<'a>) -> Result<Link<'a>, Diagnostic> {
         let source = old[old.len() - 1];
-        match Carry::between(self.declarations, without_option(&source.ty), without_option(&new.ty)) {
+        match Carry::between(self.declarations, source.ty.without_option(), new.ty.without_option()) {
             Some(carry) => Ok(Link { new, old, carry }),
             None => {
                 let [was, is] = [source, new].map(|field| describe(self.declarations, &field.ty));
                 Err(self
-                    .error(format!("`{}` was `{was}`, and nothing converts that to `{is}`", rust_name(new)))
+                    .error(format!("`{}` was `{was}`, and nothing converts that to `{is}`", new.rust_name()))
                     .at(new.origin)
                     .related(source.origin, "the old field")
                     .help(self.convert_or_handle()))
@@ -108,7 +108,7 @@ impl<'a> Pair<'a, '_> {
 
     fn unfilled_old(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {
         match links.iter().find(|link| matches!(link.old.as_slice(), [only] if std::ptr::eq(*only, field))) {
-            Some(link) if optional(&link.new.ty).is_none() => None,
+            Some(link) if link.new.ty.optional().is_none() => None,
             Some(_) => self.unfilled(field, "new", self.functions().is_some()),
             // It is declared dropped, so nobody expects its value back.
             None => self.unfilled(field, "new", true),
@@ -120,7 +120,7 @@ impl<'a> Pair<'a, '_> {
         if !is_required(field) || (may_guess && has_default(self.declarations, &field.ty)) {
             return None;
         }
-        let message = format!("`{}` is required, but the {other} version may have no value for it", rust_name(field));
+        let message = format!("`{}` is required, but the {other} version may have no value for it", field.rust_name());
         let way_out = if may_guess {
             format!("or implement `Default` for `{}`", describe(self.declarations, &field.ty))
         } else {
@@ -132,7 +132,7 @@ impl<'a> Pair<'a, '_> {
 
     /// The way back builds the objects around a moved field.
     fn unbuildable_parent(&self, link: &Link<'_>) -> Option<Diagnostic> {
-        let parents = link.old[..link.old.len() - 1].iter().filter_map(|field| optional(&field.ty));
+        let parents = link.old[..link.old.len() - 1].iter().filter_map(|field| field.ty.optional());
         let parent = parents.into_iter().find(|ty| !has_default(self.declarations, ty))?;
         let name = describe(self.declarations, parent);
         let message = format!("converting back has to make an empty `{name}` to hold `{}`", wire_path(&link.old));

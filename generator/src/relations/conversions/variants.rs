@@ -4,7 +4,7 @@ use super::{Pair, VariantLink};
 use crate::declared::{Item, Variant};
 use crate::diagnostics::Diagnostic;
 use crate::relations::carry::Carry;
-use crate::relations::types::{implements, qualified};
+use crate::relations::types::qualified;
 
 impl<'a> Pair<'a, '_> {
     /// A variant without a namesake becomes the other enum's default.
@@ -62,7 +62,7 @@ impl<'a> Pair<'a, '_> {
     }
 
     fn no_fallback(&self, from: &[Variant], to: &Item, is_linked: impl Fn(&Variant) -> bool) -> Option<Diagnostic> {
-        let stranded = from.iter().find(|variant| !is_linked(variant)).filter(|_| !implements(to, "Default"))?;
+        let stranded = from.iter().find(|variant| !is_linked(variant)).filter(|_| !to.implements("Default"))?;
         let target = qualified(to);
         let error = self.error(format!("`{}` has no namesake in `{target}`, which has no default", stranded.ident));
         Some(

@@ -1,0 +1,19 @@
+//! Paths as they are compared, and as messages show them.
+
+use std::path::{Path, PathBuf};
+
+/// `path` from the root of the file system, without `.` and `..`. Links are not followed.
+pub fn absolute(path: &Path) -> PathBuf {
+    path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
+}
+
+/// A path as the user would type it from the current folder.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let is_near = |relative: &PathBuf| !relative.starts_with("../../..");
+    match pathdiff::diff_paths(path, here).filter(is_near) {
+        Some(relative) if relative.as_os_str().is_empty() => ".".to_owned(),
+        Some(relative) => relative.display().to_string(),
+        None => path.display().to_string(),
+    }
+}
