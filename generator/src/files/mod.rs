@@ -28,12 +28,12 @@ pub struct File {
     pub owner: Owner,
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Owner {
     /// It carries the [`HEADER`], and is rewritten when it differs.
     Crdsmith,
-    /// It is written when it is missing, and is the user's from then on.
-    User,
+    /// It is written when it is missing, and is the user's from then on, but for a line that the other files rely on.
+    User { required_line: Option<String> },
 }
 
 impl Folder {
@@ -48,7 +48,12 @@ impl Folder {
 
     /// Adds a file that is the user's once it exists.
     pub fn seed(&mut self, path: impl Into<String>, text: String) {
-        self.files.insert(path.into(), File { text, owner: Owner::User });
+        self.files.insert(path.into(), File { text, owner: Owner::User { required_line: None } });
+    }
+
+    /// The same, for a file that must keep one of its lines.
+    pub fn seed_requiring(&mut self, path: impl Into<String>, text: String, line: String) {
+        self.files.insert(path.into(), File { text, owner: Owner::User { required_line: Some(line) } });
     }
 }
 

@@ -40,7 +40,10 @@ impl<'a> Plan<'a> {
         let mut plan = Self::default();
         for (path, file) in &files {
             match compare(path, file) {
-                Ok(None) => plan.unchanged += 1,
+                Ok(None) => {
+                    plan.unchanged += 1;
+                    diagnostics.extend(lost_line(path, file));
+                }
                 Ok(Some(present)) => plan.changes.push(Change { path: path.clone(), text: &file.text, present }),
                 Err(error) => diagnostics.push(Diagnostic::io("read", path, &error)),
             }
@@ -103,7 +106,7 @@ fn compare(path: &Path, file: &File) -> std::io::Result<Option<Present>> {
     if metadata.is_dir() {
         return Err(ErrorKind::IsADirectory.into());
     }
-    if file.owner == Owner::User {
+    if let Owner::User { .. } = file.owner {
         return Ok(None);
     }
     if !metadata.is_file() {
@@ -120,5 +123,19 @@ fn compare(path: &Path, file: &File) -> std::io::Result<Option<Present>> {
         Some(Present::Stale(text))
     } else {
         Some(Present::Foreign(text))
+    })
+}
+
+/// An error if a file of the user's lacks its required line. Spacing, quotes and a comment after it do not count.
+fn lost_line(path: &Path, file: &File) -> Option<Diagnostic> {
+    let Owner::User { required_line: Some(required) } = &file.owner else { return None };
+    let is_it = |line: &str| {
+        let words = line.split_whitespace().map(|word| word.trim_matches('"'));
+        words.take_while(|word| !word.starts_with("//")).eq(required.split_whitespace())
+    };
+    (!std::fs::read_to_string(path).ok()?.lines().any(is_it)).then(|| {
+        Diagnostic::error("outdated-file", format!("{} must say `{required}` to go with the other files", shown(path)))
+            .in_file(path)
+            .help("change that line, or delete the file to have it written again")
     })
 }

@@ -1,6 +1,7 @@
 //! What a command works on, and the passes that turn it into an API.
 
 mod build;
+mod builtin;
 mod crd_input;
 mod locate;
 mod outputs;

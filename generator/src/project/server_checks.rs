@@ -2,12 +2,13 @@
 
 use crdsmith_schemas::{Crd, Finding, check};
 
-use super::{Build, Project};
+use super::{Build, Project, builtin};
 use crate::diagnostics::{Diagnostic, Diagnostics, Level};
 
 impl Project {
     /// Checks the CRDs of every feature set, each alone and then together.
     pub fn check_as_server(&self, build: &Build, diagnostics: &Diagnostics) {
+        diagnostics.extend(builtin::invalid_names(&build.api));
         let other_sets = build.feature_sets.iter().map(|(_, crds)| crds);
         let changed_by_gates = other_sets.clone().flatten().filter(|crd| !build.crds.contains(crd));
         for crd in build.crds.iter().chain(changed_by_gates) {

@@ -146,3 +146,17 @@ fn a_closed_pipe_is_quiet() {
     let output = crdsmith(".").arg("config-schema").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn the_names_of_a_builtin_kind_are_no_paths() {
+    let builtin = super::kind("Widget").replace("pub struct", "#[crd(builtin)]\npub struct");
+    for (old, new, complaint) in [
+        ("acme.io", "../x", r#"the group "../x""#),
+        ("v1", "v1/x", r#"the version "v1/x""#),
+        ("namespaced", r#"plural = "a/b""#, r#"the plural "a/b""#),
+    ] {
+        let project = Project::new_crate("widgets", &builtin.replace(old, new));
+        run(&project, "generate").exits(2).says(complaint).says("--> src/lib.rs:2:");
+        assert!(!project.path("generated").exists());
+    }
+}

@@ -114,6 +114,15 @@ fn a_raised_go_dependency_is_no_drift() {
 }
 
 #[test]
+fn a_go_module_that_no_longer_fits_the_import_path_is_an_error() {
+    let project = generated_widget();
+    project.write("crdsmith.toml", "[terraform]\nimport-path = 'acme.io/provider'");
+    run(&project, "generate").exits(2).says("generated/terraform/go.mod must say `module acme.io/provider`");
+    project.edit("generated/terraform/go.mod", "module terraform-provider-widgets", "module  acme.io/provider // ours");
+    run(&project, "generate").succeeds();
+}
+
+#[test]
 fn an_error_in_the_source_leaves_the_old_output_whole() {
     let project = generated_widget();
     let before = project.files("generated");

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::config;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::files::is_generated;
+use crate::files::{Folder, Plan, is_generated};
 use crate::manifests;
 use crate::paths::{absolute, shown};
 use crate::project::project_around;
@@ -35,7 +35,12 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         .replace("@VERSION@", env!("CARGO_PKG_VERSION"))
         .replace("@KUBERNETES@", &crdsmith_schemas::Release::default().to_string())
         .replace("@CONVENTIONS@", &shipped.is_none().to_string());
-    std::fs::write(&path, text).map_err(|error| session.diagnostics.fail(Diagnostic::io("write", &path, &error)))?;
+    let mut folder = Folder::new(dir);
+    folder.add(config::FILE_NAME, text);
+    let folders = [folder];
+    let plan = Plan::new(&folders, &[], &absolute(dir), &session.diagnostics);
+    session.diagnostics.stop_on_error()?;
+    plan.carry_out(args.force, &session.diagnostics)?;
 
     session.say(format!("Wrote {}.", shown(&path)));
     session.say(match shipped {

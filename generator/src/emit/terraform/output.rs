@@ -48,7 +48,8 @@ impl Output {
     /// The files at the root of the Go module.
     pub fn module(&mut self) {
         self.folder.add("main.go", self.render("main.go", serde_json::json!({})));
-        self.folder.seed("go.mod", fixed::GO_MOD.replace(fixed::GO_MODULE, &self.import_path));
+        let go_mod = fixed::GO_MOD.replace(fixed::GO_MODULE, &self.import_path);
+        self.folder.seed_requiring("go.mod", go_mod, format!("module {}", self.import_path));
         self.folder.seed("go.sum", fixed::GO_SUM.to_owned());
         self.folder.seed("terraform-registry-manifest.json", fixed::REGISTRY_MANIFEST.to_owned());
     }
