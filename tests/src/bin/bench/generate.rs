@@ -8,7 +8,7 @@ use crdsmith_generator::sources::Sources;
 use crdsmith_tests::{Project, Run, tool};
 
 use crate::example_crates::{self, edit_a_field};
-use crate::measure::{peak_memory, report, side_by_side, time};
+use crate::measure::{cost, report, side_by_side, time};
 
 const CONTROLLER_GEN: &str = "sigs.k8s.io/controller-tools/cmd/controller-gen";
 
@@ -45,7 +45,7 @@ pub fn against_kube_derive() {
             |round| run(&theirs, round, cargo(&theirs, &["run", "--bin", "crdgen"])),
         )
     };
-    report("CRDs from a fresh clone", "kube-derive: build and run", both(1, |project, _| clean(project)));
+    report("CRDs from a fresh clone", "kube-derive: build and run", both(3, |project, _| clean(project)));
     report("CRDs after an edit", "kube-derive: rebuild and run", both(11, edit_a_field));
 }
 
@@ -97,7 +97,9 @@ pub fn many_kinds() {
     };
     let times = side_by_side(7, |_| time(&mut afresh(&many)), |_| time(&mut afresh(&few)));
     report("All four outputs for 500 kinds", "The same for 50 kinds", times);
-    println!("500 kinds take at most {} MiB.\n", peak_memory(&mut afresh(&many)));
+    let cost = cost(&mut afresh(&many));
+    assert_eq!(cost.code, Some(0));
+    println!("500 kinds take at most {} MiB.\n", cost.mebibytes);
 }
 
 fn crate_of_kinds(count: usize) -> Project {
@@ -139,7 +141,7 @@ pub fn derive_cost() {
         };
         side_by_side(rounds, |_| afresh(&ours), |_| afresh(&theirs))
     };
-    report("Building the examples and all dependencies with `Api`", "The same with `JsonSchema`", both(1, clean));
+    report("Building the examples and all dependencies with `Api`", "The same with `JsonSchema`", both(3, clean));
     let clean_crate = |project: &Project| drop(cargo(project, &["clean", "--package", "example-api"]).run().succeeds());
     report("Building the examples' crate with `Api`", "The same with `JsonSchema`", both(7, clean_crate));
 }

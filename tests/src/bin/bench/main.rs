@@ -2,6 +2,7 @@
 
 mod example_crates;
 mod generate;
+mod limits;
 mod measure;
 mod provider;
 mod validate;
@@ -13,6 +14,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("parsing", generate::against_parsing),
     ("many-kinds", generate::many_kinds),
     ("derive", generate::derive_cost),
+    ("limits", limits::run),
     ("validate", validate::run),
     ("provider", provider::against_kubernetes_manifest),
 ];

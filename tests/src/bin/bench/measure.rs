@@ -25,9 +25,18 @@ fn median(mut times: Vec<Duration>) -> Duration {
     times[times.len() / 2]
 }
 
-/// The most memory that a command has resident, in MiB, by Linux's high-water mark.
-pub fn peak_memory(command: &mut Command) -> u64 {
-    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+/// What one run of a command took, and how it ended.
+pub struct Cost {
+    pub time: Duration,
+    /// The most memory that it had resident, by Linux's high-water mark.
+    pub mebibytes: u64,
+    pub code: Option<i32>,
+    pub stderr: String,
+}
+
+pub fn cost(command: &mut Command) -> Cost {
+    let (stderr, started) = (tempfile::NamedTempFile::new().unwrap(), Instant::now());
+    let mut child = command.stdout(Stdio::null()).stderr(stderr.reopen().unwrap()).spawn().unwrap();
     let mut kibibytes = 0;
     while child.try_wait().unwrap().is_none() {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -36,8 +45,8 @@ pub fn peak_memory(command: &mut Command) -> u64 {
         kibibytes = mark.unwrap_or(kibibytes);
         std::thread::sleep(Duration::from_millis(1));
     }
-    assert!(child.wait().unwrap().success() && kibibytes > 0);
-    kibibytes >> 10
+    let (time, code) = (started.elapsed(), child.wait().unwrap().code());
+    Cost { time, mebibytes: kibibytes >> 10, code, stderr: std::fs::read_to_string(stderr.path()).unwrap() }
 }
 
 pub fn report(ours: &str, theirs: &str, (our_time, their_time): (Duration, Duration)) {
