@@ -1,5 +1,7 @@
 //! `mirrors(Source)`: a struct that has a namesake for every field of another.
 
+use std::collections::{HashMap, HashSet};
+
 use crdsmith_schemas::Origin;
 
 use super::types::{describe, same};
@@ -25,10 +27,13 @@ pub fn mirrors<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics) ->
         let (mirror, source) = (&declarations[id], &declarations[marker.source]);
         check_marker(mirror, source, marker).map_err(|error| diagnostics.push(error)).ok()?;
         diagnostics.extend(unknown_exceptions(source, marker));
-        let is_excepted = |field: &Field| marker.except.iter().any(|name| name.text == field.rust_name());
-        let fields = source.serialized_fields().filter(|field| !is_excepted(field)).filter_map(|field| {
-            namesake(declarations, mirror, marker, field).map_err(|error| diagnostics.push(error)).ok()
-        });
+        let excepted: HashSet<_> = marker.except.iter().map(|name| name.text.as_str()).collect();
+        let namesakes: HashMap<_, _> = mirror.serialized_fields().map(|field| (field.rust_name(), field)).collect();
+        let fields =
+            source.serialized_fields().filter(|field| !excepted.contains(field.rust_name())).filter_map(|field| {
+                let namesake = namesakes.get(field.rust_name()).copied();
+                mirrored(declarations, mirror, marker, field, namesake).map_err(|error| diagnostics.push(error)).ok()
+            });
         Some(Mirroring { mirror: id, source: marker.source, fields: fields.collect(), origin: marker.origin })
     });
     resolved.collect()
@@ -61,23 +66,20 @@ fn unknown_exceptions(source: &Item, marker: &Mirror) -> Vec<Diagnostic> {
         .collect()
 }
 
-fn namesake<'a>(
+fn mirrored<'a>(
     declarations: &Declarations,
     mirror: &Item,
     marker: &Mirror,
     field: &'a Field,
+    namesake: Option<&Field>,
 ) -> Result<MirroredField<'a>, Diagnostic> {
     let (name, source) = (field.rust_name(), &declarations[marker.source].name);
     let ty = describe(declarations, &field.ty);
     let original = format!("`{source}` has it here");
-    let Some(namesake) = mirror.serialized_fields().find(|other| other.rust_name() == name) else {
-        return Err(Diagnostic::error(
-            "mirror",
-            format!("`{}` mirrors `{source}`, but has no field `{name}`", mirror.name),
-        )
-        .at(marker.origin)
-        .related(field.origin, original)
-        .help(format!("add `{}: {ty}` to `{}`, or list it in `except(..)`", field.member, mirror.name)));
+    let Some(namesake) = namesake else {
+        let message = format!("`{}` mirrors `{source}`, but has no field `{name}`", mirror.name);
+        let help = format!("add `{}: {ty}` to `{}`, or list it in `except(..)`", field.member, mirror.name);
+        return Err(Diagnostic::error("mirror", message).at(marker.origin).related(field.origin, original).help(help));
     };
     let wrapped = namesake.ty.optional().is_some_and(|inner| same(inner, &field.ty));
     if wrapped || same(&namesake.ty, &field.ty) {

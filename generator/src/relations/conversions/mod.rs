@@ -111,14 +111,11 @@ fn stray_source(declarations: &Declarations, owner: &Item, field: &Field) -> Opt
     let attempts = owner.converts_from.iter().map(|marker| resolve(declarations, &declarations[marker.source], source));
     match attempts.reduce(|first, next| if next.is_ok() { next } else { first }) {
         Some(outcome) => outcome.err(),
-        None => Some(
-            Diagnostic::error(
-                "conversion",
-                format!("`{}` has `from`, but `{}` converts from nothing", field.rust_name(), owner.name),
-            )
-            .at(source.origin)
-            .help(format!("put `#[crd(converts_from(..))]` on `{}`", owner.name)),
-        ),
+        None => {
+            let message = format!("`{}` has `from`, but `{}` converts from nothing", field.rust_name(), owner.name);
+            let help = format!("put `#[crd(converts_from(..))]` on `{}`", owner.name);
+            Some(Diagnostic::error("conversion", message).at(source.origin).help(help))
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The fields of two versions of a struct: which go together, and what becomes of the others.
 
+use std::collections::{HashMap, HashSet};
+
 use super::{Link, Pair};
-use crate::declared::Field;
+use crate::declared::{Field, Item};
 use crate::diagnostics::Diagnostic;
 use crate::relations::carry::{Carry, has_default, is_required};
 use crate::relations::coverage::{Path, resolve, unaccounted};
@@ -21,9 +23,11 @@ impl Link<'_> {
 impl<'a> Pair<'a, '_> {
     pub(super) fn link_fields(&self) -> Vec<Link<'a>> {
         let (dropped, mut errors) = self.dropped();
+        let namesakes = Namesakes::new(self.old, &dropped);
         let mut links = Vec::new();
         for new in self.new.serialized_fields() {
-            let Some(old) = self.source_of(new, &dropped) else { continue };
+            let moved = new.source.as_ref().and_then(|source| resolve(self.declarations, self.old, source).ok());
+            let Some(old) = moved.or_else(|| Some(vec![namesakes.of(new)?])) else { continue };
             match self.link(new, old) {
                 Ok(link) => links.push(link),
                 Err(_) if self.functions().is_some() && new.source.is_none() => {}
@@ -33,8 +37,8 @@ impl<'a> Pair<'a, '_> {
         // A broken link would also show as a field that is lost and one that is not filled.
         if errors.is_empty() {
             errors.extend(self.lost(&links, &dropped));
-            errors.extend(self.new.serialized_fields().filter_map(|field| self.unfilled_new(field, &links)));
-            errors.extend(self.old.serialized_fields().filter_map(|field| self.unfilled_old(field, &links)));
+            errors.extend(self.unfilled_in_new(&links));
+            errors.extend(self.unfilled_in_old(&links));
             errors.extend(links.iter().filter_map(|link| self.unbuildable_parent(link)));
         }
         self.diagnostics.extend(errors);
@@ -50,21 +54,6 @@ impl<'a> Pair<'a, '_> {
             }
         }
         (paths, errors)
-    }
-
-    /// A namesake that is declared dropped is not carried: its meaning has changed.
-    fn source_of(&self, new: &Field, dropped: &[Path<'a>]) -> Option<Path<'a>> {
-        if let Some(path) = new.source.as_ref().and_then(|source| resolve(self.declarations, self.old, source).ok()) {
-            return Some(path);
-        }
-        let namesake = self
-            .old
-            .serialized_fields()
-            .find(|old| old.wire_name().is_some() && old.wire_name() == new.wire_name())
-            .or_else(|| self.old.serialized_fields().find(|old| old.member == new.member))?;
-        let is_dropped =
-            dropped.iter().any(|path| matches!(path.as_slice(), [field] if std::ptr::eq(*field, namesake)));
-        (!is_dropped).then(|| vec![namesake])
     }
 
     fn link(&self, new: &'a Field, old: Path<'a>) -> Result<Link<'a>, Diagnostic> {
@@ -101,18 +90,23 @@ impl<'a> Pair<'a, '_> {
         Some(fields.fold(error, |error, field| error.related(field.origin, "this would be lost")))
     }
 
-    fn unfilled_new(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {
-        let is_filled = links.iter().any(|link| std::ptr::eq(link.new, field) && !link.old_is_optional());
-        (!is_filled).then(|| self.unfilled(field, "old", self.functions().is_some()))?
+    fn unfilled_in_new(&self, links: &[Link<'_>]) -> Vec<Diagnostic> {
+        let filled: HashSet<_> = links.iter().filter(|link| !link.old_is_optional()).map(|it| &it.new.member).collect();
+        let others = self.new.serialized_fields().filter(|field| !filled.contains(&field.member));
+        others.filter_map(|field| self.unfilled(field, "old", self.functions().is_some())).collect()
     }
 
-    fn unfilled_old(&self, field: &Field, links: &[Link<'_>]) -> Option<Diagnostic> {
-        match links.iter().find(|link| matches!(link.old.as_slice(), [only] if std::ptr::eq(*only, field))) {
-            Some(link) if link.new.ty.optional().is_none() => None,
+    fn unfilled_in_old(&self, links: &[Link<'_>]) -> Vec<Diagnostic> {
+        // Backwards, so that the first link of a field is the one that stays.
+        let whole_fields = links.iter().rev().filter(|link| link.old.len() == 1);
+        let carried_to: HashMap<_, _> = whole_fields.map(|link| (&link.old[0].member, link.new)).collect();
+        let unfilled = |field: &Field| match carried_to.get(&field.member) {
+            Some(new) if new.ty.optional().is_none() => None,
             Some(_) => self.unfilled(field, "new", self.functions().is_some()),
             // It is declared dropped, so nobody expects its value back.
             None => self.unfilled(field, "new", true),
-        }
+        };
+        self.old.serialized_fields().filter_map(unfilled).collect()
     }
 
     /// A field for which the `other` version may have no value. `may_guess` lets it start as its type's default.
@@ -132,10 +126,34 @@ impl<'a> Pair<'a, '_> {
 
     /// The way back builds the objects around a moved field.
     fn unbuildable_parent(&self, link: &Link<'_>) -> Option<Diagnostic> {
-        let parents = link.old[..link.old.len() - 1].iter().filter_map(|field| field.ty.optional());
-        let parent = parents.into_iter().find(|ty| !has_default(self.declarations, ty))?;
+        let mut parents = link.old[..link.old.len() - 1].iter().filter_map(|field| field.ty.optional());
+        let parent = parents.find(|ty| !has_default(self.declarations, ty))?;
         let name = describe(self.declarations, parent);
         let message = format!("converting back has to make an empty `{name}` to hold `{}`", wire_path(&link.old));
         Some(self.error(message).at(link.new.origin).help(format!("implement `Default` for `{name}`")))
+    }
+}
+
+/// The fields of the old version, by the names that a new one can share with them.
+struct Namesakes<'a> {
+    by_wire_name: HashMap<&'a str, &'a Field>,
+    by_member: HashMap<&'a str, &'a Field>,
+    dropped: HashSet<&'a str>,
+}
+
+impl<'a> Namesakes<'a> {
+    fn new(old: &'a Item, dropped: &[Path<'a>]) -> Self {
+        Self {
+            by_wire_name: old.serialized_fields().filter_map(|field| Some((field.wire_name()?, field))).collect(),
+            by_member: old.serialized_fields().map(|field| (field.member.as_str(), field)).collect(),
+            dropped: dropped.iter().filter(|path| path.len() == 1).map(|path| path[0].member.as_str()).collect(),
+        }
+    }
+
+    /// One that is declared dropped is not carried: its meaning has changed.
+    fn of(&self, new: &Field) -> Option<&'a Field> {
+        let on_the_wire = new.wire_name().and_then(|name| self.by_wire_name.get(name));
+        let namesake = on_the_wire.or(self.by_member.get(new.member.as_str()))?;
+        (!self.dropped.contains(namesake.member.as_str())).then_some(namesake)
     }
 }
