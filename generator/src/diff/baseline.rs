@@ -160,9 +160,7 @@ fn paths_in(
         || Diagnostic::error("usage", "the paths are not all in one git repository").help("compare them one at a time");
     let paths: Vec<PathBuf> =
         inputs.iter().map(|path| export.counterpart(path)).collect::<Option<_>>().ok_or_else(outside)?;
-    let existed = |path: &PathBuf| match project.is_loose_files {
-        true => path.exists(),
-        false => ["Cargo.toml", config::FILE_NAME].iter().any(|file| path.join(file).exists()),
-    };
+    let is_project = |dir: &PathBuf| ["Cargo.toml", config::FILE_NAME].iter().any(|file| dir.join(file).exists());
+    let existed = |path: &PathBuf| if project.is_loose_files { path.exists() } else { is_project(path) };
     Ok(paths.into_iter().filter(existed).collect())
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::Rule;
 use super::schemas::Pair;
+use super::values::normalized;
 
 impl Pair<'_> {
     pub fn defaults(&mut self, was_required: bool) {
@@ -44,14 +45,6 @@ fn effect(value: &Value, old: &Schema, new: &Schema) -> Value {
             });
             shared.collect::<Map<_, _>>().into()
         }
-        scalar => plain(scalar),
-    }
-}
-
-/// With `1.0` as `1`, which is how the server sees it.
-pub(super) fn plain(value: &Value) -> Value {
-    match value.as_f64() {
-        Some(number) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
-        _ => value.clone(),
+        scalar => normalized(scalar),
     }
 }

@@ -3,8 +3,8 @@
 use crdsmith_schemas::Schema;
 use serde_json::json;
 
-use super::defaults::plain;
 use super::logic::{Demand, Fact, Logic, Selector};
+use super::values::normalized;
 
 /// A node's junctors, without the parts that are compared as its type, enum, patterns and format.
 pub(super) fn of_node(node: &Schema) -> Vec<(&'static str, Demand)> {
@@ -36,7 +36,7 @@ fn fulfils(member: &Schema, selector: &Selector) -> Demand {
         ..Selector::default()
     };
     let each = |members: &[Schema]| members.iter().map(|member| fulfils(member, selector)).collect::<Vec<_>>();
-    let equals = |value| Logic::Atom(Fact::Equals(selector.clone(), plain(value)));
+    let equals = |value| Logic::Atom(Fact::Equals(selector.clone(), normalized(value)));
 
     let mut parts = each(all_of);
     parts.extend(values.as_ref().map(|values| Logic::any(values.iter().map(equals))));

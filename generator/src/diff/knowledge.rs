@@ -2,9 +2,9 @@
 
 use crdsmith_schemas::Schema;
 
-use super::limits::allowed_values;
 use super::logic::{Demand, Fact, Logic};
 use super::schemas::keeps_unknown;
+use super::values::allowed_values;
 use crate::model::ENVELOPE;
 
 /// Each value of an enum is stated against all before it, so those after this many are left open.

@@ -9,8 +9,8 @@ use crdsmith_schemas::{JsonType, Schema};
 use serde_json::{Number, Value};
 
 use super::Rule;
-use super::defaults::plain;
 use super::schemas::Pair;
+use super::values::{allowed_values, normalized};
 use crate::model::{Bound, Scalar};
 use crate::words::listed;
 
@@ -142,15 +142,6 @@ impl Pair<'_> {
     }
 }
 
-/// Without null, which no enum lets through. A nullable node has its list inside `allOf`.
-pub(super) fn allowed_values(node: &Schema) -> Option<Vec<Value>> {
-    let mut lists = [node].into_iter().chain(&node.all_of).filter_map(|node| node.values.as_ref());
-    let first = lists.find(|values| !values.is_empty())?;
-    let others: Vec<HashSet<_>> = lists.map(HashSet::from_iter).collect();
-    let is_allowed = |value: &&Value| !value.is_null() && others.iter().all(|list| list.contains(value));
-    Some(first.iter().filter(is_allowed).map(plain).collect())
-}
-
 fn patterns(node: &Schema) -> Vec<&str> {
     [node].into_iter().chain(&node.all_of).filter_map(|node| node.pattern.as_deref()).collect()
 }
@@ -210,7 +201,7 @@ impl End {
             Self::High => -1,
         };
         let is_whole = node.ty == Some(JsonType::Integer) || node.int_or_string;
-        let inward = plain(&bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
+        let inward = normalized(&bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
         inward.filter(|_| is_whole && bound.exclusive).map_or(bound, Bound::inclusive)
     }
 

@@ -17,6 +17,7 @@ mod schemas;
 mod snapshot;
 mod solver;
 mod terraform;
+mod values;
 mod verdict;
 
 use std::collections::HashSet;

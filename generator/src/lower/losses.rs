@@ -1,6 +1,6 @@
 //! Without a webhook, the server converts an object by changing its `apiVersion` and pruning what does not fit.
 
-use crdsmith_schemas::{Crd, Schema};
+use crdsmith_schemas::{Crd, Schema, Version};
 
 use crate::diagnostics::Diagnostic;
 use crate::words::listed;
@@ -12,35 +12,32 @@ const NAMED: usize = 20;
 pub(super) fn warnings(crd: &Crd) -> Vec<Diagnostic> {
     let versions = &crd.spec.versions;
     let stored = versions.iter().find(|version| version.storage).filter(|_| crd.spec.conversion.is_none());
-    let Some((stored, stored_root)) = stored.and_then(|stored| Some((stored, stored.root()?))) else {
-        return Vec::new();
-    };
+    let Some(stored) = stored else { return Vec::new() };
     let served = versions.iter().filter(|version| version.served && !version.storage);
     let warnings = served.filter_map(|version| {
-        let (own, other) = (&version.name, &stored.name);
-        let (written, read) =
-            (Losses::between(version.root()?, stored_root), Losses::between(stored_root, version.root()?));
-        let findings = [
-            (written.pruned, format!("lost when written through `{own}`, as `{other}` lacks them")),
-            (read.pruned, format!("lost when a client of `{own}` updates an object, as only `{other}` has them")),
-            (written.retyped, "of another type in each".into()),
-        ];
-        let findings = findings.into_iter().filter(|(paths, _)| !paths.is_empty());
-        let findings: Vec<_> = findings.map(|(paths, fate)| format!("{fate}: {}", listed(&paths, NAMED))).collect();
-        let kind = &crd.spec.names.kind;
-        let message =
-            format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {}", findings.join("; "));
-        (!findings.is_empty()).then(|| {
-            Diagnostic::warning("versions-lose-fields", message)
-                .at(version.origin)
-                .of_kind(kind)
-                .related(stored.origin, "the storage version")
-                .help(
-                    "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`",
-                )
-        })
+        let losses = describe(version, stored)?;
+        let (own, other, kind) = (&version.name, &stored.name, &crd.spec.names.kind);
+        let message = format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {losses}");
+        let help = "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`";
+        let warning = Diagnostic::warning("versions-lose-fields", message).at(version.origin).of_kind(kind);
+        Some(warning.related(stored.origin, "the storage version").help(help))
     });
     warnings.collect()
+}
+
+/// What is lost between two versions, if anything.
+fn describe(served: &Version, stored: &Version) -> Option<String> {
+    let (own, other) = (&served.name, &stored.name);
+    let (written, read) =
+        (Losses::between(served.root()?, stored.root()?), Losses::between(stored.root()?, served.root()?));
+    let fates = [
+        (written.pruned, format!("lost when written through `{own}`, as `{other}` lacks them")),
+        (read.pruned, format!("lost when a client of `{own}` updates an object, as only `{other}` has them")),
+        (written.retyped, "of another type in each".into()),
+    ];
+    let fates = fates.into_iter().filter(|(paths, _)| !paths.is_empty());
+    let sentences: Vec<_> = fates.map(|(paths, fate)| format!("{fate}: {}", listed(&paths, NAMED))).collect();
+    (!sentences.is_empty()).then(|| sentences.join("; "))
 }
 
 #[derive(Default)]

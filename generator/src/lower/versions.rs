@@ -77,13 +77,13 @@ impl<'a> Versions<'a> {
     /// The version that says it is stored, or else the only one that does not say that it is not.
     fn stored(&self) -> Result<&'a Resource, Failed> {
         let saying = |storage| self.all.iter().copied().filter(|it| it.storage == storage).collect::<Vec<_>>();
-        let (message, candidates) = match (saying(Some(true)), saying(None)) {
+        let (how_many, candidates) = match (saying(Some(true)), saying(None)) {
             (stored, _) if stored.len() == 1 => return Ok(stored[0]),
             (stored, silent) if stored.is_empty() && silent.len() == 1 => return Ok(silent[0]),
-            (stored, _) if stored.is_empty() => ("no version of `{}` is the storage version", self.all.clone()),
-            (stored, _) => ("several versions of `{}` are the storage version", stored),
+            (stored, _) if stored.is_empty() => (format!("no version of `{}` is", self.kind()), self.all.clone()),
+            (stored, _) => (format!("several versions of `{}` are", self.kind()), stored),
         };
-        let error = Diagnostic::error("storage-version", message.replace("{}", self.kind()))
+        let error = Diagnostic::error("storage-version", format!("{how_many} the storage version"))
             .at(candidates[0].origin)
             .help("write `#[kube(storage = true)]` on exactly one, which is not behind a gate")
             .help(format!("or in crdsmith.toml, under [storage-versions]: {} = \"<version>\"", self.kind()))

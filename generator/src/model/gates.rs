@@ -11,10 +11,15 @@ impl Api {
     #[must_use]
     pub fn with_gates(&self, on: &BTreeSet<String>) -> Self {
         let gates = Gates { all: self, on };
-        let mut api = self.clone();
+        let mut api = Self { kinds: self.kinds.clone(), chosen: self.chosen.clone(), objects: Vec::new() };
         api.kinds.retain(|kind| gates.admit(kind.resource.gate.as_ref()));
         api.kinds.iter_mut().for_each(|kind| gates.filter_type(&mut kind.root));
-        api.objects_mut().for_each(|object| gates.filter_object(object));
+        // Markers leave many copies behind that nothing refers to. Those stay empty.
+        api.objects.resize_with(self.objects.len(), Object::default);
+        for id in self.reachable(self.roots()) {
+            api[id] = self[id].clone();
+            gates.filter_object(&mut api[id]);
+        }
         api
     }
 
@@ -25,14 +30,17 @@ impl Api {
             gates.extend(&kind.resource.gate);
             collect(&kind.root, &mut gates);
         }
-        let roots = self.kinds.iter().filter_map(|kind| kind.root.object()).chain(self.chosen.iter().copied());
-        for property in self.reachable(roots).into_iter().flat_map(|id| &self[id].properties) {
+        for property in self.reachable(self.roots()).into_iter().flat_map(|id| &self[id].properties) {
             gates.extend(&property.gate);
             collect(&property.ty, &mut gates);
         }
         let mut seen = BTreeSet::new();
         gates.retain(|gate| seen.insert((gate.origin, &gate.name)));
         gates
+    }
+
+    fn roots(&self) -> impl Iterator<Item = ObjectId> {
+        self.kinds.iter().filter_map(|kind| kind.root.object()).chain(self.chosen.iter().copied())
     }
 }
 

@@ -1,3 +1,5 @@
+//! Kinds: the resources that an API serves.
+
 use std::collections::BTreeMap;
 
 use crdsmith_schemas::{Column, KeywordOrigins, Names, Origin, Schema, Scope, SelectableField, Subresources, Webhook};

@@ -50,10 +50,6 @@ impl Api {
         &self.objects
     }
 
-    pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {
-        self.objects.iter_mut()
-    }
-
     /// The roots and every object below them, each once, in the order in which a reader meets them.
     pub fn reachable(&self, roots: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
         let mut pending: Vec<ObjectId> = roots.into_iter().collect();

@@ -1,3 +1,5 @@
+//! Objects, their properties, and the unions over those.
+
 use crdsmith_schemas::Origin;
 use serde_json::Value;
 

@@ -1,3 +1,5 @@
+//! Types as they are used.
+
 use std::collections::HashSet;
 
 use crdsmith_schemas::Origin;

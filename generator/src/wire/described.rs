@@ -4,6 +4,7 @@
 //! are elsewhere, and only what the schema says beyond them is lifted and laid over them.
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
+use indexmap::IndexMap;
 use json_patch::jsonptr::Token;
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use super::{Outcome, Wiring, try_all};
 use crate::declared::{self, Described, Description};
 use crate::diagnostics::Diagnostic;
 use crate::lift;
-use crate::model::{Constraints, Object, Property, Scalar, Shape, Type, is_blank, lay_over};
+use crate::model::{Constraints, Object, Property, Scalar, Shape, Size, Type, is_blank, lay_over};
 use crate::words::type_name;
 
 type Splices = [(String, declared::Type)];
@@ -82,7 +83,8 @@ impl Wiring<'_> {
         if let (Shape::Enum(set), Some(values)) = (&mut ty.shape, &node.values) {
             set.keep_only(values);
         }
-        self.written_children(&mut ty, &node, pointer, splices, name)?;
+        self.written_elements(&mut ty, &node, pointer, splices, name)?;
+        self.written_properties(&mut ty, &node, pointer, splices, name)?;
         Ok(ty)
     }
 
@@ -123,7 +125,7 @@ impl Wiring<'_> {
         ty
     }
 
-    fn written_children(
+    fn written_elements(
         &mut self,
         ty: &mut Type,
         node: &Schema,
@@ -140,27 +142,38 @@ impl Wiring<'_> {
                 *element = self.written(child, &at, under, splices, name)?;
             }
         }
+        Ok(())
+    }
+
+    fn written_properties(
+        &mut self,
+        ty: &mut Type,
+        node: &Schema,
+        pointer: &str,
+        splices: &Splices,
+        name: &str,
+    ) -> Outcome<()> {
         let Shape::Object(shared) = ty.shape else { return Ok(()) };
         if node.properties.is_empty() && node.required.is_empty() {
             return Ok(());
         }
+        self.spend(Size::of_object(&self.api[shared]))?;
         let mut object = self.api[shared].clone();
+        let mut properties: IndexMap<_, _> = object.properties.into_iter().map(|it| (it.name.clone(), it)).collect();
         try_all(node.properties.iter().map(|(key, child)| {
             let at = format!("{pointer}/properties/{}", Token::new(key).encoded());
-            let index = object.properties.iter().position(|property| property.name == *key);
-            let under = index.map(|index| object.properties[index].ty.clone());
+            let under = properties.get(key).map(|property| property.ty.clone());
             let ty = self.written(child, &at, under, splices, &format!("{name}{}", type_name(key)))?;
-            let index = index.unwrap_or_else(|| {
-                object.properties.push(Property::new(key, ty.clone()));
-                object.properties.len() - 1
-            });
-            let property = &mut object.properties[index];
+            let property = properties.entry(key.clone()).or_insert_with(|| Property::new(key, ty.clone()));
             property.ty = ty;
             property.default = take_written_default(&mut property.ty).or(property.default.take());
             property.docs = child.description.clone().unwrap_or(std::mem::take(&mut property.docs));
             Ok(())
         }))?;
-        object.properties.iter_mut().for_each(|property| property.required |= node.required.contains(&property.name));
+        for key in &node.required {
+            properties.entry(key.clone()).and_modify(|property| property.required = true);
+        }
+        object.properties = properties.into_values().collect();
         if object.name != name {
             object.qualifiers.insert(0, name.into());
         }

@@ -22,10 +22,12 @@ impl Wiring<'_> {
             _ if keys.optional => return self.bad_key(key.origin),
             Shape::Scalar(Scalar::Integer(integer)) => Some(integer_keys(&keys, *integer)),
             Shape::Scalar(Scalar::Boolean) => Some(("k in ['true', 'false']".into(), "true or false".into())),
-            Shape::Scalar(Scalar::Number(_)) | Shape::List(_) | Shape::Map(_) | Shape::Object(_) => {
-                return self.bad_key(key.origin);
-            }
-            Shape::AnyValue | Shape::AnyObject => return self.bad_key(key.origin),
+            Shape::Scalar(Scalar::Number(_))
+            | Shape::List(_)
+            | Shape::Map(_)
+            | Shape::Object(_)
+            | Shape::AnyValue
+            | Shape::AnyObject => return self.bad_key(key.origin),
             Shape::Scalar(_) | Shape::Enum(_) => string_keys(&keys),
         };
         if !keys.constraints.rules.is_empty() || (demand.is_none() && keys.all_constraints().format.is_some()) {

@@ -118,14 +118,8 @@ impl Wiring<'_> {
             let case = Case { gate: case.gate.clone(), ..Case::default() };
             Ok(Branch { part, case, exclusive: *exclusive, label: label.clone(), origin: property.origin })
         }))?;
-        // A rule down here cannot see the tag, so its own fields have to tell its variant from the others.
-        for (at, ruled) in branches.iter().enumerate().filter(|(_, it)| !it.part.constraints.rules.is_empty()) {
-            let guard = Guard::presence_of(&ruled.part);
-            if let Some(other) = (0..uses.len())
-                .find(|other| !same(&uses[at].1.ty, &uses[*other].1.ty) && guard.could_hold_for(&branches[*other].part))
-            {
-                return self.clash(&uses[at], &uses[other], outer);
-            }
+        if let Some((ruled, other)) = confusable(uses, &branches) {
+            return self.clash(ruled, other, outer);
         }
         let first = &uses[0].1;
         let name = format!("{}{}", owner.name, type_name(&first.name));
@@ -145,6 +139,17 @@ impl Wiring<'_> {
         let error = no_form(second.origin.or(other.origin), reason, reshape);
         self.fail(error.related(first.origin.or(one.origin), format!("as `{}` has it", one.label)))
     }
+}
+
+/// A rule inside a shared object cannot see the tag, so its own fields have to tell its variant from the others.
+/// Finds a use with rules, and another for which they do not.
+fn confusable<'a>(uses: &'a [Use], branches: &[Branch]) -> Option<(&'a Use, &'a Use)> {
+    let parts = || uses.iter().zip(branches.iter().map(|branch| &branch.part));
+    parts().filter(|(_, part)| !part.constraints.rules.is_empty()).find_map(|(ruled, part)| {
+        let guard = Guard::presence_of(part);
+        let (other, _) = parts().find(|(other, part)| guard.could_hold_for(part) && !same(&ruled.1.ty, &other.1.ty))?;
+        Some((ruled, other))
+    })
 }
 
 /// Whether two types allow the same values, null aside.

@@ -10,6 +10,7 @@ mod fields;
 mod filter;
 mod fit;
 mod guard;
+mod join;
 mod kinds;
 mod list_keys;
 mod maps;
