@@ -127,6 +127,21 @@ impl RustType {
         Self::Option(Box::new(self))
     }
 
+    /// Whether clippy's `type_complexity` would object. It scores each name in a type by ten times its depth.
+    pub fn is_complex(&self) -> bool {
+        fn score(ty: &RustType, depth: usize) -> usize {
+            let argument = 10 * (depth + 1);
+            10 * depth
+                + match ty {
+                    RustType::Option(inner) | RustType::Vec(inner) => score(inner, depth + 1),
+                    RustType::Map(values) => argument + score(values, depth + 1),
+                    RustType::JsonObject => 2 * argument,
+                    _ => 0,
+                }
+        }
+        score(self, 1) > 250
+    }
+
     /// What is inside all options, lists and maps.
     pub fn innermost(&self) -> &Self {
         match self {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::idents::Scope;
-use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, Struct};
+use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, RustType, Struct};
 use super::renames::{field_rule, field_wire, variant_rule, variant_wire};
 use super::spelling::Speller;
 use super::syntax::{Code, WIDTH, flag, setting};
@@ -99,7 +99,9 @@ impl Writer<'_> {
             let Some((function, default)) = function.zip(field.default()) else { continue };
             let ty = self.speller.ty(&field.ty);
             let body = defaults::expression(&mut self.speller, &field.ty, default).layout(4);
-            self.line(0, &format!("\nfn {function}() -> {ty} {{\n    {body}\n}}"));
+            self.text.push('\n');
+            self.allow_complexity(0, &field.ty);
+            self.line(0, &format!("fn {function}() -> {ty} {{\n    {body}\n}}"));
         }
     }
 
@@ -149,6 +151,7 @@ impl Writer<'_> {
         self.attribute(4, "serde", serde);
         self.attribute(4, "schemars", schemars);
         self.markers(4, &markers);
+        self.allow_complexity(4, &field.ty);
         let ty = self.speller.ty(&field.ty);
         self.line(4, &format!("pub {}: {ty},", field.ident));
     }
@@ -184,6 +187,10 @@ impl Writer<'_> {
         for run in markers.chunk_by(|first, second| is_short(first) && is_short(second)) {
             self.attribute(indent, "crd", run.to_vec());
         }
+    }
+
+    fn allow_complexity(&mut self, indent: usize, ty: &RustType) {
+        self.attribute(indent, "allow", flag("clippy::type_complexity", ty.is_complex()));
     }
 
     fn attribute(&mut self, indent: usize, name: &str, keys: impl IntoIterator<Item = Code>) {

@@ -1,6 +1,6 @@
 use crdsmith_tests::{Project, Run, yaml};
 use indoc::indoc;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::imported::Imported;
 use super::same::{assert_same_crds, assert_same_meaning};
@@ -12,11 +12,18 @@ use crate::crdsmith;
 fn an_imported_crate_gives_back_its_crds_and_objects_and_is_free_of_lints() {
     let (mut crds, mut objects) = random::crds(2, 12);
     crds.extend(crds_in(&fixture("crds")));
+    crds.push(with_a_type_that_clippy_finds_complex());
     objects.extend_from_slice(yaml(&std::fs::read_to_string(fixture("objects.yaml")).unwrap()).as_array().unwrap());
     let imported = Imported::new(&holding(&crds).path("crds"), "imported-fixtures");
     assert_same_crds(&crds, &imported.generated_crds());
     imported.assert_lint_free();
     assert_same_meaning(&objects, &imported.round_trip(&objects));
+}
+
+fn with_a_type_that_clippy_finds_complex() -> Value {
+    let mut grid = (0..7).fold(json!({"type": "string"}), |items, _| json!({"type": "array", "items": items}));
+    grid["default"] = json!([[]]);
+    crd("deep.lift.example.com", "Grid", json!({"type": "object", "properties": {"cells": grid}}))
 }
 
 #[test]
