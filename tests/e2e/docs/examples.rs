@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::page::{Page, sound_pages};
 use super::{committed, generate};
 use crate::crds::{crd, project_of};
+use crate::terraform::install_crds;
 
 fn examples_of(page: &Page) -> impl Iterator<Item = Value> {
     page.code_blocks
@@ -27,16 +28,10 @@ fn verdicts<'a>(server: &'a Server, name: &'a str, page: &'a Page) -> impl Itera
     })
 }
 
-fn install(server: &Server, project: &Project) {
-    for bytes in project.files("generated/crds").into_values() {
-        server.install(&yaml(&String::from_utf8(bytes).unwrap()));
-    }
-}
-
 /// Installs a project's CRDs, and counts its examples.
 #[track_caller]
 pub fn accepted_by_the_server(project: &Project) -> usize {
-    install(Server::shared(), project);
+    install_crds(project, Server::shared());
     let pages = sound_pages(project, "generated/docs");
     pages.iter().flat_map(|(name, page)| verdicts(Server::shared(), name, page)).map(Result::unwrap).count()
 }
@@ -112,7 +107,7 @@ fn lists_in_lists_stay_within_the_size_of_an_example() {
 /// The pages whose example is refused, each of which must say so. Other tests install these CRDs on the shared server.
 fn refused_on_own_server(project: &Project) -> Vec<String> {
     let server = Server::start();
-    install(&server, project);
+    install_crds(project, &server);
     let mut refused = Vec::new();
     for (name, page) in sound_pages(project, "generated/docs").iter().filter(|(name, _)| *name != "index.md") {
         assert_ne!(examples_of(page).count(), 0, "{name}");

@@ -132,13 +132,7 @@ fn its_example_is_formatted_and_applies_and_its_docs_stay_text() {
     let stored = Server::shared().get("/apis/awkward.example.com/v1/namespaces/default/widgets/example").accepted();
     assert_eq!(stored["spec"]["template"], TEMPLATE);
 
-    let events = pulldown_cmark::Parser::new(&generated().page);
-    let text: String = events
-        .filter_map(|event| match event {
-            pulldown_cmark::Event::Text(text) | pulldown_cmark::Event::Code(text) => Some(text.into_string()),
-            _ => None,
-        })
-        .collect();
+    let text = crate::docs::Page::parse(&generated().page).text;
     assert!(text.contains(r"${interpolation}, %{ directives }, {{ braces }}, a \ and a */ in its docs"), "{text}");
     assert!(text.contains(r#"Default: "\"`$${name}`\" %%{ \\ */""#), "{text}");
     assert!(text.contains("Wire name: podIPs") && !text.contains("lease"), "{text}");

@@ -12,8 +12,8 @@ fn real_kinds_apply_with_an_empty_second_plan() {
     project.write("crdsmith.toml", config);
     let (workspace, server) = apply_all_examples(&project, "real");
     let managed = workspace.run("state list").succeeds().stdout.lines().count();
-    // No example can be found for some CEL rules.
-    assert!(managed >= 30, "only {managed} kinds have a valid example");
+    let examples = project.files("generated/terraform/docs/resources").len();
+    assert_eq!(managed, examples, "not every kind has a valid example");
 
     let spec = r#"spec = {
         version   = "3.6.4"

@@ -130,3 +130,19 @@ fn a_name_from_the_schema_is_no_shell_code() {
     let script = project.read("generated/terraform/examples/resources/a_thing_v1/import.sh");
     assert!(script.ends_with("terraform import a_thing_v1.example default/example\n"), "{script}");
 }
+
+#[test]
+fn a_page_with_too_many_types_leaves_out_the_last_and_links_to_none_of_them() {
+    let long = "x".repeat(1000);
+    let field = |index| {
+        (
+            format!("field{index}"),
+            json!({"type": "object", "properties": {format!("{long}{index}"): {"type": "string"}}}),
+        )
+    };
+    let project = project(&[thing((0..600).map(field).collect())], "");
+    generate(&project).succeeds();
+    let page = project.read("generated/terraform/docs/resources/thing_v1.md");
+    assert!(page.len() < 500_000 && page.contains("more types are left out"));
+    assert!(page.contains("`field0` ([Field0](#") && page.contains("`field599` (object, optional)"));
+}

@@ -45,7 +45,7 @@ fn generate_provider(project: &Project, name: &str, build: &str) -> Provider {
     Provider::build(name, &source, build)
 }
 
-fn install_crds(project: &Project, server: &Server) {
+pub fn install_crds(project: &Project, server: &Server) {
     for text in project.files("generated/crds").into_values() {
         server.install(&crdsmith_tests::yaml(&String::from_utf8(text).unwrap()));
     }

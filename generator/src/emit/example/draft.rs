@@ -15,8 +15,8 @@ const MAX_VALUES: usize = 2000;
 pub struct Draft {
     pub object: Value,
     pub decisions: Vec<Decision>,
-    /// A measure of the work of making and checking it: the options at its decisions, and the cube of its longest
-    /// list, as rules nest loops.
+    /// A rough measure of the work of making and checking it. It grows with the options at its decisions, its values,
+    /// the text of their rules, and the cube of its longest list, as rules nest loops.
     pub effort: usize,
 }
 
@@ -31,6 +31,7 @@ impl Draft {
             cases_inside: BTreeMap::new(),
             values: 0,
             longest: 0,
+            rule_bytes: 0,
         };
         let resource = &kind.resource;
         let mut object = json!({ "apiVersion": resource.api_version(), "kind": resource.names.kind, "metadata": {} });
@@ -41,9 +42,9 @@ impl Draft {
         if let Value::Object(members) = writer.value(&kind.root, None, "", 0) {
             members.into_iter().for_each(|(name, member)| object[name] = member);
         }
-        let decisions = writer.decider.decisions;
+        let Writer { decider: Decider { decisions, .. }, values, longest, rule_bytes, .. } = writer;
         let options: usize = decisions.iter().map(|decision| decision.options).sum();
-        Self { object, decisions, effort: writer.longest.saturating_pow(3).saturating_add(options + writer.values) }
+        Self { object, decisions, effort: longest.saturating_pow(3).saturating_add(options + values + rule_bytes / 10) }
     }
 }
 
@@ -60,6 +61,8 @@ pub struct Writer<'a> {
     values: usize,
     /// The length of the longest list or map.
     longest: usize,
+    /// The length of the rules on all values so far.
+    rule_bytes: usize,
 }
 
 impl<'a> Writer<'a> {
@@ -92,7 +95,9 @@ impl<'a> Writer<'a> {
             return given.clone();
         }
         let outer_hints = self.hints.len();
-        self.hints.extend(hints::of_rules(constraints.rules.iter().map(|gated| gated.rule.rule.as_str())));
+        let rules = || constraints.rules.iter().map(|gated| gated.rule.rule.as_str());
+        self.hints.extend(hints::of_rules(rules()));
+        self.rule_bytes += rules().map(str::len).sum::<usize>();
         let mut value = match &ty.shape {
             _ if constraints.values.is_some() => self.leaf(ty, path, nth),
             Shape::Object(id) => self.object(&self.api[*id], ty, path, nth),

@@ -80,12 +80,22 @@ impl<'a> Page<'a> {
             if let Some(prose) = shorter.next() {
                 self.prose = prose;
             } else {
-                let kept = self.objects.len() * 3 / 4;
+                let kept = self.sections_that_fit().min(self.objects.len() * 3 / 4);
                 self.omitted += self.objects.drain(kept..).len();
             }
             text = self.render(output, &mut Sections::new());
         }
         text
+    }
+
+    /// An estimate, by their size as JSON.
+    fn sections_that_fit(&self) -> usize {
+        let mut bytes = 0;
+        let fits = |id: &&ObjectId| {
+            bytes += self.section(**id).to_string().len();
+            bytes < MAX_PAGE_BYTES
+        };
+        self.objects.iter().take_while(fits).count()
     }
 
     fn render(&self, output: &Output, known: &mut Sections) -> String {
