@@ -25,7 +25,7 @@ impl Size {
     /// A `PodTemplateSpec` has about 1,300 nodes, and etcd cannot store this many.
     pub const MAX_OF_SCHEMA: Self = Self { nodes: 100_000, text: 32 << 20 };
     /// For all kinds in all feature sets. They are in memory together, and 500 kinds can each have a pod template.
-    const MAX_IN_ALL: Self = Self { nodes: 1_000_000, text: 320 << 20 };
+    const MAX_IN_ALL: Self = Self { nodes: 1_000_000, text: 256 << 20 };
 
     pub fn nodes(nodes: usize) -> Self {
         Self { nodes, text: 0 }
