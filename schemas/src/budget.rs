@@ -23,9 +23,8 @@ impl Budget {
     /// The findings of `work` on `subject`, done within a budget of its own.
     pub fn run(subject: &str, origin: Origin, work: impl FnOnce(&Self) -> Vec<Finding>) -> Vec<Finding> {
         let budget = Self::default();
-        let mut findings = work(&budget);
-        findings.extend(budget.overrun(subject, origin));
-        findings
+        let findings = work(&budget);
+        budget.overrun(subject, origin).into_iter().chain(findings).collect()
     }
 
     /// Returns whether the work may go on.
@@ -55,12 +54,12 @@ impl Budget {
         suggest::did_you_mean(word, candidates.into_iter().take_while(|_| self.spend(steps)))
     }
 
-    /// The error for `subject`, if the work on it was cut short.
+    /// The error for `subject`, if the work on it was cut short. It goes first, as a long report is cut short too.
     pub fn overrun(&self, subject: &str, origin: Origin) -> Option<Finding> {
         self.is_spent().then(|| {
             let message = format!("checking {subject} takes more than the limit of {MAX_STEPS} steps");
             Finding::error(TOO_MUCH_WORK, origin, message).help(
-                "mend the other findings first; if there are none, simplify the largest lists, rules and patterns, \
+                "mend the other findings; if there are none, simplify the largest lists, rules and patterns, \
                  or ask a server with `kubectl apply --dry-run=server`",
             )
         })

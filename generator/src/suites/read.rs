@@ -11,7 +11,7 @@ use crate::manifests::{self, EXTENSIONS};
 use crate::sources::{Source, Sources};
 
 /// How many values a file of suites may hold. Each is kept several times.
-const MAX_VALUES: usize = 1_500_000;
+const MAX_VALUES: usize = 1_000_000;
 
 /// The suites in files and folders. In a folder, documents with neither `crdName` nor `tests` are left out.
 pub fn read(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> Vec<Suite> {

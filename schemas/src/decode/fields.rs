@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use indexmap::IndexMap;
 use serde_json::Number;
 
 use crate::manifest::{Data, Node};
@@ -130,7 +131,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn entries(&mut self, key: &'static str) -> impl Iterator<Item = (&'a String, &'a Node)> + use<'a> {
-        self.typed(key, "a map", |data| if let Data::Map(map) = data { Some(map) } else { None }).into_iter().flatten()
+        self.typed(key, "a map", |data| if let Data::Map(map) = data { Some(map) } else { None })
+            .map(IndexMap::iter)
+            .unwrap_or_default()
     }
 
     /// One of a few words.

@@ -6,9 +6,9 @@ use super::MAX_ALIAS_NODES;
 use crate::{Finding, Origin};
 
 /// How many values a file may hold.
-pub const MAX_VALUES: usize = 4_000_000;
+pub const MAX_VALUES: usize = 2_000_000;
 /// How many values a file that is read for its CRDs may hold. Each can become a schema, which is far larger.
-pub const MAX_VALUES_WITH_CRDS: usize = 1_500_000;
+pub const MAX_VALUES_WITH_CRDS: usize = 1_000_000;
 /// How many findings on its YAML a file may have.
 const MAX_FINDINGS: usize = 10_000;
 

@@ -179,7 +179,7 @@ impl Validator {
             }
             object = read_back(object);
         }
-        findings.extend(budget.overrun("this object", Origin::default()));
+        findings.splice(0..0, budget.overrun("this object", Origin::default()));
         if findings.iter().any(Finding::is_error) {
             Err(Refusal { findings })
         } else {

@@ -206,13 +206,15 @@ impl<'a> OpenApi<'a> {
     /// Null is never a member, even if it is listed.
     fn enumeration(&mut self, value: &Value, schema: &Schema, path: &Path) {
         let members = schema.values.as_deref().unwrap_or_default();
-        self.budget.spend(members.len());
         let is_value = |member: &Value| match (value, self.as_compared(member)) {
             (Value::Null, _) => false,
             (Value::Number(number), member) => numbers::converts_to(number, &member),
             (_, member) => *value == *member,
         };
-        if members.is_empty() || members.iter().any(is_value) {
+        if members.is_empty()
+            || self.budget.is_spent()
+            || members.iter().take_while(|_| self.budget.spend(3)).any(is_value)
+        {
             return;
         }
         let quoted =
