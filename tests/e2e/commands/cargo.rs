@@ -87,6 +87,29 @@ fn a_damaged_cache_is_the_same_as_none() {
 }
 
 #[test]
+fn a_changed_lock_file_is_asked_about_again() {
+    let workspace = Workspace::new();
+    workspace.warm().0.edit("Cargo.lock", "name = \"api\"\nversion = \"0.1.0\"", "name = \"api\"\nversion = \"0.0.9\"");
+    workspace.generate("").succeeds();
+    assert!(!workspace.0.read("Cargo.lock").contains("0.0.9"), "the cache answered in place of cargo");
+}
+
+#[test]
+fn runs_that_fill_the_cache_at_the_same_time_each_get_their_own_answer() {
+    let workspace = &Workspace::new();
+    std::fs::remove_dir_all(workspace.warm().0.path("target")).unwrap();
+    // The first round races to write the entries, and the second reads what came of that.
+    for _ in 0..2 {
+        std::thread::scope(|scope| {
+            for _ in 0..2 {
+                scope.spawn(|| workspace.generate("--out plain").succeeds().says("v1 Widget").never_says("v1 Gadget"));
+                scope.spawn(|| workspace.generate("--out extra --features extra").succeeds().says("v1 Gadget"));
+            }
+        });
+    }
+}
+
+#[test]
 fn a_package_gets_the_features_that_cargo_would_build_it_with() {
     let workspace = Workspace::new();
     workspace.add_member("user", "", "api = { path = '../api', features = ['extra'] }\n");
