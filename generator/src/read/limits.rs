@@ -36,6 +36,8 @@ pub const MAX_TOTAL_STEPS: usize = 10_000_000;
 pub const MAX_EVALUATION_DEPTH: usize = 512;
 /// Steps of [`Effort`].
 pub const MAX_EFFORT: usize = 12_000_000;
+/// The steps of looking for a name in one module.
+pub const EFFORT_OF_A_LOOKUP: usize = 2;
 /// The steps of declaring a field or a variant, which also stand for the memory that it takes.
 pub const EFFORT_OF_A_FIELD: usize = 50;
 

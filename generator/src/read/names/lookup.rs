@@ -3,6 +3,7 @@
 use super::table::{Binding, Table, Target};
 use super::{Def, LibraryPath, ModuleId, Program, Visibility, library};
 use crate::cargo::PackageId;
+use crate::read::limits::EFFORT_OF_A_LOOKUP;
 use crate::read::syntax::{Keyword, name_of};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
@@ -180,7 +181,7 @@ impl Program<'_> {
     /// What `name` means inside a module, whether or not it can be seen from outside.
     pub(super) fn lookup(&self, module: ModuleId, name: &str, namespace: Namespace) -> Result<Found, Unresolved> {
         let first_item = || self.table(module).items.first().map(|item| self.origin(item));
-        if !self.effort.spend(1, || first_item().unwrap_or(self.module(module).content.origin)) {
+        if !self.effort.spend(EFFORT_OF_A_LOOKUP, || first_item().unwrap_or(self.module(module).content.origin)) {
             return Err(Unresolved::new(module, name));
         }
         self.lookups.answer((module, name.to_owned(), namespace), || {

@@ -40,7 +40,7 @@ pub fn expand(rules: &Group, input: &TokenStream, own_crate: &TokenStream, budge
 /// A bound on the work of [`expand`] before it writes a token: it tries each rule on the whole input.
 pub fn steps_of_matching(rules: &Group, input: &TokenStream) -> usize {
     let rule_count = rules.stream().into_iter().filter(|token| is_punct(Some(token), '>')).count();
-    (all_tokens(rules.stream()).count() + rule_count * all_tokens(input.clone()).count()) / 2
+    all_tokens(rules.stream()).count() + rule_count * all_tokens(input.clone()).count()
 }
 
 /// A piece of a rule's pattern or of its body.
