@@ -52,10 +52,11 @@ const MANIFESTS: &[Case] = &[
     ("A YAML alias bomb", || "a0: &a0 [x]\n".to_owned() + &numbered(60, "a$NEXT: &a$NEXT [*a$, *a$]")),
     ("A million nested lists", || "[".repeat(1_000_000)),
     ("A list of 30 million numbers", || format!("[{}0]", "0,".repeat(30_000_000))),
-    ("A CRD of 300,000 fields on one line", || crd(strings(300_000))),
+    ("A CRD of 300,000 fields on one line", || crd(object(300_000, json!({"type": "string"})))),
+    ("A CRD of 999,000 empty schemas", || crd(object(999_000, json!({})))),
     ("A CRD with 10,000 rules", || {
         let rule = |number| json!({"rule": format!("has(self.f{number}) == has(oldSelf.f{number})")});
-        let mut spec = strings(10_000);
+        let mut spec = object(10_000, json!({"type": "string"}));
         spec["x-kubernetes-validations"] = (0..10_000).map(rule).collect();
         crd(spec)
     }),
@@ -97,8 +98,8 @@ fn doubling(levels: usize) -> String {
     numbered(levels, "@struct T$ { a: T$NEXT, b: T$NEXT }") + &format!("@struct T{levels} {{ a: u8 }}")
 }
 
-fn strings(count: usize) -> Value {
-    let properties: Map<_, _> = (0..count).map(|number| (format!("f{number}"), json!({"type": "string"}))).collect();
+fn object(count: usize, field: Value) -> Value {
+    let properties: Map<_, _> = (0..count).map(|number| (format!("f{number}"), field.clone())).collect();
     json!({"type": "object", "properties": properties})
 }
 
