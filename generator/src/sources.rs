@@ -38,12 +38,15 @@ impl Sources {
         let unreadable = |error| Diagnostic::io("read", path, &error);
         // A pipe or a device has no size to ask for, and may have no end.
         let mut file = File::open(path).map_err(unreadable)?.take(MAX_FILE_BYTES + 1);
-        let text = std::io::read_to_string(&mut file);
+        let size = file.get_ref().metadata().map_err(unreadable)?.len().min(MAX_FILE_BYTES);
+        let mut text = String::with_capacity(size as usize);
+        let outcome = file.read_to_string(&mut text);
         if file.limit() == 0 {
             let message = format!("{} is over the limit of {} MiB", shown(path), MAX_FILE_BYTES >> 20);
             return Err(Diagnostic::error("file-too-large", message).in_file(path).help("split the file"));
         }
-        Ok(self.add(path, text.map_err(unreadable)?))
+        outcome.map_err(unreadable)?;
+        Ok(self.add(path, text))
     }
 
     /// Takes text that is not read from `path`: standard input, a command's output, a file of another commit.

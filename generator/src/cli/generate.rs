@@ -69,6 +69,8 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     plan.carry_out(args.force, &session.diagnostics)?;
 
     report(&build, &plan, session);
+    // The process is about to end, which frees this memory at once and not node by node.
+    std::mem::forget(build);
     Ok(())
 }
 

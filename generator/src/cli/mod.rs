@@ -15,11 +15,14 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::session::{Format, Session, count};
-use crate::diagnostics::Failed;
+use crate::diagnostics::{Diagnostic, Failed};
 use crate::progress;
 
 /// Parsers recurse. With the limits on nesting, this is more than any input can use.
 const STACK_BYTES: usize = 1 << 30;
+/// The other threads only check and write out CRDs, whose depth has a far lower limit.
+const HELPER_STACK_BYTES: usize = 64 << 20;
+const MAX_THREADS: usize = 4;
 
 /// CRDs, a Terraform provider, copy and compare code, and docs from Rust API types.
 #[derive(Debug, Parser)]
@@ -66,7 +69,7 @@ pub fn main() -> ExitCode {
     let (sender, running) = std::sync::mpsc::channel();
     let work = move || {
         let session = Session::new(cli.format);
-        let result = run(cli.command, &session);
+        let result = start_thread_pool(&session).and_then(|()| run(cli.command, &session));
         drop(sender);
         session.finish(result)
     };
@@ -77,6 +80,13 @@ pub fn main() -> ExitCode {
         }
         Err(error) => Cli::command().error(clap::error::ErrorKind::Io, format!("cannot start: {error}")).exit(),
     }
+}
+
+fn start_thread_pool(session: &Session) -> Result<(), Failed> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().stack_size(HELPER_STACK_BYTES);
+    pool.build_global()
+        .map_err(|error| session.diagnostics.fail(Diagnostic::error("io", format!("cannot start: {error}"))))
 }
 
 /// `Err` means that the job could not be done. A finding is `Ok`, with an error among the diagnostics.

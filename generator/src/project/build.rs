@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_schemas::Crd;
+use crdsmith_schemas::{Crd, core_types};
 
 use super::{Project, selection};
 use crate::config::{DEFAULT_SET, Output};
@@ -73,6 +73,8 @@ impl Project {
 
     fn read_rust(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Declarations, Failed> {
         let Some(query) = &self.cargo else { return Ok(Declarations::default()) };
+        // The passes after this one need the table, and another thread can parse it meanwhile.
+        rayon::spawn(|| _ = core_types::table());
         let workspace =
             query.workspace().map_err(|error| diagnostics.fail(selection::at_its_setting(error, &self.config)))?;
         let request =

@@ -1,6 +1,7 @@
 //! Holds a build's CRDs to what the API server would say of them.
 
 use crdsmith_schemas::{Crd, Finding, check};
+use rayon::prelude::*;
 
 use super::{Build, Project, builtin};
 use crate::diagnostics::{Diagnostic, Diagnostics, Level};
@@ -11,10 +12,11 @@ impl Project {
         diagnostics.extend(builtin::invalid_names(&build.api));
         let other_sets = build.feature_sets.iter().map(|(_, crds)| crds);
         let changed_by_gates = other_sets.clone().flatten().filter(|crd| !build.crds.contains(crd));
-        for crd in build.crds.iter().chain(changed_by_gates) {
-            for finding in check::check(crd, self.config.kubernetes) {
-                report(build, crd, finding, diagnostics);
-            }
+        let distinct: Vec<&Crd> = build.crds.iter().chain(changed_by_gates).collect();
+        let release = self.config.kubernetes;
+        let findings: Vec<_> = distinct.par_iter().map(|crd| check::check(crd, release)).collect();
+        for (crd, findings) in distinct.into_iter().zip(findings) {
+            findings.into_iter().for_each(|finding| report(build, crd, finding, diagnostics));
         }
         for crds in std::iter::once(&build.crds).chain(other_sets) {
             for (index, finding) in check::conflicts(crds) {

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use crdsmith_schemas::{Crd, Finding, Origin};
+use rayon::prelude::*;
 
 use super::edits::Edits;
 use super::helm::Actions;
@@ -86,21 +87,22 @@ impl Writer<'_> {
         let mut destination = self.destination.clone();
         let actions = (destination.format == Format::Helm).then(|| Actions::take_from(&mut destination));
         let is_literal = actions.as_ref().is_none_or(Actions::is_empty);
-        let crds = self.selected(crds).map(|crd| self.edited(crd, &destination, is_literal));
+        let crds: Vec<_> = self.selected(crds).map(|crd| self.edited(crd, &destination, is_literal)).collect();
         if destination.format == Format::JsonSchema {
-            return crds.flat_map(|crd| self.json_schemas(&crd)).collect();
+            return crds.iter().flat_map(|crd| self.json_schemas(crd)).collect();
         }
 
         let manifest = |crd: &Crd| {
             let yaml = format!("---\n{}", yaml::to_string(&crd.to_json()));
             actions.as_ref().map(|actions| actions.template(&yaml)).unwrap_or(yaml)
         };
+        let manifests: Vec<String> = crds.par_iter().map(|crd| manifest(crd)).collect();
         match &destination.bundle {
-            Some(name) => {
-                let body: String = crds.map(|crd| manifest(&crd)).collect();
-                if body.is_empty() { Vec::new() } else { vec![(name.clone(), self.framed(&body))] }
+            Some(_) if manifests.is_empty() => Vec::new(),
+            Some(name) => vec![(name.clone(), self.framed(&manifests.concat()))],
+            None => {
+                crds.iter().zip(manifests).map(|(crd, text)| (self.file_name(crd, ""), self.framed(&text))).collect()
             }
-            None => crds.map(|crd| (self.file_name(&crd, ""), self.framed(&manifest(&crd)))).collect(),
         }
     }
 

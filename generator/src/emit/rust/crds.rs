@@ -6,6 +6,7 @@ use crdsmith_schemas::Crd;
 use heck::ToShoutySnakeCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use rayon::prelude::*;
 
 use super::{Input, Module, names};
 
@@ -91,11 +92,11 @@ impl<'a> Embedded<'a> {
     }
 
     /// The constants, which are too large to be worth parsing and printing.
-    pub fn manifests(&self) -> String {
-        let constant = |(crd, name): &(&Crd, Ident)| {
-            format!("\n#[rustfmt::skip]\nconst {name}: &str = {};\n", raw(&format!("{:#}", crd.to_json())))
-        };
-        self.constants.iter().map(constant).collect()
+    pub fn append_manifests(&self, file: &mut String) {
+        let (crds, names): (Vec<&Crd>, Vec<&Ident>) = self.constants.iter().map(|(crd, name)| (*crd, name)).unzip();
+        let literals: Vec<String> = crds.par_iter().map(|crd| raw(&format!("{:#}", crd.to_json()))).collect();
+        let constants = names.into_iter().zip(literals);
+        file.extend(constants.map(|(name, json)| format!("\n#[rustfmt::skip]\nconst {name}: &str = {json};\n")));
     }
 }
 
@@ -107,12 +108,10 @@ pub fn string(json: &str) -> TokenStream {
 /// All in ASCII, because rustc and clippy refuse some invisible characters in literals.
 fn raw(json: &str) -> String {
     let mut ascii = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character.is_ascii() {
-            ascii.push(character);
-        } else {
-            ascii.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        }
+    for run in json.split_inclusive(|character: char| !character.is_ascii()) {
+        let plain = run.trim_end_matches(|character: char| !character.is_ascii());
+        ascii.push_str(plain);
+        ascii.extend(run[plain.len()..].encode_utf16().map(|unit| format!("\\u{unit:04x}")));
     }
     // Then no run of hashes can end the literal, however long it is.
     format!("r#\"{}\"#", ascii.replace("\"#", "\"\\u0023"))

@@ -61,7 +61,8 @@ fn text(file: &syn::File, crds: &crds::Embedded<'_>) -> String {
         text.extend([if item_ended && line != "}" { "\n" } else { "" }, line, "\n"]);
         item_ended = matches!(line, "    }" | "    };" | "}") || line.starts_with("pub use ");
     }
-    text + &crds.manifests()
+    crds.append_manifests(&mut text);
+    text
 }
 
 /// The generated module of one crate, as it is being written.

@@ -101,7 +101,7 @@ impl Program<'_> {
     /// Loads a file for the `mod` item or the `include!` at `origin`.
     pub(super) fn load_file(&self, id: ModuleId, file: &Path, folders: Folders, origin: Origin) -> Result<Loaded, Gap> {
         let file = real_path(file);
-        if !file.exists() && file.parent() == Some(&self.output) {
+        if file.parent() == Some(&self.output) && !file.exists() {
             return Ok(Loaded::Output);
         }
         let unread = |error: Diagnostic| Gap { may_hide_kinds: file.exists(), error: error.at(origin) };
