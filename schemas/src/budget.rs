@@ -3,7 +3,8 @@
 //! Each is at most 3 MiB, but much of the work is a product: items times enum values, rules times fields. Work is
 //! counted in steps and not in time, so that the verdict is the same on any machine.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 
 use crate::{Finding, Origin, suggest};
 
@@ -17,6 +18,8 @@ const STEPS_PER_FINDING: usize = 300;
 #[derive(Default)]
 pub(crate) struct Budget {
     steps: Cell<usize>,
+    /// The patterns whose matchers it has paid for.
+    patterns: RefCell<HashSet<String>>,
 }
 
 impl Budget {
@@ -35,6 +38,15 @@ impl Budget {
 
     pub fn is_spent(&self) -> bool {
         self.steps.get() > MAX_STEPS
+    }
+
+    pub fn has_used(&self, pattern: &str) -> bool {
+        self.patterns.borrow().contains(pattern)
+    }
+
+    /// Returns whether it is the first use.
+    pub fn note_use(&self, pattern: &str) -> bool {
+        !self.has_used(pattern) && self.patterns.borrow_mut().insert(pattern.to_owned())
     }
 
     /// As many of `findings` as can be paid for.

@@ -13,7 +13,8 @@ const MIN_STEPS: usize = 20_000;
 
 #[derive(Default)]
 struct Cache {
-    matchers: HashMap<String, Rc<GoRegex>>,
+    /// Each with the steps that it took to read and to build.
+    matchers: HashMap<String, (Rc<GoRegex>, usize)>,
     /// What it took to build them, which stands in for their size.
     steps: usize,
 }
@@ -21,24 +22,46 @@ struct Cache {
 thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
 
 /// The matcher for `pattern`. If building it is more than `budget` has left, the error says that it is too large.
+///
+/// A budget pays once for each pattern, built or not, so that no verdict depends on what its thread did before.
 pub(crate) fn matcher(pattern: &str, budget: &Budget) -> Result<Rc<GoRegex>, Error> {
     budget.spend(pattern.len() / 8);
+    let is_unpaid = budget.note_use(pattern);
     CACHE.with_borrow_mut(|cache| {
-        if let Some(known) = cache.matchers.get(pattern) {
-            return Ok(Rc::clone(known));
+        if let Some((known, steps)) = cache.matchers.get(pattern) {
+            let is_affordable = !is_unpaid || budget.spend(*steps);
+            return if is_affordable { Ok(Rc::clone(known)) } else { Err(Error::too_large(pattern)) };
         }
-        budget.spend(super::reading_steps(pattern));
+        let reading = super::reading_steps(pattern);
+        budget.spend(reading);
         let translation = translate(pattern)?;
         let steps = MIN_STEPS + translation.building_steps();
         if !budget.spend(steps) {
             return Err(Error::too_large(pattern));
         }
         if cache.steps + steps > MAX_STEPS {
-            *cache = Cache::default();
+            // What this budget has paid for stays, or it would pay again.
+            cache.matchers.retain(|pattern, _| budget.has_used(pattern));
+            cache.steps = cache.matchers.values().map(|(_, steps)| steps).sum();
         }
         let built = Rc::new(GoRegex::build(&translation, pattern)?);
-        cache.matchers.insert(pattern.to_owned(), Rc::clone(&built));
+        cache.matchers.insert(pattern.to_owned(), (Rc::clone(&built), reading + steps));
         cache.steps += steps;
         Ok(built)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_costs_the_same_whether_or_not_it_is_built() {
+        let is_affordable = |left: usize| {
+            let budget = Budget::default();
+            budget.spend(MAX_STEPS - left);
+            (0..100).all(|_| matcher("^a+$", &budget).is_ok())
+        };
+        assert!(!is_affordable(MIN_STEPS) && is_affordable(10 * MIN_STEPS) && !is_affordable(MIN_STEPS));
+    }
 }
