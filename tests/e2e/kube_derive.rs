@@ -11,7 +11,7 @@ use crate::crdsmith;
 
 type Node = Map<String, Value>;
 
-/// The list in docs/adopting.md. Each takes its difference out of kube's node, or out of ours.
+/// The list in docs/guide/adopting.md. Each takes its difference out of kube's node, or out of ours.
 const INTENDED_DIFFERENCES: [fn(&mut Node, &mut Node); 6] =
     [descriptions, integer_ranges, optional_enums, scalars_of_kubernetes, unions, nulls_in_defaults];
 

@@ -52,7 +52,8 @@ fn listed(changes: &[Value]) -> Vec<String> {
 
 #[test]
 fn the_guide_lists_every_rule_with_whom_it_breaks() {
-    let guide = std::fs::read_to_string(crdsmith_tests::repository().join("docs/evolving.md")).unwrap();
+    let guide =
+        std::fs::read_to_string(crdsmith_tests::repository().join("docs/reference/breaking-changes.md")).unwrap();
     for rule in crdsmith_generator::diff::Rule::ALL {
         let start = format!("| `{}` ", rule.name());
         let row = guide.lines().find(|line| line.starts_with(&start)).unwrap_or_else(|| panic!("no row for {start}"));

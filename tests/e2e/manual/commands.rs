@@ -13,8 +13,8 @@ use crate::crdsmith;
 
 /// Each has a test of its own.
 const README: &str = "README.md";
-const ADOPTING: &str = "docs/adopting.md";
-const TERRAFORM_GUIDE: &str = "docs/terraform-guide.md";
+const ADOPTING: &str = "docs/guide/adopting.md";
+const TERRAFORM_GUIDE: &str = "docs/guide/terraform.md";
 
 /// Not the shared one, as the manual lists and deletes across the whole cluster.
 static SERVER: LazyLock<Server> = LazyLock::new(Server::start);

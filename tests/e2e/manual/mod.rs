@@ -1,6 +1,7 @@
 //! The README and docs/: their links lead somewhere, and their snippets work.
 
 mod commands;
+mod generated;
 mod links;
 mod page;
 mod shell;

@@ -105,13 +105,13 @@ fn every_suite_passes() {
 fn the_terraform_reference_is_valid_for_the_examples_provider() {
     let provider = Provider::build("example", &repository().join("generated/terraform"), "manual");
     let workspace = Workspace::new(&provider, Server::shared());
-    let configuration = Page::read("docs/terraform.md").snippets_in("hcl").concat();
+    let configuration = Page::read("docs/reference/terraform.md").snippets_in("hcl").concat();
     workspace.configure(&configuration).run("plan").succeeds().says("will be created");
 }
 
 #[test]
 fn the_ci_page_shows_what_init_prints_and_the_hook_that_is_defined() {
-    let page = Page::read("docs/ci.md");
+    let page = Page::read("docs/guide/ci.md");
     let [workflow, hooks] = page.snippets_in("yaml").try_into().unwrap();
     crdsmith(Project::empty().root()).arg("init").run().succeeds().says(&workflow).says(&page.snippets_in("make")[0]);
 

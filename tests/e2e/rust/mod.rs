@@ -4,7 +4,6 @@ mod compiled;
 mod derived_crds;
 mod examples;
 mod properties;
-mod reference;
 mod relations;
 mod webhook;
 

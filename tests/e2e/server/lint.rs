@@ -188,7 +188,7 @@ fn a_breakage_in_rust_is_an_error_at_its_line() {
 #[test]
 fn the_manual_lists_every_finding() {
     let read = |page| std::fs::read_to_string(repository().join(page)).unwrap();
-    let pages = ["docs/findings.md", "docs/cel.md"].map(read).concat();
+    let pages = ["docs/reference/findings.md", "docs/reference/cel.md"].map(read).concat();
     let mut names = BTreeSet::new();
     for file in walkdir::WalkDir::new(repository().join("schemas/src")) {
         let code: String =
