@@ -16,6 +16,7 @@
 mod argument;
 mod compound;
 mod error;
+mod field_path;
 mod json;
 mod marker;
 mod parser;
@@ -23,6 +24,7 @@ mod place;
 mod table;
 
 pub use error::Error;
+pub use field_path::FieldPath;
 pub use json::Json;
 pub use marker::*;
 pub use parser::{MAX_NESTING, parse};
