@@ -1,29 +1,21 @@
 //! CRDs, a Terraform provider, copy and compare code, and docs from Rust API types.
 //!
-//! `docs/architecture.md` in the repository describes the stages and their invariants.
+//! This is the library behind the `crdsmith` binary. Start reading at `pipeline.rs`, which lists every pass in order;
+//! `docs/contributing/architecture.md` in the repository describes the layers and their invariants.
 
-pub mod cargo;
 pub mod cli;
+mod commands;
+mod compat;
 pub mod config;
-pub mod controller_gen;
-pub mod conventions;
-pub mod declared;
 pub mod diagnostics;
-pub mod diff;
 pub mod emit;
-pub mod files;
-pub mod idioms;
-pub mod import;
-pub mod lift;
-pub mod lower;
-pub mod manifests;
+mod input;
 pub mod model;
+mod output;
+mod passes;
 pub mod paths;
 pub mod progress;
 pub mod project;
-pub mod read;
-pub mod relations;
-pub mod sources;
-pub mod suites;
-pub mod wire;
-mod words;
+
+#[doc(hidden)]
+pub use compat::root::*;

@@ -1,7 +1,7 @@
 use super::generate::Job;
 use super::{Session, count};
 use crate::diagnostics::Failed;
-use crate::files::Plan;
+use crate::output::Plan;
 
 /// Fail if the committed outputs differ from what `generate` would write
 #[derive(Debug, clap::Args)]

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use super::{Session, count};
-use crate::cargo::Flags;
+use crate::commands::diff::{self, Baseline, Change, Snapshot, Verdict};
 use crate::diagnostics::{Diagnostic, Failed};
-use crate::diff::{self, Baseline, Change, Snapshot, Verdict};
+use crate::input::cargo::Flags;
 
 /// List the changes that break stored objects, API clients or Terraform users
 #[derive(Debug, clap::Args)]

@@ -2,10 +2,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{Session, count};
-use crate::cargo::Flags;
 use crate::config::Output;
 use crate::diagnostics::Failed;
-use crate::files::Plan;
+use crate::input::cargo::Flags;
+use crate::output::Plan;
 use crate::paths::{absolute, shown};
 use crate::progress;
 use crate::project::{Build, Outputs, Project};

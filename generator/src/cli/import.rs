@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use crdsmith_schemas::{Crd, Finding, Release, check};
 
 use super::{Session, count};
+use crate::commands::import::{self, OptionalSpec, Package};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
-use crate::files::{Folder, Plan};
-use crate::import::{self, OptionalSpec, Package};
-use crate::manifests;
+use crate::input::manifests;
+use crate::model::Folder;
+use crate::output::Plan;
 use crate::paths::{absolute, shown};
 
 /// Write a Rust crate that declares the same API as some CRD files

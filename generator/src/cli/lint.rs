@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use super::{Session, count};
-use crate::cargo::Flags;
 use crate::diagnostics::Failed;
-use crate::manifests;
+use crate::input::cargo::Flags;
+use crate::input::manifests;
 use crate::project::{Build, Project};
 
 /// Ask whether the API server would accept these CRDs, and what it would accept but break on

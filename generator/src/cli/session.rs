@@ -7,10 +7,9 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
 
-use crate::cargo::Flags;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, render};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources, render};
+use crate::input::cargo::Flags;
 use crate::project::Project;
-use crate::sources::Sources;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq, clap::ValueEnum)]
 pub enum Format {

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use crdsmith_schemas::Crd;
 
 use super::{Session, count};
-use crate::cargo::Flags;
+use crate::commands::test::{self, Cluster, Installer, Offline, Server, Suite};
 use crate::config::DEFAULT_SET;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::manifests;
+use crate::input::cargo::Flags;
+use crate::input::manifests;
 use crate::project::Project;
-use crate::suites::{self, Cluster, Installer, Offline, Server, Suite};
 
 /// Run suites of onCreate and onUpdate cases, offline or on a cluster
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,7 @@ struct Job<'a> {
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let Session { sources, diagnostics, .. } = session;
-    let suites = suites::read(&args.suites, sources, diagnostics);
+    let suites = test::read(&args.suites, sources, diagnostics);
     diagnostics.stop_on_error()?;
     let project = session.open(&args.api, &args.cargo)?;
     let sets = feature_sets(&project, &suites, session)?;
@@ -134,7 +134,7 @@ fn run_jobs(jobs: &[Job], server: &mut dyn Server, diagnostics: &Diagnostics) ->
     for Job { suite, set, crd } in jobs {
         let mut installer = Installer::new(server, crd);
         for case in &suite.cases {
-            let Some(mut failure) = suites::run(case, &mut installer).map_err(|error| diagnostics.fail(error))? else {
+            let Some(mut failure) = test::run(case, &mut installer).map_err(|error| diagnostics.fail(error))? else {
                 continue;
             };
             if set.name != DEFAULT_SET {

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use crdsmith_schemas::{Crd, Release};
 
 use super::{Session, count};
-use crate::cargo::Flags;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::manifests::{self, Objects, Request, Tally};
+use crate::input::cargo::Flags;
+use crate::input::manifests::{self, Objects, Request, Tally};
 use crate::project::Project;
 
 /// Ask whether the API server would take these objects, without a server

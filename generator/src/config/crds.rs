@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Config, Output, names_kind};
+use super::{Config, Output};
+use crate::model::KindSelector;
 
 /// The `[crds]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -136,5 +137,5 @@ pub enum Format {
 
 /// Whether a list of `kinds` takes in a kind. An empty list takes in all.
 pub fn includes(kinds: &[String], group: &str, kind: &str) -> bool {
-    kinds.is_empty() || kinds.iter().any(|name| names_kind(name, group, kind))
+    KindSelector::list_includes(kinds, group, kind)
 }

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::diff::Rule;
+use crate::model::change_rule::Rule;
 
 /// The `[diff]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -8,8 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, FILE_NAME, mistakes};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::sources::{Source, Sources};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Source, Sources};
 
 impl Config {
     /// Reads the `crdsmith.toml` in `root`.

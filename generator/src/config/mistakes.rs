@@ -4,8 +4,7 @@ use crdsmith_schemas::Origin;
 use serde_json::Value;
 
 use super::Config;
-use crate::diagnostics::Diagnostic;
-use crate::sources::Source;
+use crate::diagnostics::{Diagnostic, Source};
 
 const TABLES: [&str; 5] = ["crds", "docs", "rust", "terraform", "diff"];
 const PATH_KEYS: [&str; 4] = ["crd-files", "dir", "examples", "out"];

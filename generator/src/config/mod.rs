@@ -7,6 +7,7 @@ mod file;
 mod mistakes;
 pub mod rust;
 pub mod terraform;
+pub(crate) mod terraform_checks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -17,12 +18,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::diagnostics::Allowance;
+pub use crate::model::DEFAULT_SET;
+use crate::model::KindSelector;
 use crate::paths::absolute;
 
 pub const FILE_NAME: &str = "crdsmith.toml";
-
-/// The feature set whose files have the plain names.
-pub const DEFAULT_SET: &str = "Default";
 
 /// The settings of a crdsmith project. Paths are relative to this file.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -120,7 +120,12 @@ impl Config {
 
     /// The gates that are on in the default feature set.
     pub fn default_gates(&self) -> BTreeSet<String> {
-        self.feature_sets.get(DEFAULT_SET).cloned().unwrap_or_default()
+        self.gates_of(DEFAULT_SET)
+    }
+
+    /// Returns the gates that a feature set turns on.
+    pub(crate) fn gates_of(&self, set: &str) -> BTreeSet<String> {
+        self.feature_sets.get(set).cloned().unwrap_or_default()
     }
 
     /// Where a key or an array's element stands in `crdsmith.toml`, such as `["diff", "accept", "0", "path"]`.
@@ -144,5 +149,5 @@ impl Config {
 
 /// Whether `name` is this kind, written `Redis` or `Redis.apps.example.com`.
 pub fn names_kind(name: &str, group: &str, kind: &str) -> bool {
-    name == kind || name.split_once('.') == Some((kind, group))
+    KindSelector::parse(name).matches(group, kind)
 }

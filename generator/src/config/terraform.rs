@@ -3,6 +3,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::model::terraform_names::default_provider_name;
+
 /// The `[terraform]` table.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -22,6 +24,13 @@ pub struct Terraform {
     pub types: Vec<String>,
     /// `terraform(..)` markers for kinds and fields whose source you cannot mark.
     pub options: Vec<Options>,
+}
+
+impl Terraform {
+    /// Returns the provider's configured name, or else one derived from the project's.
+    pub(crate) fn provider_name(&self, project: &str) -> String {
+        self.provider.clone().unwrap_or_else(|| default_provider_name(project))
+    }
 }
 
 /// One `[[terraform.options]]`.

@@ -3,6 +3,7 @@
 mod allowance;
 mod diagnostic;
 pub mod render;
+mod sources;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use indexmap::IndexSet;
 
 pub use allowance::Allowance;
 pub use diagnostic::{Details, Diagnostic, Level};
+pub use sources::{MAX_FILE_BYTES, Source, Sources};
 
 /// Says that a stage failed, and that its errors are in the sink.
 #[derive(Clone, Copy, Debug)]

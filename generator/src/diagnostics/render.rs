@@ -8,8 +8,8 @@ use crdsmith_schemas::Origin;
 use serde_json::{Value, json};
 
 use super::{Diagnostic, Level};
+use crate::diagnostics::Sources;
 use crate::paths::{absolute, shown};
-use crate::sources::Sources;
 
 /// A longer line is not shown.
 const MAX_LINE_BYTES: usize = 4096;

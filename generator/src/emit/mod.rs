@@ -1,4 +1,4 @@
-//! The four outputs. Each is a pure function from an [`Input`] to files.
+//! The four outputs. Each is a pure function from a [`Context`] to files.
 
 pub mod crd;
 pub mod docs;
@@ -10,29 +10,21 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use crdsmith_schemas::Crd;
-
+#[doc(hidden)]
+pub use crate::compat::lead::emit::*;
 use crate::config::{Config, Output};
-use crate::declared::Declarations;
-use crate::model::Api;
+use crate::model::Build;
 
-pub struct Input<'a> {
-    /// The project's name: that of its first crate with kinds, or else the start of its first group.
-    pub name: &'a str,
+/// What an emitter reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub build: &'a Build,
     pub config: &'a Config,
-    /// The folder of outputs that `crdsmith.toml` does not move.
+    /// The folder of the outputs that `crdsmith.toml` does not move.
     pub out: &'a Path,
-    /// With everything that is behind a gate.
-    pub api: &'a Api,
-    /// With conventions applied, whether or not the CRDs get them. Empty when all input is CRD files.
-    pub declarations: &'a Declarations,
-    /// The CRDs of the default feature set, exactly as they are written.
-    pub crds: &'a [Crd],
-    /// Those of the other feature sets, by name.
-    pub feature_sets: &'a [(String, Vec<Crd>)],
 }
 
-impl Input<'_> {
+impl Context<'_> {
     pub fn dir_of(&self, output: Output) -> PathBuf {
         self.config.dir_of(output, self.out)
     }

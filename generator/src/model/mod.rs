@@ -1,26 +1,37 @@
 //! The API as it is on the wire: a graph of named objects, with a source position on every node.
 //!
-//! It knows nothing of serde or of Rust's types. Rust source gets here through [`crate::wire`], and CRD files through
-//! [`crate::lift`]. The graph has no cycles.
+//! It knows nothing of serde or of Rust's types. Rust source gets here through [`crate::passes::wire`], and CRD files through
+//! [`crate::passes::lift`]. The graph has no cycles.
 
+mod build;
 pub mod cel;
+pub(crate) mod change_rule;
 mod constraints;
+pub(crate) mod declared;
+mod files;
 mod gates;
 mod implied;
 mod keywords;
 mod kind;
+mod kind_selector;
 mod narrow;
 mod object;
 mod scalar;
 mod size;
+pub(crate) mod terraform_names;
 mod ty;
+pub(crate) mod words;
 
 use std::ops::{Index, IndexMut};
 
+pub use build::*;
 pub use constraints::*;
+pub(crate) use crdsmith_markers::FieldPath;
+pub use files::*;
 pub use implied::{PERCENT_PATTERN, QUANTITY_PATTERN};
 pub use keywords::{is_blank, lay_over};
 pub use kind::*;
+pub(crate) use kind_selector::KindSelector;
 pub use object::*;
 pub use scalar::*;
 pub use size::{Measurer, Size};

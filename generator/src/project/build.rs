@@ -6,25 +6,13 @@ use crdsmith_schemas::{Crd, core_types};
 
 use super::{Project, selection};
 use crate::config::{DEFAULT_SET, Output};
-use crate::declared::Declarations;
-use crate::diagnostics::{Diagnostics, Failed};
-use crate::model::Api;
-use crate::sources::Sources;
-use crate::{conventions, emit, lift, lower, progress, read, relations, wire};
-
-/// All that the outputs are made from.
-#[derive(Debug, Default)]
-pub struct Build {
-    /// That of the first crate with kinds, or else the start of the first group: never of a folder, which can differ.
-    pub name: String,
-    /// With conventions applied, whether or not the CRDs get them.
-    pub declarations: Declarations,
-    pub api: Api,
-    /// The CRDs of the default feature set.
-    pub crds: Vec<Crd>,
-    /// Those of the other sets.
-    pub feature_sets: Vec<(String, Vec<Crd>)>,
-}
+use crate::diagnostics::{Diagnostics, Failed, Sources};
+use crate::input::rust;
+use crate::model::declared::Declarations;
+use crate::model::{Api, Build};
+use crate::passes::terraform_options;
+use crate::passes::{conventions, lift, lower, relations, wire};
+use crate::{emit, progress};
 
 impl Project {
     /// Runs every pass but the server's checks. A project with no kind is an error.
@@ -35,6 +23,8 @@ impl Project {
 
     pub fn build_or_empty(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
         let config = &self.config;
+        crate::config::terraform_checks::check(config, diagnostics);
+        diagnostics.stop_on_error()?;
         let written = self.read_rust(sources, diagnostics)?;
         let given = self.read_crds(&written, sources, diagnostics)?;
 
@@ -51,7 +41,8 @@ impl Project {
         diagnostics.stop_on_error()?;
 
         selection::choose_storage_versions(&mut api, config, diagnostics);
-        emit::terraform::apply_options(&mut api, config, diagnostics);
+        terraform_options::apply(&mut api, config, diagnostics);
+        terraform_options::choose(&mut api, config, diagnostics);
         lower::check_gates(&api, config, diagnostics);
         diagnostics.stop_on_error()?;
         let crds = self.lower(&api, &config.default_gates(), diagnostics)?;
@@ -67,7 +58,7 @@ impl Project {
         if !self.is_loose_files {
             return Ok(self.build(sources, diagnostics)?.crds);
         }
-        let crds = crate::manifests::read_crds(&self.crd_files, sources, diagnostics);
+        let crds = crate::input::manifests::read_crds(&self.crd_files, sources, diagnostics);
         diagnostics.stop_on_error().map(|()| crds)
     }
 
@@ -78,8 +69,8 @@ impl Project {
         let workspace =
             query.workspace().map_err(|error| diagnostics.fail(selection::at_its_setting(error, &self.config)))?;
         let request =
-            read::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
-        let declarations = progress::during("Reading Rust source", || read::read(&request, sources, diagnostics));
+            rust::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
+        let declarations = progress::during("Reading Rust source", || rust::read(&request, sources, diagnostics));
         // Before any error, since leaving out other people's kinds is often the way out of it.
         if self.gives_advice {
             diagnostics.extend(selection::warn_of_several_groups(&self.config, &declarations));

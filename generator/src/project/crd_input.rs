@@ -6,11 +6,11 @@ use crdsmith_schemas::Crd;
 
 use super::Project;
 use crate::config::Output;
-use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::files::is_generated;
+use crate::diagnostics::{Diagnostic, Diagnostics, Sources};
+use crate::input::manifests;
+use crate::model::is_generated;
 use crate::paths::absolute;
-use crate::sources::Sources;
-use crate::{manifests, progress};
+use crate::progress;
 
 impl Project {
     pub(super) fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {

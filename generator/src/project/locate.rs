@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
-use crate::cargo::{self, Flags};
 use crate::config::{self, Config};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::input::cargo::{self, Flags};
 use crate::paths::{absolute, shown};
-use crate::sources::Sources;
 
 const MANIFEST: &str = "Cargo.toml";
 

@@ -10,12 +10,12 @@ mod server_checks;
 
 use std::path::PathBuf;
 
-pub use build::Build;
+pub use crate::model::Build;
 pub use locate::project_around;
 pub use outputs::Outputs;
 
-use crate::cargo;
 use crate::config::{Config, Output};
+use crate::input::cargo;
 
 #[derive(Clone, Debug)]
 pub struct Project {

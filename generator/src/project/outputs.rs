@@ -8,7 +8,8 @@ use crate::config::Output;
 use crate::config::crds::Crds;
 use crate::diagnostics::{Diagnostics, Failed};
 use crate::emit;
-use crate::files::{Folder, Territory};
+use crate::model::Folder;
+use crate::output::Territory;
 use crate::paths::absolute;
 
 #[derive(Debug, Default)]
@@ -20,25 +21,17 @@ pub struct Outputs {
 impl Project {
     /// Makes the outputs in `only`, or if that is empty, those that `crdsmith.toml` asks for.
     pub fn outputs(&self, build: &Build, only: &[Output], diagnostics: &Diagnostics) -> Result<Outputs, Failed> {
-        let input = emit::Input {
-            name: &build.name,
-            config: &self.config,
-            out: &self.out,
-            api: &build.api,
-            declarations: &build.declarations,
-            crds: &build.crds,
-            feature_sets: &build.feature_sets,
-        };
+        let context = emit::Context { build, config: &self.config, out: &self.out };
         let wanted = if only.is_empty() { self.config.outputs.as_deref().unwrap_or(&Output::ALL) } else { only };
         let mut outputs = Outputs::default();
         for output in Output::ALL {
             let is_written = wanted.contains(&output) && (output != Output::Rust || self.cargo.is_some());
             let folders = match output {
                 _ if !is_written => Vec::new(),
-                Output::Crds => emit::crd::emit(&input, diagnostics),
-                Output::Docs => emit::docs::emit(&input, diagnostics),
-                Output::Rust => emit::rust::emit(&input, diagnostics),
-                Output::Terraform => emit::terraform::emit(&input, diagnostics),
+                Output::Crds => emit::crd::files(&context, diagnostics),
+                Output::Docs => emit::docs::files(&context, diagnostics),
+                Output::Rust => emit::rust::files(&context, diagnostics),
+                Output::Terraform => emit::terraform::files(&context, diagnostics),
             };
             let dirs = self.territories_of(output).into_iter();
             outputs.territories.extend(dirs.map(|dir| territory(output, dir, &folders, is_written)));

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::config::{Config, names_kind};
-use crate::declared::Declarations;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Api;
+use crate::model::declared::Declarations;
 
 /// Every entry must name something in `seen`, which holds groups and kinds.
 pub(super) fn check_names(config: &Config, seen: &[(String, String)], diagnostics: &Diagnostics) {

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use super::Session;
 use crate::config;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::files::{Folder, Plan, is_generated};
-use crate::manifests;
+use crate::input::manifests;
+use crate::model::{Folder, is_generated};
+use crate::output::Plan;
 use crate::paths::{absolute, shown};
 use crate::project::project_around;
 

@@ -12,11 +12,11 @@ use super::helm::Actions;
 use super::{is_among, json_schema, kustomization};
 use crate::config::crds::{Crds, Destination, Format};
 use crate::diagnostics::Diagnostics;
-use crate::emit::{Input, yaml};
-use crate::files::HEADER;
+use crate::emit::{Context, yaml};
+use crate::model::HEADER;
 
 pub struct Writer<'a> {
-    pub input: &'a Input<'a>,
+    pub context: &'a Context<'a>,
     pub destination: &'a Destination,
     /// Its place in `[[crds.destinations]]`.
     pub index: usize,
@@ -29,20 +29,20 @@ type Files = Vec<(String, String)>;
 
 impl Writer<'_> {
     pub fn origin(&self, key: &str) -> Origin {
-        self.input.config.origin(&["crds", "destinations", &self.index.to_string(), key])
+        self.context.config.origin(&["crds", "destinations", &self.index.to_string(), key])
     }
 
     /// Each file's folder, name and text.
     pub fn files(&self) -> Vec<(PathBuf, String, String)> {
         let Destination { feature_set, format, .. } = self.destination;
-        let chosen = self.input.feature_sets.iter().find(|(name, _)| Some(name) == feature_set.as_ref());
-        let crds = chosen.map_or(self.input.crds, |(_, crds)| crds);
+        let chosen = self.context.build.feature_sets.iter().find(|(name, _)| Some(name) == feature_set.as_ref());
+        let crds = chosen.map_or(&self.context.build.crds, |(_, crds)| crds);
         let mut files = self.render(crds);
 
         let mut folders = Vec::new();
         // A folder beside a chart's templates could be rendered along with them.
         if feature_set.is_none() && *format != Format::Helm {
-            for (name, crds) in self.input.feature_sets {
+            for (name, crds) in &self.context.build.feature_sets {
                 folders.push((Crds::feature_set_folder(&self.dir, name), self.differences(crds, &files)));
             }
         }
@@ -59,7 +59,7 @@ impl Writer<'_> {
     fn differences(&self, crds: &[Crd], default: &Files) -> Files {
         let default: HashMap<&str, &str> = default.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
         let is_bundled = self.destination.bundle.is_some();
-        let mut files = self.render(crds.iter().filter(|crd| is_bundled || !self.input.crds.contains(crd)));
+        let mut files = self.render(crds.iter().filter(|crd| is_bundled || !self.context.build.crds.contains(crd)));
         files.retain(|(name, text)| default.get(name.as_str()) != Some(&text.as_str()));
         if !self.destination.kustomization {
             return files;
@@ -70,7 +70,7 @@ impl Writer<'_> {
         }
         let kept: HashSet<&str> = crds.iter().map(|crd| crd.metadata.name.as_str()).collect();
         let removed: Vec<&Crd> =
-            self.selected(self.input.crds).filter(|crd| !kept.contains(&*crd.metadata.name)).collect();
+            self.selected(&self.context.build.crds).filter(|crd| !kept.contains(&*crd.metadata.name)).collect();
         let (changed, added): (Vec<&str>, Vec<&str>) =
             files.iter().map(|(name, _)| name.as_str()).partition(|name| default.contains_key(name));
         let base = self.dir.file_name().unwrap_or_default().to_string_lossy();
@@ -115,10 +115,11 @@ impl Writer<'_> {
         }
         let mut crd = crd.clone();
         let own_index = self.index.to_string();
-        let origin = |keys: &[&str]| self.input.config.origin(&[&["crds", "destinations", &own_index], keys].concat());
+        let origin =
+            |keys: &[&str]| self.context.config.origin(&[&["crds", "destinations", &own_index], keys].concat());
         self.diagnostics.extend(edits.apply(&mut crd, origin));
         if is_literal {
-            let findings = crdsmith_schemas::check::check(&crd, self.input.config.kubernetes);
+            let findings = crdsmith_schemas::check::check(&crd, self.context.config.kubernetes);
             self.diagnostics.extend(findings.into_iter().filter(Finding::is_error));
         }
         Cow::Owned(crd)

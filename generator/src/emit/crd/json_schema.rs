@@ -3,7 +3,7 @@
 use crdsmith_schemas::{AdditionalProperties, Crd, JsonType, ListType, Schema, Version};
 use serde_json::{Map, Value, json};
 
-use crate::files::HEADER;
+use crate::model::HEADER;
 
 /// The formats that mean the same to JSON Schema and to the API server. `duration` and `uri`, for two, do not.
 const SHARED_FORMATS: [&str; 3] = ["date", "date-time", "ipv6"];

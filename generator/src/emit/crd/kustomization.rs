@@ -4,7 +4,7 @@ use crdsmith_schemas::Crd;
 use serde_json::{Value, json};
 
 use crate::emit::yaml;
-use crate::files::HEADER;
+use crate::model::HEADER;
 
 pub const FILE: &str = "kustomization.yaml";
 

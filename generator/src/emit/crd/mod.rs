@@ -15,26 +15,28 @@ use crdsmith_schemas::Crd;
 
 use self::destination::Writer;
 use self::edits::Edits;
-use super::Input;
+use super::Context;
+#[doc(hidden)]
+pub use crate::compat::lead::emit_crd::*;
 use crate::config::crds::{Destination, Format, includes};
 use crate::config::{Config, Output};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::files::Folder;
+use crate::model::Folder;
 use crate::paths::absolute;
 
-pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-    settings::check(input, diagnostics);
-    let main = input.dir_of(Output::Crds);
+pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
+    settings::check(context, diagnostics);
+    let main = context.dir_of(Output::Crds);
     let plain = Destination::default();
-    let mut writers: Vec<Writer<'_>> = (input.config.crds.destinations.iter().enumerate())
+    let mut writers: Vec<Writer<'_>> = (context.config.crds.destinations.iter().enumerate())
         .map(|(index, destination)| {
             let dir =
-                destination.dir.as_ref().map_or_else(|| main.clone(), |dir| absolute(&input.config.root.join(dir)));
-            Writer { input, destination, index, dir, diagnostics }
+                destination.dir.as_ref().map_or_else(|| main.clone(), |dir| absolute(&context.config.root.join(dir)));
+            Writer { context, destination, index, dir, diagnostics }
         })
         .collect();
     if !writers.iter().any(|writer| writer.dir == main && writer.destination.format != Format::JsonSchema) {
-        writers.insert(0, Writer { input, destination: &plain, index: writers.len(), dir: main, diagnostics });
+        writers.insert(0, Writer { context, destination: &plain, index: writers.len(), dir: main, diagnostics });
     }
 
     let mut folders = BTreeMap::<PathBuf, Folder>::new();

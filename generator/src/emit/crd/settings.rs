@@ -6,21 +6,21 @@ use super::{descriptions, is_among};
 use crate::config::crds::{Destination, Format};
 use crate::config::{DEFAULT_SET, names_kind};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::emit::Input;
+use crate::emit::Context;
 
 const PLACEHOLDERS: [&str; 6] = ["{group}", "{plural}", "{singular}", "{kind}", "{Kind}", "{version}"];
 
-pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
-    let table = &input.config.crds;
+pub fn check(context: &Context<'_>, diagnostics: &Diagnostics) {
+    let table = &context.config.crds;
     let report = |keys: &[&str], diagnostic: Diagnostic| {
-        diagnostics.push(diagnostic.at(input.config.origin(&[&["crds"], keys].concat())));
+        diagnostics.push(diagnostic.at(context.config.origin(&[&["crds"], keys].concat())));
     };
     for (index, patch) in table.patches.iter().enumerate() {
-        unknown_kinds(input, &patch.kinds).for_each(|found| report(&["patches", &index.to_string(), "kinds"], found));
+        unknown_kinds(context, &patch.kinds).for_each(|found| report(&["patches", &index.to_string(), "kinds"], found));
     }
     for (index, subtree) in table.descriptions.iter().enumerate() {
-        let other_sets = input.feature_sets.iter().flat_map(|(_, crds)| crds);
-        let crds = input.crds.iter().chain(other_sets).filter(|crd| is_among(&subtree.kinds, crd));
+        let other_sets = context.build.feature_sets.iter().flat_map(|(_, crds)| crds);
+        let crds = context.build.crds.iter().chain(other_sets).filter(|crd| is_among(&subtree.kinds, crd));
         let mut roots = crds.flat_map(|crd: &Crd| &crd.spec.versions).filter_map(|version| version.root());
         if !roots.any(|root| descriptions::has_field(root, &subtree.below)) {
             let warning = Diagnostic::warning("unused-setting", format!("no CRD has the field `{}`", subtree.below));
@@ -33,7 +33,7 @@ pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
         let report = |key: &str, diagnostic| report(&["destinations", &index, key], diagnostic);
         let patched = destination.patches.iter().map(|patch| ("patches", &patch.kinds));
         for (key, kinds) in patched.chain([("kinds", &destination.kinds)]) {
-            unknown_kinds(input, kinds).for_each(|found| report(key, found));
+            unknown_kinds(context, kinds).for_each(|found| report(key, found));
         }
         for (key, why) in contradictions(destination) {
             report(key, Diagnostic::error("crd-destination", format!("`{key}` {why}")).help("remove one of the two"));
@@ -41,7 +41,7 @@ pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
         if let Some(error) = destination.file_name.as_ref().and_then(|name| bad_pattern(name, destination.format)) {
             report("file-name", error);
         }
-        let sets = input.config.feature_sets.keys().map(String::as_str).chain([DEFAULT_SET]);
+        let sets = context.config.feature_sets.keys().map(String::as_str).chain([DEFAULT_SET]);
         if let Some(set) = destination.feature_set.as_ref().filter(|set| !sets.clone().any(|known| known == *set)) {
             let error = Diagnostic::error("crd-destination", format!("there is no feature set `{set}`"));
             report("feature-set", error.suggest(set, sets).help("declare it in `[feature-sets]`"));
@@ -50,8 +50,8 @@ pub fn check(input: &Input<'_>, diagnostics: &Diagnostics) {
 }
 
 /// A warning, since a run on one package of a workspace sees only some of the kinds.
-fn unknown_kinds<'a>(input: &'a Input<'_>, kinds: &'a [String]) -> impl Iterator<Item = Diagnostic> {
-    let resources = input.api.kinds.iter().map(|kind| &kind.resource);
+fn unknown_kinds<'a>(context: &'a Context<'_>, kinds: &'a [String]) -> impl Iterator<Item = Diagnostic> {
+    let resources = context.build.api.kinds.iter().map(|kind| &kind.resource);
     kinds.iter().filter_map(move |name| {
         let is_known = resources.clone().any(|resource| names_kind(name, &resource.group, &resource.names.kind));
         (!is_known).then(|| {

@@ -9,7 +9,8 @@ use super::objects::{Objects, Table};
 use super::versions::Versions;
 use super::words::{self, Fact};
 use crate::emit::markdown::{self, code};
-use crate::emit::{terraform, yaml};
+use crate::emit::yaml;
+use crate::model::terraform_names;
 use crate::model::{Kind, Resource};
 
 pub struct Titles {
@@ -73,7 +74,13 @@ impl Site<'_> {
     /// The source need not say so: the CRD does.
     fn is_stored(&self, resource: &Resource) -> bool {
         let is_own = |crd: &&Crd| crd.spec.group == resource.group && crd.spec.names.kind == resource.names.kind;
-        self.input.crds.iter().find(is_own).and_then(|crd| crd.version(&resource.version)).is_some_and(|it| it.storage)
+        self.context
+            .build
+            .crds
+            .iter()
+            .find(is_own)
+            .and_then(|crd| crd.version(&resource.version))
+            .is_some_and(|it| it.storage)
     }
 
     fn version(
@@ -84,7 +91,7 @@ impl Site<'_> {
         objects: &Objects<'_>,
     ) -> VersionSection {
         let resource = &kind.resource;
-        let terraform = self.provider.as_ref().and_then(|provider| terraform::resource_name(provider, resource));
+        let terraform = self.provider.as_ref().and_then(|provider| terraform_names::resource_name(provider, resource));
         let is_stored = versions.all().len() > 1 && self.is_stored(resource);
         let stored = if is_stored { ", in which objects are stored" } else { "" };
         let selectable = resource.selectable_fields.iter().map(|field| field_of(&field.json_path));

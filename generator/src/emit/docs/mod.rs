@@ -21,25 +21,29 @@ use self::kinds::KindSection;
 use self::objects::{ObjectSection, Objects};
 use self::versions::Versions;
 use super::example::Examples;
-use super::{Input, markdown, terraform, yaml};
+use super::{Context, markdown, yaml};
+#[doc(hidden)]
+pub use crate::compat::lead::emit_docs::*;
 use crate::config::Output;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::files::{Folder, HEADER};
+use crate::model::{Folder, HEADER};
 
 const INDEX: &str = "index.md";
 
-pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-    let config = &input.config.docs;
-    let has_terraform = input.config.outputs.as_ref().is_none_or(|outputs| outputs.contains(&Output::Terraform));
-    let provider =
-        config.terraform_names.unwrap_or(has_terraform).then(|| terraform::provider_name(input.name, input.config));
+pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
+    let config = &context.config.docs;
+    let has_terraform = context.config.outputs.as_ref().is_none_or(|outputs| outputs.contains(&Output::Terraform));
+    let provider = config
+        .terraform_names
+        .unwrap_or(has_terraform)
+        .then(|| context.config.terraform.provider_name(&context.build.name));
     let mut templates = crdsmith_templates::environment(crdsmith_templates::DOCS);
     templates.add_filter("cell", markdown::cell);
-    let site = Site { input, examples: Examples::new(input), provider, templates };
+    let site = Site { context, examples: Examples::new(context), provider, templates };
     let title = config.title.as_deref().unwrap_or("API reference");
-    let kinds = versions::by_name(input.api);
+    let kinds = versions::by_name(&context.build.api);
 
-    let mut folder = Folder::new(input.dir_of(Output::Docs));
+    let mut folder = Folder::new(context.dir_of(Output::Docs));
     if let Some(file) = &config.file {
         let mut page = site.describe(&kinds, Some(title));
         page.groups = groups(kinds.iter().zip(page.kinds.iter().map(|kind| format!("#{}", kind.anchor))));
@@ -57,7 +61,7 @@ pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
 }
 
 struct Site<'a> {
-    input: &'a Input<'a>,
+    context: &'a Context<'a>,
     examples: Examples<'a>,
     /// `None` if the docs leave Terraform out.
     provider: Option<String>,
@@ -81,7 +85,8 @@ impl Site<'_> {
         let titles: Vec<_> = kinds.iter().map(|kind| kinds::titles(kind, &mut headings)).collect();
         let versions =
             kinds.iter().zip(&titles).flat_map(|(kind, titles)| kind.all().iter().copied().zip(&titles.versions));
-        let objects = Objects::new(self.input.api, &Vec::from_iter(versions), self.provider.is_some(), &mut headings);
+        let objects =
+            Objects::new(&self.context.build.api, &Vec::from_iter(versions), self.provider.is_some(), &mut headings);
         let (core_types, own_types) = objects.sections().partition(|section| section.is_core);
         let kinds = kinds.iter().zip(&titles).map(|(kind, titles)| self.kind(kind, titles, &objects)).collect();
         Page { title: title.map(markdown::text), groups: Vec::new(), kinds, own_types, core_types }
@@ -89,7 +94,7 @@ impl Site<'_> {
 
     fn render(&self, title: &str, page: Page) -> String {
         let body = crdsmith_templates::render(&self.templates, "page.md", page);
-        let front_matter = &self.input.config.docs.front_matter;
+        let front_matter = &self.context.config.docs.front_matter;
         if front_matter.is_empty() {
             return format!("<!-- {HEADER} -->\n{body}");
         }

@@ -9,7 +9,7 @@ use super::headings::{Heading, Headings};
 use super::words::{self, Fact};
 use super::{constraints, unions};
 use crate::emit::markdown::{self, BREAK, code};
-use crate::emit::terraform;
+use crate::model::terraform_names;
 use crate::model::{Api, GatedRule, Kind, Object, ObjectId, Property, Shape, Type};
 
 pub struct Objects<'a> {
@@ -70,7 +70,7 @@ impl<'a> Objects<'a> {
         }
 
         let kinds = || kinds.iter().map(|(kind, _)| kind);
-        let resources = kinds().filter(|kind| has_terraform && terraform::has_resource(&kind.resource));
+        let resources = kinds().filter(|kind| has_terraform && terraform_names::has_resource(&kind.resource));
         let in_terraform = attribute_holders(api, resources.filter_map(|kind| kind.root.object()).collect());
         Self { api, entries, in_terraform, kind_docs: kinds().map(|kind| kind.resource.docs.clone()).collect() }
     }
@@ -189,7 +189,7 @@ fn attribute(property: &Property) -> String {
     let notes =
         [(options.json, ", as a JSON string"), (options.sensitive, ", sensitive"), (options.computed, ", computed")];
     let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
-    terraform::attribute_name(property).map_or("not available".to_owned(), |name| code(&name) + &notes)
+    terraform_names::attribute_name(property).map_or("not available".to_owned(), |name| code(&name) + &notes)
 }
 
 /// What is only below skipped and JSON attributes has no attributes of its own.

@@ -21,7 +21,7 @@ use serde_json::Value;
 use self::decision::Choices;
 use self::draft::Draft;
 use self::samples::Samples;
-use super::Input;
+use super::Context;
 use crate::model::Kind;
 
 pub struct Example {
@@ -33,7 +33,7 @@ pub struct Example {
 
 /// Makes the examples of one API.
 pub struct Examples<'a> {
-    input: &'a Input<'a>,
+    context: &'a Context<'a>,
     /// By group and kind, the CRD of the first feature set that has it, and that set's gates.
     crds: HashMap<(&'a str, &'a str), (&'a Crd, BTreeSet<String>)>,
     samples: Samples,
@@ -42,27 +42,26 @@ pub struct Examples<'a> {
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(input: &'a Input<'a>) -> Self {
-        let gates_of = |set: &String| input.config.feature_sets.get(set).cloned().unwrap_or_default();
-        let other_sets = input.feature_sets.iter().map(|(set, crds)| (&crds[..], gates_of(set)));
+    pub fn new(context: &'a Context<'a>) -> Self {
         let mut by_kind = HashMap::new();
-        for (crds, gates) in [(input.crds, input.config.default_gates())].into_iter().chain(other_sets) {
+        for (set, crds) in context.build.sets() {
+            let gates = context.config.gates_of(set);
             for crd in crds {
                 by_kind.entry((&*crd.spec.group, &*crd.spec.names.kind)).or_insert_with(|| (crd, gates.clone()));
             }
         }
-        Self { input, crds: by_kind, samples: Samples::default(), effort: search::EFFORT_FOR_ALL.into() }
+        Self { context, crds: by_kind, samples: Samples::default(), effort: search::EFFORT_FOR_ALL.into() }
     }
 
     pub fn of(&self, kind: &Kind) -> Example {
         let resource = &kind.resource;
         let (crd, gates) = match self.crds.get(&(&resource.group, &resource.names.kind)) {
             Some((crd, gates)) => (Some(*crd), gates.clone()),
-            None => (None, self.input.config.default_gates()),
+            None => (None, self.context.config.default_gates()),
         };
-        let draft = |choices: &Choices| Draft::of(self.input.api, kind, &gates, &self.samples, choices);
+        let draft = |choices: &Choices| Draft::of(&self.context.build.api, kind, &gates, &self.samples, choices);
         // A built-in kind has no CRD to ask.
-        let server = crd.map(|crd| Validator::new([crd.clone()], self.input.config.kubernetes));
+        let server = crd.map(|crd| Validator::new([crd.clone()], self.context.config.kubernetes));
         let errors_of = |object: &Value| {
             let refusal = server.as_ref().and_then(|server| server.create(object).err());
             refusal.into_iter().flat_map(|refusal| refusal.findings).filter(Finding::is_error).collect()

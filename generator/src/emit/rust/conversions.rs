@@ -9,8 +9,8 @@ use super::Module;
 use super::crds::Embedded;
 use super::enums::{any_fields, binding, construct, pattern};
 use super::names::tokens;
-use crate::declared::{Body, Field, Item, Variant};
-use crate::relations::{Carry, Conversion, Fill, Link, Links, VariantLink};
+use crate::model::declared::{Body, Field, Item, Variant};
+use crate::passes::relations::{Carry, Conversion, Fill, Link, Links, VariantLink};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 enum Way {

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use rayon::prelude::*;
 
-use super::{Input, Module, names};
+use super::{Context, Module, names};
 
 /// The CRDs of one crate's kinds.
 #[derive(Default)]
@@ -29,20 +29,20 @@ struct Entry<'a> {
 }
 
 impl<'a> Embedded<'a> {
-    pub fn new(input: &Input<'a>, module: &mut Module<'_>) -> Self {
+    pub fn new(context: &Context<'a>, module: &mut Module<'_>) -> Self {
         let mut roots: HashMap<_, Vec<_>> = HashMap::new();
-        for kind in input.declarations.kinds.iter().filter(|kind| kind.declared_in == module.krate) {
+        for kind in context.build.declarations.kinds.iter().filter(|kind| kind.declared_in == module.krate) {
             roots.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind.root);
         }
         let roots_of = |crd: &'a Crd| roots.get(&(&crd.spec.group, &crd.spec.names.kind));
 
         let mut embedded = Self::default();
-        for (crd, roots) in input.crds.iter().filter_map(|crd| Some((crd, roots_of(crd)?))) {
+        for (crd, roots) in context.build.crds.iter().filter_map(|crd| Some((crd, roots_of(crd)?))) {
             let entry = embedded.entry(crd);
             embedded.kinds.extend(roots.iter().filter_map(|root| Some((module.name(*root)?, entry.clone()))));
             embedded.default_set.push(entry);
         }
-        for (set, crds) in input.feature_sets {
+        for (set, crds) in &context.build.feature_sets {
             let entries = crds.iter().filter(|crd| roots_of(crd).is_some()).map(|crd| embedded.entry(crd)).collect();
             embedded.other_sets.push((set, entries));
         }

@@ -8,7 +8,7 @@ use super::names::tokens;
 use super::nodes::Methods;
 use super::shapes::topology_of;
 use super::topology::Topology;
-use crate::declared::{Item, Style, Tagging, Variant};
+use crate::model::declared::{Item, Style, Tagging, Variant};
 
 impl Module<'_> {
     pub(super) fn enum_methods(

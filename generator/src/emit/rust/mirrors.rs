@@ -8,9 +8,9 @@ use super::Module;
 use super::names::tokens;
 use super::structs::exhaustive;
 use super::topology::Topology;
-use crate::declared::ItemId;
 use crate::diagnostics::Diagnostic;
-use crate::relations::{MirroredField, Mirroring};
+use crate::model::declared::ItemId;
+use crate::passes::relations::{MirroredField, Mirroring};
 
 impl Module<'_> {
     pub(super) fn mirror(&mut self, mirroring: &Mirroring<'_>) -> Option<TokenStream> {

@@ -20,24 +20,26 @@ use std::collections::HashSet;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Input;
+use super::Context;
+#[doc(hidden)]
+pub use crate::compat::lead::emit_rust::*;
 use crate::config::Output;
-use crate::declared::{CrateId, Declarations, ItemId};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::files::{Folder, HEADER};
-use crate::relations::{self, Conversion, Mirroring};
+use crate::model::declared::{CrateId, Declarations, ItemId};
+use crate::model::{Folder, HEADER};
+use crate::passes::relations::{self, Conversion, Mirroring};
 use names::Names;
 use nodes::Nodes;
 use topology::Topology;
 
-pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-    let declarations = input.declarations;
+pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
+    let declarations = &context.build.declarations;
     let mirrors = relations::mirrors(declarations, diagnostics);
     let conversions = relations::conversions(declarations, diagnostics);
-    let mut folder = Folder::new(input.dir_of(Output::Rust));
+    let mut folder = Folder::new(context.dir_of(Output::Rust));
     for (index, krate) in declarations.crates.iter().enumerate() {
         let mut module = Module::new(declarations, CrateId(index), diagnostics);
-        let crds = crds::Embedded::new(input, &mut module);
+        let crds = crds::Embedded::new(context, &mut module);
         let items = module.items(&mirrors, &conversions, &crds);
         // A library and a binary can share a name.
         let namesakes = declarations.crates[..index].iter().filter(|other| other.name == krate.name).count();

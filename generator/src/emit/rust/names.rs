@@ -7,8 +7,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Module;
-use crate::declared::{Item, ItemId};
 use crate::diagnostics::Diagnostic;
+use crate::model::declared::{Item, ItemId};
 
 /// What the module itself uses, and an alias must not hide.
 const RESERVED: &str = "AsVec Atomic Changes Clone Compare Copy Debug Default FreeForm Keyed List Map Mode None Optional \

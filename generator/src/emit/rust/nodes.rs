@@ -7,8 +7,8 @@ use quote::quote;
 
 use super::Module;
 use super::topology::Topology;
-use crate::declared::{Body, ItemId, Shape, Style};
 use crate::diagnostics::Diagnostic;
+use crate::model::declared::{Body, ItemId, Shape, Style};
 
 /// The structs and enums that need code. One type needs it twice if a marker changes the topology inside it.
 #[derive(Default)]

@@ -6,10 +6,10 @@ use quote::{format_ident, quote};
 
 use super::Module;
 use super::sample::{Sampler, Wanted};
-use crate::declared::{Field, Item, Missing};
 use crate::diagnostics::Diagnostic;
-use crate::relations::types::wire_path;
-use crate::relations::{Carry, Conversion, Links, unaccounted};
+use crate::model::declared::{Field, Item, Missing};
+use crate::passes::relations::types::wire_path;
+use crate::passes::relations::{Carry, Conversion, Links, unaccounted};
 
 impl Module<'_> {
     pub(super) fn round_trips(&mut self, conversions: &[&Conversion<'_>]) -> Option<TokenStream> {

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::declared::{
+use crate::model::Scalar;
+use crate::model::declared::{
     Body, Declarations, Field, Fields, Item, Missing, Sequence, Shape, Style, Tagging, Type, Variant, Wire,
 };
-use crate::model::Scalar;
 
 /// After so many values, optional fields stay unset. It bounds recursive types and those that double at every level.
 const OPTIONAL_VALUES: u32 = 2_000;

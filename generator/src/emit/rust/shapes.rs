@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::Module;
 use super::topology::Topology;
-use crate::declared::{Field, Missing, Sequence, Shape, Type, Wire};
 use crate::model::Scalar;
+use crate::model::declared::{Field, Missing, Sequence, Shape, Type, Wire};
 
 impl Module<'_> {
     /// A `Compare` for the value that `witness` refers to.

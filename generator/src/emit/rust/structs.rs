@@ -8,8 +8,8 @@ use super::names::tokens;
 use super::nodes::Methods;
 use super::shapes::topology_of;
 use super::topology::Topology;
-use crate::declared::{Field, Fields, Item, OneOf, Style, Wire};
 use crate::model::Count;
+use crate::model::declared::{Field, Fields, Item, OneOf, Style, Wire};
 
 impl Module<'_> {
     pub(super) fn struct_methods(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crdsmith_schemas::{ListType, MapType, Schema};
 
-use crate::declared::{Description, Markers, Shape, Type};
+use crate::model::declared::{Description, Markers, Shape, Type};
 
 /// A tree without empty branches, so that two which say the same are equal.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::catalog::{Attribute, Catalog};
 use super::names;
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::words::terraform_case;
 use crate::model::{Kind, Resource, TerraformOptions};
-use crate::words::terraform_case;
 
 /// Terraform's own arguments, and the attributes that every resource has.
 const RESERVED: [&str; 11] = [

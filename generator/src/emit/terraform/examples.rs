@@ -7,10 +7,9 @@ use serde_json::json;
 use super::catalog::{self, Catalog};
 use super::hcl::Expression;
 use super::{Output, names};
-use crate::emit::Input;
+use crate::emit::Context;
 use crate::emit::example::{self, Examples};
-use crate::files::HEADER;
-use crate::model::Kind;
+use crate::model::{HEADER, Kind};
 
 pub struct Example {
     /// Of the resource and of the data source.
@@ -21,9 +20,9 @@ pub struct Example {
 }
 
 /// Gives an example for each of the catalog's kinds, in their order.
-pub fn write(input: &Input<'_>, catalog: &Catalog, output: &mut Output) -> Vec<Example> {
-    let manifests = Examples::new(input);
-    let originals: BTreeMap<_, _> = input.api.kinds.iter().map(|kind| (identity(kind), kind)).collect();
+pub fn write(context: &Context<'_>, catalog: &Catalog, output: &mut Output) -> Vec<Example> {
+    let manifests = Examples::new(context);
+    let originals: BTreeMap<_, _> = context.build.api.kinds.iter().map(|kind| (identity(kind), kind)).collect();
     let write_out = |kind: &Kind| example(catalog, kind, manifests.of(originals[&identity(kind)]), &output.provider);
     let examples: Vec<Example> = catalog.api.kinds.iter().map(write_out).collect();
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use heck::ToUpperCamelCase;
 use serde_json::Value;
 
-use crate::words::terraform_case;
+use crate::model::words::terraform_case;
 
 /// A string literal of one line.
 pub fn string(text: &str) -> String {

@@ -6,8 +6,8 @@ use heck::ToUpperCamelCase;
 
 use super::catalog::root_of;
 use super::{go, names};
+use crate::model::words::terraform_case;
 use crate::model::{Api, Object, ObjectId, Resource};
-use crate::words::terraform_case;
 
 const CORE_PACKAGE: &str = "k8stypes";
 /// For the types of several API versions, or of none.

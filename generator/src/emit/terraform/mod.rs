@@ -10,29 +10,25 @@ mod examples;
 mod go;
 mod hcl;
 mod layout;
-mod names;
-mod options;
 mod output;
 mod packages;
 mod pages;
 mod prepare;
-mod settings;
 mod test_crds;
 
-pub use names::{attribute_name, attribute_type, forces_replacement, has_resource, provider_name, resource_name};
-pub use options::apply_options;
+#[doc(hidden)]
+pub use crate::compat::lead::emit_terraform::*;
 
 use self::catalog::Catalog;
 use self::output::Output;
-use super::Input;
+use super::Context;
 use crate::diagnostics::Diagnostics;
-use crate::files::Folder;
+use crate::model::{Folder, terraform_names as names};
 
-pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-    let config = &input.config.terraform;
-    settings::check(input.config, diagnostics);
-    let catalog = Catalog::new(prepare::api(input, diagnostics));
-    let mut output = Output::new(input);
+pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
+    let config = &context.config.terraform;
+    let catalog = Catalog::new(prepare::api(context));
+    let mut output = Output::new(context);
     checks::attributes(&catalog, diagnostics);
     if !config.models_only {
         checks::resources(&catalog, &output.provider, diagnostics);
@@ -49,8 +45,8 @@ pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
         output.runtime(|_| true);
         packages::models(&catalog, &mut output);
         packages::provider(&catalog, &mut output);
-        test_crds::write(input, &mut output);
-        let examples = examples::write(input, &catalog, &mut output);
+        test_crds::write(context, &mut output);
+        let examples = examples::write(context, &catalog, &mut output);
         pages::write(&catalog, &examples, &mut output);
     }
     vec![output.folder]

@@ -5,9 +5,8 @@ use minijinja::Environment;
 use serde::Serialize;
 
 use super::go;
-use super::names::provider_name;
-use crate::emit::Input;
-use crate::files::{Folder, HEADER};
+use crate::emit::Context;
+use crate::model::{Folder, HEADER};
 
 /// The folder that is being filled, and the names that all its files share.
 pub struct Output {
@@ -20,9 +19,9 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(input: &Input<'_>) -> Self {
-        let config = &input.config.terraform;
-        let provider = provider_name(input.name, input.config);
+    pub fn new(context: &Context<'_>) -> Self {
+        let config = &context.config.terraform;
+        let provider = config.provider_name(&context.build.name);
         let import_path = config.import_path.clone().unwrap_or_else(|| format!("terraform-provider-{provider}"));
         let packages_dir = if config.models_only { "" } else { "internal/" };
 
@@ -32,7 +31,7 @@ impl Output {
         templates.add_global("provider", provider.clone());
         templates.add_global("source", config.source.clone().unwrap_or_else(|| format!("local/{provider}")));
         templates.add_global("prefix", format!("{import_path}/{packages_dir}").trim_end_matches('/').to_owned());
-        let folder = Folder::new(input.dir_of(crate::config::Output::Terraform));
+        let folder = Folder::new(context.dir_of(crate::config::Output::Terraform));
         Self { folder, templates, provider, import_path, packages_dir }
     }
 

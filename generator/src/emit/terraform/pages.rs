@@ -14,8 +14,8 @@ use super::{Output, layout, names, packages};
 use crate::emit::docs::{constraints, unions, words};
 use crate::emit::markdown::{self, BREAK, code};
 use crate::emit::yaml;
+use crate::model::words::terraform_case;
 use crate::model::{Immutability, Kind, ObjectId, Scalar, Shape, Type};
-use crate::words::terraform_case;
 
 /// The registry cuts a page off here.
 const MAX_PAGE_BYTES: usize = 500_000;

@@ -4,16 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{names, options};
-use crate::diagnostics::Diagnostics;
-use crate::emit::Input;
+use super::names;
+use crate::emit::Context;
 use crate::model::{Api, Kind, Object, ObjectId, Property, Scalar, Shape, Type};
 
 /// The API has every feature gate on, as one provider serves the clusters of all feature sets.
-pub fn api(input: &Input<'_>, diagnostics: &Diagnostics) -> Api {
-    let mut api = input.api.clone();
-    options::choose(&mut api, input.config, diagnostics);
-    let has_kinds = input.config.terraform.types.is_empty();
+pub fn api(context: &Context<'_>) -> Api {
+    let mut api = context.build.api.clone();
+    let has_kinds = context.config.terraform.types.is_empty();
     let mut kinds = std::mem::take(&mut api.kinds);
     kinds.retain(|kind| has_kinds && names::has_resource(&kind.resource));
     kinds.iter_mut().for_each(|kind| give_own_root(&mut api, kind));

@@ -6,12 +6,12 @@ use crdsmith_schemas::{AdditionalProperties, Crd, Schema};
 use serde_json::Value;
 
 use super::Output;
-use crate::emit::{Input, yaml};
-use crate::files::HEADER;
+use crate::emit::{Context, yaml};
+use crate::model::HEADER;
 
-pub fn write(input: &Input<'_>, output: &mut Output) {
+pub fn write(context: &Context<'_>, output: &mut Output) {
     // The default feature set comes last, so it wins.
-    let crds = input.feature_sets.iter().rev().flat_map(|(_, crds)| crds).chain(input.crds);
+    let crds = context.build.sets().rev().flat_map(|(_, crds)| crds);
     let by_name: BTreeMap<_, _> = crds.map(|crd| (&crd.metadata.name, crd)).collect();
     for (name, crd) in by_name {
         let text = format!("# {HEADER}\n\n{}", yaml::to_string(&for_tests(crd.clone())));

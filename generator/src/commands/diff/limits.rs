@@ -1,0 +1,221 @@
+//! Changes to what single values may be: enums, bounds, patterns and formats.
+
+use std::cell::LazyCell;
+use std::cmp::Ordering;
+use std::collections::HashSet;
+
+use crdsmith_schemas::go_regex::GoRegex;
+use crdsmith_schemas::{JsonType, Schema};
+use serde_json::{Number, Value};
+
+use super::Rule;
+use super::schemas::Pair;
+use super::values::{allowed_values, normalized};
+use crate::model::words::listed;
+use crate::model::{Bound, Scalar};
+
+/// More values than this in one message are counted, not listed.
+const LISTED: usize = 50;
+
+impl Pair<'_> {
+    pub fn values(&mut self) {
+        match (allowed_values(self.old), allowed_values(self.new)) {
+            (None, None) => {}
+            (None, Some(new)) => {
+                self.report(Rule::EnumAdded, "enum", &format!("now allows only {}", listed(&new, LISTED)));
+            }
+            (Some(_), None) => {
+                self.report(Rule::EnumValueAdded, "enum", "is no longer limited to a list of values");
+            }
+            (Some(old), Some(new)) => {
+                for (rule, verb, values, others) in
+                    [(Rule::EnumValueRemoved, "no longer", &old, &new), (Rule::EnumValueAdded, "now also", &new, &old)]
+                {
+                    let others: HashSet<_> = others.iter().collect();
+                    let differing: Vec<&Value> = values.iter().filter(|value| !others.contains(value)).collect();
+                    if !differing.is_empty() {
+                        self.report(rule, "enum", &format!("{verb} allows {}", listed(&differing, LISTED)));
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn limits(&mut self) {
+        self.bounds();
+        self.sizes();
+        self.step();
+        self.patterns();
+        self.format();
+    }
+
+    fn tightened(&mut self, keyword: &str, from: Option<String>, to: &str) {
+        let predicate = match from {
+            Some(from) => format!("changed its `{keyword}` from {from} to {to}"),
+            None => format!("now has a `{keyword}` of {to}"),
+        };
+        self.report(Rule::BoundTightened, keyword, &predicate);
+    }
+
+    /// Whether the old schema lists its values, and all of them pass `test`.
+    fn all_old_values(&self, test: impl Fn(&Value) -> bool) -> bool {
+        allowed_values(self.old).is_some_and(|values| values.iter().all(test))
+    }
+
+    fn bounds(&mut self) {
+        let shown = |bound: Bound| format!("{}{}", bound.value, if bound.exclusive { " (exclusive)" } else { "" });
+        for (keyword, end) in [("minimum", End::Low), ("maximum", End::High)] {
+            if let Some(new) = end.written(self.new)
+                && !end.holds_all(self.old, &end.whole(new.clone(), self.new))
+            {
+                self.tightened(keyword, end.written(self.old).map(shown), &shown(new));
+            }
+        }
+    }
+
+    fn sizes(&mut self) {
+        let (old, new) = (self.old, self.new);
+        for (keyword, from, to) in [
+            ("minLength", old.min_length, new.min_length),
+            ("maxLength", old.max_length, new.max_length),
+            ("minItems", old.min_items, new.min_items),
+            ("maxItems", old.max_items, new.max_items),
+            ("minProperties", old.min_properties, new.min_properties),
+            ("maxProperties", old.max_properties, new.max_properties),
+        ] {
+            let Some(to) = to else { continue };
+            let is_minimum = keyword.starts_with("min");
+            let fits = |size: i64| if is_minimum { size >= to } else { size <= to };
+            let is_kept = fits(from.unwrap_or(if is_minimum { 0 } else { i64::MAX }))
+                || self.all_old_values(|value| value.as_str().is_some_and(|text| fits(text.chars().count() as i64)));
+            if !is_kept {
+                self.tightened(keyword, from.map(|from| from.to_string()), &to.to_string());
+            }
+        }
+    }
+
+    fn step(&mut self) {
+        let Some(to) = &self.new.multiple_of else { return };
+        let whole = (self.old.ty == Some(JsonType::Integer)).then_some(1.0);
+        let from = self.old.multiple_of.as_ref().and_then(Number::as_f64).or(whole);
+        let ratio = from.zip(to.as_f64()).map(|(from, to)| from / to);
+        if ratio.is_none_or(|ratio| ratio.round() == 0.0 || (ratio - ratio.round()).abs() > 1e-9) {
+            self.tightened("multipleOf", self.old.multiple_of.as_ref().map(Number::to_string), &to.to_string());
+        }
+    }
+
+    fn patterns(&mut self) {
+        let (old, new) = (patterns(self.old), patterns(self.new));
+        for pattern in new.iter().filter(|pattern| !old.contains(pattern)) {
+            let regex = LazyCell::new(|| GoRegex::new(pattern));
+            let matches =
+                |value: &Value| value.as_str().is_none_or(|text| regex.as_ref().is_ok_and(|it| it.is_match(text)));
+            if !self.all_old_values(matches) {
+                let predicate = match (old.iter().find(|pattern| !new.contains(pattern)), meaning_of(pattern)) {
+                    (Some(replaced), _) => format!("changed its pattern from `{replaced}` to `{pattern}`"),
+                    (None, Some(meaning)) => format!("must now match the pattern of {meaning}"),
+                    (None, None) => format!("must now match `{pattern}`"),
+                };
+                self.report(Rule::PatternChanged, "pattern", &predicate);
+            }
+        }
+    }
+
+    fn format(&mut self) {
+        let name = |node: &Schema| node.format.as_ref().map(|format| format.replace('-', ""));
+        let Some(to) = name(self.new).filter(|to| name(self.old).as_ref() != Some(to)) else { return };
+        let is_kept = match to.as_str() {
+            // No stored number is wider, and the last two check nothing.
+            "int64" | "double" | "password" | "intorstring" => true,
+            _ => [End::Low, End::High]
+                .iter()
+                .all(|end| end.of_format(&to).is_some_and(|it| end.holds_all(self.old, &it))),
+        };
+        if !is_kept {
+            let to = self.new.format.as_deref().unwrap_or_default();
+            let predicate = match &self.old.format {
+                Some(from) => format!("changed its format from `{from}` to `{to}`"),
+                None => format!("must now have the format `{to}`"),
+            };
+            self.report(Rule::FormatChanged, "format", &predicate);
+        }
+    }
+}
+
+fn patterns(node: &Schema) -> Vec<&str> {
+    [node].into_iter().chain(&node.all_of).filter_map(|node| node.pattern.as_deref()).collect()
+}
+
+/// What a pattern stands for, if it is one of the long ones that a Rust type implies.
+fn meaning_of(pattern: &str) -> Option<&'static str> {
+    let meanings = [
+        (Scalar::Quantity, "a quantity"),
+        (Scalar::Timestamp, "a time"),
+        (Scalar::LocalDateTime, "a time without a zone"),
+        (Scalar::Duration, "a duration"),
+        (Scalar::Uuid, "a UUID"),
+        (Scalar::Ip, "an IP address"),
+        (Scalar::Ipv4, "an IPv4 address"),
+        (Scalar::Ipv6, "an IPv6 address"),
+        (Scalar::SocketAddress, "an IP address with a port"),
+        (Scalar::Bytes, "base64"),
+    ];
+    meanings.into_iter().find(|(scalar, _)| scalar.implied().patterns == [pattern]).map(|(_, meaning)| meaning)
+}
+
+/// One end of a range of numbers.
+#[derive(Clone, Copy)]
+enum End {
+    Low,
+    High,
+}
+
+impl End {
+    fn written(self, node: &Schema) -> Option<Bound> {
+        let (value, exclusive) = match self {
+            Self::Low => (&node.minimum, node.exclusive_minimum),
+            Self::High => (&node.maximum, node.exclusive_maximum),
+        };
+        Some(Bound { value: value.clone()?, exclusive })
+    }
+
+    /// A number outside its format could be stored, but no client could decode it.
+    fn of_format(self, format: &str) -> Option<Bound> {
+        let (is_signed, width) = format.strip_prefix('u').map_or((true, format), |width| (false, width));
+        let bits = match width.strip_prefix("int")? {
+            "" => 64,
+            bits => bits.parse::<u32>().ok().filter(|bits| (1..=128).contains(bits))?,
+        };
+        let high = i64::MAX >> 63u32.saturating_sub(bits - u32::from(is_signed));
+        Some(Bound::inclusive(match self {
+            Self::Low if is_signed => -high - 1,
+            Self::Low => 0,
+            Self::High => high,
+        }))
+    }
+
+    /// For integers, "more than 0" is "at least 1".
+    fn whole(self, bound: Bound, node: &Schema) -> Bound {
+        let step = match self {
+            Self::Low => 1,
+            Self::High => -1,
+        };
+        let is_whole = node.ty == Some(JsonType::Integer) || node.int_or_string;
+        let inward = normalized(&bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
+        inward.filter(|_| is_whole && bound.exclusive).map_or(bound, Bound::inclusive)
+    }
+
+    /// Whether every number that `node` allows is within `bound`.
+    fn holds_all(self, node: &Schema, bound: &Bound) -> bool {
+        let inward = match self {
+            Self::Low => Ordering::Greater,
+            Self::High => Ordering::Less,
+        };
+        let holds = |inner: Bound| inner.is_within(bound, inward);
+        let holds_value =
+            |value: &Value| value.as_number().is_none_or(|number| holds(Bound::inclusive(number.clone())));
+        self.written(node).is_some_and(|own| holds(self.whole(own, node)))
+            || node.format.as_ref().and_then(|format| self.of_format(format)).is_some_and(holds)
+            || allowed_values(node).is_some_and(|values| values.iter().all(holds_value))
+    }
+}

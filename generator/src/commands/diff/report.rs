@@ -1,0 +1,111 @@
+//! Judged changes as diagnostics, as JSON and as Markdown.
+
+use serde_json::{Value, json};
+
+use super::{Change, Verdict};
+use crate::diagnostics::{Diagnostic, Level, Sources};
+use crate::emit::markdown::{cell, code, text};
+
+impl Change {
+    /// Its `before` must be an origin in the same sources as its `after`.
+    pub fn to_diagnostic(&self, verdict: &Verdict) -> Diagnostic {
+        let (level, verb) = match verdict {
+            Verdict::Breaking => (Level::Error, "breaks"),
+            Verdict::Warning => (Level::Warning, "may break"),
+            Verdict::Accepted(_) => (Level::Note, "affects"),
+        };
+        let message = format!("{}, which {verb} {}", self.message, self.victims_in_words());
+        let diagnostic = Diagnostic::new(level, self.rule.name(), message).at(self.after.or(self.before));
+        let diagnostic = diagnostic.of_kind(self.place.title()).on_path(&self.place.path);
+        if let Verdict::Accepted(reason) = verdict {
+            return diagnostic.help(format!("accepted: {reason}"));
+        }
+        let diagnostic = if self.after.is_known() { diagnostic.related(self.before, "before") } else { diagnostic };
+        let diagnostic = diagnostic.help(self.rule.advice());
+        match verdict {
+            Verdict::Breaking => {
+                diagnostic.help(format!("if it is intended, add to crdsmith.toml:\n{}", self.acceptance()))
+            }
+            _ => diagnostic,
+        }
+    }
+
+    pub fn to_json(&self, verdict: &Verdict) -> Value {
+        let (verdict, reason) = match verdict {
+            Verdict::Breaking => ("breaking", None),
+            Verdict::Warning => ("warning", None),
+            Verdict::Accepted(reason) => ("accepted", Some(reason)),
+        };
+        json!({
+            "rule": self.rule.name(),
+            "verdict": verdict,
+            "reason": reason,
+            "breaks": Vec::from_iter(self.victims.iter().map(|victim| victim.name())),
+            "group": self.place.group,
+            "kind": self.place.kind,
+            "version": self.place.version,
+            "featureSet": self.place.feature_set,
+            "path": self.place.path,
+            "message": self.message,
+        })
+    }
+
+    fn victims_in_words(&self) -> String {
+        let names: Vec<&str> = self.victims.iter().map(|victim| victim.name()).collect();
+        match &names[..] {
+            [init @ .., last] if !init.is_empty() => format!("{} and {last}", init.join(", ")),
+            _ => names.concat(),
+        }
+    }
+
+    /// The entry of `crdsmith.toml` that accepts it.
+    fn acceptance(&self) -> String {
+        let place = &self.place;
+        let version = place.version.as_deref().filter(|_| place.path.is_empty()).unwrap_or_default();
+        let keys = [("rule", self.rule.name()), ("kind", &place.kind), ("version", version), ("path", &place.path)];
+        let given = keys.into_iter().filter(|(_, value)| !value.is_empty());
+        let lines: String = given.map(|(key, value)| format!("{key} = {}\n", toml::Value::from(value))).collect();
+        format!("[[diff.accept]]\n{lines}reason = \"...\"")
+    }
+}
+
+/// A report for a pull request.
+pub fn markdown(changes: &[(Change, Verdict)], against: &str, summary: &str, sources: &Sources) -> String {
+    let mut report = format!("## API changes since {}\n\n{summary}.\n", code(against));
+    let section_of = |verdict: &Verdict| match verdict {
+        Verdict::Breaking => ("Breaking", "What to do"),
+        Verdict::Warning => ("Warnings", "What to do"),
+        Verdict::Accepted(_) => ("Accepted", "Reason"),
+    };
+    for section in [Verdict::Breaking, Verdict::Warning, Verdict::Accepted(String::new())].iter().map(section_of) {
+        let members = changes.iter().filter(|(_, verdict)| section_of(verdict) == section);
+        let rows: String = members.map(|(change, verdict)| row(change, verdict, sources)).collect();
+        if !rows.is_empty() {
+            let (title, last) = section;
+            report += &format!(
+                "\n### {title}\n\n| Where | Change | Affects | Rule | {last} |\n|---|---|---|---|---|\n{rows}"
+            );
+        }
+    }
+    report
+}
+
+fn row(change: &Change, verdict: &Verdict, sources: &Sources) -> String {
+    let line = sources.get(change.after).map(|source| {
+        let file = crate::paths::shown(&source.path);
+        format!(", {}", code(&format!("{file}:{}", source.position(change.after.bytes().start).0)))
+    });
+    let last = match verdict {
+        Verdict::Accepted(reason) => text(reason),
+        _ => with_code(change.rule.advice()),
+    };
+    let place = text(&change.place.title()) + &line.unwrap_or_default();
+    let cells = [place, with_code(&change.message), change.victims_in_words(), code(change.rule.name()), last];
+    format!("| {} |\n", cells.map(|it| cell(&it)).join(" | "))
+}
+
+/// Plain text, but for what stands between backticks.
+fn with_code(message: &str) -> String {
+    let parts = message.split('`').enumerate().filter(|(_, part)| !part.is_empty());
+    parts.map(|(index, part)| if index % 2 == 0 { text(part) } else { code(part) }).collect()
+}

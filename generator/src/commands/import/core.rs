@@ -1,0 +1,139 @@
+//! k8s-openapi's types, where one gives back just the schema that was read.
+//!
+//! It must have the same properties, types and defaults. Where the CRD demands more, or has another release's wording,
+//! `at` says so.
+
+use crdsmith_schemas::core_types::{CoreShape, CoreType, table, wording};
+use serde_json::Value;
+
+use super::declare::scalar_type;
+use super::items::{INT_OR_STRING, QUANTITY, RustType, TIME};
+use super::markers::{self, Context};
+use super::syntax::Code;
+use crate::model::{Api, Constraints, ObjectId, Scalar, Shape, Type};
+use crate::passes::controller_gen;
+
+/// With more `at` markers than this, a struct of the crate's own is easier to read.
+const MAX_AMENDMENTS: usize = 4;
+
+/// The library type for a use of an object, and the markers that the use needs.
+pub fn fitting(api: &Api, ty: &Type, description: &str, is_element: bool) -> Option<(RustType, Vec<Code>)> {
+    let name = api[ty.object()?].core.as_ref()?;
+    let core = CoreShape::Object(name.clone());
+    // The type's own description would show on a field that has none.
+    let reworded = reworded(description, table().types[name].wording)?.filter(|_| is_element);
+    let mut fit = Fit { api, amendments: Vec::new(), path: Vec::new() };
+    let mut markers = fit.node(ty, &core, Constraints::default(), reworded)?;
+    markers.append(&mut fit.amendments);
+    let path = name.replacen("io.k8s", "k8s_openapi", 1).replace('-', "_").replace('.', "::");
+    Some((RustType::Library { path, has_default: has_default(&table().types[name]) }, markers))
+}
+
+struct Fit<'a> {
+    api: &'a Api,
+    amendments: Vec<Code>,
+    path: Vec<&'a str>,
+}
+
+impl Fit<'_> {
+    /// The markers that `ty` has beyond those of its counterpart. `None` if it lacks some, or is another type.
+    fn node(
+        &mut self,
+        ty: &Type,
+        core: &CoreShape,
+        mut given: Constraints,
+        description: Option<&str>,
+    ) -> Option<Vec<Code>> {
+        let mut context = Context { description, ..Context::default() };
+        let mut each = Vec::new();
+        match (core, &ty.shape) {
+            _ if ty.optional && !self.path.is_empty() => return None,
+            (CoreShape::List(core), Shape::List(element)) | (CoreShape::Map(core), Shape::Map(element)) => {
+                let library =
+                    if let CoreShape::Object(name) = &**core { table().types.get(name)?.wording } else { wording("") };
+                each = self.node(element, core, Constraints::default(), reworded(&element.docs, library)?)?;
+            }
+            (CoreShape::Object(name), Shape::Object(id)) if !super::declare::keeps_unknown(ty) => {
+                let facts = table().types.get(name)?;
+                self.properties(*id, name, facts)?;
+                given.map_type = given.map_type.or(facts.map_type);
+            }
+            (_, Shape::Scalar(_) | Shape::Enum(_)) => {
+                let (rust, implied_format) = scalar_type(ty);
+                if library_scalar(core)? != rust {
+                    return None;
+                }
+                context.implied_format = implied_format;
+            }
+            _ => return None,
+        }
+        let plain = without_enum(ty);
+        let mut markers = markers::of_node(&plain, context);
+        given.junctors.extend(ty.is_int_or_string().then(controller_gen::integer_or_string));
+        let given = Type { constraints: given, ..plain };
+        for marker in markers::of_node(&given, Context::default()) {
+            markers.remove(markers.iter().position(|own| *own == marker)?);
+        }
+        markers.extend((!each.is_empty()).then(|| Code::call("each", each)));
+        Some(markers)
+    }
+
+    fn properties(&mut self, id: ObjectId, name: &str, core: &CoreType) -> Option<()> {
+        let api = self.api;
+        // k8s-openapi keeps no `apiVersion` and `kind` in a type that has `metadata`.
+        if api[id].properties.len() != core.properties.len() || core.properties.contains_key("metadata") {
+            return None;
+        }
+        for property in &api[id].properties {
+            let facts = core.properties.get(&property.name)?;
+            if property.required != facts.required || property.default.as_ref() != controller_gen::default_of(facts) {
+                return None;
+            }
+            self.path.push(&property.name);
+            let given = controller_gen::constraints_of(name, &property.name, facts);
+            let more = self.node(&property.ty, &facts.shape, given, reworded(&property.docs, facts.wording)?)?;
+            if !more.is_empty() {
+                self.amendments.push(Code::call("at", [Code::string(&self.path.join("."))].into_iter().chain(more)));
+            }
+            self.path.pop();
+        }
+        (self.amendments.len() <= MAX_AMENDMENTS).then_some(())
+    }
+}
+
+/// The description, if it is not the one that the library has. One that the CRD lacks cannot be taken away.
+fn reworded(description: &str, library: u32) -> Option<Option<&str>> {
+    if wording(description) == library { Some(None) } else { (!description.is_empty()).then_some(Some(description)) }
+}
+
+fn library_scalar(core: &CoreShape) -> Option<RustType> {
+    Some(match core {
+        CoreShape::Boolean => RustType::Primitive("bool"),
+        CoreShape::Int32 => RustType::Primitive("i32"),
+        CoreShape::Int64 => RustType::Primitive("i64"),
+        CoreShape::String => RustType::String,
+        CoreShape::Time => RustType::library(TIME),
+        CoreShape::Quantity => RustType::library(QUANTITY),
+        CoreShape::IntOrString => RustType::library(INT_OR_STRING),
+        _ => return None,
+    })
+}
+
+/// k8s-openapi has strings for enums.
+fn without_enum(ty: &Type) -> Type {
+    let mut plain = ty.clone();
+    if let Shape::Enum(it) = &ty.shape {
+        plain.constraints.values = Some(it.choices.iter().map(|choice| Value::from(choice.value.as_str())).collect());
+        plain.shape = Shape::Scalar(Scalar::String);
+    }
+    plain
+}
+
+/// k8s-openapi derives `Default` unless a time is required.
+fn has_default(core: &CoreType) -> bool {
+    core.properties.values().filter(|property| property.required).all(|property| match &property.shape {
+        CoreShape::Time => false,
+        CoreShape::Object(name) => has_default(&table().types[name]),
+        _ => true,
+    })
+}

@@ -1,0 +1,210 @@
+//! Items as the text of one Rust file.
+
+use std::collections::HashSet;
+
+use super::idents::Scope;
+use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, RustType, Struct};
+use super::renames::{field_rule, field_wire, variant_rule, variant_wire};
+use super::spelling::Speller;
+use super::syntax::{Code, WIDTH, flag, setting};
+use super::{comments, defaults};
+use crate::model::words;
+
+/// The `use` lines and the items. `kind` is the one that the file declares.
+pub fn file(speller: Speller, items: impl IntoIterator<Item = ItemId>, kind: Option<&Kind>) -> String {
+    let mut writer = Writer { speller, functions: Scope::default(), text: String::new() };
+    for id in items {
+        writer.item(id, kind.filter(|kind| kind.carrier == id));
+    }
+    writer.speller.use_lines() + &writer.text
+}
+
+struct Writer<'a> {
+    speller: Speller<'a>,
+    functions: Scope,
+    text: String,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, id: ItemId, kind: Option<&Kind>) {
+        let module = self.speller.module;
+        let item = &module[id];
+        let (derives_default, rename_all) = match &item.body {
+            Body::Struct(it) => {
+                let is_derived = it.has_default && it.fields.iter().all(|field| self.default_function(field).is_none());
+                (is_derived, field_rule(&it.fields))
+            }
+            Body::Enum(it) => (it.default.is_some(), variant_rule(it)),
+            Body::Newtype(_) => (false, None),
+        };
+        let mut derives = vec!["Clone", "Debug", "PartialEq"];
+        derives.extend(derives_default.then_some("Default"));
+        if matches!(item.body, Body::Enum(_)) {
+            derives.extend(["Copy", "Eq", "Hash"]);
+        }
+        derives.extend(["crdsmith::Api", "serde::Deserialize", "serde::Serialize"].map(|it| self.speller.import(it)));
+        derives.extend(kind.map(|_| self.speller.import("kube::CustomResource")));
+        derives.sort_unstable();
+
+        self.text.push('\n');
+        let description = self.doc_comment(0, &item.docs);
+        self.attribute(0, "derive", derives.into_iter().map(Code::text));
+        kind.into_iter().for_each(|kind| self.kind(kind));
+        self.attribute(0, "serde", rename_all.map(|rule| setting("rename_all", rule)));
+        self.attribute(0, "schemars", description);
+        self.markers(0, &item.markers);
+        match &item.body {
+            Body::Struct(it) => self.structure(item, it, rename_all, it.has_default && !derives_default),
+            Body::Enum(it) => self.enumeration(item, it, rename_all),
+            Body::Newtype(inner) => {
+                let inner = self.speller.ty(inner);
+                self.line(0, &format!("pub struct {}(pub {inner});", item.name));
+            }
+        }
+    }
+
+    fn kind(&mut self, kind: &Kind) {
+        let status = kind.status.map(|id| setting("status", self.speller.item(id)));
+        self.attribute(0, "kube", kind.identity.iter().cloned().chain(status).chain([setting("derive", "PartialEq")]));
+        kind.details.iter().for_each(|keys| self.attribute(0, "kube", keys.clone()));
+        let (remark, keys) = match kind.form {
+            Form::Spec { is_filled_in: false, .. } => return self.markers(0, &kind.markers),
+            Form::Spec { .. } => (
+                "An object that has no spec is read as having the default one.",
+                vec![
+                    setting("derive", "Default"),
+                    setting("attr", "cfg_attr(true, serde(default), schemars(!default))"),
+                ],
+            ),
+            Form::WrappedSpec => ("The spec is optional, and kube's own is no `Option`.", vec![Code::text("no_spec")]),
+            Form::RootFields => ("These fields stand beside `metadata`.", vec![Code::text("no_spec")]),
+        };
+        self.line(0, &format!("// {remark}"));
+        self.attribute(0, "kube", keys);
+        self.markers(0, &kind.markers);
+    }
+
+    fn structure(&mut self, item: &Item, it: &Struct, rename_all: Option<&str>, implements_default: bool) {
+        let functions: Vec<_> = it.fields.iter().map(|field| self.claim_function(item, field)).collect();
+        self.line(0, &format!("pub struct {} {{", item.name));
+        for (index, (field, function)) in it.fields.iter().zip(&functions).enumerate() {
+            self.text += if index > 0 { "\n" } else { "" };
+            self.field(field, function.as_deref(), rename_all);
+        }
+        self.line(0, "}");
+        if implements_default {
+            self.default_impl(item, &functions);
+        }
+        for (field, function) in it.fields.iter().zip(functions) {
+            let Some((function, default)) = function.zip(field.default()) else { continue };
+            let ty = self.speller.ty(&field.ty);
+            let body = defaults::expression(&mut self.speller, &field.ty, default).layout(4);
+            self.text.push('\n');
+            self.allow_complexity(0, &field.ty);
+            self.line(0, &format!("fn {function}() -> {ty} {{\n    {body}\n}}"));
+        }
+    }
+
+    /// `functions` give the defaults of the fields that have one.
+    fn default_impl(&mut self, item: &Item, functions: &[Option<String>]) {
+        self.line(0, &format!("\nimpl Default for {} {{\n    fn default() -> Self {{\n        Self {{", item.name));
+        for (field, function) in item.fields().iter().zip(functions) {
+            let otherwise = if field.omits_none() { "None" } else { "Default::default()" };
+            let value = function.as_ref().map_or(otherwise.to_owned(), |function| format!("{function}()"));
+            self.line(12, &format!("{}: {value},", field.ident));
+        }
+        self.line(0, "        }\n    }\n}");
+    }
+
+    /// The name that suits the function for a field's default, if it needs one.
+    fn default_function(&self, field: &Field) -> Option<String> {
+        let is_implicit = defaults::is_implicit(self.speller.module, &field.ty, field.default()?);
+        (!is_implicit).then(|| words::snake_case(field.ident.trim_start_matches("r#"), "field"))
+    }
+
+    fn claim_function(&mut self, item: &Item, field: &Field) -> Option<String> {
+        let name = self.default_function(field)?;
+        let owner = item.name.strip_suffix("Spec").unwrap_or(&item.name);
+        let (short, long) = (format!("default_{name}"), format!("default_{}_{name}", words::snake_case(owner, "spec")));
+        Some(self.functions.claim(if self.functions.holds(&short) { long } else { short }))
+    }
+
+    fn field(&mut self, field: &Field, function: Option<&str>, rename_all: Option<&str>) {
+        let mut schemars = Vec::from_iter(self.doc_comment(4, &field.docs));
+        let mut markers = field.markers.clone();
+        let mut serde = Vec::new();
+        match &field.role {
+            Role::Property { wire, default, .. } => {
+                serde.extend((field_wire(field, rename_all) != *wire).then(|| setting("rename", wire)));
+                serde.extend(function.map(|it| setting("default", it)).or(flag("default", default.is_some())));
+                serde.extend(field.omits_none().then(|| setting("skip_serializing_if", "Option::is_none")));
+                let restated =
+                    default.as_ref().filter(|it| !defaults::is_read_back(self.speller.module, &field.ty, it));
+                markers.splice(..0, restated.map(|default| Code::json(default).named("default")));
+            }
+            Role::Unknown | Role::Envelope => {
+                serde.push(Code::text("flatten"));
+                serde.extend(flag("skip_serializing", matches!(field.role, Role::Envelope)));
+                schemars.push(Code::text("skip"));
+            }
+        }
+        self.attribute(4, "serde", serde);
+        self.attribute(4, "schemars", schemars);
+        self.markers(4, &markers);
+        self.allow_complexity(4, &field.ty);
+        let ty = self.speller.ty(&field.ty);
+        self.line(4, &format!("pub {}: {ty},", field.ident));
+    }
+
+    fn enumeration(&mut self, item: &Item, it: &Enum, rename_all: Option<&str>) {
+        self.line(0, &format!("pub enum {} {{", item.name));
+        for (wire, name) in &it.variants {
+            if it.default.as_ref() == Some(wire) {
+                self.line(4, "#[default]");
+            }
+            let rename = (variant_wire(name, rename_all) != *wire).then(|| setting("rename", wire));
+            self.attribute(4, "serde", rename);
+            self.line(4, &format!("{name},"));
+        }
+        self.line(0, "}");
+    }
+
+    /// Returns the key of `#[schemars]` that says what no doc comment can.
+    fn doc_comment(&mut self, indent: usize, description: &str) -> Option<Code> {
+        let Some(markdown) = comments::markdown(description) else { return Some(setting("description", description)) };
+        markdown.lines().for_each(|line| self.line(indent, format!("/// {line}").trim_end()));
+        None
+    }
+
+    /// Short markers share an attribute, and a long one has its own. Clippy takes two rules with the same message
+    /// for a mistake.
+    fn markers(&mut self, indent: usize, markers: &[Code]) {
+        let mut seen = HashSet::new();
+        if !markers.iter().flat_map(Code::leaves).all(|leaf| leaf.starts_with("rule(reason") || seen.insert(leaf)) {
+            self.line(indent, "#[allow(clippy::duplicated_attributes)]");
+        }
+        let is_short = |marker: &Code| marker.layout(0).len() < WIDTH / 3;
+        for run in markers.chunk_by(|first, second| is_short(first) && is_short(second)) {
+            self.attribute(indent, "crd", run.to_vec());
+        }
+    }
+
+    fn allow_complexity(&mut self, indent: usize, ty: &RustType) {
+        self.attribute(indent, "allow", flag("clippy::type_complexity", ty.is_complex()));
+    }
+
+    fn attribute(&mut self, indent: usize, name: &str, keys: impl IntoIterator<Item = Code>) {
+        let keys: Vec<_> = keys.into_iter().collect();
+        let open = format!("#[{name}(");
+        let attribute = match &keys[..] {
+            [] => return,
+            [only @ Code::Group { .. }] => only.clone().after(&open).before(")]"),
+            _ => Code::group(&open, keys, ")]"),
+        };
+        self.line(indent, &attribute.layout(indent));
+    }
+
+    fn line(&mut self, indent: usize, line: &str) {
+        self.text += &format!("{:indent$}{line}\n", "");
+    }
+}

@@ -1,0 +1,48 @@
+//! Names for the types of one module, which the places of their use tell apart.
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::idents::Scope;
+use super::items::{ItemId, Module, RustType};
+use super::spelling::last_segment;
+use crate::model::words;
+
+/// Gives each item a name of its own, in a scope that holds the kinds. Returns the library types that can be imported
+/// under their short names.
+pub fn name_items(module: &mut Module, mut scope: Scope) -> BTreeSet<String> {
+    scope.reserve_types();
+    let of_kinds = module.kinds.iter().flat_map(|kind| [Some(kind.carrier), kind.status]).flatten();
+    let of_kinds: IndexSet<ItemId> = of_kinds.collect();
+    for &id in &of_kinds {
+        module[id].name = scope.claim(std::mem::take(&mut module[id].name));
+    }
+    let mut imported: BTreeSet<String> = (module.items.iter().flat_map(|item| item.parts()))
+        .filter_map(|ty| if let RustType::Library { path, .. } = ty { Some(path.clone()) } else { None })
+        .collect();
+    imported.retain(|path| scope.try_claim(last_segment(path)));
+
+    let mut namesakes: IndexMap<String, Vec<ItemId>> = IndexMap::new();
+    for id in module.ids().filter(|id| !of_kinds.contains(id)) {
+        namesakes.entry(module[id].name.clone()).or_default().push(id);
+    }
+    namesakes.retain(|name, ids| !(ids.len() == 1 && scope.try_claim(name)));
+    namesakes.values().for_each(|ids| tell_apart(module, ids, &mut scope));
+    imported
+}
+
+/// Each namesake takes the first of its qualifiers that none of the others has.
+fn tell_apart(module: &mut Module, ids: &[ItemId], scope: &mut Scope) {
+    let candidates = |id: &ItemId| -> IndexSet<String> {
+        module[*id].qualifiers.iter().map(|qualifier| words::join(qualifier, &module[*id].name)).collect()
+    };
+    let all: Vec<_> = ids.iter().map(candidates).collect();
+    let mut counts: HashMap<&String, usize> = HashMap::new();
+    all.iter().flatten().for_each(|name| *counts.entry(name).or_default() += 1);
+    for (&id, own) in ids.iter().zip(&all) {
+        let free = || own.iter().filter(|name| !scope.holds(name));
+        let best = free().find(|name| counts[name] == 1).or_else(|| free().next()).or(own.first());
+        module[id].name = scope.claim(best.unwrap_or(&module[id].name).clone());
+    }
+}

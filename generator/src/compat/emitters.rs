@@ -1,0 +1,3 @@
+pub mod import {
+    pub use crate::commands::import::*;
+}

@@ -1,0 +1,50 @@
+//! The mistakes in the `[terraform]` table of `crdsmith.toml`.
+
+use crate::config::Config;
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::terraform_names as names;
+
+pub fn check(config: &Config, diagnostics: &Diagnostics) {
+    let terraform = &config.terraform;
+    let fail = |key: &str, message: &str, example: &str| {
+        let error = Diagnostic::error("terraform-setting", message).help(format!("for example: {example}"));
+        diagnostics.push(error.at(config.origin(&["terraform", key])));
+    };
+    if let Some(message) = terraform.provider.as_deref().and_then(fault_of_provider) {
+        fail("provider", message, r#"provider = "my-operator""#);
+    }
+    if terraform.source.as_deref().is_some_and(|source| !is_address(source)) {
+        fail("source", "a provider's address is `namespace/name` or `host/namespace/name`", r#"source = "acme/redis""#);
+    }
+    let example = r#"import-path = "github.com/acme/terraform-provider-acme/internal/api""#;
+    match &terraform.import_path {
+        Some(path) if !is_path(path, ".-_~") => fail("import-path", "this is no Go import path", example),
+        None if terraform.models_only => {
+            fail("models-only", "`models-only` needs the folder's Go import path", example)
+        }
+        _ => {}
+    }
+    if !terraform.types.is_empty() && !terraform.models_only {
+        let message = "`types` chooses models for a hand-written provider, so it needs `models-only`";
+        fail("types", message, "models-only = true");
+    }
+}
+
+fn fault_of_provider(name: &str) -> Option<&'static str> {
+    if !names::is_valid(&name.replace('-', "_")) || name.contains('_') || name.split('-').any(str::is_empty) {
+        return Some(
+            "a provider's name starts with a letter, and has only lower-case letters, digits and single dashes",
+        );
+    }
+    name.starts_with(names::RESERVED_PREFIX).then_some("a provider's name cannot start with `terraform-`")
+}
+
+fn is_address(source: &str) -> bool {
+    is_path(source, ".-:") && matches!(source.split('/').count(), 2 | 3)
+}
+
+/// Whether the parts between the slashes have only letters, digits and these symbols.
+fn is_path(text: &str, symbols: &str) -> bool {
+    let is_part = |part: &str| part.chars().all(|char| char.is_ascii_alphanumeric() || symbols.contains(char));
+    text.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && is_part(part))
+}

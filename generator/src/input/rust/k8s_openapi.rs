@@ -1,0 +1,54 @@
+//! What sets the k8s-openapi crate apart: a build script picks its release, and a generator wrote its files.
+
+use crdsmith_schemas::Release;
+
+use crate::input::cargo::{Package, Workspace};
+
+pub fn is_core(package: &Package) -> bool {
+    package.name == "k8s-openapi"
+}
+
+/// The release that the user builds with, chosen as the crate's build script does.
+pub fn chosen_release(package: &Package) -> Option<Release> {
+    let of_features = package.features.iter().filter_map(|feature| release_of_module(feature)).max();
+    of_features.or_else(|| std::env::var("K8S_OPENAPI_ENABLED_VERSION").ok()?.parse().ok())
+}
+
+/// The release that is read: the newest one, if none is chosen.
+pub fn release(package: &Package) -> Option<Release> {
+    is_core(package).then_some(())?;
+    chosen_release(package).or_else(|| {
+        let folders = std::fs::read_dir(package.dir.join("src")).ok()?.flatten();
+        folders.filter_map(|folder| release_of_module(folder.file_name().to_str()?)).max()
+    })
+}
+
+fn release_of_module(name: &str) -> Option<Release> {
+    name.strip_prefix("v1_")?.parse().ok().map(Release)
+}
+
+pub fn build_script_option(package: &Package) -> Option<(&'static str, String)> {
+    Some(("k8s_openapi_enabled_version", release(package)?.to_string()))
+}
+
+/// Whether a macro such as `k8s_if_ge_1_30!` keeps its contents.
+pub fn version_macro_holds(workspace: &Workspace, name: &str) -> Option<bool> {
+    let (relation, minor) = name.strip_prefix("k8s_if_")?.rsplit_once("1_")?;
+    let (built, named) = (workspace.packages.iter().find_map(release)?, Release(minor.parse().ok()?));
+    match relation {
+        "ge_" => Some(built >= named),
+        "le_" => Some(built <= named),
+        _ => Some(built == named),
+    }
+}
+
+/// How much of a file must be lexed. Nine tenths of a core type's file are impls that are only searched as text.
+pub fn declarations_length(package: &Package, text: &str) -> usize {
+    let is_definition = is_core(package) && definition_name(text).is_some();
+    is_definition.then(|| text.find("\nimpl")).flatten().unwrap_or(text.len())
+}
+
+/// The name in Kubernetes' OpenAPI of the type that a file defines.
+pub fn definition_name(text: &str) -> Option<&str> {
+    text.lines().next()?.strip_prefix("// Generated from definition ")
+}

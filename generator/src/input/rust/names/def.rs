@@ -1,0 +1,51 @@
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::ModuleId;
+use crate::input::rust::syntax::{Keyword, RawItem, name_of};
+
+/// An item in its module. Two are equal if they are the same item.
+#[derive(Clone)]
+pub struct Def(Rc<Definition>);
+
+pub struct Definition {
+    pub module: ModuleId,
+    pub name: String,
+    pub raw: RawItem,
+    /// The call, written in the source, of the macro that wrote this item.
+    pub made_by: Option<Def>,
+}
+
+impl Def {
+    pub(super) fn new(module: ModuleId, raw: RawItem, made_by: Option<Def>) -> Self {
+        let name = raw.name.as_ref().map(name_of).unwrap_or_default();
+        Self(Rc::new(Definition { module, name, raw, made_by }))
+    }
+
+    /// Whether it is a struct or an enum.
+    pub fn is_adt(&self) -> bool {
+        matches!(self.raw.keyword, Keyword::Struct | Keyword::Enum | Keyword::Root)
+    }
+}
+
+impl std::ops::Deref for Def {
+    type Target = Definition;
+
+    fn deref(&self) -> &Definition {
+        &self.0
+    }
+}
+
+impl PartialEq for Def {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Def {}
+
+impl Hash for Def {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Rc::as_ptr(&self.0).hash(state);
+    }
+}

@@ -1,0 +1,138 @@
+//! Finds the `impl` blocks of a type.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{GenericArgument, PathArguments, Type};
+
+use super::table::{Binding, Target};
+use super::{Def, ModuleId, Program};
+use crate::input::rust::syntax::{self, Keyword, last_name};
+
+pub struct Impl {
+    pub module: ModuleId,
+    pub generics: syn::Generics,
+    pub self_type: Type,
+    /// The last segment of the trait.
+    pub trait_name: Option<String>,
+    /// The `T` of `From<T>`.
+    pub trait_argument: Option<Type>,
+    pub members: Vec<Def>,
+}
+
+/// By the names of the types in their headers. Whether a name means the type that is sought is the caller's to check.
+pub type Index = HashMap<String, Vec<Rc<Impl>>>;
+
+impl Impl {
+    pub fn member(&self, name: &str) -> Option<&Def> {
+        self.members.iter().find(|member| member.name == name)
+    }
+
+    pub fn is_of(&self, trait_name: &str) -> bool {
+        self.trait_name.as_deref() == Some(trait_name)
+    }
+}
+
+impl Program<'_> {
+    /// The blocks in the module of `def` that may be about it.
+    pub fn impls_beside(&self, def: &Def) -> Vec<Rc<Impl>> {
+        let module = self.module(def.module);
+        module.impls.get_or_init(|| self.index(&[def.module])).get(&def.name).cloned().unwrap_or_default()
+    }
+
+    /// The blocks in the rest of its crate that may be about it. This reads all the files of the crate.
+    pub fn impls_elsewhere(&self, def: &Def) -> Vec<Rc<Impl>> {
+        let krate = self.krate(def.module);
+        let all = krate.impls.get_or_init(|| {
+            let mut index = self.index(&self.descendants(krate.root));
+            // Many modules can each have a `Spec`, and those blocks are about their own.
+            index.iter_mut().for_each(|(name, blocks)| blocks.retain(|block| !self.is_about_neighbour(block, name)));
+            index
+        });
+        let all = all.get(&def.name);
+        all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
+    }
+
+    fn is_about_neighbour(&self, block: &Impl, name: &str) -> bool {
+        let is_defined = |binding: &Binding| matches!(&binding.target, Target::Item(def) if def.is_adt());
+        let is_bare =
+            |ty: &Type| matches!(ty, Type::Path(ty) if ty.path.segments.len() == 1 && last_name(&ty.path) == name);
+        block.trait_argument.is_none()
+            && is_bare(&block.self_type)
+            && self.table(block.module).names.get(name).is_some_and(|bindings| bindings.iter().any(is_defined))
+    }
+
+    fn index(&self, modules: &[ModuleId]) -> Index {
+        let mut index = Index::new();
+        for table in modules.iter().flat_map(|&module| [self.table(module), self.expanded_table(module)]) {
+            for block in table.items.iter().filter_map(|item| self.read_impl(item)).map(Rc::new) {
+                let types = std::iter::once(&block.self_type).chain(&block.trait_argument);
+                let mut names: Vec<_> = types.filter_map(|ty| self.original_name(block.module, ty)).collect();
+                names.dedup();
+                names.into_iter().for_each(|name| index.entry(name).or_default().push(Rc::clone(&block)));
+            }
+        }
+        index
+    }
+
+    fn read_impl(&self, item: &Def) -> Option<Impl> {
+        let (_, header) = item.raw.tail().split_last().filter(|_| item.raw.keyword == Keyword::Impl)?;
+        let header: TokenStream = header.iter().cloned().collect();
+        let header: syn::ItemImpl = syntax::parse(quote!(impl #header {})).ok()?;
+        let trait_segment = header.trait_.as_ref().and_then(|(path, _)| path.segments.last());
+        let trait_argument = trait_segment.and_then(|segment| match &segment.arguments {
+            PathArguments::AngleBracketed(arguments) => arguments.args.iter().find_map(|argument| match argument {
+                GenericArgument::Type(ty) => Some(ty.clone()),
+                _ => None,
+            }),
+            _ => None,
+        });
+        let krate = self.krate(item.module);
+        let (_, members) = syntax::split(item.raw.body()?.stream());
+        let compiled = members.into_iter().filter_map(|mut raw| krate.cfg.keeps(&mut raw.attrs).then_some(raw));
+        Some(Impl {
+            module: item.module,
+            trait_name: header.trait_.as_ref().map(|(path, _)| self.unrenamed(item.module, last_name(path))),
+            trait_argument,
+            generics: header.generics,
+            self_type: *header.self_ty,
+            members: compiled.map(|raw| Def::new(item.module, raw, None)).collect(),
+        })
+    }
+
+    /// The name that a type has where it is defined, as far as its module tells.
+    fn original_name(&self, module: ModuleId, ty: &Type) -> Option<String> {
+        match ty {
+            Type::Path(path) => {
+                let name = self.unrenamed(module, last_name(&path.path));
+                let table = self.table(module);
+                let aliased = table.names.get(&name).into_iter().flatten().find_map(|binding| match &binding.target {
+                    Target::Item(def) if def.raw.keyword == Keyword::Type => self.alias(def).ok(),
+                    _ => None,
+                });
+                match aliased.as_ref().map(|alias| &*alias.ty) {
+                    Some(Type::Path(path)) => Some(self.unrenamed(module, last_name(&path.path))),
+                    _ => Some(name),
+                }
+            }
+            Type::Reference(reference) => self.original_name(module, &reference.elem),
+            Type::Group(group) => self.original_name(module, &group.elem),
+            _ => None,
+        }
+    }
+
+    /// The name before `as`, if the module imports something as `name`.
+    pub fn unrenamed(&self, module: ModuleId, name: String) -> String {
+        self.import_of(module, &name).and_then(|mut path| path.pop()).unwrap_or(name)
+    }
+
+    /// The path that the module imports as `name`.
+    pub fn import_of(&self, module: ModuleId, name: &str) -> Option<Vec<String>> {
+        self.table(module).names.get(name)?.front().and_then(|binding| match &binding.target {
+            Target::Import(path) => Some(path.segments.clone()),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,274 @@
+//! A struct or an enum as serde reads it.
+
+use std::rc::Rc;
+
+use proc_macro2::{Ident, Span, TokenTree};
+use quote::ToTokens;
+use serde_derive_internals::{Ctxt, Derive, ast, attr};
+use syn::punctuated::Punctuated;
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, DeriveInput, ExprPath, Token};
+
+use super::core::Core;
+use super::{Scope, Ty, Types, parameter_names, serde_keys};
+use crate::diagnostics::Diagnostic;
+use crate::input::rust::kube;
+use crate::input::rust::names::Def;
+use crate::input::rust::syntax::{self, Keyword, last_name, named};
+use crate::model::declared::{Style, Tagging};
+
+pub struct Adt {
+    pub attrs: Vec<Attribute>,
+    pub generics: syn::Generics,
+    /// The last segments of the derived traits.
+    pub derives: Vec<String>,
+    /// `None` for a struct.
+    pub tagging: Option<Tagging>,
+    /// A struct has one.
+    pub variants: Vec<Variant>,
+    pub default: Fallback,
+    /// The type of `from` or `try_from`.
+    pub read_as: Option<syn::Type>,
+    /// The type of `into`.
+    pub written_as: Option<syn::Type>,
+    pub is_transparent: bool,
+    pub denies_unknown_fields: bool,
+    /// See [`crate::model::declared::Item::constants`].
+    pub constants: Vec<(String, String)>,
+    pub core_name: Option<String>,
+}
+
+pub struct Variant {
+    pub ident: Ident,
+    pub attrs: Vec<Attribute>,
+    pub names: Names,
+    pub style: Style,
+    pub fields: Vec<Field>,
+    pub discriminant: Option<syn::Expr>,
+    pub is_skipped: bool,
+    pub is_other: bool,
+    pub is_untagged: bool,
+}
+
+pub struct Field {
+    pub member: syn::Member,
+    pub attrs: Vec<Attribute>,
+    pub visibility: Vec<TokenTree>,
+    pub ty: syn::Type,
+    pub names: Names,
+    pub default: Fallback,
+    pub is_flattened: bool,
+    /// It is never read, so the schema does not have it.
+    pub is_skipped: bool,
+    pub is_never_written: bool,
+    pub skip_if: Option<ExprPath>,
+    pub serialize_with: Option<ExprPath>,
+    pub has_deserialize_with: bool,
+}
+
+#[derive(Default)]
+pub struct Names {
+    /// The name that is written if serde also reads it, and else the one that it reads.
+    pub wire: String,
+    pub written: String,
+}
+
+/// What `#[serde(default)]` says.
+pub enum Fallback {
+    None,
+    Default,
+    Function(ExprPath),
+}
+
+impl Types<'_> {
+    pub fn adt(&self, def: &Def) -> Result<Rc<Adt>, Diagnostic> {
+        let mut adts = self.adts.borrow_mut();
+        let read = || self.read_adt(def).map(Rc::new).map_err(|error| self.program.files.syntax_error(&error));
+        adts.entry(def.clone()).or_insert_with(read).clone()
+    }
+
+    /// The definition of a [`Ty::Adt`], and the scope in which its fields are written.
+    pub fn open(&self, ty: &Ty) -> Result<(Rc<Adt>, Scope), Diagnostic> {
+        let Ty::Adt(def, arguments) = ty else {
+            return Err(Diagnostic::error("unreadable-type", "expected a struct or an enum"));
+        };
+        let adt = self.adt(def)?;
+        let generics = parameter_names(&adt.generics).zip(arguments.iter().cloned());
+        let scope = Scope::of(def.module).with(generics.chain([("Self".to_owned(), ty.clone())]));
+        Ok((adt, scope))
+    }
+
+    fn read_adt(&self, def: &Def) -> syn::Result<Adt> {
+        let mut input: DeriveInput = syntax::parse(def.raw.tokens())?;
+        self.program.krate(def.module).cfg.stripper().visit_derive_input_mut(&mut input);
+        if def.raw.keyword == Keyword::Root {
+            input = kube::root_struct(&input)?;
+        }
+        let core = self.restate_core(def, &mut input);
+        serde_keys::gather(&mut input)?;
+        let errors = Ctxt::new();
+        let container =
+            ast::Container::from_ast(&errors, &input, Derive::Deserialize, &Ident::new("private", Span::call_site()));
+        errors.check()?;
+        let container = container.ok_or_else(|| syn::Error::new(input.ident.span(), "serde cannot read this type"))?;
+        Ok(Adt::new(&container, self.derives(def, &input.attrs), core))
+    }
+
+    fn derives(&self, def: &Def, attrs: &[Attribute]) -> Vec<String> {
+        let lists = named(attrs, "derive")
+            .filter_map(|attr| attr.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated).ok());
+        let name = |path: syn::Path| match path.get_ident() {
+            Some(_) => self.program.unrenamed(def.module, last_name(&path)),
+            None => last_name(&path),
+        };
+        lists.flatten().map(name).collect()
+    }
+}
+
+impl Adt {
+    fn new(container: &ast::Container<'_>, derives: Vec<String>, core: Option<Core>) -> Self {
+        let attrs = &container.attrs;
+        let (core_name, mut constants) = core.map_or((None, Vec::new()), |core| (Some(core.name), core.constants));
+        let (tagging, variants) = match &container.data {
+            ast::Data::Enum(variants) => (Some(tagging(attrs.tag())), variants.iter().map(Variant::of_enum).collect()),
+            ast::Data::Struct(style, fields) => {
+                if let attr::TagType::Internal { tag } = attrs.tag() {
+                    constants.push((tag.clone(), attrs.name().serialize_name().value.clone()));
+                }
+                (None, vec![Variant::of_struct(container, *style, fields)])
+            }
+        };
+        Self {
+            attrs: container.original.attrs.clone(),
+            generics: container.generics.clone(),
+            derives,
+            tagging,
+            variants,
+            default: Fallback::new(attrs.default()),
+            read_as: attrs.type_from().or(attrs.type_try_from()).cloned(),
+            written_as: attrs.type_into().cloned(),
+            is_transparent: attrs.transparent(),
+            denies_unknown_fields: attrs.deny_unknown_fields(),
+            constants,
+            core_name,
+        }
+    }
+
+    pub fn derives_any(&self, traits: &[&str]) -> bool {
+        self.derives.iter().any(|derived| traits.contains(&derived.as_str()))
+    }
+
+    pub fn variant_index(&self, name: &str) -> Option<usize> {
+        self.tagging.as_ref()?;
+        self.variants.iter().position(|variant| syntax::name_of(&variant.ident) == name)
+    }
+}
+
+fn tagging(tag: &attr::TagType) -> Tagging {
+    match tag {
+        attr::TagType::External => Tagging::External,
+        attr::TagType::Internal { tag } => Tagging::Internal { tag: tag.clone() },
+        attr::TagType::Adjacent { tag, content } => Tagging::Adjacent { tag: tag.clone(), content: content.clone() },
+        attr::TagType::None => Tagging::Untagged,
+    }
+}
+
+impl Variant {
+    fn plain(ident: &Ident, style: ast::Style, fields: &[ast::Field<'_>]) -> Self {
+        Self {
+            ident: ident.clone(),
+            attrs: Vec::new(),
+            names: Names::default(),
+            style: match style {
+                ast::Style::Struct => Style::Named,
+                ast::Style::Tuple => Style::Tuple,
+                ast::Style::Newtype => Style::Newtype,
+                ast::Style::Unit => Style::Unit,
+            },
+            fields: fields.iter().map(Field::new).collect(),
+            discriminant: None,
+            is_skipped: false,
+            is_other: false,
+            is_untagged: false,
+        }
+    }
+
+    fn of_struct(container: &ast::Container<'_>, style: ast::Style, fields: &[ast::Field<'_>]) -> Self {
+        let mut variant = Self::plain(&container.ident, style, fields);
+        if container.attrs.transparent() {
+            variant.style = Style::Newtype;
+            for (field, read) in variant.fields.iter_mut().zip(fields) {
+                field.is_skipped = !read.attrs.transparent();
+            }
+        }
+        variant
+    }
+
+    fn of_enum(variant: &ast::Variant<'_>) -> Self {
+        Self {
+            attrs: variant.original.attrs.clone(),
+            names: Names::new(variant.attrs.name(), variant.attrs.aliases()),
+            discriminant: variant.original.discriminant.as_ref().map(|(_, expr)| expr.clone()),
+            is_skipped: variant.attrs.skip_deserializing(),
+            is_other: variant.attrs.other(),
+            is_untagged: variant.attrs.untagged(),
+            ..Self::plain(&variant.ident, variant.style, &variant.fields)
+        }
+    }
+
+    pub fn field_index(&self, member: &syn::Member) -> Option<usize> {
+        self.fields.iter().position(|field| match (&field.member, member) {
+            (syn::Member::Named(own), syn::Member::Named(other)) => syntax::name_of(own) == syntax::name_of(other),
+            (own, other) => own == other,
+        })
+    }
+}
+
+impl Field {
+    fn new(field: &ast::Field<'_>) -> Self {
+        let attrs = &field.attrs;
+        Self {
+            member: field.member.clone(),
+            attrs: field.original.attrs.clone(),
+            visibility: field.original.vis.to_token_stream().into_iter().collect(),
+            ty: field.ty.clone(),
+            names: Names::new(attrs.name(), attrs.aliases()),
+            default: Fallback::new(attrs.default()),
+            is_flattened: attrs.flatten(),
+            is_skipped: attrs.skip_deserializing(),
+            is_never_written: attrs.skip_serializing(),
+            skip_if: attrs.skip_serializing_if().cloned(),
+            serialize_with: attrs.serialize_with().cloned(),
+            has_deserialize_with: attrs.deserialize_with().is_some(),
+        }
+    }
+
+    /// Its name, or in a tuple its type.
+    pub fn span(&self) -> Span {
+        match &self.member {
+            syn::Member::Named(ident) => ident.span(),
+            syn::Member::Unnamed(_) => syn::spanned::Spanned::span(&self.ty),
+        }
+    }
+}
+
+impl Names {
+    fn new(
+        names: &serde_derive_internals::name::MultiName,
+        aliases: &std::collections::BTreeSet<serde_derive_internals::name::Name>,
+    ) -> Self {
+        let written = names.serialize_name();
+        let wire = if aliases.contains(written) { written } else { names.deserialize_name() };
+        Self { wire: wire.value.clone(), written: written.value.clone() }
+    }
+}
+
+impl Fallback {
+    fn new(default: &attr::Default) -> Self {
+        match default {
+            attr::Default::None => Self::None,
+            attr::Default::Default => Self::Default,
+            attr::Default::Path(function) => Self::Function(function.clone()),
+        }
+    }
+}

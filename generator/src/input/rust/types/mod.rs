@@ -1,0 +1,174 @@
+//! Rust types with every name resolved, and serde's reading of structs and enums.
+
+mod adt;
+mod advice;
+mod core;
+mod impls;
+mod library;
+mod resolve;
+mod serde_keys;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub use adt::{Adt, Fallback, Field, Names, Variant};
+pub use advice::give_schema;
+pub use impls::Reach;
+pub use library::primitive;
+pub use serde_keys::SHARED_KEYS;
+
+use super::eval;
+use super::names::{Def, LibraryPath, ModuleId, Program};
+use crate::config::Config;
+use crate::diagnostics::Diagnostic;
+use crate::model::Scalar;
+use crate::model::declared::{Pointer, Sequence};
+
+#[derive(Clone, Eq, Hash, PartialEq)]
+pub enum Ty {
+    Scalar(Scalar),
+    Option(Rc<Ty>),
+    Pointer(Pointer, Rc<Ty>),
+    Sequence(Sequence, Rc<Ty>),
+    Map(Rc<Ty>, Rc<Ty>),
+    Tuple(Rc<[Ty]>),
+    /// A struct or an enum, with an argument for each of its type and const parameters.
+    Adt(Def, Rc<[Ty]>),
+    /// The argument of a const parameter.
+    Const(i128),
+    AnyValue,
+    AnyObject,
+    /// A type of a known library that none of the above stands for.
+    Library(LibraryPath, Rc<[Ty]>),
+    /// A library type that stands for the implied one. Only the arguments of a [`Ty::Adt`] keep these names,
+    /// because `Wrapper<String>` and `Wrapper<PathBuf>` are two types to generated Rust.
+    Named(LibraryPath, Rc<[Ty]>, Implied),
+    /// `crdsmith.toml` gives its schema, under this key.
+    Configured(String, Rc<Ty>),
+    /// A parameter of an `impl`, while its header is matched.
+    Parameter(String),
+    /// Left to inference.
+    Unknown,
+    /// It is an error only where the type is needed.
+    Unreadable(Diagnostic),
+}
+
+/// A type that follows from what stands beside it, and so is left out of comparisons. That keeps them linear.
+#[derive(Clone)]
+pub struct Implied(pub Rc<Ty>);
+
+impl PartialEq for Implied {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Implied {}
+
+impl std::hash::Hash for Implied {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+/// What names mean at one place.
+#[derive(Clone)]
+pub struct Scope {
+    pub module: ModuleId,
+    /// The generic parameters and `Self`.
+    pub generics: Rc<Vec<(String, Ty)>>,
+}
+
+pub struct Types<'a> {
+    pub program: &'a Program<'a>,
+    pub config: &'a Config,
+    /// The keys of `[schemas]`, by the canonical paths of the types that they name.
+    configured: HashMap<String, &'a str>,
+    adts: RefCell<HashMap<Def, Result<Rc<Adt>, Diagnostic>>>,
+    pub evaluations: eval::Shared,
+}
+
+impl<'a> Types<'a> {
+    /// `roots` are the crates from which the paths in `config` are read.
+    pub fn new(program: &'a Program<'a>, config: &'a Config, roots: &[ModuleId]) -> Self {
+        let configured = config.schemas.keys().flat_map(|key| {
+            let resolved = roots.iter().map(|&root| program.canonical_path(&program.resolve_anywhere(root, key)));
+            resolved.chain([key.clone()]).map(|path| (path, key.as_str()))
+        });
+        Self {
+            program,
+            config,
+            configured: configured.collect(),
+            adts: RefCell::default(),
+            evaluations: eval::Shared::default(),
+        }
+    }
+}
+
+impl Scope {
+    pub fn of(module: ModuleId) -> Self {
+        Self { module, generics: Rc::default() }
+    }
+
+    #[must_use]
+    pub fn with(&self, generics: impl IntoIterator<Item = (String, Ty)>) -> Self {
+        Self { module: self.module, generics: Rc::new(self.generics.iter().cloned().chain(generics).collect()) }
+    }
+
+    pub fn generic(&self, name: &str) -> Option<&Ty> {
+        self.generics.iter().rev().find(|(parameter, _)| parameter == name).map(|(_, ty)| ty)
+    }
+}
+
+impl Ty {
+    /// The types directly inside this one.
+    pub fn parts(&self) -> Vec<&Ty> {
+        match self {
+            Self::Option(inner) | Self::Pointer(_, inner) | Self::Sequence(_, inner) | Self::Configured(_, inner) => {
+                vec![inner]
+            }
+            Self::Map(key, value) => vec![key, value],
+            Self::Tuple(parts) | Self::Adt(_, parts) | Self::Library(_, parts) | Self::Named(_, parts, _) => {
+                parts.iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn size(&self) -> usize {
+        1 + self.parts().into_iter().map(Self::size).sum::<usize>()
+    }
+
+    /// What holds the value, behind pointers and whatever its schema is.
+    pub fn held(&self) -> &Self {
+        match self {
+            Self::Pointer(_, inner) | Self::Configured(_, inner) | Self::Named(_, _, Implied(inner)) => inner.held(),
+            other => other,
+        }
+    }
+
+    /// Without [`Ty::Named`], but for the arguments of structs and enums.
+    pub fn unnamed(&self) -> Self {
+        match self {
+            Self::Named(_, _, Implied(meaning)) => (**meaning).clone(),
+            Self::Pointer(pointer, inner) => Self::Pointer(*pointer, inner.unnamed().into()),
+            Self::Sequence(sequence, inner) => Self::Sequence(*sequence, inner.unnamed().into()),
+            Self::Configured(key, inner) => Self::Configured(key.clone(), inner.unnamed().into()),
+            Self::Tuple(parts) => Self::Tuple(parts.iter().map(Self::unnamed).collect()),
+            other => other.clone(),
+        }
+    }
+
+    /// The library and the name of a [`Ty::Library`].
+    pub fn library_name(&self) -> Option<(&str, &str)> {
+        if let Self::Library(path, _) = self { Some((path.library, path.name())) } else { None }
+    }
+}
+
+/// The names of the type and const parameters.
+pub fn parameter_names(generics: &syn::Generics) -> impl Iterator<Item = String> {
+    generics.params.iter().filter_map(|parameter| match parameter {
+        syn::GenericParam::Type(parameter) => Some(super::syntax::name_of(&parameter.ident)),
+        syn::GenericParam::Const(parameter) => Some(super::syntax::name_of(&parameter.ident)),
+        syn::GenericParam::Lifetime(_) => None,
+    })
+}

@@ -1,0 +1,84 @@
+//! The API as it is declared in Rust: structs and enums with serde's reading of them, and every name resolved.
+//!
+//! Generated Rust is written from this. [`crate::passes::wire`] turns it into the [`crate::model`] that all else uses.
+//! It holds no `syn` value, and it can have cycles.
+
+mod item;
+mod markers;
+mod ty;
+
+use std::ops::{Index, IndexMut};
+
+use crdsmith_schemas::{Crd, Release, Schema};
+pub use item::*;
+pub use markers::*;
+pub use ty::*;
+
+use crate::model::Resource;
+
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    /// The selected kinds: one entry for each version.
+    pub kinds: Vec<Kind>,
+    /// Types that were asked for by name, for Terraform's models-only mode.
+    pub chosen: Vec<ItemId>,
+    /// Every type that a kind, a chosen type or a marker refers to. A generic type is here once for each use.
+    pub items: Vec<Item>,
+    /// The crates that declare the kinds.
+    pub crates: Vec<Crate>,
+    /// The group and name of every kind in the source, selected or not.
+    pub seen: Vec<(String, String)>,
+    /// The release at which k8s-openapi was read, if it was.
+    pub core_release: Option<Release>,
+}
+
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct ItemId(pub usize);
+
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct CrateId(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Crate {
+    /// As in a path: `example_api`.
+    pub name: String,
+    /// What this crate calls the `crdsmith` crate, if it depends on it.
+    pub runtime: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub resource: Resource,
+    /// The struct that `#[derive(CustomResource)]` writes, with the fields `metadata` (which is [`Wire::Envelope`]),
+    /// `spec` and `status`, and the rules on the whole object.
+    pub root: ItemId,
+    pub declared_in: CrateId,
+    /// The `metadata_schema` marker.
+    pub metadata: Option<Schema>,
+}
+
+impl Declarations {
+    pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.items.len()).map(ItemId)
+    }
+
+    /// Whether a CRD is that of one of the kinds.
+    pub fn declares(&self, crd: &Crd) -> bool {
+        let mut resources = self.kinds.iter().map(|kind| &kind.resource);
+        resources.any(|resource| resource.group == crd.spec.group && resource.names.kind == crd.spec.names.kind)
+    }
+}
+
+impl Index<ItemId> for Declarations {
+    type Output = Item;
+
+    fn index(&self, id: ItemId) -> &Item {
+        &self.items[id.0]
+    }
+}
+
+impl IndexMut<ItemId> for Declarations {
+    fn index_mut(&mut self, id: ItemId) -> &mut Item {
+        &mut self.items[id.0]
+    }
+}

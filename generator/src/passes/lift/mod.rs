@@ -1,0 +1,110 @@
+//! Schemas in, model out: the way back from [`crate::passes::lower`].
+//!
+//! Nothing is lost: lowering the result gives the same keywords and rule texts. What lifting adds is knowledge: which
+//! subtrees are one type, what to call them, which are Kubernetes' own, and what the rules mean.
+
+mod core;
+mod keywords;
+pub(crate) mod names;
+mod shapes;
+
+use std::collections::BTreeSet;
+
+use crdsmith_schemas::{Crd, Schema, Version};
+use heck::ToUpperCamelCase;
+
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::{Api, Kind, Resource, Size, Type, words};
+use crate::passes::idioms;
+use shapes::Lifter;
+
+/// kubectl's copy of the whole CRD, which one that was read from a cluster carries.
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+/// Adds every version of the CRDs to `api`. They are expected to have passed the server's checks.
+pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    let first = api.kinds.len();
+    add_crds_as_written(api, crds, diagnostics);
+    idioms::recognise(api, first);
+}
+
+/// The same, without reading the rules, which can give one subtree several objects.
+pub fn add_crds_as_written(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    let mut lifter = Lifter::new(api);
+    let mut kinds = Vec::new();
+    for crd in crds {
+        for version in &crd.spec.versions {
+            match root_of(crd, version) {
+                Ok(root) => kinds.push(Kind {
+                    resource: resource(crd, version),
+                    root: lifter.root(root),
+                    metadata: root.properties.get("metadata").filter(|it| !it.properties.is_empty()).cloned(),
+                }),
+                Err(error) => diagnostics.push(error),
+            }
+        }
+    }
+    let roots: BTreeSet<_> = kinds.iter().filter_map(|kind| kind.root.object()).collect();
+    let mut objects = names::owners_first(api, roots.iter().copied());
+    objects.retain(|id| !roots.contains(id));
+    core::recognise(api, &objects);
+    let roots = kinds.iter_mut().map(|Kind { resource, root, .. }| names::Root {
+        ty: root,
+        name: words::type_name(&resource.names.kind),
+        qualifiers: vec![resource.version.to_upper_camel_case(), resource.group.to_upper_camel_case()],
+        is_kind: true,
+    });
+    names::assign(api, roots.collect());
+    api.kinds.extend(kinds);
+}
+
+/// The type that lowers to `schema`. Its objects are added to `api`, the outermost under the PascalCase `name`.
+pub fn add_schema(api: &mut Api, schema: &Schema, name: &str) -> Type {
+    let mut ty = Lifter::new(api).element(schema);
+    names::assign(api, vec![names::Root { ty: &mut ty, name: name.into(), qualifiers: Vec::new(), is_kind: false }]);
+    ty
+}
+
+fn resource(crd: &Crd, version: &Version) -> Resource {
+    let mut annotations = crd.metadata.annotations.clone();
+    annotations.remove(LAST_APPLIED);
+    Resource {
+        group: crd.spec.group.clone(),
+        version: version.name.clone(),
+        names: crd.spec.names.clone(),
+        scope: crd.spec.scope,
+        docs: version.root().and_then(|root| root.description.clone()).unwrap_or_default(),
+        served: version.served,
+        storage: Some(version.storage),
+        deprecated: version.deprecated,
+        deprecation_warning: version.deprecation_warning.clone(),
+        labels: crd.metadata.labels.clone(),
+        annotations,
+        columns: version.columns.clone(),
+        selectable_fields: version.selectable_fields.clone(),
+        subresources: version.subresources.clone(),
+        conversion_webhook: crd.spec.conversion.as_ref().and_then(|conversion| conversion.webhook.clone()),
+        origin: version.origin.or(crd.origin),
+        keyword_origins: crd.keyword_origins.clone(),
+        ..Resource::default()
+    }
+}
+
+fn root_of<'a>(crd: &Crd, version: &'a Version) -> Result<&'a Schema, Diagnostic> {
+    let error = |name, fault: &str| {
+        let message = format!("version `{}` has {fault}", version.name);
+        Diagnostic::error(name, message).at(version.origin.or(crd.origin)).of_kind(&crd.spec.names.kind)
+    };
+    let root = version
+        .root()
+        .ok_or_else(|| error("missing-schema", "no schema").help("give it a `schema.openAPIV3Schema`"))?;
+    match Size::of_schema(root).excess(Size::MAX_OF_SCHEMA) {
+        Some(excess) => {
+            Err(error("schema-too-large", &excess).help("no server can store it: split the kind, or leave it out"))
+        }
+        None => Ok(root),
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

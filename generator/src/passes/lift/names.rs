@@ -1,0 +1,168 @@
+//! Names, qualifiers and docs for lifted objects and enums, from the places where they are used.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use crate::model::{Api, ObjectId, Shape, Type, words};
+
+/// Names that say too little, or that programming languages use, without their owner's name before them.
+#[rustfmt::skip]
+const VAGUE: &[&str] = &[
+    "Action", "Actions", "Box", "Client", "Config", "Custom", "Data", "Default", "Defaults", "Disabled", "Effect",
+    "Enabled", "Error", "Format", "From", "Item", "Key", "Kind", "Level", "Match", "Metadata", "Method", "Mode", "Name",
+    "Op", "Operator", "Option", "Options", "Phase", "Policy", "Port", "Profile", "Reason", "Ref", "Resource", "Result",
+    "Rule", "Scope", "Self", "Server", "Set", "Source", "Spec", "State", "Status", "Strategy", "String", "Template",
+    "To", "Type", "Url", "Value", "Version",
+];
+
+/// What follows a type's name at the start of its comment in Go.
+#[rustfmt::skip]
+const VERBS: &[&str] = &[
+    "are", "configures", "contains", "defines", "describes", "has", "holds", "identifies", "is", "provides",
+    "represents", "specifies",
+];
+
+/// The outermost type of a schema.
+pub struct Root<'a> {
+    pub ty: &'a mut Type,
+    pub name: String,
+    pub qualifiers: Vec<String>,
+    pub is_kind: bool,
+}
+
+/// One place where an object is used.
+#[derive(Clone)]
+struct Use {
+    /// What the object would be called if this were its only use.
+    name: String,
+    qualifiers: Vec<String>,
+    description: String,
+    /// The description is of the type and not of a property, as on the items of a list.
+    describes_type: bool,
+}
+
+pub fn assign(api: &mut Api, roots: Vec<Root>) {
+    let mut uses: HashMap<ObjectId, Vec<Use>> = HashMap::new();
+    let objects = owners_first(api, roots.iter().filter_map(|root| root.ty.object()));
+    for Root { ty, name, qualifiers, is_kind } in roots {
+        if let Some(id) = ty.object().filter(|_| is_kind) {
+            (api[id].name, api[id].qualifiers) = (name, qualifiers);
+        } else {
+            let description = ty.innermost().docs.clone();
+            record(ty, Use { name, qualifiers, description, describes_type: true }, &mut uses);
+        }
+    }
+    for id in objects {
+        if let Some(mut own) = uses.remove(&id) {
+            own.reverse();
+            describe(api, id, own);
+        }
+        let object = &mut api[id];
+        let owner = object.name.strip_suffix("Spec").filter(|rest| !rest.is_empty()).unwrap_or(&object.name);
+        for property in object.properties.iter_mut().rev() {
+            let in_collection = property.ty.element().is_some();
+            let place = Use {
+                name: name_at(owner, &property.name, &property.ty),
+                qualifiers: [owner.to_owned()].into_iter().chain(object.qualifiers.clone()).collect(),
+                description: if in_collection { &property.ty.innermost().docs } else { &property.docs }.clone(),
+                describes_type: in_collection,
+            };
+            record(&mut property.ty, place, &mut uses);
+        }
+    }
+}
+
+/// The objects below `roots`, each after all that hold it. Lifting adds them in the opposite order.
+pub fn owners_first(api: &Api, roots: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
+    let mut objects = api.reachable(roots);
+    objects.sort_by(|a, b| b.cmp(a));
+    objects
+}
+
+fn record(ty: &mut Type, place: Use, uses: &mut HashMap<ObjectId, Vec<Use>>) {
+    match &mut ty.innermost_mut().shape {
+        Shape::Enum(it) => it.name = place.name,
+        Shape::Object(id) => uses.entry(*id).or_default().push(place),
+        _ => {}
+    }
+}
+
+fn describe(api: &mut Api, id: ObjectId, uses: Vec<Use>) {
+    let name = match &api[id].core {
+        Some(core) => core.rsplit('.').next().unwrap_or(core).to_owned(),
+        None if api[id].properties.is_empty() && uses.len() > 1 => "Empty".to_owned(),
+        None => common_name(&uses),
+    };
+    let namesake = uses.iter().find(|place| place.name == name).unwrap_or(&uses[0]);
+    let mut qualifiers = namesake.qualifiers.clone();
+    if let Some(rest) = namesake.name.strip_suffix(&name).filter(|rest| !rest.is_empty()) {
+        qualifiers.insert(0, rest.to_owned());
+    }
+    let object = &mut api[id];
+    object.qualifiers = indexmap::IndexSet::<String>::from_iter(qualifiers).into_iter().collect();
+    object.docs = docs(&uses);
+    object.name = name;
+}
+
+/// An object's docs stand in wherever a use has no description, so it has none if there is such a use.
+fn docs(uses: &[Use]) -> String {
+    let all_agree = uses.iter().all(|place| place.description == uses[0].description);
+    let best = uses.iter().find(|place| place.describes_type || all_agree);
+    let is_safe = uses.iter().all(|place| !place.description.is_empty());
+    best.filter(|_| is_safe).map(|place| place.description.clone()).unwrap_or_default()
+}
+
+/// The name for the innermost type of a property.
+pub fn name_at(owner: &str, property: &str, ty: &Type) -> String {
+    let name = words::pascal_case(property);
+    let name = match ty.element() {
+        Some(_) => named_in(&ty.innermost().docs).unwrap_or_else(|| words::singular(&name)),
+        None => name,
+    };
+    match name.as_str() {
+        "" => format!("{owner}Value"),
+        _ if owner.ends_with(&name) && is_vague(&name) => format!("{owner}{name}"),
+        _ if name.starts_with(|c: char| c.is_ascii_digit()) || is_vague(&name) => words::join(owner, &name),
+        _ => name,
+    }
+}
+
+fn is_vague(name: &str) -> bool {
+    VAGUE.contains(&name)
+}
+
+/// By Go's convention, the description of a type starts with its name: "HostAlias holds the mapping…".
+fn named_in(description: &str) -> Option<String> {
+    let mut text = description.split_whitespace().skip_while(|word| matches!(*word, "A" | "An"));
+    let (name, verb) = (text.next()?, text.next()?);
+    let is_name = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.bytes().all(|b| b.is_ascii_alphanumeric());
+    let is_pronoun = matches!(name, "This" | "These" | "It" | "Each" | "There");
+    (is_name && !is_pronoun && VERBS.contains(&verb)).then(|| {
+        if name.bytes().any(|byte| byte.is_ascii_lowercase()) { name.to_owned() } else { words::pascal_case(name) }
+    })
+}
+
+/// The name that a type's own description gives it, else the words that end the name at every use, else the
+/// commonest of those names, and of those the one nearest to the root.
+fn common_name(uses: &[Use]) -> String {
+    if let Some(name) = uses.iter().filter(|it| it.describes_type).find_map(|it| named_in(&it.description))
+        && !is_vague(&name)
+    {
+        return name;
+    }
+    let mut ending = words::split(&uses[0].name);
+    let mut counts: IndexMap<&str, (usize, usize)> = IndexMap::new();
+    for place in uses {
+        let shared =
+            words::split(&place.name).iter().rev().zip(ending.iter().rev()).take_while(|(a, b)| a == b).count();
+        ending.drain(..ending.len() - shared);
+        counts.entry(&place.name).or_insert((0, place.qualifiers.len())).0 += 1;
+    }
+    let ending = ending.concat();
+    if ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_vague(&ending) {
+        return ending;
+    }
+    let commonest = counts.into_iter().min_by_key(|(_, (count, depth))| (std::cmp::Reverse(*count), *depth));
+    commonest.map(|(name, _)| name.to_owned()).unwrap_or_default()
+}

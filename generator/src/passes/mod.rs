@@ -1,0 +1,10 @@
+//! The transformations and checks between the input and a [`crate::model::Build`]. `pipeline.rs` gives their order.
+
+pub mod controller_gen;
+pub mod conventions;
+pub mod idioms;
+pub mod lift;
+pub mod lower;
+pub mod relations;
+pub mod terraform_options;
+pub mod wire;
