@@ -3,10 +3,10 @@
 //! Each is at most 3 MiB, but much of the work is a product: items times enum values, rules times fields. Work is
 //! counted in steps and not in time, so that the verdict is the same on any machine.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::HashSet;
 
-use crate::{Finding, Origin, suggest};
+use crate::{Finding, Origin, WorkCounter, suggest};
 
 /// The name of the error that stands in place of a verdict.
 pub const TOO_MUCH_WORK: &str = "too-much-work";
@@ -15,11 +15,16 @@ pub(crate) const MAX_STEPS: usize = 300_000_000;
 const STEPS_PER_FINDING: usize = 300;
 
 /// Once it is spent, loops end early and no further finding is admitted, as it could come of a check left half done.
-#[derive(Default)]
 pub(crate) struct Budget {
-    steps: Cell<usize>,
+    steps: WorkCounter,
     /// The patterns whose matchers it has paid for.
     patterns: RefCell<HashSet<String>>,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { steps: WorkCounter::new(MAX_STEPS), patterns: RefCell::default() }
+    }
 }
 
 impl Budget {
@@ -32,12 +37,11 @@ impl Budget {
 
     /// Returns whether the work may go on.
     pub fn spend(&self, steps: usize) -> bool {
-        self.steps.set(self.steps.get().saturating_add(steps));
-        !self.is_spent()
+        self.steps.spend(steps)
     }
 
     pub fn is_spent(&self) -> bool {
-        self.steps.get() > MAX_STEPS
+        self.steps.is_exhausted()
     }
 
     pub fn has_used(&self, pattern: &str) -> bool {

@@ -13,8 +13,10 @@ pub mod go_regex;
 mod go_text;
 mod go_time;
 mod go_url;
+mod keyword;
 pub mod manifest;
 mod names;
+mod number;
 mod object_meta;
 mod origin;
 mod path;
@@ -24,13 +26,22 @@ mod schema;
 mod size;
 pub mod suggest;
 mod validation;
+mod work_counter;
 
 pub use budget::TOO_MUCH_WORK;
 pub use crd::*;
 pub use finding::{Finding, Severity};
 pub use formats::Format;
+#[doc(hidden)]
+pub use keyword::Keyword;
+#[doc(hidden)]
+pub use number::whole_as_integer;
+#[doc(hidden)]
+pub use object_meta::{RESOURCE_FIELDS, object_meta_schema};
 pub use origin::{KeywordOrigins, Origin};
 pub use release::Release;
 pub use schema::*;
 pub use size::{MAX_REQUEST_BYTES, json_size};
 pub use validation::{Refusal, Stored, Validator};
+#[doc(hidden)]
+pub use work_counter::WorkCounter;

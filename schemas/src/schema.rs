@@ -124,48 +124,58 @@ impl Schema {
     pub fn alternatives(&self) -> impl Iterator<Item = &Schema> {
         self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(self.not.as_deref())
     }
+}
 
-    /// The keywords that are set, but for `example` and `externalDocs`, which may stand anywhere.
-    pub(crate) fn keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let is_given = |text: &Option<String>| text.as_ref().is_some_and(|text| !text.is_empty());
-        [
-            ("title", is_given(&self.title)),
-            ("description", is_given(&self.description)),
-            ("type", self.ty.is_some()),
-            ("format", is_given(&self.format)),
-            ("nullable", self.nullable),
-            ("default", self.default.as_ref().is_some_and(|default| !default.is_null())),
-            ("enum", self.values.as_ref().is_some_and(|values| !values.is_empty())),
-            ("minimum", self.minimum.is_some()),
-            ("exclusiveMinimum", self.exclusive_minimum),
-            ("maximum", self.maximum.is_some()),
-            ("exclusiveMaximum", self.exclusive_maximum),
-            ("multipleOf", self.multiple_of.is_some()),
-            ("minLength", self.min_length.is_some()),
-            ("maxLength", self.max_length.is_some()),
-            ("pattern", is_given(&self.pattern)),
-            ("minItems", self.min_items.is_some()),
-            ("maxItems", self.max_items.is_some()),
-            ("minProperties", self.min_properties.is_some()),
-            ("maxProperties", self.max_properties.is_some()),
-            ("required", !self.required.is_empty()),
-            ("properties", !self.properties.is_empty()),
-            ("additionalProperties", self.additional_properties.is_some()),
-            ("items", self.items.is_some()),
-            ("allOf", !self.all_of.is_empty()),
-            ("anyOf", !self.any_of.is_empty()),
-            ("oneOf", !self.one_of.is_empty()),
-            ("not", self.not.is_some()),
-            ("x-kubernetes-int-or-string", self.int_or_string),
-            ("x-kubernetes-preserve-unknown-fields", self.preserve_unknown_fields),
-            ("x-kubernetes-embedded-resource", self.embedded_resource),
-            ("x-kubernetes-list-type", self.list_type.is_some()),
-            ("x-kubernetes-list-map-keys", !self.list_keys.is_empty()),
-            ("x-kubernetes-map-type", self.map_type.is_some()),
-            ("x-kubernetes-validations", !self.rules.is_empty()),
-        ]
-        .into_iter()
-        .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
+/// A step from a schema to one of its children.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum SchemaStep<'a> {
+    /// A named field, in `properties`.
+    Property(&'a str),
+    /// The items of a list, in `items`.
+    Items,
+    /// The values of a map, in `additionalProperties`.
+    Values,
+}
+
+#[doc(hidden)]
+impl Schema {
+    /// Returns what [`Self::children`] does, each with the step that leads to it.
+    pub fn children_with_steps(&self) -> impl Iterator<Item = (SchemaStep<'_>, &Self)> {
+        let fields = self.properties.iter().map(|(name, field)| (SchemaStep::Property(name), field));
+        let items = self.items.as_deref().map(|items| (SchemaStep::Items, items));
+        fields.chain(items).chain(self.map_values().map(|values| (SchemaStep::Values, values)))
+    }
+
+    /// Returns the schemas of the fields, items and map values, each with the step that leads to it.
+    pub fn children_mut(&mut self) -> impl Iterator<Item = (SchemaStep<'_>, &mut Self)> {
+        let fields = self.properties.iter_mut().map(|(name, field)| (SchemaStep::Property(name), field));
+        let items = self.items.as_deref_mut().map(|items| (SchemaStep::Items, items));
+        let values = self.additional_properties.as_mut().and_then(AdditionalProperties::schema_mut);
+        fields.chain(items).chain(values.map(|values| (SchemaStep::Values, values)))
+    }
+
+    /// Returns the child that `step` leads to.
+    pub fn child(&self, step: SchemaStep<'_>) -> Option<&Self> {
+        match step {
+            SchemaStep::Property(name) => self.properties.get(name),
+            SchemaStep::Items => self.items.as_deref(),
+            SchemaStep::Values => self.map_values(),
+        }
+    }
+
+    /// Returns the child that `step` leads to.
+    pub fn child_mut(&mut self, step: SchemaStep<'_>) -> Option<&mut Self> {
+        match step {
+            SchemaStep::Property(name) => self.properties.get_mut(name),
+            SchemaStep::Items => self.items.as_deref_mut(),
+            SchemaStep::Values => self.additional_properties.as_mut()?.schema_mut(),
+        }
+    }
+
+    /// Returns the members of `allOf`, `anyOf`, `oneOf` and `not`.
+    pub fn alternatives_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        self.all_of.iter_mut().chain(&mut self.any_of).chain(&mut self.one_of).chain(self.not.as_deref_mut())
     }
 }
 
@@ -213,6 +223,15 @@ impl JsonType {
 pub enum AdditionalProperties {
     Allowed(bool),
     Schema(Box<Schema>),
+}
+
+impl AdditionalProperties {
+    fn schema_mut(&mut self) -> Option<&mut Schema> {
+        match self {
+            Self::Allowed(_) => None,
+            Self::Schema(values) => Some(values),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]

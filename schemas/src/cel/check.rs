@@ -10,32 +10,64 @@ use super::syntax::Expr;
 use super::types::Type;
 use crate::budget::Budget;
 use crate::path::child;
-use crate::{Finding, ListType, Origin, Release, Rule, Schema};
+use crate::{Finding, ListType, Origin, Release, Rule, Schema, SchemaStep};
 
 /// How many of the dearest expressions are named when their sum is too high.
 const NAMED_IN_TOTAL: usize = 4;
 
-/// What the server says of the rules in one version's schema: their fields, types and estimated cost.
-pub fn check(root: &Schema, release: Release) -> Vec<Finding> {
-    Budget::run("these rules", root.origin, |budget| check_within(root, release, budget))
+/// The name of the error for rules that are each within their cost limit, but not all together.
+pub const TOTAL_COST: &str = "cel-total-cost";
+
+/// A finding, and the rule that it is about.
+#[derive(Clone, Debug)]
+pub struct RuleFinding<'s> {
+    pub finding: Finding,
+    /// This is `None` for a finding on all rules together, such as [`TOTAL_COST`].
+    pub rule: Option<RuleLocation<'s>>,
 }
 
-pub(crate) fn check_within(root: &Schema, release: Release, budget: &Budget) -> Vec<Finding> {
-    let mut walk = Walk { release, budget, enclosing: Vec::new(), priced: Vec::new(), findings: Vec::new() };
+/// The position of one rule in a schema.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub struct RuleLocation<'s> {
+    /// The steps from the root to the rule's node.
+    pub steps: Vec<SchemaStep<'s>>,
+    /// The index in that node's `rules`.
+    pub index: usize,
+}
+
+/// Checks the rules in one version's schema as the server does: their fields, types and estimated cost.
+pub fn check(root: &Schema, release: Release) -> Vec<Finding> {
+    check_by_rule(root, release).into_iter().map(|found| found.finding).collect()
+}
+
+/// Does what [`check`] does, and says which rule each finding is about.
+pub fn check_by_rule(root: &Schema, release: Release) -> Vec<RuleFinding<'_>> {
+    let budget = Budget::default();
+    let findings = check_within(root, release, &budget);
+    let overrun = budget.overrun("these rules", root.origin).map(|finding| RuleFinding { finding, rule: None });
+    overrun.into_iter().chain(findings).collect()
+}
+
+pub(crate) fn check_within<'s>(root: &'s Schema, release: Release, budget: &Budget) -> Vec<RuleFinding<'s>> {
+    let mut walk =
+        Walk { release, budget, steps: Vec::new(), enclosing: Vec::new(), priced: Vec::new(), findings: Vec::new() };
     walk.node(root, Place { shape: Shape::new(root, true), path: String::new() }, false);
-    let total = walk.total();
-    walk.findings.extend(budget.admit(total));
+    for finding in budget.admit(walk.total()) {
+        walk.findings.push(RuleFinding { finding, rule: None });
+    }
     walk.findings
 }
 
-struct Walk<'s> {
+struct Walk<'s, 'b> {
     release: Release,
-    budget: &'s Budget,
+    budget: &'b Budget,
+    /// The steps from the root to the current node.
+    steps: Vec<SchemaStep<'s>>,
     /// The lists and maps around the current node.
     enclosing: Vec<Place<'s>>,
     /// The expressions that are within their own limit.
     priced: Vec<Priced<'s>>,
-    findings: Vec<Finding>,
+    findings: Vec<RuleFinding<'s>>,
 }
 
 /// The fields of a rule that hold CEL.
@@ -52,25 +84,35 @@ struct Priced<'s> {
     origin: Origin,
 }
 
-impl<'s> Walk<'s> {
+impl<'s> Walk<'s, '_> {
     /// Below a rule the server derives shapes from the parent's, so the implied fields of a resource stay in force.
     fn node(&mut self, schema: &'s Schema, place: Place<'s>, is_below_rule: bool) {
-        for rule in &schema.rules {
+        for (index, rule) in schema.rules.iter().enumerate() {
             let findings = self.rule(rule, schema, &place);
-            self.findings.extend(self.budget.admit(findings.into_iter().map(|finding| finding.at(&place.path))));
+            for finding in self.budget.admit(findings.into_iter().map(|finding| finding.at(&place.path))) {
+                let rule = Some(RuleLocation { steps: self.steps.clone(), index });
+                self.findings.push(RuleFinding { finding, rule });
+            }
         }
         let is_below_rule = is_below_rule || !schema.rules.is_empty();
         let repeats = schema.items.is_some() || schema.additional_properties.is_some();
-        self.enclosing.extend(repeats.then(|| place.clone()));
-        for (name, property) in schema.properties.iter().filter(|(_, property)| property.has_rules()) {
-            let shape = place.shape.property(name).filter(|_| is_below_rule).unwrap_or(Shape::new(property, false));
-            self.node(property, Place { shape, path: child(&place.path, name) }, is_below_rule);
+        if repeats {
+            self.enclosing.push(place.clone());
         }
-        for elements in schema.items.as_deref().into_iter().chain(schema.map_values()) {
-            let path = child(&place.path, "[*]");
-            self.node(elements, Place { shape: Shape::new(elements, false), path }, is_below_rule);
+        for (step, below) in schema.children_with_steps() {
+            let (inherited, name) = match step {
+                SchemaStep::Property(_) if !below.has_rules() => continue,
+                SchemaStep::Property(name) => (place.shape.property(name).filter(|_| is_below_rule), name),
+                SchemaStep::Items | SchemaStep::Values => (None, "[*]"),
+            };
+            let shape = inherited.unwrap_or_else(|| Shape::new(below, false));
+            self.steps.push(step);
+            self.node(below, Place { shape, path: child(&place.path, name) }, is_below_rule);
+            self.steps.pop();
         }
-        self.enclosing.pop_if(|_| repeats);
+        if repeats {
+            self.enclosing.pop();
+        }
     }
 
     fn rule(&mut self, rule: &'s Rule, schema: &Schema, place: &Place<'s>) -> Vec<Finding> {
@@ -152,7 +194,7 @@ impl<'s> Walk<'s> {
             "the estimated costs of this version's rules add up to {total}, above the limit of {MAX_SCHEMA_COST}"
         );
         let help = format!("tighten the bounds on what the dearest read and repeat over: {}", dearest.join(", "));
-        Some(Finding::error("cel-total-cost", self.priced[0].origin, message).at(&self.priced[0].path).help(help))
+        Some(Finding::error(TOTAL_COST, self.priced[0].origin, message).at(&self.priced[0].path).help(help))
     }
 }
 

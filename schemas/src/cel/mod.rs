@@ -20,8 +20,8 @@ pub mod syntax;
 mod tests;
 mod types;
 
-pub use check::check;
 pub(crate) use check::check_within;
+pub use check::{RuleFinding, RuleLocation, TOTAL_COST, check, check_by_rule};
 pub use names::{escape, unescape};
 pub(crate) use rules::{RuleTree, check_default_within};
 pub use rules::{Rules, check_default};

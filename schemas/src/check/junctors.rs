@@ -2,10 +2,17 @@
 
 use super::place::Place;
 use super::structure;
-use crate::{AdditionalProperties, Finding, JsonType, Schema};
+use crate::{AdditionalProperties, Finding, JsonType, Keyword, Schema};
 
 /// The keywords that say what a value is, rather than which values are valid.
-const GENERIC: [&str; 6] = ["type", "title", "description", "nullable", "default", "additionalProperties"];
+const GENERIC: [Keyword; 6] = [
+    Keyword::Type,
+    Keyword::Title,
+    Keyword::Description,
+    Keyword::Nullable,
+    Keyword::Default,
+    Keyword::AdditionalProperties,
+];
 
 pub fn node(place: &Place, findings: &mut Vec<Finding>) {
     let schema = place.schema;
@@ -22,25 +29,26 @@ pub fn node(place: &Place, findings: &mut Vec<Finding>) {
 
 /// The one `anyOf` that may name types.
 fn is_int_or_string(any_of: &[Schema]) -> bool {
-    let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && keywords(schema).eq(["type"]);
+    let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && keywords(schema).eq([Keyword::Type]);
     matches!(any_of, [integer, string] if is_only(integer, JsonType::Integer) && is_only(string, JsonType::String))
 }
 
 /// Inside a junctor, `additionalProperties: false` counts for nothing.
-fn keywords(schema: &Schema) -> impl Iterator<Item = &'static str> {
+fn keywords(schema: &Schema) -> impl Iterator<Item = Keyword> {
     let is_closed = matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false)));
-    schema.keywords().filter(move |keyword| !(is_closed && *keyword == "additionalProperties"))
+    schema.structural_keywords().filter(move |keyword| !(is_closed && *keyword == Keyword::AdditionalProperties))
 }
 
 fn nested(place: &Place, schema: &Schema, exempt: &[&Schema], findings: &mut Vec<Finding>) {
     if exempt.iter().any(|exempt| std::ptr::eq(*exempt, schema)) {
         return;
     }
-    let forbidden =
-        keywords(schema).filter(|keyword| GENERIC.contains(keyword) || keyword.starts_with("x-kubernetes-"));
+    let forbidden = keywords(schema).filter(|keyword| GENERIC.contains(keyword) || keyword.is_extension());
     let metadata =
         schema.properties.get("metadata").map(|field| ("a field called `metadata`".to_owned(), field.origin));
-    for (what, origin) in forbidden.map(|keyword| (format!("`{keyword}`"), schema.origin_of(keyword))).chain(metadata) {
+    for (what, origin) in
+        forbidden.map(|keyword| (format!("`{keyword}`"), schema.keyword_origin(keyword))).chain(metadata)
+    {
         let finding =
             place.error("keyword-in-junctor", "", format_args!("has {what} inside `allOf`, `anyOf`, `oneOf` or `not`"));
         findings.push(

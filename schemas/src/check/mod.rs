@@ -82,7 +82,7 @@ fn schema(root: &Schema, has_status: bool, release: Release, budget: &Budget) ->
         findings.extend(status::needed_on_create(root));
     }
     if !findings.iter().any(Finding::is_error) {
-        findings.extend(cel::check_within(root, release, budget));
+        findings.extend(cel::check_within(root, release, budget).into_iter().map(|found| found.finding));
     }
     if !findings.iter().any(Finding::is_error) {
         affordable().for_each(|place| findings.extend(budget.admit(defaults::node(place, release))));

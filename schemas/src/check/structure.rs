@@ -1,21 +1,21 @@
 //! What makes a schema structural.
 
 use super::place::Place;
-use crate::{AdditionalProperties, Finding, JsonType, Schema, go_regex};
+use crate::{AdditionalProperties, Finding, JsonType, Keyword, Schema, go_regex};
 
 /// The keywords that the root cannot have if there is a status subresource.
-const NOT_BESIDE_STATUS: &[&str] = &[
-    "default",
-    "enum",
-    "minProperties",
-    "maxProperties",
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "not",
-    "x-kubernetes-int-or-string",
-    "x-kubernetes-embedded-resource",
-    "x-kubernetes-map-type",
+const NOT_BESIDE_STATUS: &[Keyword] = &[
+    Keyword::Default,
+    Keyword::Enum,
+    Keyword::MinProperties,
+    Keyword::MaxProperties,
+    Keyword::AllOf,
+    Keyword::AnyOf,
+    Keyword::OneOf,
+    Keyword::Not,
+    Keyword::IntOrString,
+    Keyword::EmbeddedResource,
+    Keyword::MapType,
 ];
 
 pub fn node(place: &Place, findings: &mut Vec<Finding>) {
@@ -111,10 +111,10 @@ pub fn root(place: &Place, has_status: bool, findings: &mut Vec<Finding>) {
     if schema.additional_properties.is_some() {
         refuse("additionalProperties", "cannot be a map");
     }
-    for keyword in schema.keywords().filter(|keyword| has_status && NOT_BESIDE_STATUS.contains(keyword)) {
+    for keyword in schema.structural_keywords().filter(|keyword| has_status && NOT_BESIDE_STATUS.contains(keyword)) {
         let finding = place.error(
             "root-keyword-with-status",
-            keyword,
+            keyword.name(),
             format_args!("cannot have `{keyword}` if there is a status subresource"),
         );
         findings.push(finding.help("move it into `spec`, or say it in a CEL rule"));
@@ -123,10 +123,12 @@ pub fn root(place: &Place, has_status: bool, findings: &mut Vec<Finding>) {
 }
 
 fn root_metadata(metadata: &Schema) -> impl Iterator<Item = Finding> {
-    let keywords = metadata.keywords().filter(|keyword| !["type", "properties", "default"].contains(keyword));
+    let keywords = metadata
+        .structural_keywords()
+        .filter(|keyword| ![Keyword::Type, Keyword::Properties, Keyword::Default].contains(keyword));
     let fields = metadata.properties.iter().filter(|(name, _)| !["name", "generateName"].contains(&name.as_str()));
     let extras = keywords
-        .map(|keyword| (keyword, metadata.origin_of(keyword)))
+        .map(|keyword| (keyword.name(), metadata.keyword_origin(keyword)))
         .chain(fields.map(|(name, field)| (name.as_str(), field.origin)));
     extras.map(|(extra, origin)| {
         Finding::error("root-metadata", origin, format!("the schema of `metadata` cannot have `{extra}`"))

@@ -1,9 +1,7 @@
 //! How much one file may hold. Its size alone does not bound that: two bytes make a value, and an alias makes many.
 
-use std::cell::Cell;
-
 use super::MAX_ALIAS_NODES;
-use crate::{Finding, Origin};
+use crate::{Finding, Origin, WorkCounter};
 
 /// How many values a file may hold.
 pub const MAX_VALUES: usize = 2_000_000;
@@ -15,10 +13,9 @@ const MAX_FINDINGS: usize = 10_000;
 /// What has been read of one file. The texts inside a file, such as the fences of Markdown, share one.
 #[derive(Debug)]
 pub struct Quota {
-    max_values: usize,
-    values: Cell<usize>,
-    copies: Cell<usize>,
-    findings: Cell<usize>,
+    values: WorkCounter,
+    copies: WorkCounter,
+    findings: WorkCounter,
 }
 
 impl Default for Quota {
@@ -29,7 +26,11 @@ impl Default for Quota {
 
 impl Quota {
     pub fn of(max_values: usize) -> Self {
-        Self { max_values, values: Cell::new(0), copies: Cell::new(0), findings: Cell::new(0) }
+        Self {
+            values: WorkCounter::new(max_values),
+            copies: WorkCounter::new(MAX_ALIAS_NODES),
+            findings: WorkCounter::new(MAX_FINDINGS),
+        }
     }
 
     /// Whether a limit is passed. The text that passed it has the error, and later ones are not read.
@@ -49,19 +50,19 @@ impl Quota {
         self.count(&self.findings, 1, at)
     }
 
-    fn count(&self, counter: &Cell<usize>, more: usize, at: Origin) -> Result<(), Box<Finding>> {
-        counter.set(counter.get() + more);
+    fn count(&self, counter: &WorkCounter, more: usize, at: Origin) -> Result<(), Box<Finding>> {
+        counter.spend(more);
         self.excess(at).map_or(Ok(()), |finding| Err(finding.into()))
     }
 
     fn excess(&self, at: Origin) -> Option<Finding> {
-        if self.values.get() > self.max_values {
-            let message = format!("this file holds more than the limit of {} values", self.max_values);
+        if self.values.is_exhausted() {
+            let message = format!("this file holds more than the limit of {} values", self.values.limit());
             Some(Finding::error("too-many-values", at, message).help("split the file"))
-        } else if self.copies.get() > MAX_ALIAS_NODES {
+        } else if self.copies.is_exhausted() {
             let message = format!("the aliases of this file expand to more than the limit of {MAX_ALIAS_NODES} values");
             Some(Finding::error("too-many-aliases", at, message).help("use fewer aliases inside anchors"))
-        } else if self.findings.get() > MAX_FINDINGS {
+        } else if self.findings.is_exhausted() {
             let message = format!("this file has more than {MAX_FINDINGS} findings, so the rest of it is not read");
             Some(Finding::error("too-many-findings", at, message).help("mend those above"))
         } else {

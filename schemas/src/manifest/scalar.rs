@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Number;
 
 use super::Data;
+use crate::number::integer_of;
 
 /// The value of a scalar. `tag` is the name of a `!!` tag, or empty for any other tag.
 pub fn resolve(text: &str, is_plain: bool, tag: Option<&str>) -> Result<Data, String> {
@@ -64,5 +65,5 @@ fn integer(text: &str) -> Option<Number> {
 /// kubectl writes `1.0` as `1`, so a whole number reaches the server as an integer.
 fn float(text: &str) -> Option<Number> {
     let float = Number::from_f64(text.parse().ok()?)?;
-    Some(float.as_f64()?.to_string().parse::<i64>().map_or(float, Number::from))
+    Some(integer_of(float.as_f64()?).map_or(float, Number::from))
 }

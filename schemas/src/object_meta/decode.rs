@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::{Finding, Origin, field_error, suggest};
+use crate::{AdditionalProperties, Finding, JsonType, Origin, Schema, field_error, suggest};
 
 /// The Go type of a field, as far as it shows in JSON.
 enum Shape {
@@ -25,9 +25,9 @@ const OBJECT_META: &[(&str, Shape)] = &[
     ("name", Shape::String),
     ("generateName", Shape::String),
     ("namespace", Shape::String),
-    ("selfLink", Shape::String),
     ("uid", Shape::String),
     ("resourceVersion", Shape::String),
+    ("selfLink", Shape::String),
     ("generation", Shape::Integer),
     ("creationTimestamp", Shape::Time),
     ("deletionTimestamp", Shape::Time),
@@ -70,7 +70,43 @@ pub fn field_names() -> impl Iterator<Item = &'static str> {
     OBJECT_META.iter().map(|(name, _)| *name)
 }
 
+/// Returns the fields of `ObjectMeta` as a schema, grouped by type. The objects in its lists are left free-form.
+///
+/// A field is nullable if Go writes its zero value as null.
+pub fn object_meta_schema() -> Schema {
+    let mut fields = Vec::from_iter(OBJECT_META);
+    fields.sort_by_key(|(_, ty)| match ty {
+        Shape::String | Shape::GivenString => 0,
+        Shape::StringMap => 1,
+        Shape::List(Shape::GivenString) => 2,
+        Shape::List(_) => 3,
+        Shape::Integer => 4,
+        Shape::Time => 5,
+        Shape::GivenInteger | Shape::Flag | Shape::Any | Shape::Struct(_) => 6,
+    });
+    let properties = fields.into_iter().map(|(name, ty)| ((*name).to_owned(), ty.schema())).collect();
+    Schema { ty: Some(JsonType::Object), properties, ..Schema::default() }
+}
+
 impl Shape {
+    fn schema(&self) -> Schema {
+        let plain = |ty| Schema { ty: Some(ty), ..Schema::default() };
+        let nullable = |ty| Schema { nullable: true, ..plain(ty) };
+        match self {
+            Self::String | Self::GivenString => plain(JsonType::String),
+            Self::Integer => plain(JsonType::Integer),
+            Self::GivenInteger => nullable(JsonType::Integer),
+            Self::Flag => nullable(JsonType::Boolean),
+            Self::Time => nullable(JsonType::String),
+            Self::StringMap => {
+                let values = AdditionalProperties::Schema(Box::new(plain(JsonType::String)));
+                Schema { additional_properties: Some(values), ..nullable(JsonType::Object) }
+            }
+            Self::List(item) => Schema { items: Some(Box::new(item.schema())), ..nullable(JsonType::Array) },
+            Self::Any | Self::Struct(_) => Schema { preserve_unknown_fields: true, ..plain(JsonType::Object) },
+        }
+    }
+
     /// The value as it is written back, if it is.
     fn decode(&self, value: Value, path: &str, findings: &mut Vec<Finding>) -> Option<Value> {
         match (self, value) {

@@ -3,7 +3,7 @@
 mod decode;
 mod validate;
 
-pub use decode::{decode, field_names};
+pub use decode::{decode, field_names, object_meta_schema};
 pub use validate::{
     MAX_ANNOTATION_BYTES, NameRule, labels_and_annotations, owners_and_finalizers, validate, version_of,
 };

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::budget::{Budget, MAX_STEPS};
 use crate::field_error::{self, invalid};
+use crate::number::integer_of;
 use crate::object_meta::{self, RESOURCE_FIELDS};
 use crate::path::Path;
 use crate::{Finding, MAX_REQUEST_BYTES, Schema, json_size};
@@ -158,7 +159,7 @@ pub fn decode_numbers(value: &mut Value) {
 
 /// Storage is JSON as Go writes it, where `2.0` is `2`.
 pub fn store_numbers(value: &mut Value) {
-    each_float(value, |float| float.to_string().parse::<i64>().map_or(float.into(), Value::from));
+    each_float(value, |float| integer_of(float).map_or(float.into(), Value::from));
 }
 
 fn each_float(value: &mut Value, replace: fn(f64) -> Value) {

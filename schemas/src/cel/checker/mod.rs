@@ -80,7 +80,7 @@ impl<'s> Checker<'s> {
             source,
             release: scope.release,
             budget: scope.budget,
-            unifier: Unifier::default(),
+            unifier: Unifier::new(),
             variables: Vec::new(),
             objects: HashMap::new(),
             problems: Vec::new(),

@@ -1,23 +1,25 @@
 //! Type inference: which types fit each other, and what that says of the unknown ones.
 
-use std::cell::Cell;
-
+use crate::WorkCounter;
 use crate::cel::types::{Generic, Type};
 
 /// Limits on the work of inference, as a type can double in size with each step of an expression.
 const MAX_STEPS: usize = 2_000_000;
 const MAX_TYPE_DEPTH: usize = 400;
 
-#[derive(Default)]
 pub(super) struct Unifier {
     /// What each unknown type stands for so far.
     bindings: Vec<Option<Type>>,
     /// The earlier bindings, to undo an attempt that fails.
     trail: Vec<(usize, Option<Type>)>,
-    steps: Cell<usize>,
+    steps: WorkCounter,
 }
 
 impl Unifier {
+    pub fn new() -> Self {
+        Self { bindings: Vec::new(), trail: Vec::new(), steps: WorkCounter::new(MAX_STEPS) }
+    }
+
     pub fn unknown(&mut self) -> Type {
         self.bindings.push(None);
         Type::Unknown(self.bindings.len() - 1)
@@ -25,16 +27,19 @@ impl Unifier {
 
     /// Whether a limit was passed, so that no answer can be trusted.
     pub fn gave_up(&self) -> bool {
-        self.steps.get() > MAX_STEPS
+        self.steps.is_exhausted()
     }
 
     pub fn steps(&self) -> usize {
-        self.steps.get()
+        self.steps.used()
     }
 
     fn step(&self, depth: usize) -> bool {
-        self.steps.set(if depth > MAX_TYPE_DEPTH { MAX_STEPS + 1 } else { self.steps.get() + 1 });
-        !self.gave_up()
+        if depth > MAX_TYPE_DEPTH {
+            self.steps.exhaust();
+            return false;
+        }
+        self.steps.spend(1)
     }
 
     /// Whether each of `given` fits its place in `wanted`. If not, nothing is inferred.

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{Origin, cel};
+use crate::{Origin, SchemaStep, cel};
 
 #[test]
 fn each_mistake_has_one_finding_and_a_way_out() {
@@ -42,6 +42,16 @@ fn a_finding_points_into_the_rule_and_keeps_its_origin() {
     let finding = only(cel::check(&schema, Release::default()));
     assert_eq!(finding.message, "`self` has no field `replica`, in `self.replica` at character 14 of the rule");
     assert_eq!(finding.origin, origin);
+}
+
+#[test]
+fn a_finding_says_which_rule_it_is_about() {
+    let values = json!({"type": "integer", "x-kubernetes-validations": [{"rule": "self > 0"}, {"rule": "self.a"}]});
+    let list = json!({"type": "array", "maxItems": 1, "items": {"type": "object", "additionalProperties": values}});
+    let schema = root(json!({"type": "object", "properties": {"a": with_rule(widget(), "true"), "b.c": list}}));
+    let rules = Vec::from_iter(cel::check_by_rule(&schema, Release::default()).into_iter().map(|found| found.rule));
+    let steps = vec![SchemaStep::Property("spec"), SchemaStep::Property("b.c"), SchemaStep::Items, SchemaStep::Values];
+    assert_eq!(rules, [Some(cel::RuleLocation { steps, index: 1 })]);
 }
 
 #[test]
