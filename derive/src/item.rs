@@ -1,6 +1,6 @@
 //! The copy of an item that schemars gets to see.
 
-use crdsmith_markers::{Error, Marker, Meaning, Place, Word};
+use crdsmith_markers::{Error, Marker, MarkerTarget, Meaning, Word};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -53,14 +53,14 @@ struct Marked {
 }
 
 impl Expansion {
-    fn parse(&mut self, attributes: &[Attribute], place: Place) -> Vec<Marker> {
-        let (markers, errors) = crdsmith_markers::parse(attributes, place);
+    fn parse(&mut self, attributes: &[Attribute], target: MarkerTarget) -> Vec<Marker> {
+        let (markers, errors) = crdsmith_markers::parse(attributes, target);
         self.errors.extend(errors.into_iter().map(syn::Error::from));
         markers
     }
 
     fn structure(&mut self, attributes: &[Attribute], fields: &mut Fields) -> Marked {
-        let markers = self.parse(attributes, Place::of_struct(attributes));
+        let markers = self.parse(attributes, MarkerTarget::of_struct(attributes));
         for marker in &markers {
             if let Meaning::OneOf(_, members) = &marker.meaning {
                 self.errors.extend(members.iter().filter_map(|member| unknown_field(member, fields)).map(Into::into));
@@ -81,13 +81,13 @@ impl Expansion {
 
     fn enumeration(&mut self, attributes: &[Attribute], data: &mut DataEnum) -> Marked {
         for variant in &mut data.variants {
-            self.parse(&variant.attrs, Place::Variant);
+            self.parse(&variant.attrs, MarkerTarget::Variant);
             attributes::keep_for_schemars(&mut variant.attrs);
             for field in &mut variant.fields {
                 self.field(field);
             }
         }
-        let markers = self.parse(attributes, Place::of_enum(attributes));
+        let markers = self.parse(attributes, MarkerTarget::of_enum(attributes));
         let mut steps = transform::steps(&markers, &Subject::default());
         if ["tag", "untagged"].iter().any(|key| attributes::has(attributes, "serde", key)) {
             steps.insert(0, quote!(__Step::MergeVariants));
@@ -97,7 +97,7 @@ impl Expansion {
 
     /// Returns whether the field is marked `required`, which only its parent can say.
     fn field(&mut self, field: &mut Field) -> bool {
-        let markers = self.parse(&field.attrs, Place::Field);
+        let markers = self.parse(&field.attrs, MarkerTarget::Field);
         let required = markers.iter().any(|marker| matches!(marker.meaning, Meaning::Required));
         let leaf = if markers.is_empty() { None } else { self.leaf(field) };
         let steps = transform::steps(&markers, &Subject { leaf, fields: None });

@@ -1,6 +1,6 @@
 //! The syntax that all markers share: `name`, `name = value` and `name(a, b)`, between commas.
 //!
-//! A list is cut at its commas before any part is parsed, so a mistake in one part does not hide those in the next.
+//! A list is split at its commas before any segment is parsed, so a mistake in one segment does not hide those in the next.
 
 use std::collections::HashSet;
 
@@ -9,20 +9,20 @@ use syn::ext::IdentExt;
 use syn::parse::Parse;
 use syn::{Expr, LitBool, LitStr};
 
-use crate::Word;
 use crate::error::{Error, Result};
+use crate::word::Word;
 
 /// The tokens between two commas.
 #[derive(Clone)]
-pub(crate) struct Piece {
+pub(crate) struct Segment {
     pub tokens: Vec<TokenTree>,
-    /// The first token, or where one is missing.
+    /// The span of the first token, or of the token beside an empty segment.
     pub span: Span,
 }
 
-/// Cuts at the commas that are not between the angle brackets of a type.
-pub(crate) fn split(tokens: TokenStream) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+/// Splits at the commas that are not between the angle brackets of a type.
+pub(crate) fn split(tokens: TokenStream) -> Vec<Segment> {
+    let mut segments = Vec::new();
     let mut current = Vec::new();
     let mut open_angles = 0_usize;
     let mut tokens = tokens.into_iter().peekable();
@@ -30,7 +30,7 @@ pub(crate) fn split(tokens: TokenStream) -> Vec<Piece> {
         if let TokenTree::Punct(punct) = &token {
             match punct.as_char() {
                 ',' if open_angles == 0 => {
-                    pieces.push(Piece::new(std::mem::take(&mut current), punct.span()));
+                    segments.push(Segment::new(std::mem::take(&mut current), punct.span()));
                     continue;
                 }
                 // A shift opens nothing.
@@ -47,16 +47,16 @@ pub(crate) fn split(tokens: TokenStream) -> Vec<Piece> {
         current.push(token);
     }
     if !current.is_empty() {
-        pieces.push(Piece::new(current, Span::call_site()));
+        segments.push(Segment::new(current, Span::call_site()));
     }
-    pieces
+    segments
 }
 
 fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-impl Piece {
+impl Segment {
     pub fn new(tokens: Vec<TokenTree>, if_empty: Span) -> Self {
         Self { span: tokens.first().map_or(if_empty, TokenTree::span), tokens }
     }
@@ -66,7 +66,7 @@ impl Piece {
             .map_err(|_| Error::new(self.span, format!("expected {expected}")))
     }
 
-    /// The tokens, without the invisible group that `macro_rules!` puts around a fragment.
+    /// Returns the tokens without the invisible group that `macro_rules!` puts around a fragment.
     fn visible(&self) -> Vec<TokenTree> {
         match self.tokens.as_slice() {
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => group.stream().into_iter().collect(),
@@ -92,7 +92,7 @@ impl Piece {
         };
         let form = match rest {
             [] => Form::Bare,
-            [equals, value @ ..] if is_punct(equals, '=') => Form::Value(Piece::new(value.to_vec(), equals.span())),
+            [equals, value @ ..] if is_punct(equals, '=') => Form::Value(Segment::new(value.to_vec(), equals.span())),
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::Parenthesis => {
                 Form::List(split(group.stream()))
             }
@@ -114,23 +114,23 @@ pub(crate) struct Argument {
 
 pub(crate) enum Form {
     Bare,
-    Value(Piece),
-    List(Vec<Piece>),
+    Value(Segment),
+    List(Vec<Segment>),
 }
 
 impl Argument {
-    pub fn error(&self, complaint: &str) -> Error {
-        Error::new(self.span, format!("`{}` {complaint}", self.name))
+    pub fn error(&self, problem: &str) -> Error {
+        Error::new(self.span, format!("`{}` {problem}", self.name))
     }
 
     pub fn bare(&self) -> Result<()> {
         if matches!(self.form, Form::Bare) { Ok(()) } else { Err(self.error("takes no value")) }
     }
 
-    pub fn value(&self) -> Result<&Piece> {
+    pub fn value(&self) -> Result<&Segment> {
         match &self.form {
             Form::Value(value) => Ok(value),
-            _ => Err(self.error("needs `=` and a value")),
+            Form::Bare | Form::List(_) => Err(self.error("needs `=` and a value")),
         }
     }
 
@@ -143,11 +143,11 @@ impl Argument {
         if string.value().is_empty() { Err(self.error("cannot be empty")) } else { Ok(string) }
     }
 
-    /// `name = true`, `name = false`, or `name` alone for true.
+    /// Reads `name = true`, `name = false`, or `name` alone for true.
     pub fn boolean(&self) -> Result<bool> {
         match self.form {
             Form::Bare => Ok(true),
-            _ => Ok(self.value()?.parse::<LitBool>("`true` or `false`")?.value),
+            Form::Value(_) | Form::List(_) => Ok(self.value()?.parse::<LitBool>("`true` or `false`")?.value),
         }
     }
 
@@ -160,22 +160,22 @@ impl Argument {
         })
     }
 
-    /// A list of at least one part.
-    pub fn list(&self) -> Result<&[Piece]> {
+    /// Returns the segments of a list, which must not be empty.
+    pub fn list(&self) -> Result<&[Segment]> {
         match &self.form {
-            Form::List(pieces) if pieces.is_empty() => Err(self.error("cannot be empty")),
-            Form::List(pieces) => Ok(pieces),
-            _ => Err(self.error("needs a list in parentheses")),
+            Form::List(segments) if segments.is_empty() => Err(self.error("cannot be empty")),
+            Form::List(segments) => Ok(segments),
+            Form::Bare | Form::Value(_) => Err(self.error("needs a list in parentheses")),
         }
     }
 
-    /// The first part of a list, and the rest.
-    pub fn headed_list(&self) -> Result<(&Piece, &[Piece])> {
-        self.list().map(|pieces| (&pieces[0], &pieces[1..]))
+    /// Returns the first segment of a list, and the rest.
+    pub fn split_first(&self) -> Result<(&Segment, &[Segment])> {
+        self.list().map(|segments| (&segments[0], &segments[1..]))
     }
 
     pub fn words(&self) -> Result<Vec<Word>> {
-        let words = self.list()?.iter().map(Piece::word).collect::<Result<Vec<_>>>()?;
+        let words = self.list()?.iter().map(Segment::word).collect::<Result<Vec<_>>>()?;
         let mut seen = HashSet::new();
         match words.iter().find(|word| !seen.insert(&word.text)) {
             Some(word) => Err(Error::new(word.span, format!("`{}` is listed twice", word.text)).help("keep one")),
@@ -188,10 +188,10 @@ impl Argument {
 pub(crate) struct Options(Vec<Argument>);
 
 impl Options {
-    pub fn parse(pieces: &[Piece], known: &[&str]) -> Result<Self> {
+    pub fn parse(segments: &[Segment], known: &[&str]) -> Result<Self> {
         let mut options: Vec<Argument> = Vec::new();
-        for piece in pieces {
-            let option = piece.argument()?;
+        for segment in segments {
+            let option = segment.argument()?;
             if !known.contains(&option.name.as_str()) {
                 return Err(Error::unknown(option.span, "option", &option.name, known));
             }

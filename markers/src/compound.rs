@@ -1,12 +1,15 @@
 //! The parsers of markers that are more than one value.
 
+use proc_macro2::Span;
 use syn::{Expr, ExprLit, Lit, LitStr, Path, UnOp};
 
 use crate::argument::{Argument, Form, Options};
 use crate::error::{Error, Result};
-use crate::{ConvertsFrom, ExternalDocs, Keyword, Meaning, Mirrors, Rule, Service, Takes, Terraform, Webhook, Word};
+use crate::field_path::FieldPath;
+use crate::marker::{ConvertsFrom, ExternalDocs, Keyword, Meaning, Mirrors, Rule, Service, Takes, Terraform, Webhook};
+use crate::word::Word;
 
-/// A literal of the wrong sort is refused here, because rustc would blame the code that the derive writes.
+/// A literal of the wrong type is refused here, because rustc would blame the code that the derive writes.
 pub(crate) fn keyword(marker: &Argument, keyword: Keyword) -> Result<Meaning> {
     let expr = marker.expr()?;
     let (negative, operand) = match &expr {
@@ -16,7 +19,7 @@ pub(crate) fn keyword(marker: &Argument, keyword: Keyword) -> Result<Meaning> {
     if let Expr::Lit(ExprLit { lit, .. }) = operand {
         let (fits, wanted) = match keyword.takes() {
             Takes::Number => (matches!(lit, Lit::Int(_) | Lit::Float(_)), "a number"),
-            Takes::Count => (matches!(lit, Lit::Int(_)) && !negative, "a whole number from 0"),
+            Takes::Count => (matches!(lit, Lit::Int(_)) && !negative, "a non-negative integer"),
             Takes::Text => (matches!(lit, Lit::Str(_)) && !negative, "a string"),
         };
         if !fits {
@@ -30,11 +33,14 @@ pub(crate) fn values(marker: &Argument) -> Result<Meaning> {
     marker.list()?.iter().map(|value| value.parse("a value")).collect::<Result<_>>().map(Meaning::Values)
 }
 
-pub(crate) fn wire_path(path: LitStr) -> Result<LitStr> {
-    if path.value().split('.').any(str::is_empty) {
-        return Err(Error::new(path.span(), "a path is wire names with one dot between them"));
-    }
+pub(crate) fn field_path(path: LitStr) -> Result<LitStr> {
+    check_field_path(&path.value(), path.span())?;
     Ok(path)
+}
+
+/// A wire name can hold any character, so the rest of a path can only be checked against the type.
+fn check_field_path(text: &str, span: Span) -> Result<()> {
+    if FieldPath::parse(text).has_field() { Ok(()) } else { Err(Error::new(span, "this path names no field")) }
 }
 
 pub(crate) fn immutable(marker: &Argument) -> Result<Meaning> {
@@ -47,7 +53,7 @@ pub(crate) fn immutable(marker: &Argument) -> Result<Meaning> {
 }
 
 pub(crate) fn rule(marker: &Argument) -> Result<Meaning> {
-    let (first, rest) = marker.headed_list()?;
+    let (first, rest) = marker.split_first()?;
     let rule = first.parse("the rule, as a string")?;
     if matches!(rule, Expr::Assign(_)) {
         return Err(Error::new(first.span, "the rule comes first, with no name"));
@@ -79,20 +85,24 @@ pub(crate) fn external_docs(marker: &Argument) -> Result<Meaning> {
 }
 
 pub(crate) fn mirrors(marker: &Argument) -> Result<Meaning> {
-    let (source, rest) = marker.headed_list()?;
+    let (source, rest) = marker.split_first()?;
     let source = source.parse("a type")?;
     let except = Options::parse(rest, &["except"])?.get("except", Argument::words)?.unwrap_or_default();
     Ok(Meaning::Mirrors(Box::new(Mirrors { source, except })))
 }
 
 pub(crate) fn converts_from(marker: &Argument) -> Result<Meaning> {
-    let (source, rest) = marker.headed_list()?;
+    let (source, rest) = marker.split_first()?;
     let source = source.parse("a type")?;
     let options = Options::parse(rest, &["dropped", "with", "back"])?;
     let function = |option: &Argument| option.value()?.parse::<Path>("the path of a function, without quotes");
+    let dropped = options.get("dropped", Argument::words)?.unwrap_or_default();
+    for path in &dropped {
+        check_field_path(&path.text, path.span)?;
+    }
     Ok(Meaning::ConvertsFrom(Box::new(ConvertsFrom {
         source,
-        dropped: options.get("dropped", Argument::words)?.unwrap_or_default(),
+        dropped,
         with: options.get("with", function)?,
         back: options.get("back", function)?,
     })))
@@ -111,12 +121,12 @@ pub(crate) fn terraform(marker: &Argument) -> Result<Meaning> {
 
 pub(crate) fn conversion_webhook(marker: &Argument) -> Result<Meaning> {
     let options = Options::parse(marker.list()?, &["service", "url", "ca_bundle", "review_versions"])?;
-    let latest = || vec![Word { text: "v1".into(), quoted: true, span: marker.span }];
+    let default_versions = || vec![Word { text: "v1".into(), quoted: true, span: marker.span }];
     let webhook = Webhook {
         service: options.get("service", service)?,
         url: options.get("url", Argument::expr)?,
         ca_bundle: options.get("ca_bundle", Argument::expr)?,
-        review_versions: options.get("review_versions", Argument::words)?.unwrap_or_else(latest),
+        review_versions: options.get("review_versions", Argument::words)?.unwrap_or_else(default_versions),
     };
     if webhook.service.is_some() == webhook.url.is_some() {
         return Err(marker.error("needs exactly one of `service` and `url`"));

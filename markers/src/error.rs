@@ -1,6 +1,8 @@
 use proc_macro2::Span;
 
-/// A mistake in a marker, with its place and a way out.
+use crate::suggest::did_you_mean;
+
+/// A mistake in a marker, with its span and a hint on how to fix it.
 #[derive(Clone, Debug)]
 pub struct Error {
     pub span: Span,
@@ -15,7 +17,7 @@ impl Error {
         Self { span, message: message.into(), help: None }
     }
 
-    /// Sets the way out, unless there is one already: the first to be given is the most specific.
+    /// Sets the help, unless it is set already: the first help is the most specific.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help.get_or_insert_with(|| help.into());
@@ -25,15 +27,8 @@ impl Error {
     /// Adds "did you mean" if a candidate is close to `word`.
     #[must_use]
     pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");
-        let word = fold(word);
-        let closest = candidates
-            .into_iter()
-            .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
-            .filter(|(distance, _)| *distance <= word.chars().count().div_ceil(3))
-            .min();
-        match closest {
-            Some((_, candidate)) => self.help(format!("did you mean `{candidate}`?")),
+        match did_you_mean(word, candidates) {
+            Some(help) => self.help(help),
             None => self,
         }
     }

@@ -2,10 +2,10 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Expr, LitStr};
 
-use crate::argument::{Piece, split};
+use crate::argument::{Segment, split};
 use crate::error::{Error, Result};
 
-/// JSON as `serde_json::json!` takes it, with Rust expressions at the leaves. Its tokens are that macro's input.
+/// JSON as `serde_json::json!` takes it, with Rust expressions at the leaves. `to_tokens` gives that macro's input.
 #[derive(Clone)]
 pub enum Json {
     Null,
@@ -16,14 +16,14 @@ pub enum Json {
 }
 
 impl Json {
-    pub(crate) fn parse(piece: &Piece) -> Result<Self> {
-        match piece.tokens.as_slice() {
+    pub(crate) fn parse(segment: &Segment) -> Result<Self> {
+        match segment.tokens.as_slice() {
             [TokenTree::Ident(word)] if word == "null" => Ok(Self::Null),
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::Bracket => {
                 split(group.stream()).iter().map(Self::parse).collect::<Result<_>>().map(Self::Array)
             }
             [TokenTree::Group(group)] if group.delimiter() == Delimiter::Brace => object(group.stream()),
-            _ => piece.parse("JSON or an expression").map(Self::Expr),
+            _ => segment.parse("JSON or an expression").map(Self::Expr),
         }
     }
 }
@@ -34,7 +34,7 @@ fn object(tokens: TokenStream) -> Result<Json> {
     for member in split(tokens) {
         let (key, value) = match member.tokens.as_slice() {
             [key, TokenTree::Punct(colon), value @ ..] if colon.as_char() == ':' => {
-                (Piece::new(vec![key.clone()], member.span), Piece::new(value.to_vec(), colon.span()))
+                (Segment::new(vec![key.clone()], member.span), Segment::new(value.to_vec(), colon.span()))
             }
             _ => return Err(Error::new(member.span, "expected `\"key\": value`")),
         };

@@ -1,32 +1,53 @@
-//! The table of crdsmith's markers, and their parser.
+//! The table of crdsmith's markers and their parser, and the few definitions that all of crdsmith's crates share.
 //!
-//! The derive macro and the generator both read `#[crd(..)]` through [`parse`], so they accept the same input and
-//! refuse the rest in the same words. Expressions, types and names are handed on as they were written: rustc
+//! The derive macro and the generator both read `#[crd(..)]` through `parse`, so they accept the same input and
+//! refuse the rest in the same words. Expressions, types and names are passed on as they were written: rustc
 //! resolves them for the macro, and the source reader for the generator.
 //!
-//! ```
-//! use crdsmith_markers::{Meaning, Place};
-//!
-//! let attribute = syn::parse_quote!(#[crd(except(External), max_lenght = 63)]);
-//! let (markers, errors) = crdsmith_markers::parse(&[attribute], Place::Field);
-//! assert!(matches!(markers[0].meaning, Meaning::Variants { keep_listed: false, .. }));
-//! assert_eq!(errors[0].help.as_deref(), Some("did you mean `max_length`?"));
-//! ```
+//! The table and the parser need syn, and are behind the default feature `parser`. [`FieldPath`], [`AppliesTo`],
+//! [`PERCENT_PATTERN`] and [`suggest`] are always available.
 
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+mod applies_to;
+#[cfg(feature = "parser")]
 mod argument;
+#[cfg(feature = "parser")]
+mod compat;
+#[cfg(feature = "parser")]
 mod compound;
+#[cfg(feature = "parser")]
 mod error;
 mod field_path;
+#[cfg(feature = "parser")]
 mod json;
+#[cfg(feature = "parser")]
 mod marker;
+#[cfg(feature = "parser")]
 mod parser;
-mod place;
+pub mod suggest;
+#[cfg(feature = "parser")]
 mod table;
+#[cfg(feature = "parser")]
+mod target;
+#[cfg(feature = "parser")]
+mod word;
 
-pub use error::Error;
+#[cfg(feature = "parser")]
+#[doc(hidden)]
+pub use crate::compat::*;
+pub use applies_to::{AppliesTo, ValueType};
 pub use field_path::FieldPath;
-pub use json::Json;
-pub use marker::*;
-pub use parser::{MAX_NESTING, parse};
-pub use place::Place;
-pub use table::{Entry, TABLE, reference};
+#[cfg(feature = "parser")]
+pub use {
+    error::Error,
+    json::Json,
+    marker::*,
+    parser::{MAX_NESTING, parse},
+    table::{MarkerDefinition, TABLE, reference},
+    target::MarkerTarget,
+    word::Word,
+};
+
+/// The pattern of the marker `int_or_percent`: `0%` to `100%`.
+pub const PERCENT_PATTERN: &str = "^(100|[1-9]?[0-9])%$";

@@ -1,19 +1,25 @@
 //! Markers as they are written.
 
 use proc_macro2::Span;
-use syn::{Expr, Ident, LitStr, Path, Type};
+use syn::{Expr, LitStr, Path, Type};
 
-use crate::Json;
+use crate::applies_to::AppliesTo;
+use crate::json::Json;
+use crate::word::Word;
 
+/// One item of a `#[crd(..)]` attribute.
 #[derive(Clone)]
 pub struct Marker {
-    /// Its name in the [`crate::TABLE`].
+    /// The marker's name in the [`crate::TABLE`].
     pub name: &'static str,
-    /// Where the name is.
+    /// The span of the name.
     pub span: Span,
     pub meaning: Meaning,
 }
 
+/// What a marker says, with its arguments.
+///
+/// Match on this enum without a wildcard, so that a new marker does not compile until every consumer handles it.
 #[derive(Clone)]
 pub enum Meaning {
     /// `only(..)` or `except(..)`.
@@ -25,7 +31,7 @@ pub enum Meaning {
     /// `minimum = ..` and every other marker that gives one OpenAPI keyword its value.
     Keyword(Keyword, Box<Expr>),
     Each(Vec<Marker>),
-    /// The path is dotted wire names, none of them empty.
+    /// The string is a [`FieldPath`](crate::FieldPath) that names a field.
     At(LitStr, Vec<Marker>),
     /// Markers for the whole object of a kind.
     Root(Vec<Marker>),
@@ -51,7 +57,7 @@ pub enum Meaning {
     Keywords(Json),
     Mirrors(Box<Mirrors>),
     ConvertsFrom(Box<ConvertsFrom>),
-    /// The path is dotted wire names, none of them empty.
+    /// The string is a [`FieldPath`](crate::FieldPath) that names a field.
     From(LitStr),
     Gate(LitStr),
     Terraform(Terraform),
@@ -64,29 +70,49 @@ pub enum Meaning {
     ConversionWebhook(Box<Webhook>),
 }
 
-/// A name in a marker, written as an identifier or a string.
-#[derive(Clone, Debug)]
-pub struct Word {
-    /// Without `r#` or quotes.
-    pub text: String,
-    /// It is written as a string, so it is a wire name.
-    pub quoted: bool,
-    pub span: Span,
-}
-
-impl Word {
-    /// The identifier that it names, if it is written as one.
-    pub fn ident(&self) -> Option<Ident> {
-        if self.quoted {
-            return None;
+impl Meaning {
+    /// Returns the types of value that the marker applies to; `None` if the type's JSON form does not decide that.
+    pub fn applies_to(&self) -> Option<AppliesTo> {
+        match self {
+            Self::Keyword(keyword, _) => keyword.applies_to(),
+            Self::Values(_) => Some(AppliesTo::Scalars),
+            Self::Each(_) => Some(AppliesTo::Collections),
+            Self::IntOrPercent => Some(AppliesTo::IntOrString),
+            Self::ListType(_) | Self::ListKeys(_) => Some(AppliesTo::Lists),
+            Self::MapType(_) | Self::EmbeddedResource => Some(AppliesTo::Objects),
+            Self::Variants { .. }
+            | Self::At(..)
+            | Self::Root(_)
+            | Self::Required
+            | Self::Immutable { .. }
+            | Self::OneOf(..)
+            | Self::Rule(_)
+            | Self::PreserveUnknownFields
+            | Self::Schemaless
+            | Self::Nullable(_)
+            | Self::Example(_)
+            | Self::ExternalDocs(_)
+            | Self::Descriptions(_)
+            | Self::Default(_)
+            | Self::Schema(_)
+            | Self::Keywords(_)
+            | Self::Mirrors(_)
+            | Self::ConvertsFrom(_)
+            | Self::From(_)
+            | Self::Gate(_)
+            | Self::Terraform(_)
+            | Self::Builtin
+            | Self::OptionalSpec
+            | Self::ListKind(_)
+            | Self::MetadataSchema(_)
+            | Self::StatusSubresource(_)
+            | Self::ControllerGen
+            | Self::ConversionWebhook(_) => None,
         }
-        let parse = |text: &str| syn::parse_str::<Ident>(text).ok();
-        let mut ident = parse(&self.text).or_else(|| parse(&format!("r#{}", self.text)))?;
-        ident.set_span(self.span);
-        Some(ident)
     }
 }
 
+/// An OpenAPI keyword that has a marker of its own.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Keyword {
     Minimum,
@@ -97,7 +123,7 @@ pub enum Keyword {
     MinLength,
     MaxLength,
     Pattern,
-    /// An empty format takes away the one that the type implies.
+    /// An empty format removes the one that the type implies.
     Format,
     MinItems,
     MaxItems,
@@ -107,7 +133,7 @@ pub enum Keyword {
 }
 
 impl Keyword {
-    /// Its name in JSON Schema.
+    /// Returns the keyword's name in JSON Schema.
     pub fn name(self) -> &'static str {
         match self {
             Self::Minimum => "minimum",
@@ -127,13 +153,32 @@ impl Keyword {
         }
     }
 
+    /// Returns the type of the keyword's value.
     pub fn takes(self) -> Takes {
         match self {
             Self::Minimum | Self::Maximum | Self::ExclusiveMinimum | Self::ExclusiveMaximum | Self::MultipleOf => {
                 Takes::Number
             }
             Self::Pattern | Self::Format | Self::Title => Takes::Text,
-            _ => Takes::Count,
+            Self::MinLength
+            | Self::MaxLength
+            | Self::MinItems
+            | Self::MaxItems
+            | Self::MinProperties
+            | Self::MaxProperties => Takes::Count,
+        }
+    }
+
+    fn applies_to(self) -> Option<AppliesTo> {
+        match self {
+            Self::Minimum | Self::Maximum | Self::ExclusiveMinimum | Self::ExclusiveMaximum | Self::MultipleOf => {
+                Some(AppliesTo::Numbers)
+            }
+            Self::MinLength | Self::MaxLength | Self::Pattern => Some(AppliesTo::Strings),
+            Self::Format => Some(AppliesTo::Scalars),
+            Self::MinItems | Self::MaxItems => Some(AppliesTo::Lists),
+            Self::MinProperties | Self::MaxProperties => Some(AppliesTo::Objects),
+            Self::Title => None,
         }
     }
 }
@@ -142,7 +187,7 @@ impl Keyword {
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Takes {
     Number,
-    /// A whole number from 0.
+    /// A non-negative integer.
     Count,
     Text,
 }
@@ -160,6 +205,7 @@ pub enum MapType {
     Granular,
 }
 
+/// How many fields of a one-of can be set.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Count {
     ExactlyOne,
@@ -193,7 +239,7 @@ pub struct Mirrors {
 #[derive(Clone)]
 pub struct ConvertsFrom {
     pub source: Type,
-    /// Rust names of the old type's fields, or dotted wire paths into it.
+    /// Rust names of the old type's fields, or field paths into it.
     pub dropped: Vec<Word>,
     pub with: Option<Path>,
     pub back: Option<Path>,
@@ -208,13 +254,13 @@ pub struct Terraform {
     pub skip: bool,
 }
 
-/// It has either a `service` or a `url`.
+/// A conversion webhook, which has either a `service` or a `url`.
 #[derive(Clone)]
 pub struct Webhook {
     pub service: Option<Service>,
     pub url: Option<Expr>,
     pub ca_bundle: Option<Expr>,
-    /// Never empty: `v1` where the marker does not say.
+    /// The versions of `ConversionReview`. The default is `v1`, so the list is never empty.
     pub review_versions: Vec<Word>,
 }
 

@@ -1,14 +1,15 @@
-//! From attributes to markers, with every check that needs no knowledge of types.
+//! Parses attributes into markers, and makes every check that needs no knowledge of types.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta};
 
-use crate::argument::{Argument, Piece, split};
-use crate::compound::wire_path;
+use crate::argument::{Argument, Segment, split};
+use crate::compound::field_path;
 use crate::error::{Error, Result};
-use crate::table::{Entry, Syntax, TABLE};
-use crate::{ListType, Marker, Meaning, Place};
+use crate::marker::{ListType, Marker, Meaning};
+use crate::table::{MarkerDefinition, Syntax, TABLE};
+use crate::target::MarkerTarget;
 
 /// How deep brackets can nest inside one `#[crd(..)]`.
 pub const MAX_NESTING: usize = 64;
@@ -22,20 +23,29 @@ const EXCLUSIVE: [[&str; 2]; 5] = [
     ["builtin", "conversion_webhook"],
 ];
 
-/// Options of `terraform(..)` that are easily taken for markers.
+/// Options of `terraform(..)` that are easily mistaken for markers.
 const TERRAFORM_FLAGS: [&str; 2] = ["sensitive", "computed"];
 
-/// The markers of every `#[crd]` among `attributes`, in order, and all that is wrong with them.
-pub fn parse(attributes: &[Attribute], place: Place) -> (Vec<Marker>, Vec<Error>) {
+/// Returns the markers of every `#[crd]` among `attributes`, in order, and every error in them.
+///
+/// ```
+/// use crdsmith_markers::{MarkerTarget, Meaning};
+///
+/// let attribute = syn::parse_quote!(#[crd(except(External), max_lenght = 63)]);
+/// let (markers, errors) = crdsmith_markers::parse(&[attribute], MarkerTarget::Field);
+/// assert!(matches!(markers[0].meaning, Meaning::Variants { keep_listed: false, .. }));
+/// assert_eq!(errors[0].help.as_deref(), Some("did you mean `max_length`?"));
+/// ```
+pub fn parse(attributes: &[Attribute], target: MarkerTarget) -> (Vec<Marker>, Vec<Error>) {
     let mut errors = Vec::new();
-    let mut pieces = Vec::new();
+    let mut segments = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("crd")) {
         match contents(attribute) {
-            Ok(tokens) => pieces.extend(split(tokens)),
+            Ok(tokens) => segments.extend(split(tokens)),
             Err(error) => errors.push(error),
         }
     }
-    (markers(&pieces, place, &mut errors), errors)
+    (markers(&segments, target, &mut errors), errors)
 }
 
 fn contents(attribute: &Attribute) -> Result<TokenStream> {
@@ -54,14 +64,14 @@ fn too_deep(tokens: TokenStream, allowed: usize) -> Option<Span> {
     tokens.into_iter().find_map(|token| match token {
         TokenTree::Group(group) if allowed == 0 => Some(group.span_open()),
         TokenTree::Group(group) => too_deep(group.stream(), allowed - 1),
-        _ => None,
+        TokenTree::Ident(_) | TokenTree::Punct(_) | TokenTree::Literal(_) => None,
     })
 }
 
-fn markers(pieces: &[Piece], place: Place, errors: &mut Vec<Error>) -> Vec<Marker> {
+fn markers(segments: &[Segment], target: MarkerTarget, errors: &mut Vec<Error>) -> Vec<Marker> {
     let mut markers = Vec::new();
-    for piece in pieces {
-        match marker(piece, place, &markers, errors) {
+    for segment in segments {
+        match marker(segment, target, &markers, errors) {
             Ok(marker) => markers.push(marker),
             Err(error) => errors.push(error),
         }
@@ -70,79 +80,84 @@ fn markers(pieces: &[Piece], place: Place, errors: &mut Vec<Error>) -> Vec<Marke
     markers
 }
 
-fn marker(piece: &Piece, place: Place, earlier: &[Marker], errors: &mut Vec<Error>) -> Result<Marker> {
-    let argument = piece.argument().map_err(|error| error.help("a marker is `name`, `name = value` or `name(..)`"))?;
-    let entry = TABLE.iter().find(|entry| entry.name == argument.name).ok_or_else(|| unknown(&argument, place))?;
-    check_place(&argument, entry, place)?;
-    check_conflicts(&argument, entry, earlier)?;
-    let meaning =
-        meaning(&argument, entry, errors).map_err(|error| error.help(format!("write `{}`", entry.example)))?;
-    check_terraform_options(&argument, &meaning, place)?;
-    Ok(Marker { name: entry.name, span: argument.span, meaning })
+fn marker(segment: &Segment, target: MarkerTarget, earlier: &[Marker], errors: &mut Vec<Error>) -> Result<Marker> {
+    let argument =
+        segment.argument().map_err(|error| error.help("a marker is `name`, `name = value` or `name(..)`"))?;
+    let definition =
+        TABLE.iter().find(|definition| definition.name == argument.name).ok_or_else(|| unknown(&argument, target))?;
+    check_target(&argument, definition, target)?;
+    check_conflicts(&argument, definition, earlier)?;
+    let meaning = meaning(&argument, definition, errors)
+        .map_err(|error| error.help(format!("write `{}`", definition.example)))?;
+    check_terraform_options(&argument, &meaning, target)?;
+    Ok(Marker { name: definition.name, span: argument.span, meaning })
 }
 
-fn meaning(argument: &Argument, entry: &Entry, errors: &mut Vec<Error>) -> Result<Meaning> {
-    match entry.syntax {
+fn meaning(argument: &Argument, definition: &MarkerDefinition, errors: &mut Vec<Error>) -> Result<Meaning> {
+    match definition.syntax {
         Syntax::Plain(parse) => parse(argument),
-        Syntax::Nested(wrap) => Ok(wrap(markers(argument.list()?, Place::Inside, errors))),
+        Syntax::Nested(wrap) => Ok(wrap(markers(argument.list()?, MarkerTarget::Inside, errors))),
         Syntax::At => {
-            let (path, rest) = argument.headed_list()?;
-            let path = wire_path(path.parse("a path in quotes")?)?;
+            let (path, rest) = argument.split_first()?;
+            let path = field_path(path.parse("a path in quotes")?)?;
             if rest.is_empty() {
                 return Err(argument.error("needs markers after the path"));
             }
-            Ok(Meaning::At(path, markers(rest, Place::Inside, errors)))
+            Ok(Meaning::At(path, markers(rest, MarkerTarget::Inside, errors)))
         }
     }
 }
 
-fn unknown(argument: &Argument, place: Place) -> Error {
+fn unknown(argument: &Argument, target: MarkerTarget) -> Error {
     let name = argument.name.as_str();
     let error = Error::new(argument.span, format!("unknown marker `{name}`"));
-    if let Some(entry) = TABLE.iter().find(|entry| entry.known_elsewhere_as.contains(&name)) {
-        return error.help(format!("did you mean `{}`?", entry.name));
+    if let Some(definition) = TABLE.iter().find(|definition| definition.other_names.contains(&name)) {
+        return error.help(format!("did you mean `{}`?", definition.name));
     }
     if TERRAFORM_FLAGS.contains(&name) {
         return error.help(format!("did you mean `terraform({name})`?"));
     }
-    let fitting: Vec<_> = TABLE.iter().filter(|entry| place.is_among(entry.places)).map(|entry| entry.name).collect();
+    let fitting: Vec<_> = TABLE
+        .iter()
+        .filter(|definition| target.is_among(definition.places))
+        .map(|definition| definition.name)
+        .collect();
     let choices = format!("the markers that go here are `{}`", fitting.join("`, `"));
-    error.suggest(name, TABLE.iter().map(|entry| entry.name)).help(choices)
+    error.suggest(name, TABLE.iter().map(|definition| definition.name)).help(choices)
 }
 
-fn check_place(argument: &Argument, entry: &Entry, place: Place) -> Result<()> {
-    if place.is_among(entry.places) {
+fn check_target(argument: &Argument, definition: &MarkerDefinition, target: MarkerTarget) -> Result<()> {
+    if target.is_among(definition.places) {
         return Ok(());
     }
-    let places: Vec<_> = entry.places.iter().map(|place| place.phrase()).collect();
-    Err(argument.error(&format!("cannot go {}", place.phrase())).help(format!("it goes {}", places.join(", or "))))
+    let targets: Vec<_> = definition.places.iter().map(|target| target.phrase()).collect();
+    Err(argument.error(&format!("cannot go {}", target.phrase())).help(format!("it goes {}", targets.join(", or "))))
 }
 
-fn check_conflicts(argument: &Argument, entry: &Entry, earlier: &[Marker]) -> Result<()> {
-    if entry.repeatable {
+fn check_conflicts(argument: &Argument, definition: &MarkerDefinition, earlier: &[Marker]) -> Result<()> {
+    if definition.repeatable {
         return Ok(());
     }
     for other in earlier {
-        if other.name == entry.name {
+        if other.name == definition.name {
             return Err(argument.error("is given twice").help("keep one"));
         }
-        if EXCLUSIVE.iter().any(|pair| pair.contains(&entry.name) && pair.contains(&other.name)) {
+        if EXCLUSIVE.iter().any(|pair| pair.contains(&definition.name) && pair.contains(&other.name)) {
             return Err(argument.error(&format!("cannot go with `{}`", other.name)).help("keep one"));
         }
     }
     Ok(())
 }
 
-fn check_terraform_options(argument: &Argument, meaning: &Meaning, place: Place) -> Result<()> {
-    match meaning {
-        Meaning::Terraform(options)
-            if place != Place::Field && (options.sensitive || options.computed || options.json) =>
-        {
-            let error = argument.error("takes only `name` and `skip` on a kind");
-            Err(error.help("put `sensitive`, `computed` and `json` on fields"))
-        }
-        _ => Ok(()),
+fn check_terraform_options(argument: &Argument, meaning: &Meaning, target: MarkerTarget) -> Result<()> {
+    if let Meaning::Terraform(options) = meaning
+        && target != MarkerTarget::Field
+        && (options.sensitive || options.computed || options.json)
+    {
+        let error = argument.error("takes only `name` and `skip` on a kind");
+        return Err(error.help("put `sensitive`, `computed` and `json` on fields"));
     }
+    Ok(())
 }
 
 fn keys_without_map(markers: &[Marker]) -> Option<Error> {

@@ -1,10 +1,17 @@
 //! Mutates the table's examples. `FUZZ_ROUNDS` makes the run longer.
 
-use crdsmith_markers::{Place, TABLE};
+use crdsmith_markers::{MarkerTarget, TABLE};
 use fastrand::Rng;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-const PLACES: [Place; 6] = [Place::Field, Place::Struct, Place::Enum, Place::Variant, Place::Kind, Place::EnumKind];
+const TARGETS: [MarkerTarget; 6] = [
+    MarkerTarget::Field,
+    MarkerTarget::Struct,
+    MarkerTarget::Enum,
+    MarkerTarget::Variant,
+    MarkerTarget::Kind,
+    MarkerTarget::EnumKind,
+];
 const ODDITIES: &str = r##", , = == : :: < << > - . .. ! # ? | _ 'a 0 -0.0 1e999 99999999999999999999999999 "" "." "é" b"x" 'c'
     r#"""# r#type self Self crate null true () [] {} (,) {"a":} {:} [,]"##;
 
@@ -27,7 +34,7 @@ fn mutate(tokens: TokenStream, pool: &[TokenTree], rng: &mut Rng) -> TokenStream
 
 #[test]
 fn no_input_panics_or_vanishes_in_silence() {
-    let examples: Vec<TokenStream> = TABLE.iter().map(|entry| entry.example.parse().unwrap()).collect();
+    let examples: Vec<TokenStream> = TABLE.iter().map(|definition| definition.example.parse().unwrap()).collect();
     let pool: Vec<_> = examples.iter().cloned().chain([ODDITIES.parse().unwrap()]).flatten().collect();
     let rounds = std::env::var("FUZZ_ROUNDS").map_or(10_000, |rounds| rounds.parse().unwrap());
     let (mut accepted, mut refused) = (0, 0);
@@ -36,7 +43,7 @@ fn no_input_panics_or_vanishes_in_silence() {
         let chosen = (0..rng.u8(1..3)).map(|_| rng.choice(&examples).unwrap()).collect::<Vec<_>>();
         let tokens = mutate(quote::quote!(#(#chosen),*), &pool, &mut rng);
         let (markers, errors) =
-            crdsmith_markers::parse(&[syn::parse_quote!(#[crd(#tokens)])], rng.choice(PLACES).unwrap());
+            crdsmith_markers::parse(&[syn::parse_quote!(#[crd(#tokens)])], rng.choice(TARGETS).unwrap());
         assert!(tokens.is_empty() || markers.len() + errors.len() > 0, "seed {seed}: {tokens}");
         assert!(errors.iter().all(|error| error.help.is_some()), "seed {seed}: {tokens}: {errors:?}");
         accepted += markers.len();

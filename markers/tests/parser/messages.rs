@@ -1,13 +1,13 @@
 //! Every message of the parser, with the token that it points at. The derive and the generator both print these.
 
 use crdsmith_markers::MAX_NESTING;
-use crdsmith_markers::Place::{self, Enum, Field, Kind, Struct, Variant};
+use crdsmith_markers::MarkerTarget::{self, Enum, Field, Kind, Struct, Variant};
 
 use crate::parse;
 
-/// Where it is written, what, the token at fault, the message and the help.
+/// Each case has the target, the markers, the token at fault, the message and the help.
 #[rustfmt::skip]
-const CASES: &[(Place, &str, &str, &str, &str)] = &[
+const CASES: &[(MarkerTarget, &str, &str, &str, &str)] = &[
     (Field, "minimun = 1", "minimun", "unknown marker `minimun`", "did you mean `minimum`?"),
     (Field, "maxLength = 1", "maxLength", "unknown marker `maxLength`", "did you mean `max_length`?"),
     (Field, "enum(1)", "enum", "unknown marker `enum`", "did you mean `values`?"),
@@ -22,7 +22,7 @@ const CASES: &[(Place, &str, &str, &str, &str)] = &[
     (Field, "minimum =", "=", "expected one expression", "write `minimum = 1`"),
     (Field, "minimum(1)", "minimum", "`minimum` needs `=` and a value", "write `minimum = 1`"),
     (Field, r#"minimum = "1""#, r#""1""#, "`minimum` takes a number", "write `minimum = 1`"),
-    (Field, "max_items = -1", "1", "`max_items` takes a whole number from 0", "write `max_items = 16`"),
+    (Field, "max_items = -1", "1", "`max_items` takes a non-negative integer", "write `max_items = 16`"),
     (Field, "pattern = 1", "1", "`pattern` takes a string", "write `pattern"),
     (Field, "schemaless = true", "schemaless", "`schemaless` takes no value", "write `schemaless`"),
     (Field, "nullable = 1", "1", "expected `true` or `false`", "write `nullable = false`"),
@@ -42,7 +42,9 @@ const CASES: &[(Place, &str, &str, &str, &str)] = &[
     (Field, r#"gate = """#, "gate", "`gate` cannot be empty", "write `gate"),
     (Field, r#"at("a")"#, "at", "`at` needs markers after the path", "write `at("),
     (Field, "at(a, immutable)", "a", "expected a path in quotes", "write `at("),
-    (Field, r#"from = ".spec.a""#, r#"".spec.a""#, "a path is wire names with one dot between them", "write `from"),
+    (Field, r#"from = ".""#, r#"".""#, "this path names no field", "write `from"),
+    (Field, r#"at("[]", immutable)"#, r#""[]""#, "this path names no field", "write `at("),
+    (Struct, r#"converts_from(A, dropped(a, ""))"#, r#""""#, "this path names no field", "write `converts_from("),
     (Field, r#"rule(message = "m")"#, "message", "the rule comes first, with no name", "write `rule("),
     (Field, r#"rule("true", mesage = "m")"#, "mesage", "unknown option `mesage`", "did you mean `message`?"),
     (Field, r#"rule("true", reason = A, reason = B)"#, "reason", "`reason` is given twice", "keep one"),
@@ -63,9 +65,9 @@ const CASES: &[(Place, &str, &str, &str, &str)] = &[
 ];
 
 #[test]
-fn each_mistake_has_its_token_its_words_and_a_way_out() {
-    for &(place, markers, token, message, help) in CASES {
-        let (_, errors) = parse(&format!("#[crd({markers})]"), place);
+fn each_mistake_has_its_token_its_message_and_a_help() {
+    for &(target, markers, token, message, help) in CASES {
+        let (_, errors) = parse(&format!("#[crd({markers})]"), target);
         let [error] = errors.as_slice() else { panic!("{markers}: {errors:?}") };
         assert_eq!((error.span.source_text().unwrap().as_str(), error.message.as_str()), (token, message), "{markers}");
         assert!(error.help.as_ref().unwrap().starts_with(help), "{markers}: {error:?}");

@@ -2,37 +2,37 @@ use syn::Attribute;
 
 /// What a marker is written on.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Place {
+pub enum MarkerTarget {
     Field,
     /// Inside `each(..)`, `at(..)` or `root(..)`.
     Inside,
     Struct,
     Enum,
     Variant,
-    /// A struct with `#[kube]`. It takes a struct's markers too, which describe its `spec`.
+    /// A struct with `#[kube]`. A kind takes a struct's markers too, which describe its `spec`.
     Kind,
     /// An enum with `#[kube]`.
     EnumKind,
 }
 
-impl Place {
-    /// The place that a struct with these attributes is.
+impl MarkerTarget {
+    /// Tells a kind from a plain struct by its attributes.
     pub fn of_struct(attributes: &[Attribute]) -> Self {
         if declares_kind(attributes) { Self::Kind } else { Self::Struct }
     }
 
-    /// The place that an enum with these attributes is.
+    /// Tells a kind from a plain enum by its attributes.
     pub fn of_enum(attributes: &[Attribute]) -> Self {
         if declares_kind(attributes) { Self::EnumKind } else { Self::Enum }
     }
 
-    pub(crate) fn is_among(self, places: &[Self]) -> bool {
+    pub(crate) fn is_among(self, targets: &[Self]) -> bool {
         let roles: &[Self] = match self {
             Self::Kind => &[Self::Kind, Self::Struct],
             Self::EnumKind => &[Self::Kind, Self::Enum],
-            _ => &[self],
+            Self::Field | Self::Inside | Self::Struct | Self::Enum | Self::Variant => &[self],
         };
-        roles.iter().any(|role| places.contains(role))
+        roles.iter().any(|role| targets.contains(role))
     }
 
     pub(crate) fn noun(self) -> &'static str {
