@@ -1,11 +1,35 @@
 pub mod controller_gen {
-    pub use crate::passes::controller_gen::*;
+    pub use crate::passes::controller_gen::{apply, constraints_of, default_of, integer_or_string};
 }
 
 pub mod lift {
-    pub use crate::passes::lift::*;
+    use crdsmith_schemas::Crd;
+
+    use crate::diagnostics::Diagnostics;
+    use crate::model::Api;
+    pub use crate::passes::lift::{add_kinds as add_crds_as_written, add_schema};
+    use crate::passes::{idioms, lift};
+
+    pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+        let first = api.kinds.len();
+        lift::add_kinds(api, crds, diagnostics);
+        idioms::recognise(api, first);
+    }
 }
 
 pub mod lower {
-    pub use crate::passes::lower::*;
+    use std::collections::BTreeSet;
+
+    use crdsmith_schemas::{Crd, Release};
+
+    use crate::diagnostics::Diagnostics;
+    use crate::model::Api;
+    pub use crate::passes::lower::check_gates;
+    use crate::passes::{lower, version_losses};
+
+    pub fn crds(api: &Api, gates: &BTreeSet<String>, release: Release, diagnostics: &Diagnostics) -> Vec<Crd> {
+        let crds = lower::to_crds(&api.with_gates(gates), release, diagnostics);
+        version_losses::check(&crds, diagnostics);
+        crds
+    }
 }

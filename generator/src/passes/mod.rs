@@ -7,4 +7,5 @@ pub mod lift;
 pub mod lower;
 pub mod relations;
 pub mod terraform_options;
+pub mod version_losses;
 pub mod wire;

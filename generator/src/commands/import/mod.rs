@@ -102,7 +102,7 @@ fn group_modules(groups: Vec<&str>) -> Vec<String> {
 /// A file for each kind, `common` for what several use, and `mod`.
 fn version_files(crds: &[Crd], api_version: &str, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {
     let mut api = Api::default();
-    lift::add_crds_as_written(&mut api, crds, diagnostics);
+    lift::add_kinds(&mut api, crds, diagnostics);
     let (mut declarer, mut types) = (declare::Declarer::new(&api), Scope::default());
     for kind in &api.kinds {
         kinds::declare(&mut declarer, kind, types.kind(&kind.resource.names.kind), optional_spec);

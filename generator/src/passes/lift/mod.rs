@@ -21,15 +21,15 @@ use shapes::Lifter;
 /// kubectl's copy of the whole CRD, which one that was read from a cluster carries.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
-/// Adds every version of the CRDs to `api`. They are expected to have passed the server's checks.
+/// Lifts the CRDs and recognises their idioms in one call.
 pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
     let first = api.kinds.len();
-    add_crds_as_written(api, crds, diagnostics);
+    add_kinds(api, crds, diagnostics);
     idioms::recognise(api, first);
 }
 
-/// The same, without reading the rules, which can give one subtree several objects.
-pub fn add_crds_as_written(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+/// Adds every version of the CRDs to `api` as a kind. The CRDs are expected to have passed the server's checks.
+pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
     let mut lifter = Lifter::new(api);
     let mut kinds = Vec::new();
     for crd in crds {

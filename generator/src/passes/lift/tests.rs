@@ -10,7 +10,8 @@ pub fn lifted(spec: Value) -> Api {
     let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}});
     let crd = json!({"spec": {"group": "example.com", "names": {"kind": "Widget"}, "versions": [version]}});
     let mut api = Api::default();
-    super::add_crds(&mut api, &[serde_json::from_value(crd).unwrap()], &Diagnostics::default());
+    super::add_kinds(&mut api, &[serde_json::from_value(crd).unwrap()], &Diagnostics::default());
+    crate::passes::idioms::recognise(&mut api, 0);
     api
 }
 
