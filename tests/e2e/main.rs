@@ -9,6 +9,7 @@ mod feature_sets;
 mod from_crds;
 mod harness;
 mod kube_derive;
+mod layout;
 mod manual;
 mod reading;
 mod rust;
