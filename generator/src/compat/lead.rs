@@ -50,15 +50,18 @@ pub mod emit {
             emitter: fn(&Context<'_>, &Diagnostics) -> Vec<Folder>,
             diagnostics: &Diagnostics,
         ) -> Vec<Folder> {
-            let build = Build {
+            emitter(&Context { build: &self.build(), config: self.config, out: self.out }, diagnostics)
+        }
+
+        pub(in crate::compat) fn build(&self) -> Build {
+            Build {
                 name: self.name.to_owned(),
                 declarations: self.declarations.clone(),
                 api: self.api.clone(),
                 crds: self.crds.to_vec(),
                 feature_sets: self.feature_sets.to_vec(),
                 ..Build::default()
-            };
-            emitter(&Context { build: &build, config: self.config, out: self.out }, diagnostics)
+            }
         }
     }
 }
@@ -80,10 +83,6 @@ pub mod emit_crd {
 
 pub mod emit_docs {
     emit_from_input!(docs);
-}
-
-pub mod emit_rust {
-    emit_from_input!(rust);
 }
 
 pub mod emit_terraform {

@@ -3,7 +3,7 @@
 use crdsmith_schemas::Crd;
 
 use super::Api;
-use super::declared::Declarations;
+use super::declared::{Declarations, Relations};
 
 /// The feature set whose files have the plain names.
 pub const DEFAULT_SET: &str = "Default";
@@ -15,6 +15,9 @@ pub struct Build {
     pub name: String,
     /// The Rust types, with conventions applied whether or not the CRDs get them.
     pub declarations: Declarations,
+    /// The resolved `mirrors` and `converts_from` markers of `declarations`.
+    #[doc(hidden)]
+    pub relations: Relations,
     /// The API with every feature gate on.
     pub api: Api,
     /// The CRDs of the default feature set.

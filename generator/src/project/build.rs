@@ -11,7 +11,7 @@ use crate::input::rust;
 use crate::model::declared::Declarations;
 use crate::model::{Api, Build};
 use crate::passes::terraform_options;
-use crate::passes::{conventions, lift, lower, relations, wire};
+use crate::passes::{controller_gen, conventions, idioms, lift, lower, relations, wire};
 use crate::{emit, progress};
 
 impl Project {
@@ -28,15 +28,17 @@ impl Project {
         let written = self.read_rust(sources, diagnostics)?;
         let given = self.read_crds(&written, sources, diagnostics)?;
 
-        relations::check(&written, diagnostics);
+        let relations = relations::resolve(&written, diagnostics);
         let (declarations, conventions) = conventions::apply(&written);
         if self.gives_advice {
             diagnostics.extend(conventions::note(&conventions).filter(|_| config.crds.conventions.is_none()));
         }
         let mut api = match config.crds.conventions {
-            Some(true) => wire::to_api(&conventions::with_trimmed_metadata(&declarations), diagnostics),
-            _ => wire::to_api(&written, diagnostics),
+            Some(true) => wire::convert(&conventions::with_trimmed_metadata(&declarations), diagnostics),
+            _ => wire::convert(&written, diagnostics),
         };
+        controller_gen::apply(&mut api);
+        idioms::recognise(&mut api, 0);
         lift::add_crds(&mut api, &given, diagnostics);
         diagnostics.stop_on_error()?;
 
@@ -50,7 +52,7 @@ impl Project {
         let feature_sets = other_sets.map(|(name, gates)| Ok((name.clone(), self.lower(&api, gates, diagnostics)?)));
         let feature_sets = feature_sets.collect::<Result<_, _>>()?;
 
-        Ok(Build { name: name_of(&declarations, &api), declarations, api, crds, feature_sets })
+        Ok(Build { name: name_of(&declarations, &api), declarations, relations, api, crds, feature_sets })
     }
 
     /// The CRDs that objects are held to: loose files exactly as they are, and else those of the default feature set.

@@ -9,8 +9,9 @@ use super::Module;
 use super::crds::Embedded;
 use super::enums::{any_fields, binding, construct, pattern};
 use super::names::tokens;
-use crate::model::declared::{Body, Field, Item, Variant};
-use crate::passes::relations::{Carry, Conversion, Fill, Link, Links, VariantLink};
+use crate::model::declared::{
+    Carry, Conversion, Declarations, Field, FieldId, FieldLink, Fill, Item, ItemId, Links, Variant, VariantLink,
+};
 
 #[derive(Clone, Copy, Eq, PartialEq)]
 enum Way {
@@ -20,21 +21,25 @@ enum Way {
 
 impl Module<'_> {
     /// Whether the conversion is this crate's to write, and it can see all that it needs.
-    pub(super) fn can_convert(&mut self, conversion: &Conversion<'_>) -> bool {
+    pub(super) fn can_convert(&mut self, conversion: &Conversion) -> bool {
+        let declarations = self.declarations;
         let links = if let Links::Fields(links) = &conversion.links { links.as_slice() } else { &[] };
         let parents = links.iter().flat_map(|link| &link.old[..link.old.len() - 1]);
-        let mut needed =
-            [conversion.old, conversion.new].into_iter().chain(parents.filter_map(|it| it.ty.item_inside()));
+        let mut needed = [conversion.old, conversion.new]
+            .into_iter()
+            .chain(parents.filter_map(|id| declarations[*id].ty.item_inside()));
         self.defines(conversion.new) && needed.all(|id| self.open(id, conversion.origin).is_some())
     }
 
-    pub(super) fn conversions(&mut self, conversions: &[&Conversion<'_>], crds: &Embedded<'_>) -> TokenStream {
+    pub(super) fn conversions(&mut self, conversions: &[&Conversion], crds: &Embedded<'_>) -> TokenStream {
         let (mut impls, mut steps) = (TokenStream::new(), Vec::new());
         let mut described = HashSet::new();
         for conversion in conversions {
             let (Some(old), Some(new)) = (self.name(conversion.old), self.name(conversion.new)) else { continue };
             impls.extend(self.conversion(conversion, &old, &new));
-            if let Some([from, to]) = conversion.kinds {
+            if let Some([from, to]) =
+                conversion.kinds.map(|indexes| indexes.map(|index| &self.declarations.kinds[index]))
+            {
                 let (kind, from, to) =
                     (&to.resource.names.kind, from.resource.api_version(), to.resource.api_version());
                 steps.push(quote!(.between::<#old, #new>(#kind, #from, #to)));
@@ -54,16 +59,20 @@ impl Module<'_> {
         quote!(#converter #impls)
     }
 
-    fn conversion(&self, conversion: &Conversion<'_>, old: &Ident, new: &Ident) -> TokenStream {
+    fn conversion(&self, conversion: &Conversion, old: &Ident, new: &Ident) -> TokenStream {
         let (old_item, new_item) = (&self.declarations[conversion.old], &self.declarations[conversion.new]);
         let [mut up, mut down] = match &conversion.links {
-            Links::Fields(links) => [upgrade_struct(new_item, new, links), downgrade_struct(old_item, old, links)],
+            Links::Fields(links) => [
+                upgrade_struct(self.declarations, conversion.new, new, links),
+                downgrade_struct(self.declarations, conversion.old, old, links),
+            ],
             Links::Variants(links) => [
-                convert_enum(Way::Up, old_item, [old, new], links),
-                convert_enum(Way::Down, new_item, [new, old], links),
+                convert_enum(Way::Up, [old_item, new_item], [old, new], links),
+                convert_enum(Way::Down, [new_item, old_item], [new, old], links),
             ],
         };
-        if let Some([with, back]) = conversion.functions.map(|paths| paths.map(tokens)) {
+        if let Some([with, back]) = conversion.functions.as_ref().map(|paths| paths.each_ref().map(|path| tokens(path)))
+        {
             up.edits.push(quote!(#with(old, &mut new);));
             down.edits.push(quote!(#back(self, &mut old);));
         }
@@ -90,25 +99,31 @@ impl Construction {
     }
 }
 
-fn upgrade_struct(item: &Item, name: &Ident, links: &[Link<'_>]) -> Construction {
-    let value = literal(item, name, |field| {
-        let link = links.iter().find(|link| std::ptr::eq(link.new, field))?;
-        Some(carried(&link.old, quote!(old), field, &link.carry, Way::Up))
+fn upgrade_struct(declarations: &Declarations, item: ItemId, name: &Ident, links: &[FieldLink]) -> Construction {
+    let value = literal(declarations, item, name, |id| {
+        let link = links.iter().find(|link| link.new == id)?;
+        Some(carried(&declarations.fields(&link.old), quote!(old), &declarations[id], &link.carry, Way::Up))
     });
     Construction { value, edits: Vec::new() }
 }
 
-fn downgrade_struct(item: &Item, name: &Ident, links: &[Link<'_>]) -> Construction {
-    let value = literal(item, name, |field| {
-        let link = links.iter().find(|link| matches!(link.old.as_slice(), [only] if std::ptr::eq(*only, field)))?;
-        Some(carried(&[link.new], quote!(self), field, &link.carry, Way::Down))
+fn downgrade_struct(declarations: &Declarations, item: ItemId, name: &Ident, links: &[FieldLink]) -> Construction {
+    let value = literal(declarations, item, name, |id| {
+        let link = links.iter().find(|link| link.old == [id])?;
+        Some(carried(&[&declarations[link.new]], quote!(self), &declarations[id], &link.carry, Way::Down))
     });
-    Construction { value, edits: links.iter().filter(|link| link.old.len() > 1).map(move_back).collect() }
+    let moved = links.iter().filter(|link| link.old.len() > 1);
+    Construction { value, edits: moved.map(|link| move_back(declarations, link)).collect() }
 }
 
-fn literal(item: &Item, name: &Ident, value: impl Fn(&Field) -> Option<TokenStream>) -> TokenStream {
-    let fields = item.struct_fields().iter().map(|field| {
-        let (member, value) = (tokens(&field.member), value(field).unwrap_or_else(|| fill(field)));
+fn literal(
+    declarations: &Declarations,
+    item: ItemId,
+    name: &Ident,
+    value: impl Fn(FieldId) -> Option<TokenStream>,
+) -> TokenStream {
+    let fields = declarations.struct_fields(item).map(|(id, field)| {
+        let (member, value) = (tokens(&field.member), value(id).unwrap_or_else(|| fill(field)));
         quote!(#member: #value)
     });
     quote!(#name { #(#fields),* })
@@ -156,45 +171,50 @@ fn carried(path: &[&Field], root: TokenStream, target: &Field, carry: &Carry, wa
 }
 
 /// Puts a moved field back where the old version has it, making the objects around it.
-fn move_back(link: &Link<'_>) -> TokenStream {
-    let (last, parents) = link.old.split_last().expect("a link has a path");
+fn move_back(declarations: &Declarations, link: &FieldLink) -> TokenStream {
+    let (chain, new) = (declarations.fields(&link.old), &declarations[link.new]);
+    let (last, parents) = chain.split_last().expect("a link has a path");
     let parents = parents.iter().map(|field| {
         let (member, make) = (tokens(&field.member), field.ty.optional().map(|_| quote!(.get_or_insert_default())));
         quote!(.#member #make)
     });
-    let (member, source, carry) = (tokens(&last.member), tokens(&link.new.member), function(&link.carry, Way::Down));
+    let (member, source, carry) = (tokens(&last.member), tokens(&new.member), function(&link.carry, Way::Down));
     let assign = |value: TokenStream| {
         let value = if last.ty.optional().is_some() { quote!(Some(#carry(#value))) } else { quote!(#carry(#value)) };
         quote!(old #(#parents)*.#member = #value;)
     };
-    if link.new.ty.optional().is_none() {
+    if new.ty.optional().is_none() {
         return assign(quote!(&self.#source));
     }
     let assignment = assign(quote!(value));
     quote!(if let Some(value) = &self.#source { #assignment })
 }
 
-fn convert_enum(way: Way, from: &Item, [from_name, to_name]: [&Ident; 2], links: &[VariantLink<'_>]) -> Construction {
-    let variants = if let Body::Enum { variants, .. } = &from.body { variants.as_slice() } else { &[] };
-    let arm = |variant: &Variant| {
-        let Some(link) =
-            links.iter().find(|link| std::ptr::eq(if way == Way::Up { link.old } else { link.new }, variant))
-        else {
+fn convert_enum(
+    way: Way,
+    [from, to]: [&Item; 2],
+    [from_name, to_name]: [&Ident; 2],
+    links: &[VariantLink],
+) -> Construction {
+    let arm = |(index, variant): (usize, &Variant)| {
+        let Some(link) = links.iter().find(|link| index == if way == Way::Up { link.old } else { link.new }) else {
             let pattern = any_fields(from_name, variant);
             return quote!(#pattern => #to_name::default(),);
         };
-        let to = if way == Way::Up { link.new } else { link.old };
+        let to = &to.variants()[if way == Way::Up { link.new } else { link.old }];
+        let new = if way == Way::Up { to } else { variant };
         let position =
             |variant: &Variant, field: &Field| variant.fields.fields.iter().position(|it| it.member == field.member);
         let parts = to.fields.fields.iter().filter_map(|field| {
-            let carry = function(&link.carries[position(link.new, field)?], way);
+            let carry = function(&link.carries[position(new, field)?], way);
             let value = binding("value", position(variant, field)?);
             Some(quote!(#carry(#value)))
         });
         let (pattern, value) = (pattern(from_name, variant, "value"), construct(to_name, to, parts));
         quote!(#pattern => #value,)
     };
-    let (subject, arms) = (if way == Way::Up { quote!(old) } else { quote!(self) }, variants.iter().map(arm));
+    let (subject, arms) =
+        (if way == Way::Up { quote!(old) } else { quote!(self) }, from.variants().iter().enumerate().map(arm));
     Construction { value: quote!(match #subject { #(#arms)* }), edits: Vec::new() }
 }
 

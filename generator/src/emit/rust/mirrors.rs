@@ -9,11 +9,10 @@ use super::names::tokens;
 use super::structs::exhaustive;
 use super::topology::Topology;
 use crate::diagnostics::Diagnostic;
-use crate::model::declared::ItemId;
-use crate::passes::relations::{MirroredField, Mirroring};
+use crate::model::declared::{ItemId, MirroredField, Mirroring};
 
 impl Module<'_> {
-    pub(super) fn mirror(&mut self, mirroring: &Mirroring<'_>) -> Option<TokenStream> {
+    pub(super) fn mirror(&mut self, mirroring: &Mirroring) -> Option<TokenStream> {
         if !self.defines(mirroring.mirror) {
             return None;
         }
@@ -30,7 +29,8 @@ impl Module<'_> {
         })
     }
 
-    fn mirrored(&mut self, MirroredField { source: field, wrapped }: &MirroredField<'_>) -> (TokenStream, TokenStream) {
+    fn mirrored(&mut self, MirroredField { source, wrapped }: &MirroredField) -> (TokenStream, TokenStream) {
+        let field = &self.declarations[*source];
         let (member, topology) = (tokens(&field.member), Topology::of_markers(&field.markers));
         let (writer, source) = (self.writer(&field.ty, &topology), quote!(&source.#member));
         if !wrapped {

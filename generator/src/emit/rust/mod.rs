@@ -22,25 +22,22 @@ use quote::quote;
 
 use super::Context;
 #[doc(hidden)]
-pub use crate::compat::lead::emit_rust::*;
+pub use crate::compat::wiring::emit_rust::emit;
 use crate::config::Output;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::model::declared::{CrateId, Declarations, ItemId};
+use crate::model::declared::{CrateId, Declarations, ItemId, Relations};
 use crate::model::{Folder, HEADER};
-use crate::passes::relations::{self, Conversion, Mirroring};
 use names::Names;
 use nodes::Nodes;
 use topology::Topology;
 
 pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let declarations = &context.build.declarations;
-    let mirrors = relations::mirrors(declarations, diagnostics);
-    let conversions = relations::conversions(declarations, diagnostics);
     let mut folder = Folder::new(context.dir_of(Output::Rust));
     for (index, krate) in declarations.crates.iter().enumerate() {
         let mut module = Module::new(declarations, CrateId(index), diagnostics);
         let crds = crds::Embedded::new(context, &mut module);
-        let items = module.items(&mirrors, &conversions, &crds);
+        let items = module.items(&context.build.relations, &crds);
         // A library and a binary can share a name.
         let namesakes = declarations.crates[..index].iter().filter(|other| other.name == krate.name).count();
         let suffix = if namesakes == 0 { String::new() } else { format!("-{}", namesakes + 1) };
@@ -96,15 +93,11 @@ impl<'a> Module<'a> {
     }
 
     /// Everything is inside one module, so that one attribute keeps rustfmt away, and `include!` works like `mod`.
-    fn items(
-        &mut self,
-        mirrors: &[Mirroring<'_>],
-        conversions: &[Conversion<'_>],
-        crds: &crds::Embedded<'_>,
-    ) -> TokenStream {
+    fn items(&mut self, relations: &Relations, crds: &crds::Embedded<'_>) -> TokenStream {
         let api_types = self.api_types();
-        let mirrors: Vec<_> = mirrors.iter().filter_map(|mirror| self.mirror(mirror)).collect();
-        let conversions: Vec<_> = conversions.iter().filter(|it| self.can_convert(it)).collect();
+        let mirrors: Vec<_> = relations.mirrors.iter().filter_map(|mirror| self.mirror(mirror)).collect();
+        let conversions: Vec<_> =
+            relations.conversions.iter().filter(|conversion| self.can_convert(conversion)).collect();
         let converters = self.conversions(&conversions, crds);
         let tests = self.round_trips(&conversions);
         let shapes = self.node_impls();

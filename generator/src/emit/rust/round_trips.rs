@@ -7,12 +7,10 @@ use quote::{format_ident, quote};
 use super::Module;
 use super::sample::{Sampler, Wanted};
 use crate::diagnostics::Diagnostic;
-use crate::model::declared::{Field, Item, Missing};
-use crate::passes::relations::types::wire_path;
-use crate::passes::relations::{Carry, Conversion, Links, unaccounted};
+use crate::model::declared::{Carry, Conversion, Field, FieldId, ItemId, Links, Missing, unaccounted, wire_path};
 
 impl Module<'_> {
-    pub(super) fn round_trips(&mut self, conversions: &[&Conversion<'_>]) -> Option<TokenStream> {
+    pub(super) fn round_trips(&mut self, conversions: &[&Conversion]) -> Option<TokenStream> {
         let of_types = conversions.iter().filter(|conversion| conversion.kinds.is_none());
         let tests: TokenStream = of_types.filter_map(|conversion| self.round_trip(conversion)).collect();
         let runtime = &self.runtime;
@@ -28,7 +26,7 @@ impl Module<'_> {
         })
     }
 
-    fn round_trip(&mut self, conversion: &Conversion<'_>) -> Option<TokenStream> {
+    fn round_trip(&mut self, conversion: &Conversion) -> Option<TokenStream> {
         let Links::Fields(links) = &conversion.links else { return None };
         let (old, new) = (self.name(conversion.old)?, self.name(conversion.new)?);
         // A nested conversion has tests of its own, and may drop fields.
@@ -40,7 +38,7 @@ impl Module<'_> {
             (&new, &old, conversion.new, quote!(convert_back), new_paths),
         ];
         let tests = directions.into_iter().filter_map(|(from, to, id, method, carried)| {
-            let (sample, may_be_lost) = self.sample(conversion, &self.declarations[id], carried)?;
+            let (sample, may_be_lost) = self.sample(conversion, id, &carried)?;
             let name = format_ident!("{}", format!("{from}SurvivesAs{to}").to_snake_case());
             Some(quote! {
                 #[test]
@@ -54,20 +52,21 @@ impl Module<'_> {
     }
 
     /// A value with all that must survive, and the paths of what else it cannot do without.
-    fn sample<'f>(
+    fn sample(
         &self,
-        conversion: &Conversion<'_>,
-        item: &'f Item,
-        mut kept: Vec<Vec<&'f Field>>,
+        conversion: &Conversion,
+        id: ItemId,
+        carried: &[Vec<FieldId>],
     ) -> Option<(TokenStream, Vec<String>)> {
+        let item = &self.declarations[id];
+        let mut kept: Vec<_> = carried.iter().map(|chain| self.declarations.fields(chain)).collect();
         if conversion.functions.is_some() {
-            // An example is the one value that a hand-written step is known to understand.
-            let exemplified = item.serialized_fields().filter(|field| field.markers.constraints.example.is_some());
-            kept.extend(
-                exemplified
-                    .filter(|field| conversion.hands_over(&self.declarations[conversion.old], field))
-                    .map(|field| vec![field]),
-            );
+            // An example is the one value that a hand-written function is known to understand.
+            for (field_id, field) in self.declarations.serialized_fields(id) {
+                if field.markers.constraints.example.is_some() && conversion.left_to_functions.contains(&field_id) {
+                    kept.push(vec![field]);
+                }
+            }
         }
         let wanted = Wanted::Along(kept.iter().map(Vec::as_slice).collect());
         let Some(sample) = Sampler::new(self.declarations).item(item, &wanted) else {
@@ -79,7 +78,7 @@ impl Module<'_> {
         };
         let others = unaccounted(self.declarations, item, &[], &kept.iter().collect::<Vec<_>>());
         let is_set = |path: &&Vec<&Field>| path.last().is_some_and(|field| !matches!(field.missing, Missing::Unset));
-        let may_be_lost = others.iter().filter(is_set).map(|path| wire_path(path)).collect();
+        let may_be_lost = others.iter().filter(is_set).map(|path| wire_path(path).into()).collect();
         Some((super::crds::string(&format!("{sample:#}")), may_be_lost))
     }
 }

@@ -48,6 +48,14 @@ impl Item {
         }
     }
 
+    /// Lists the variants of an enum. A struct has none.
+    pub(crate) fn variants(&self) -> &[Variant] {
+        match &self.body {
+            Body::Struct(_) => &[],
+            Body::Enum { variants, .. } => variants,
+        }
+    }
+
     /// The fields of a struct that are part of the API.
     pub fn serialized_fields(&self) -> impl Iterator<Item = &Field> {
         self.struct_fields().iter().filter(|field| field.wire != Wire::Skipped)

@@ -3,15 +3,19 @@
 //! Generated Rust is written from this. [`crate::passes::wire`] turns it into the [`crate::model`] that all else uses.
 //! It holds no `syn` value, and it can have cycles.
 
+mod fields;
 mod item;
 mod markers;
+mod relations;
 mod ty;
 
 use std::ops::{Index, IndexMut};
 
 use crdsmith_schemas::{Crd, Release, Schema};
+pub use fields::*;
 pub use item::*;
 pub use markers::*;
+pub use relations::*;
 pub use ty::*;
 
 use crate::model::Resource;

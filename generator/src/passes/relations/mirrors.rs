@@ -1,42 +1,35 @@
-//! `mirrors(Source)`: a struct that has a namesake for every field of another.
+//! `mirrors(Source)`: checks that a struct has a field of the same name and type for each field of another.
 
 use std::collections::{HashMap, HashSet};
 
-use crdsmith_schemas::Origin;
-
 use super::types::{describe, same};
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::model::declared::{Body, Declarations, Field, Item, ItemId, Mirror, Style};
+use crate::model::declared::{Body, Declarations, Field, FieldId, Item, Mirror, MirroredField, Mirroring, Style};
 
-pub struct Mirroring<'a> {
-    pub mirror: ItemId,
-    pub source: ItemId,
-    pub fields: Vec<MirroredField<'a>>,
-    pub origin: Origin,
-}
-
-pub struct MirroredField<'a> {
-    pub source: &'a Field,
-    /// The mirror has an `Option` of the source's type.
-    pub wrapped: bool,
-}
-
-pub fn mirrors<'a>(declarations: &'a Declarations, diagnostics: &Diagnostics) -> Vec<Mirroring<'a>> {
+pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<Mirroring> {
     let marked = declarations.ids().flat_map(|id| declarations[id].mirrors.iter().map(move |marker| (id, marker)));
-    let resolved = marked.filter_map(|(id, marker)| {
+    let mut resolved = Vec::new();
+    for (id, marker) in marked {
         let (mirror, source) = (&declarations[id], &declarations[marker.source]);
-        check_marker(mirror, source, marker).map_err(|error| diagnostics.push(error)).ok()?;
+        if let Err(error) = check_marker(mirror, source, marker) {
+            diagnostics.push(error);
+            continue;
+        }
         diagnostics.extend(unknown_exceptions(source, marker));
         let excepted: HashSet<_> = marker.except.iter().map(|name| name.text.as_str()).collect();
-        let namesakes: HashMap<_, _> = mirror.serialized_fields().map(|field| (field.rust_name(), field)).collect();
-        let fields =
-            source.serialized_fields().filter(|field| !excepted.contains(field.rust_name())).filter_map(|field| {
-                let namesake = namesakes.get(field.rust_name()).copied();
-                mirrored(declarations, mirror, marker, field, namesake).map_err(|error| diagnostics.push(error)).ok()
-            });
-        Some(Mirroring { mirror: id, source: marker.source, fields: fields.collect(), origin: marker.origin })
-    });
-    resolved.collect()
+        let by_name: HashMap<_, _> = mirror.serialized_fields().map(|field| (field.rust_name(), field)).collect();
+        let mut fields = Vec::new();
+        for (field_id, field) in declarations.serialized_fields(marker.source) {
+            if !excepted.contains(field.rust_name()) {
+                match mirrored(declarations, mirror, marker, field_id, by_name.get(field.rust_name()).copied()) {
+                    Ok(field) => fields.push(field),
+                    Err(error) => diagnostics.push(error),
+                }
+            }
+        }
+        resolved.push(Mirroring { mirror: id, source: marker.source, fields, origin: marker.origin });
+    }
+    resolved
 }
 
 fn check_marker(mirror: &Item, source: &Item, marker: &Mirror) -> Result<(), Diagnostic> {
@@ -66,28 +59,29 @@ fn unknown_exceptions(source: &Item, marker: &Mirror) -> Vec<Diagnostic> {
         .collect()
 }
 
-fn mirrored<'a>(
+fn mirrored(
     declarations: &Declarations,
     mirror: &Item,
     marker: &Mirror,
-    field: &'a Field,
-    namesake: Option<&Field>,
-) -> Result<MirroredField<'a>, Diagnostic> {
+    id: FieldId,
+    counterpart: Option<&Field>,
+) -> Result<MirroredField, Diagnostic> {
+    let field = &declarations[id];
     let (name, source) = (field.rust_name(), &declarations[marker.source].name);
     let ty = describe(declarations, &field.ty);
     let original = format!("`{source}` has it here");
-    let Some(namesake) = namesake else {
+    let Some(counterpart) = counterpart else {
         let message = format!("`{}` mirrors `{source}`, but has no field `{name}`", mirror.name);
         let help = format!("add `{}: {ty}` to `{}`, or list it in `except(..)`", field.member, mirror.name);
         return Err(Diagnostic::error("mirror", message).at(marker.origin).related(field.origin, original).help(help));
     };
-    let wrapped = namesake.ty.optional().is_some_and(|inner| same(inner, &field.ty));
-    if wrapped || same(&namesake.ty, &field.ty) {
-        return Ok(MirroredField { source: field, wrapped });
+    let wrapped = counterpart.ty.optional().is_some_and(|inner| same(inner, &field.ty));
+    if wrapped || same(&counterpart.ty, &field.ty) {
+        return Ok(MirroredField { source: id, wrapped });
     }
-    let found = describe(declarations, &namesake.ty);
+    let found = describe(declarations, &counterpart.ty);
     Err(Diagnostic::error("mirror", format!("`{name}` is `{found}` in `{}`, but `{ty}` in `{source}`", mirror.name))
-        .at(namesake.origin)
+        .at(counterpart.origin)
         .related(field.origin, original)
         .help("give it the same type or its `Option`, or list it in `except(..)`"))
 }

@@ -1,21 +1,21 @@
-//! The markers that relate two types: `mirrors` and `converts_from`. Each is checked, and resolved to the pairs of
-//! fields that [`crate::emit::rust`] writes code for.
+//! Checks the markers that relate two types, `mirrors` and `converts_from`, and pairs the fields of those types.
 
 mod carry;
 mod conversions;
-mod coverage;
 mod mirrors;
-pub(crate) mod types;
-
-pub use carry::{Carry, Fill};
-pub use conversions::{Conversion, Link, Links, VariantLink, conversions};
-pub use coverage::unaccounted;
-pub use mirrors::{MirroredField, Mirroring, mirrors};
+mod paths;
+mod types;
 
 use crate::diagnostics::Diagnostics;
-use crate::model::declared::Declarations;
+use crate::model::declared::{Declarations, Relations};
 
-pub fn check(declarations: &Declarations, diagnostics: &Diagnostics) {
-    mirrors(declarations, diagnostics);
-    conversions(declarations, diagnostics);
+/// Conventions do not change the result: they add no field, change no type and make no field required or optional.
+pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) -> Relations {
+    Relations {
+        mirrors: resolve_mirrors(declarations, diagnostics),
+        conversions: resolve_conversions(declarations, diagnostics),
+    }
 }
+
+pub(crate) use conversions::resolve as resolve_conversions;
+pub(crate) use mirrors::resolve as resolve_mirrors;

@@ -1,14 +1,10 @@
-//! Comparing and naming declared types as the program holds them, whatever their schemas say.
+//! Compares and names declared types as the program holds them, whatever their schemas say.
 
-use crate::model::declared::{Declarations, Field, Item, Pointer, Sequence, Shape, Type};
+use crate::model::declared::{Declarations, Item, Pointer, Sequence, Shape, Type};
 use crate::model::{Float, Integer, Scalar};
 
-pub fn wire_path(fields: &[&Field]) -> String {
-    fields.iter().copied().filter_map(Field::wire_name).collect::<Vec<_>>().join(".")
-}
-
-/// Where shapes cannot tell two types apart, they pass, and rustc has the last word.
-pub fn same(one: &Type, other: &Type) -> bool {
+/// Returns whether two types are the same. Types that the reader cannot tell apart pass, and rustc checks them.
+pub(super) fn same(one: &Type, other: &Type) -> bool {
     match (one.held(), other.held()) {
         (Shape::Scalar(one), Shape::Scalar(other)) => one == other,
         (Shape::Option(one), Shape::Option(other)) => same(one, other),
@@ -23,8 +19,8 @@ pub fn same(one: &Type, other: &Type) -> bool {
     }
 }
 
-/// For messages. Items have their module, as two versions of a type share a name.
-pub fn describe(declarations: &Declarations, ty: &Type) -> String {
+/// Spells a type for a message. An item gets its module, since two versions of a type share a name.
+pub(super) fn describe(declarations: &Declarations, ty: &Type) -> String {
     let inner = |ty| describe(declarations, ty);
     match ty.held() {
         Shape::Scalar(Scalar::Boolean) => "bool".into(),
@@ -50,8 +46,8 @@ pub fn describe(declarations: &Declarations, ty: &Type) -> String {
     }
 }
 
-/// Such as `v1alpha1::EtcdClusterSpec`.
-pub fn qualified(item: &Item) -> String {
+/// Returns a name such as `v1alpha1::EtcdClusterSpec`.
+pub(super) fn qualified(item: &Item) -> String {
     match item.module.as_slice() {
         [_, .., module] if item.core.is_none() => format!("{module}::{}", item.name),
         _ => item.name.clone(),

@@ -37,7 +37,7 @@ use rewrites::Rewrite;
 use size::Meter;
 use warnings::{WarningId, Warnings};
 
-pub fn to_api(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
+pub(crate) fn convert(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
     let mut wiring = Wiring {
         declarations,
         diagnostics,
@@ -49,14 +49,12 @@ pub fn to_api(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
     wiring.api.kinds = declarations.kinds.iter().filter_map(|kind| wiring.kind(kind).ok()).collect();
     wiring.api.chosen = declarations.chosen.iter().filter_map(|id| wiring.chosen(*id).ok()).collect();
 
-    let Wiring { mut api, warnings, .. } = wiring;
+    let Wiring { api, warnings, .. } = wiring;
     if let Err(error) = api.check_total_size(1) {
         diagnostics.push(error);
         return Api::default();
     }
     warnings.report(&api, diagnostics);
-    crate::passes::controller_gen::apply(&mut api);
-    crate::passes::idioms::recognise(&mut api, 0);
     api
 }
 
