@@ -4,14 +4,14 @@
 pub const COMPAT: &str = "compat";
 
 /// Small utilities. They sit below all layers, so any module may use them and they use no layer.
-const UTILITIES: &[&str] = &["paths", "progress", "words"];
+const UTILITIES: &[&str] = &["paths", "progress"];
 
 /// Each layer with the layers that it may use, apart from `diagnostics`, which all of them may.
 const LAYERS: &[(&str, &[&str])] = &[
     ("cli", &["commands", "pipeline", "output", "emit", "passes", "input", "config", "model"]),
     ("commands", &["pipeline", "output", "emit", "passes", "input", "config", "model"]),
     ("pipeline", &["output", "emit", "passes", "input", "config", "model"]),
-    ("output", &["config"]),
+    ("output", &["model", "config"]),
     ("emit", &["model", "config"]),
     ("passes", &["model", "config"]),
     ("input", &["model", "config"]),

@@ -109,22 +109,26 @@ fn an_exception_covers_exactly_one_cycle_of_files() {
 
 #[test]
 fn finds_a_use_against_the_layers() {
-    let cases: [(&str, &[&str]); 12] = [
-        ("mod emit { use crate::{config, diagnostics, model, words}; }", &[]),
+    let cases: [(&str, &[&str]); 13] = [
+        ("mod emit { use crate::{config, diagnostics, model, progress}; }", &[]),
         ("mod emit { fn f() { crate::passes::run() } }", &["`emit` may not use `passes`"]),
-        ("mod output { use crate::model; }", &["`output` may not use `model`"]),
+        ("mod output { use crate::passes; }", &["`output` may not use `passes`"]),
         ("mod paths { use crate::diagnostics; }", &["`paths` may not use `diagnostics`"]),
         ("mod helpers {}", &["`helpers` is not in the table"]),
         ("mod cli { use crate::compat; }", &["this old path"]),
         ("mod cli { use crate::wire::run; }", &["this old path"]),
-        ("mod emit { pub use crate::compat::wire::run; }", &[]),
-        ("mod emit { pub use crate::compat::wire::run; } mod cli { use crate::emit::run; }", &["this old path"]),
+        ("mod emit { pub use crate::compat::wire::run; }", &["this old path"]),
+        ("mod emit { #[doc(hidden)] pub use crate::compat::wire::*; }", &[]),
+        (
+            "mod emit { #[doc(hidden)] pub use crate::compat::wire::*; } mod cli { use crate::emit::run; }",
+            &["this old path"],
+        ),
         ("mod input { use syn::parse_file; } mod emit { fn f() { syn::parse2(tokens) } }", &[]),
         ("mod emit { use syn::parse_file; }", &["only `input` parses Rust"]),
         ("mod pipeline { fn f() { syn::parse2(tokens) } }", &["only `input` parses Rust"]),
     ];
-    let others = "mod config {} mod diagnostics {} mod model {} mod words {} mod passes { pub fn run() {} }
-        mod compat { pub mod wire { pub use crate::passes::run; } } pub use compat::*;";
+    let others = "mod config {} mod diagnostics {} mod model {} mod progress {} mod passes { pub fn run() {} }
+        mod compat { pub mod wire { pub use crate::passes::run; } } #[doc(hidden)] pub use compat::*;";
     for (code, expected) in cases {
         println!("{code}");
         assert_faults(&package("generator", &format!("{others} {code}")), expected);

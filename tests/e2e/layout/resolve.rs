@@ -39,7 +39,7 @@ impl Resolver<'_> {
                 "self" => {}
                 ident => {
                     let rest = &path[index + 1..];
-                    let Some(found) = self.name(&module, ident, from, wants_module || !rest.is_empty()) else {
+                    let Some(found) = self.name(&module, ident, &module, wants_module || !rest.is_empty()) else {
                         let has_globs = self.modules[&module].names.iter().any(|name| name.ident == "*");
                         let destination = match (index, has_globs) {
                             (0, _) => Destination::External(path.to_vec()),
@@ -64,6 +64,7 @@ impl Resolver<'_> {
         Resolved { route, destination: Destination::Module(module) }
     }
 
+    /// `viewer` is the module itself, or the one whose glob import looks into it and may miss its private names.
     fn name(&mut self, module: &Segments, ident: &str, viewer: &Segments, wants_module: bool) -> Option<Resolved> {
         let look_up = (module.clone(), ident.to_owned(), wants_module);
         if self.active.contains(&look_up) {

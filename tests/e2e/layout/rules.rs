@@ -85,7 +85,7 @@ fn check_uses(repository: &Path, modules: &Modules, is_layered: bool, faults: &m
         let (mut seen, mut reasons) = (BTreeSet::new(), BTreeSet::new());
         for mention in &module.mentions {
             let is_variable = matches!(&mention.path[..], [ident] if module.variables.contains(ident));
-            if is_variable || !seen.insert((&mention.path, mention.is_reexport)) {
+            if is_variable || !seen.insert((&mention.path, mention.is_hidden_alias)) {
                 continue;
             }
             let location = format!("{}:{} (`{}`)", file.display(), mention.line, mention.path.join("::"));
@@ -110,8 +110,8 @@ fn used_sibling<'a>(
 ) -> Result<Option<SiblingUse<'a>>, String> {
     let is_compat = |module: &Segments| module.first().is_some_and(|top| top == COMPAT);
     if !is_compat(user) && resolved.route.iter().any(is_compat) {
-        // A `pub use` is what keeps an old path alive inside a module that still exists.
-        return if mention.is_reexport { Ok(None) } else { Err("this old path is only for other programs".into()) };
+        // A hidden alias is what keeps an old path alive inside a module that still exists.
+        return if mention.is_hidden_alias { Ok(None) } else { Err("this old path is only for other programs".into()) };
     }
     match &resolved.destination {
         Destination::Unknown => return Err("cannot tell which module defines this; re-export it by name".into()),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Spacing, Span, TokenStream, TokenTree};
 use syn::visit::{self, Visit};
-use syn::{Attribute, Ident, ImplItem, Item, ItemMod, Meta, UseTree, Visibility};
+use syn::{Attribute, Ident, ImplItem, Item, ItemMod, ItemUse, Meta, UseTree, Visibility};
 
 /// The segments of a Rust path. A module's path starts below the crate root, whose own path is empty.
 pub type Segments = Vec<String>;
@@ -39,7 +39,8 @@ pub enum Binding {
 pub struct Mention {
     pub path: Segments,
     pub line: usize,
-    pub is_reexport: bool,
+    /// The path is that of a `#[doc(hidden)] pub use`.
+    pub is_hidden_alias: bool,
 }
 
 /// Reads the crate whose root is `file`, without its `#[cfg(test)]` code.
@@ -95,16 +96,16 @@ impl ModuleReader<'_> {
         ModuleReader { modules: self.modules, path, file, dir }.read_file();
     }
 
-    fn read_use(&mut self, prefix: &[String], tree: &UseTree, visibility: &Visibility) {
+    fn read_use(&mut self, prefix: &[String], tree: &UseTree, item: &ItemUse) {
         let below = |ident: &Ident| match ident == "self" && !prefix.is_empty() {
             true => prefix.to_vec(),
             false => [prefix, &[ident.to_string()]].concat(),
         };
         let (path, ident, span) = match tree {
-            UseTree::Path(step) => return self.read_use(&below(&step.ident), &step.tree, visibility),
+            UseTree::Path(step) => return self.read_use(&below(&step.ident), &step.tree, item),
             UseTree::Group(group) => {
                 for tree in &group.items {
-                    self.read_use(prefix, tree, visibility);
+                    self.read_use(prefix, tree, item);
                 }
                 return;
             }
@@ -112,16 +113,15 @@ impl ModuleReader<'_> {
             UseTree::Rename(rename) => (below(&rename.ident), rename.rename.to_string(), rename.ident.span()),
             UseTree::Glob(glob) => (prefix.to_vec(), "*".to_owned(), glob.star_token.span),
         };
-        self.bind(&ident, visibility, Binding::Import(path.clone()));
-        let is_reexport = matches!(visibility, Visibility::Public(_));
-        self.module().mentions.push(Mention { path, line: span.start().line, is_reexport });
+        self.bind(&ident, &item.vis, Binding::Import(path.clone()));
+        let is_hidden_alias = matches!(item.vis, Visibility::Public(_)) && has_attribute(&item.attrs, "doc", "hidden");
+        self.module().mentions.push(Mention { path, line: span.start().line, is_hidden_alias });
     }
 
     fn read_macro_item(&mut self, item: &syn::ItemMacro) {
         let is_exported = item.attrs.iter().any(|attribute| attribute.path().is_ident("macro_export"));
         if let Some(ident) = &item.ident {
-            let visibility = if is_exported { Visibility::Public(Default::default()) } else { Visibility::Inherited };
-            self.bind(&ident.to_string(), &visibility, Binding::Item);
+            self.bind(&ident.to_string(), &Visibility::Inherited, Binding::Item);
             if is_exported {
                 // The macro is named from the crate root, and its body becomes the code of whoever calls it.
                 let binding = Binding::Import([self.path.as_slice(), &[ident.to_string()]].concat());
@@ -192,7 +192,7 @@ impl ModuleReader<'_> {
     }
 
     fn mention(&mut self, path: Segments, span: Span) {
-        self.module().mentions.push(Mention { path, line: span.start().line, is_reexport: false });
+        self.module().mentions.push(Mention { path, line: span.start().line, is_hidden_alias: false });
     }
 }
 
@@ -222,7 +222,7 @@ impl Visit<'_> for ModuleReader<'_> {
         match item {
             Item::Macro(item) => self.read_macro_item(item),
             Item::Mod(child) => self.read_child(child),
-            Item::Use(item) => self.read_use(&[], &item.tree, &item.vis),
+            Item::Use(item) => self.read_use(&[], &item.tree, item),
             _ => visit::visit_item(self, item),
         }
     }
@@ -262,8 +262,12 @@ impl Visit<'_> for ModuleReader<'_> {
 }
 
 fn is_for_tests(attributes: &[Attribute]) -> bool {
-    let is_cfg_test = |list: &syn::MetaList| list.path.is_ident("cfg") && list.tokens.to_string() == "test";
-    attributes.iter().any(|attribute| attribute.meta.require_list().is_ok_and(is_cfg_test))
+    has_attribute(attributes, "cfg", "test")
+}
+
+fn has_attribute(attributes: &[Attribute], name: &str, argument: &str) -> bool {
+    let matches = |list: &syn::MetaList| list.path.is_ident(name) && list.tokens.to_string() == argument;
+    attributes.iter().any(|attribute| attribute.meta.require_list().is_ok_and(matches))
 }
 
 fn path_attribute(attributes: &[Attribute]) -> Option<String> {
