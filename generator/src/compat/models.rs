@@ -33,3 +33,29 @@ pub mod lower {
         crds
     }
 }
+
+pub mod model {
+    use crdsmith_schemas::{Origin, Schema};
+
+    pub use crate::model::UnionKind as Demand;
+    use crate::model::{Case, Constraints};
+    pub use crdsmith_schemas::RESOURCE_FIELDS as ENVELOPE;
+
+    pub fn is_blank(node: &Schema) -> bool {
+        node.is_empty()
+    }
+
+    #[doc(hidden)]
+    impl Case {
+        pub fn demands_nothing(&self) -> bool {
+            self.is_unconstrained()
+        }
+    }
+
+    #[doc(hidden)]
+    impl Constraints {
+        pub fn origin_of(&self, keyword: &str, fallback: Origin) -> Origin {
+            self.origins.get(keyword).copied().unwrap_or_default().or(fallback)
+        }
+    }
+}

@@ -37,12 +37,12 @@ fn first_word_length(run: &str) -> usize {
     if starts_next_word { capitals - 1 } else { tail(capitals) }
 }
 
-/// Each word capitalised, and the rest of it in lower case: `podIPs` is `PodIps`.
+/// Capitalises each word, and puts the rest of it in lower case: `podIPs` is `PodIps`.
 pub fn pascal_case(name: &str) -> String {
     split(name).into_iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase()).collect()
 }
 
-/// Each part capitalised, with the capitals that it has: `r#type` is `Type`, and `APIServer` stays as it is.
+/// Capitalises each part, and keeps its other capitals: `r#type` is `Type`, and `APIServer` stays as it is.
 pub fn type_name(name: &str) -> String {
     let capitalize = |part: &str| {
         let mut letters = part.chars();
@@ -51,7 +51,7 @@ pub fn type_name(name: &str) -> String {
     name.trim_start_matches("r#").split(|letter: char| !letter.is_alphanumeric()).map(capitalize).collect()
 }
 
-/// `podIPs` is `pod_ips`. `filler` stands in front where the name would be empty or start with a digit.
+/// Turns `podIPs` into `pod_ips`. `filler` goes in front if the name would be empty or start with a digit.
 pub fn snake_case(name: &str, filler: &str) -> String {
     let mut words = split(name);
     if words.first().is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit())) {
@@ -60,9 +60,9 @@ pub fn snake_case(name: &str, filler: &str) -> String {
     words.join("_").to_ascii_lowercase()
 }
 
-/// A valid Terraform name for any text. An acronym keeps its plural and its version: `pod_ips`, `cluster_ipv6`.
+/// Returns a valid Terraform name for any text. An acronym keeps its plural and its version: `pod_ips`, `cluster_ipv6`.
 ///
-/// These names are in users' state files, so it must not follow [`split`] when that learns a new compound.
+/// These names are in users' state files, so this function must not change when [`split`] gets a new compound.
 pub fn terraform_case(name: &str) -> String {
     let chars: Vec<char> = name.chars().collect();
     let only_symbols = !chars.iter().any(|char| char.is_alphanumeric());
@@ -93,7 +93,7 @@ fn starts_word(before: char, char: char, after: &[char]) -> bool {
     char.is_ascii_uppercase() && (!before.is_ascii_uppercase() || ends_acronym)
 }
 
-/// The name of one item of a list with this PascalCase name.
+/// Returns the name for one item of a list with this PascalCase name.
 pub fn singular(name: &str) -> String {
     const ENDINGS: [(&str, &str); 14] = [
         ("Series", "Series"),
@@ -120,14 +120,14 @@ pub fn singular(name: &str) -> String {
     irregular.unwrap_or_else(|| regular().unwrap_or(name).to_owned())
 }
 
-/// `owner` and then `name`, saying once what ends the one and starts the other.
+/// Joins two names, without repeating the words that end `owner` and start `name`.
 pub fn join(owner: &str, name: &str) -> String {
     let (first, second) = (split(owner), split(name));
     let overlap = (1..=first.len().min(second.len())).rev().find(|count| first.ends_with(&second[..*count]));
     first.concat() + &second[overlap.unwrap_or(0)..].concat()
 }
 
-/// Names in backticks, for a message. Those after the first `most` are only counted.
+/// Lists names in backticks, for a message. Those after the first `most` are only counted.
 pub fn listed(names: &[impl Display], most: usize) -> String {
     let shown: Vec<_> = names.iter().take(most).map(|name| format!("`{name}`")).collect();
     let more = if names.len() > most { format!(" and {} more", names.len() - most) } else { String::new() };

@@ -5,41 +5,44 @@ use std::collections::HashSet;
 use crdsmith_schemas::Origin;
 use serde_json::Value;
 
-use super::{Constraints, Gate, ObjectId, Scalar};
+use super::ObjectId;
+use crate::model::{Constraints, Gate, Scalar};
 
-/// A type at one place of use.
+/// One use of a type, such as the type of one field.
 #[derive(Clone, Debug)]
 pub struct Type {
     pub shape: Shape,
-    /// The value may be null, as in an `Option`. `constraints.nullable` overrides what the CRD says of it.
+    /// The value may be null, as in an `Option`. `constraints.nullable` overrides this in the CRD.
     pub optional: bool,
-    /// Those written on the type's definition and on this use, merged. [`Scalar::implied`] holds beside them.
+    /// The constraints of the type's definition and of this use, merged. [`Scalar::implied`] applies as well.
     pub constraints: Constraints,
-    /// Markdown: the docs of the enum or newtype that this is. An object has its own.
+    /// The description of the enum or newtype, in Markdown. An object keeps its own in `Object::docs`.
     pub docs: String,
     pub origin: Origin,
 }
 
+/// The structure of a value, without its constraints.
 #[derive(Clone, Debug)]
 pub enum Shape {
     Scalar(Scalar),
     /// A string out of a fixed set.
     Enum(Enum),
     List(Box<Type>),
-    /// String keys, and values of this type.
+    /// A map with string keys and values of this type.
     Map(Box<Type>),
     Object(ObjectId),
-    /// Any JSON value, kept whole.
+    /// Any JSON value, which the server does not prune.
     AnyValue,
-    /// Any JSON object, kept whole.
+    /// Any JSON object, which the server does not prune.
     AnyObject,
 }
 
+/// A named set of strings.
 #[derive(Clone, Debug)]
 pub struct Enum {
-    /// PascalCase, such as `TopologyMode`.
+    /// The name in PascalCase, such as `TopologyMode`.
     pub name: String,
-    /// Only those that this use allows, in declared order.
+    /// The values that this use allows, in declared order.
     pub choices: Vec<Choice>,
     /// Other strings are allowed too, as under `#[serde(other)]`.
     pub open: bool,
@@ -48,17 +51,18 @@ pub struct Enum {
 }
 
 impl Enum {
-    /// Takes out the choices that are not among `values`.
+    /// Removes the choices that are not among `values`.
     pub fn keep_only(&mut self, values: &[Value]) {
         let kept: HashSet<_> = values.iter().filter_map(Value::as_str).collect();
         self.choices.retain(|choice| kept.contains(choice.value.as_str()));
     }
 }
 
+/// One value of an [`Enum`].
 #[derive(Clone, Debug)]
 pub struct Choice {
     pub value: String,
-    /// Markdown.
+    /// The description, in Markdown.
     pub docs: String,
     pub gate: Option<Gate>,
 }
@@ -68,7 +72,7 @@ impl Type {
         Self { shape, optional: false, constraints: Constraints::default(), docs: String::new(), origin }
     }
 
-    /// The type of a list's items or a map's values.
+    /// Returns the type of a list's items or a map's values.
     pub fn element(&self) -> Option<&Type> {
         match &self.shape {
             Shape::List(element) | Shape::Map(element) => Some(element),
@@ -76,12 +80,12 @@ impl Type {
         }
     }
 
-    /// This type, its element, the element of that, and so on.
+    /// Returns this type, its element, the element of that, and so on.
     pub fn layers(&self) -> impl Iterator<Item = &Type> {
         std::iter::successors(Some(self), |ty| ty.element())
     }
 
-    /// What is inside all lists and maps.
+    /// Returns the type inside all lists and maps.
     pub fn innermost(&self) -> &Type {
         self.element().map_or(self, Type::innermost)
     }
@@ -100,7 +104,7 @@ impl Type {
         }
     }
 
-    /// The object that this is, or holds in its lists and maps.
+    /// Returns the object that the type is, or holds in its lists and maps.
     pub fn object(&self) -> Option<ObjectId> {
         match self.innermost().shape {
             Shape::Object(id) => Some(id),
@@ -108,12 +112,12 @@ impl Type {
         }
     }
 
-    /// Whether there are [`Self::allowed_values`].
+    /// Returns whether the type has [`Self::allowed_values`].
     pub fn lists_its_values(&self) -> bool {
         matches!(self.shape, Shape::Enum(Enum { open: false, .. })) || self.constraints.values.is_some()
     }
 
-    /// The only values that this use allows, if it has such a list.
+    /// Returns the values of the `enum` keyword, if this use has one.
     pub fn allowed_values(&self) -> Option<Vec<Value>> {
         match &self.shape {
             Shape::Enum(Enum { choices, open: false, .. }) => {
@@ -123,7 +127,7 @@ impl Type {
         }
     }
 
-    /// The written constraints together with those that a scalar implies.
+    /// Returns the written constraints together with those that a scalar implies.
     pub fn all_constraints(&self) -> Constraints {
         match self.shape {
             Shape::Scalar(scalar) if !self.constraints.exact => scalar.implied().merged(&self.constraints),

@@ -1,36 +1,23 @@
-//! Kinds: the resources that an API serves.
+//! The names and settings of a kind.
 
 use std::collections::BTreeMap;
 
-use crdsmith_schemas::{Column, KeywordOrigins, Names, Origin, Schema, Scope, SelectableField, Subresources, Webhook};
+use crdsmith_schemas::{Column, KeywordOrigins, Names, Origin, Scope, SelectableField, Subresources, Webhook};
 
-use super::{TerraformOptions, Type};
+use super::{Gate, TerraformOptions};
 
-/// The properties that every resource has, and that the server describes itself.
-pub const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
-
-/// One version of a kind.
-#[derive(Clone, Debug)]
-pub struct Kind {
-    pub resource: Resource,
-    /// An object with the properties beside `apiVersion`, `kind` and `metadata`, and the rules on the whole.
-    pub root: Type,
-    /// What a CRD file demands of `metadata.name` and `metadata.generateName`.
-    pub metadata: Option<Schema>,
-}
-
-/// All that is said of one version of a kind, but for its schema.
+/// One version of a kind, without its schema.
 #[derive(Clone, Debug, Default)]
 pub struct Resource {
-    /// Empty for Kubernetes' core group.
+    /// The API group, which is empty for Kubernetes' core group.
     pub group: String,
     pub version: String,
     pub names: Names,
     pub scope: Scope,
-    /// Markdown.
+    /// The description, in Markdown.
     pub docs: String,
     pub served: bool,
-    /// `None` where the source does not say.
+    /// Whether this is the storage version; `None` if the source does not say.
     pub storage: Option<bool>,
     pub deprecated: bool,
     pub deprecation_warning: Option<String>,
@@ -42,7 +29,7 @@ pub struct Resource {
     pub conversion_webhook: Option<Webhook>,
     /// The server already has this kind, so it gets no CRD.
     pub builtin: bool,
-    /// Its schema is written as controller-gen writes that of the same types in Go.
+    /// The schema is written as controller-gen writes that of the same types in Go.
     pub controller_gen: bool,
     pub gate: Option<Gate>,
     pub terraform: TerraformOptions,
@@ -59,11 +46,4 @@ impl Resource {
     pub fn is_namespaced(&self) -> bool {
         self.scope == Scope::Namespaced
     }
-}
-
-/// A feature gate: what carries one exists only in the feature sets that turn it on.
-#[derive(Clone, Debug)]
-pub struct Gate {
-    pub name: String,
-    pub origin: Origin,
 }

@@ -1,3 +1,5 @@
+//! The size of schemas, measured before they are written.
+//!
 //! A CRD spells out a type at every use, so a few lines of Rust can mean a schema that no machine can hold.
 
 use std::collections::HashMap;
@@ -7,25 +9,27 @@ use std::ops::{Add, AddAssign};
 use crdsmith_schemas::Schema;
 use serde_json::Value;
 
-use super::{Api, Case, Demand, Object, ObjectId, Shape, Type, Union};
+use super::{Api, Case, Object, ObjectId, Shape, Type, Union, UnionKind};
 use crate::diagnostics::Diagnostic;
+use crate::model::Constraints;
 
-/// What one value of an `enum` counts as beside its own text, for the memory that it takes.
+/// The memory that a JSON value takes in addition to its text.
 const BYTES_PER_VALUE: usize = 64;
 
+/// An estimate of the memory that a schema takes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Size {
-    /// Schemas, rules, and the members that unions name.
+    /// The number of schema nodes, rules and union members.
     pub nodes: usize,
     /// The bytes of names, descriptions, rules and values.
     pub text: usize,
 }
 
 impl Size {
-    /// A `PodTemplateSpec` has about 1,300 nodes, and etcd cannot store this many.
+    /// The limit for one version, which is more than etcd can store. A `PodTemplateSpec` has about 1,300 nodes.
     pub const MAX_OF_SCHEMA: Self = Self { nodes: 100_000, text: 32 << 20 };
-    /// For all kinds in all feature sets. They are in memory together, and 500 kinds can each have a pod template.
-    const MAX_IN_ALL: Self = Self { nodes: 1_000_000, text: 256 << 20 };
+    /// The limit for all kinds in all feature sets, which are in memory together. It fits 500 pod templates.
+    const MAX_TOTAL: Self = Self { nodes: 1_000_000, text: 256 << 20 };
 
     pub fn nodes(nodes: usize) -> Self {
         Self { nodes, text: 0 }
@@ -40,7 +44,7 @@ impl Size {
         Self { nodes: self.nodes.saturating_mul(factor), text: self.text.saturating_mul(factor) }
     }
 
-    /// How it is over `limit`, if it is, as the object of "has".
+    /// Describes the exceeded limit, such as `more than 32 MiB of text`; `None` if the size is within `limit`.
     pub fn excess(self, limit: Self) -> Option<String> {
         if self.nodes > limit.nodes {
             Some(format!("{} nodes, and the limit is {}", self.nodes, limit.nodes))
@@ -57,24 +61,56 @@ impl Size {
         Self { nodes: 1, text } + below.chain(values).chain(schema.rules.iter().map(Self::of_rule)).sum()
     }
 
-    /// Without the object that the type may lead to.
+    /// Measures a type, without the object that it may hold.
     pub fn of_type(ty: &Type) -> Self {
-        let constraints = &ty.constraints;
-        let texts = constraints.patterns.iter().chain(&constraints.title).chain([&ty.docs]);
-        let rules = constraints.rules.iter().map(|gated| &gated.rule).chain(&constraints.key_rule).map(Self::of_rule);
-        let values = constraints.values.iter().flatten().chain(&constraints.example).map(Self::of_value);
-        let junctors = constraints.junctors.iter().map(Self::of_schema);
+        let Constraints {
+            values,
+            patterns,
+            key_rule,
+            rules,
+            junctors,
+            title,
+            example,
+            // These are small, and count as part of the node.
+            exact: _,
+            minimum: _,
+            maximum: _,
+            multiple_of: _,
+            min_length: _,
+            max_length: _,
+            format: _,
+            min_items: _,
+            max_items: _,
+            min_properties: _,
+            max_properties: _,
+            int_or_percent: _,
+            list_type: _,
+            list_keys: _,
+            map_type: _,
+            immutable: _,
+            nullable: _,
+            keeps_null: _,
+            preserve_unknown_fields: _,
+            embedded_resource: _,
+            external_docs: _,
+            hide_descriptions: _,
+            origins: _,
+        } = &ty.constraints;
+        let texts = patterns.iter().chain(title).chain([&ty.docs]);
+        let rules = rules.iter().map(|gated| &gated.rule).chain(key_rule).map(Self::of_rule);
+        let values = values.iter().flatten().chain(example).map(Self::of_value);
+        let junctors = junctors.iter().map(Self::of_schema);
         let below = match &ty.shape {
             Shape::List(element) | Shape::Map(element) => Self::of_type(element),
-            Shape::Enum(set) => {
-                Self::text(set.choices.iter().map(|it| BYTES_PER_VALUE + it.value.len() + it.docs.len()).sum())
-            }
+            Shape::Enum(set) => Self::text(
+                set.choices.iter().map(|choice| BYTES_PER_VALUE + choice.value.len() + choice.docs.len()).sum(),
+            ),
             Shape::Scalar(_) | Shape::Object(_) | Shape::AnyValue | Shape::AnyObject => Self::default(),
         };
         Self { nodes: 1, text: texts.map(String::len).sum() } + below + rules.chain(values).chain(junctors).sum()
     }
 
-    /// Without the objects that its properties lead to.
+    /// Measures an object, without the objects that its properties hold.
     pub fn of_object(object: &Object) -> Self {
         let properties = object.properties.iter().map(|property| {
             let default = property.default.iter().map(Self::of_value).sum();
@@ -89,8 +125,8 @@ impl Size {
 
     fn of_union(union: &Union) -> Self {
         match &union.demand {
-            Demand::Count { members, .. } => Self::of_names(members),
-            Demand::Tagged { cases, .. } | Demand::Untagged { cases } => cases.iter().map(Self::of_case).sum(),
+            UnionKind::Count { members, .. } => Self::of_names(members),
+            UnionKind::Tagged { cases, .. } | UnionKind::Untagged { cases } => cases.iter().map(Self::of_case).sum(),
         }
     }
 
@@ -130,12 +166,12 @@ impl Sum for Size {
     }
 }
 
-/// Measures types with all that is below them spelt out, and each object only once.
+/// Measures types as if their objects were inlined, and caches the size of each object.
 #[derive(Default)]
 pub struct Measurer(HashMap<ObjectId, (Size, usize)>);
 
 impl Measurer {
-    /// The size of a type's schema, and its levels of objects, lists and maps.
+    /// Returns the size of a type's schema, and its depth in objects, lists and maps.
     pub fn measure(&mut self, api: &Api, ty: &Type) -> (Size, usize) {
         let (below, depth) = ty.object().map(|id| self.object(api, id)).unwrap_or_default();
         (Size::of_type(ty) + below, ty.layers().count() + depth)
@@ -156,12 +192,12 @@ impl Measurer {
 }
 
 impl Api {
-    /// Refuses an API that is too large to be written out for so many feature sets.
+    /// Refuses an API that is too large to be written out for this number of feature sets.
     pub fn check_total_size(&self, feature_sets: usize) -> Result<(), Diagnostic> {
         let (mut measurer, mut total) = (Measurer::default(), Size::default());
         for kind in &self.kinds {
             total += measurer.measure(self, &kind.root).0.times(feature_sets);
-            if let Some(excess) = total.excess(Size::MAX_IN_ALL) {
+            if let Some(excess) = total.excess(Size::MAX_TOTAL) {
                 let sets = if feature_sets > 1 { format!(" of {feature_sets} feature sets") } else { String::new() };
                 let message = format!("with this kind, all the schemas{sets} have {excess}");
                 let help = "generate for fewer kinds at a time, with `groups` or `kinds` in crdsmith.toml";

@@ -1,4 +1,8 @@
-/// A value without parts, by what can decode it.
+//! Scalar types.
+
+use crdsmith_schemas::JsonType;
+
+/// A type without fields or elements. Two Rust types are the same scalar if they decode the same values.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Scalar {
     Boolean,
@@ -27,13 +31,26 @@ pub enum Scalar {
     Ipv4,
     Ipv6,
     SocketAddress,
-    /// Base64.
+    /// Bytes in Base64.
     Bytes,
+}
+
+impl Scalar {
+    /// Returns the `type` keyword; `None` for a scalar that is an integer or a string.
+    pub fn json_type(self) -> Option<JsonType> {
+        match self {
+            Self::Boolean => Some(JsonType::Boolean),
+            Self::Integer(_) => Some(JsonType::Integer),
+            Self::Number(_) => Some(JsonType::Number),
+            Self::IntOrString | Self::AnyIntOrString | Self::Quantity => None,
+            _ => Some(JsonType::String),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Integer {
-    /// From a schema, which states its own format and bounds.
+    /// An integer from a schema, which has its own format and bounds.
     Unsized,
     Sized {
         bits: u8,
@@ -44,7 +61,7 @@ pub enum Integer {
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Float {
-    /// From a schema, which states its own format.
+    /// A number from a schema, which has its own format.
     Unsized,
     Single,
     Double,

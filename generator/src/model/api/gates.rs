@@ -4,16 +4,20 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Api, Count, Demand, Gate, Object, ObjectId, Shape, Type, Union};
+use super::{Api, Object, ObjectId, Shape, Type, Union, UnionKind};
+use crate::model::{Count, Gate};
 
 impl Api {
-    /// Without the kinds, properties, values and rules whose gate is not among `on`. Objects keep their ids.
+    /// Returns the API without the kinds, properties, values and rules whose gate is not among `on`.
+    /// Objects keep their ids.
     #[must_use]
     pub fn with_gates(&self, on: &BTreeSet<String>) -> Self {
-        let gates = Gates { all: self, on };
+        let gates = GateFilter { all: self, on };
         let mut api = Self { kinds: self.kinds.clone(), chosen: self.chosen.clone(), objects: Vec::new() };
-        api.kinds.retain(|kind| gates.admit(kind.resource.gate.as_ref()));
-        api.kinds.iter_mut().for_each(|kind| gates.filter_type(&mut kind.root));
+        api.kinds.retain(|kind| gates.admits(kind.resource.gate.as_ref()));
+        for kind in &mut api.kinds {
+            gates.filter_type(&mut kind.root);
+        }
         // Markers leave many copies behind that nothing refers to. Those stay empty.
         api.objects.resize_with(self.objects.len(), Object::default);
         for id in self.reachable(self.roots()) {
@@ -23,16 +27,16 @@ impl Api {
         api
     }
 
-    /// Every gate that something in a kind or a chosen object is behind, once for each place that names it.
+    /// Returns the gates in all kinds and chosen objects, once for each marker that names one.
     pub fn gates(&self) -> Vec<&Gate> {
         let mut gates = Vec::new();
         for kind in &self.kinds {
             gates.extend(&kind.resource.gate);
-            collect(&kind.root, &mut gates);
+            collect_gates(&kind.root, &mut gates);
         }
         for property in self.reachable(self.roots()).into_iter().flat_map(|id| &self[id].properties) {
             gates.extend(&property.gate);
-            collect(&property.ty, &mut gates);
+            collect_gates(&property.ty, &mut gates);
         }
         let mut seen = BTreeSet::new();
         gates.retain(|gate| seen.insert((gate.origin, &gate.name)));
@@ -44,30 +48,30 @@ impl Api {
     }
 }
 
-fn collect<'a>(ty: &'a Type, gates: &mut Vec<&'a Gate>) {
+fn collect_gates<'a>(ty: &'a Type, gates: &mut Vec<&'a Gate>) {
     gates.extend(ty.constraints.rules.iter().flat_map(|rule| &rule.gate));
     match &ty.shape {
         Shape::Enum(set) => gates.extend(set.choices.iter().flat_map(|choice| &choice.gate)),
-        Shape::List(element) | Shape::Map(element) => collect(element, gates),
+        Shape::List(element) | Shape::Map(element) => collect_gates(element, gates),
         _ => {}
     }
 }
 
-struct Gates<'a> {
-    /// With everything that is behind a gate.
+struct GateFilter<'a> {
+    /// The unfiltered API.
     all: &'a Api,
     on: &'a BTreeSet<String>,
 }
 
-impl Gates<'_> {
-    fn admit(&self, gate: Option<&Gate>) -> bool {
+impl GateFilter<'_> {
+    fn admits(&self, gate: Option<&Gate>) -> bool {
         gate.is_none_or(|gate| self.on.contains(&gate.name))
     }
 
     fn filter_type(&self, ty: &mut Type) {
-        ty.constraints.rules.retain(|rule| self.admit(rule.gate.as_ref()));
+        ty.constraints.rules.retain(|rule| self.admits(rule.gate.as_ref()));
         match &mut ty.shape {
-            Shape::Enum(set) => set.choices.retain(|choice| self.admit(choice.gate.as_ref())),
+            Shape::Enum(set) => set.choices.retain(|choice| self.admits(choice.gate.as_ref())),
             Shape::List(element) | Shape::Map(element) => self.filter_type(element),
             _ => {}
         }
@@ -75,29 +79,29 @@ impl Gates<'_> {
 
     fn filter_object(&self, object: &mut Object) {
         let Object { properties, unions, .. } = object;
-        let gone = properties.extract_if(.., |property| !self.admit(property.gate.as_ref()));
-        let gone: BTreeSet<_> = gone.map(|property| property.name).collect();
+        let removed = properties.extract_if(.., |property| !self.admits(property.gate.as_ref()));
+        let removed: BTreeSet<_> = removed.map(|property| property.name).collect();
         for property in properties {
             self.filter_type(&mut property.ty);
             if let Some(default) = &mut property.default {
                 self.filter_value(default, &property.ty);
             }
         }
-        self.filter_unions(unions, &|name| !gone.contains(name));
+        self.filter_unions(unions, &|name| !removed.contains(name));
     }
 
     fn filter_unions(&self, unions: &mut Vec<Union>, remains: &dyn Fn(&String) -> bool) {
         unions.retain_mut(|union| {
             let cases = match &mut union.demand {
-                Demand::Count { count, members } => {
+                UnionKind::Count { count, members } => {
                     members.retain(remains);
                     // An enum with no variant left stays, for lowering to refuse.
                     return !members.is_empty() || (union.strict && *count == Count::ExactlyOne);
                 }
-                Demand::Tagged { tag, .. } if !remains(tag) => return false,
-                Demand::Tagged { cases, .. } | Demand::Untagged { cases } => cases,
+                UnionKind::Tagged { tag, .. } if !remains(tag) => return false,
+                UnionKind::Tagged { cases, .. } | UnionKind::Untagged { cases } => cases,
             };
-            cases.retain(|case| self.admit(case.gate.as_ref()));
+            cases.retain(|case| self.admits(case.gate.as_ref()));
             for case in cases {
                 case.required.retain(remains);
                 case.forbidden.retain(remains);
@@ -107,20 +111,31 @@ impl Gates<'_> {
         });
     }
 
-    /// The server refuses a default with a member that the schema lacks.
+    /// Removes gated fields from a default, since the server refuses a default with a field that the schema lacks.
     fn filter_value(&self, value: &mut Value, ty: &Type) {
         match (&ty.shape, value) {
-            (Shape::List(item), Value::Array(items)) => items.iter_mut().for_each(|it| self.filter_value(it, item)),
-            (Shape::Map(entry), Value::Object(map)) => map.values_mut().for_each(|it| self.filter_value(it, entry)),
-            (Shape::Object(id), Value::Object(members)) => members.retain(|name, it| self.filter_member(*id, name, it)),
+            (Shape::List(item_type), Value::Array(items)) => {
+                for item in items {
+                    self.filter_value(item, item_type);
+                }
+            }
+            (Shape::Map(value_type), Value::Object(map)) => {
+                for value in map.values_mut() {
+                    self.filter_value(value, value_type);
+                }
+            }
+            (Shape::Object(id), Value::Object(members)) => {
+                members.retain(|name, member| self.filter_member(*id, name, member))
+            }
             _ => {}
         }
     }
 
+    /// Filters the value of one field, and returns whether the field stays.
     fn filter_member(&self, id: ObjectId, name: &str, value: &mut Value) -> bool {
         self.all[id].property(name).is_none_or(|property| {
             self.filter_value(value, &property.ty);
-            self.admit(property.gate.as_ref())
+            self.admits(property.gate.as_ref())
         })
     }
 }

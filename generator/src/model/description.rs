@@ -1,0 +1,21 @@
+//! The text of descriptions.
+
+/// Removes the whitespace at the end of each line and of the text, so that YAML can write it as a block and not as
+/// one long quoted string.
+pub(crate) fn tidy_description(text: String) -> String {
+    if !text.split('\n').any(|line| line.ends_with(char::is_whitespace)) && !text.ends_with('\n') {
+        return text;
+    }
+    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trailing_whitespace_goes() {
+        assert_eq!(tidy_description(" a \r\n\t\n  b\n\n".into()), " a\n\n  b");
+        assert_eq!(tidy_description("a\n".into()), "a");
+    }
+}
