@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod explain;
 mod generate;
 mod import;
 mod init;
@@ -33,6 +34,9 @@ struct Cli {
     /// How to report
     #[arg(long, global = true, default_value = "human", help_heading = "Report")]
     format: Format,
+    /// Exit with status 1 if there is a warning that crdsmith.toml does not allow
+    #[arg(long, global = true, help_heading = "Report")]
+    deny_warnings: bool,
 }
 
 const HELP: &str = "\
@@ -54,6 +58,7 @@ enum Command {
     Diff(diff::Args),
     Import(import::Args),
     Init(init::Args),
+    Explain(explain::Args),
     /// Print the script that completes crdsmith's commands in a shell
     #[command(after_help = "Example:\n  source <(crdsmith completions bash)")]
     Completions {
@@ -68,7 +73,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let (sender, running) = std::sync::mpsc::channel();
     let work = move || {
-        let session = Session::new(cli.format);
+        let session = Session::new(cli.format, cli.deny_warnings);
         let result = start_thread_pool(&session).and_then(|()| run(cli.command, &session));
         drop(sender);
         session.finish(result)
@@ -100,6 +105,7 @@ fn run(command: Command, session: &Session) -> Result<(), Failed> {
         Command::Diff(args) => diff::run(&args, session),
         Command::Import(args) => import::run(&args, session),
         Command::Init(args) => init::run(&args, session),
+        Command::Explain(args) => explain::run(&args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "crdsmith", &mut script);

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use serde_json::{Map, Value, json};
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources, render};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level, Sources, render};
 use crate::input::cargo::Flags;
 use crate::project::Project;
 
@@ -25,17 +25,19 @@ pub struct Session {
     pub sources: Sources,
     pub diagnostics: Diagnostics,
     pub format: Format,
+    denies_warnings: bool,
     summary: RefCell<Vec<String>>,
     details: RefCell<Map<String, Value>>,
     has_printed: Cell<bool>,
 }
 
 impl Session {
-    pub fn new(format: Format) -> Self {
+    pub fn new(format: Format, denies_warnings: bool) -> Self {
         Self {
             sources: Sources::default(),
             diagnostics: Diagnostics::default(),
             format,
+            denies_warnings,
             summary: RefCell::default(),
             details: RefCell::default(),
             has_printed: Cell::new(false),
@@ -66,17 +68,24 @@ impl Session {
             .map_err(|error| self.diagnostics.fail(Diagnostic::io("write", "standard output".as_ref(), &error)))
     }
 
+    /// Writes the report, and returns the exit status.
     pub fn finish(self, result: Result<(), Failed>) -> ExitCode {
+        self.diagnostics.report_unused_filters();
+        let denied = if self.denies_warnings { self.diagnostics.count(Level::Warning) } else { 0 };
+        if denied > 0 && result.is_ok() {
+            self.say(format!("Found {}, which `--deny-warnings` turns into a failure", count(denied, "warning")));
+        }
         let (outcome, code) = match result {
             Err(Failed) => ("failed", 2),
-            Ok(()) if self.diagnostics.has_errors() => ("findings", 1),
+            Ok(()) if self.diagnostics.has_errors() || denied > 0 => ("findings", 1),
             Ok(()) => ("ok", 0),
         };
         let diagnostics = self.diagnostics.take();
         let report = match self.format {
             Format::Json => self.json(outcome, &diagnostics),
             Format::Human | Format::Github => {
-                let messages: String = diagnostics.iter().map(|it| render::human(it, &self.sources) + "\n").collect();
+                let messages: String =
+                    diagnostics.iter().map(|diagnostic| render::human(diagnostic, &self.sources) + "\n").collect();
                 let _ = write_to(anstream::stderr(), &messages);
                 let annotated = diagnostics.iter().filter(|_| self.format == Format::Github);
                 let annotations = annotated.map(|diagnostic| render::github(diagnostic, &self.sources));
@@ -91,7 +100,8 @@ impl Session {
     }
 
     fn json(&self, outcome: &str, diagnostics: &[Diagnostic]) -> String {
-        let diagnostics: Vec<Value> = diagnostics.iter().map(|it| render::json(it, &self.sources)).collect();
+        let diagnostics: Vec<Value> =
+            diagnostics.iter().map(|diagnostic| render::json(diagnostic, &self.sources)).collect();
         let mut report = json!({"outcome": outcome, "diagnostics": diagnostics, "summary": self.summary.take()});
         for (key, value) in self.details.take() {
             report[key] = value;
@@ -108,7 +118,7 @@ fn write_to(mut stream: impl Write, text: &str) -> std::io::Result<()> {
     }
 }
 
-/// "1 file", "2 files".
+/// Puts a number before a noun: "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

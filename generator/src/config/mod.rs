@@ -1,5 +1,6 @@
 //! `crdsmith.toml`.
 
+pub(crate) mod allow;
 pub mod crds;
 pub mod diff;
 pub mod docs;
@@ -17,7 +18,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::diagnostics::Allowance;
+pub use self::allow::Allowance;
 pub use crate::model::DEFAULT_SET;
 use crate::model::KindSelector;
 use crate::paths::absolute;
@@ -72,7 +73,7 @@ pub struct Config {
     pub feature_sets: BTreeMap<String, BTreeSet<String>>,
     /// Manifests, folders and Markdown files whose objects `check` validates.
     pub examples: Vec<PathBuf>,
-    /// Warnings that are not to be shown.
+    /// Warnings to silence.
     pub allow: Vec<Allowance>,
     pub crds: crds::Crds,
     pub docs: docs::Docs,

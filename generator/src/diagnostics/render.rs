@@ -7,28 +7,29 @@ use annotate_snippets::{AnnotationKind, Element, Group, Renderer, Snippet};
 use crdsmith_schemas::Origin;
 use serde_json::{Value, json};
 
-use super::{Diagnostic, Level};
-use crate::diagnostics::Sources;
+use super::diagnostic::Diagnostic;
+use super::row::Level;
+use super::sources::Sources;
 use crate::paths::{absolute, shown};
 
 /// A longer line is not shown.
 const MAX_LINE_BYTES: usize = 4096;
 
-/// In rustc's layout, with colours for `anstream` to keep or strip.
+/// Renders a diagnostic in rustc's layout, with colours for `anstream` to keep or strip.
 pub fn human(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let level = match diagnostic.level {
         Level::Error => annotate_snippets::Level::ERROR,
         Level::Warning => annotate_snippets::Level::WARNING,
         Level::Note => annotate_snippets::Level::NOTE,
     };
-    let place = place_in_api(diagnostic);
-    let primary = excerpt(sources, diagnostic.origin, AnnotationKind::Primary, place.clone());
-    let unshown_place = place.filter(|_| !matches!(primary, Some(Element::Cause(_))));
+    let label = kind_and_path(diagnostic);
+    let primary = excerpt(sources, diagnostic.origin, AnnotationKind::Primary, label.clone());
+    let unshown_label = label.filter(|_| !matches!(primary, Some(Element::Cause(_))));
     let related = diagnostic.related.iter();
     let group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.name))
         .elements(primary)
         .elements(related.filter_map(|(at, label)| excerpt(sources, *at, AnnotationKind::Context, Some(label.clone()))))
-        .elements(unshown_place.map(|place| annotate_snippets::Level::NOTE.message(place)))
+        .elements(unshown_label.map(|label| annotate_snippets::Level::NOTE.message(label)))
         .elements(diagnostic.help.iter().map(|help| annotate_snippets::Level::HELP.message(help)));
     let mut text = Renderer::styled().render(&[group]) + "\n";
     for line in diagnostic.diff.iter().flat_map(|diff| diff.lines()) {
@@ -43,14 +44,15 @@ pub fn human(diagnostic: &Diagnostic, sources: &Sources) -> String {
     text
 }
 
+/// Renders a diagnostic as an element of the JSON report.
 pub fn json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
-    let at = Position::of(diagnostic.origin, sources);
+    let at = FileLocation::of(diagnostic.origin, sources);
     let related = diagnostic.related.iter().filter_map(|(origin, label)| {
-        let at = Position::of(*origin, sources)?;
+        let at = FileLocation::of(*origin, sources)?;
         Some(json!({"file": at.file, "line": at.line, "column": at.column, "message": label}))
     });
     json!({
-        "level": level_name(diagnostic.level),
+        "level": diagnostic.level.name(),
         "name": diagnostic.name,
         "message": diagnostic.message,
         "file": file_of(diagnostic, at.as_ref()),
@@ -64,22 +66,25 @@ pub fn json(diagnostic: &Diagnostic, sources: &Sources) -> Value {
     })
 }
 
+/// Renders a diagnostic as a workflow command of GitHub Actions.
 pub fn github(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let at = Position::of(diagnostic.origin, sources);
+    let escape = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let at = FileLocation::of(diagnostic.origin, sources);
     let mut properties = Vec::new();
     if let Some(file) = file_of(diagnostic, at.as_ref()) {
-        properties.push(format!("file={}", data(&from_checkout(file)).replace(':', "%3A").replace(',', "%2C")));
+        properties.push(format!("file={}", escape(&from_checkout(file)).replace(':', "%3A").replace(',', "%2C")));
     }
-    properties.extend(at.map(|at| format!("line={},col={}", at.line, at.column)));
+    if let Some(at) = at {
+        properties.push(format!("line={},col={}", at.line, at.column));
+    }
     properties.push(format!("title={}", diagnostic.name));
 
     let mut lines = vec![diagnostic.message.clone()];
-    lines.extend(place_in_api(diagnostic));
+    lines.extend(kind_and_path(diagnostic));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     lines.extend(diagnostic.diff.clone());
-    let command = if diagnostic.level == Level::Note { "notice" } else { level_name(diagnostic.level) };
-    format!("::{command} {}::{}\n", properties.join(","), data(&lines.join("\n")))
+    let command = if diagnostic.level == Level::Note { "notice" } else { diagnostic.level.name() };
+    format!("::{command} {}::{}\n", properties.join(","), escape(&lines.join("\n")))
 }
 
 /// GitHub looks for a file from the root of the checkout, whatever the step's working folder.
@@ -91,13 +96,13 @@ fn from_checkout(file: String) -> String {
     inside().unwrap_or(file)
 }
 
-struct Position {
+struct FileLocation {
     file: String,
     line: usize,
     column: usize,
 }
 
-impl Position {
+impl FileLocation {
     fn of(origin: Origin, sources: &Sources) -> Option<Self> {
         let source = sources.get(origin)?;
         let (line, column) = source.position(origin.bytes().start);
@@ -105,19 +110,11 @@ impl Position {
     }
 }
 
-fn file_of(diagnostic: &Diagnostic, at: Option<&Position>) -> Option<String> {
+fn file_of(diagnostic: &Diagnostic, at: Option<&FileLocation>) -> Option<String> {
     at.map(|at| at.file.clone()).or_else(|| diagnostic.file.as_deref().map(shown))
 }
 
-fn level_name(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-        Level::Note => "note",
-    }
-}
-
-fn place_in_api(diagnostic: &Diagnostic) -> Option<String> {
+fn kind_and_path(diagnostic: &Diagnostic) -> Option<String> {
     match (&diagnostic.kind, &diagnostic.path) {
         (Some(kind), Some(path)) => Some(format!("in {kind}, at {path}")),
         (Some(kind), None) => Some(format!("in {kind}")),
@@ -126,7 +123,7 @@ fn place_in_api(diagnostic: &Diagnostic) -> Option<String> {
     }
 }
 
-/// The first line of `origin`, underlined. Of a very long line, as in minified JSON, only the place is given.
+/// Underlines the first line of `origin`. For a very long line, as in minified JSON, it gives only the location.
 fn excerpt(sources: &Sources, origin: Origin, kind: AnnotationKind, label: Option<String>) -> Option<Element<'static>> {
     let source = sources.get(origin)?;
     let (text, path) = (&source.text, shown(&source.path));

@@ -8,26 +8,29 @@ use std::rc::Rc;
 
 use crdsmith_schemas::Origin;
 
-use crate::diagnostics::Diagnostic;
+use super::diagnostic::Diagnostic;
+use super::table::Code;
 use crate::paths::shown;
 
 /// The largest input file. Real ones stay under 10 MiB.
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// How far apart the positions are that a source remembers.
-const LANDMARK_BYTES: usize = 1024;
+/// A source caches its line and column at every multiple of this many bytes.
+const INDEX_STEP_BYTES: usize = 1024;
 
+/// One file that was read.
 #[derive(Debug)]
 pub struct Source {
-    /// What an [`Origin`] in this file holds as its `source`.
+    /// The `source` of an [`Origin`] in this file.
     pub number: u32,
     pub path: PathBuf,
-    /// Without a byte-order mark.
+    /// The contents, without a byte-order mark.
     pub text: String,
-    /// The position at every [`LANDMARK_BYTES`], so that many messages about a large file do not each read all of it.
-    landmarks: OnceCell<Vec<(usize, usize)>>,
+    /// The position at every [`INDEX_STEP_BYTES`], so that the messages about a large file do not each scan all of it.
+    positions: OnceCell<Vec<(usize, usize)>>,
 }
 
+/// All the files of a run.
 #[derive(Debug, Default)]
 pub struct Sources {
     files: RefCell<Vec<Rc<Source>>>,
@@ -40,23 +43,23 @@ impl Sources {
         let mut file = File::open(path).map_err(unreadable)?.take(MAX_FILE_BYTES + 1);
         let size = file.get_ref().metadata().map_err(unreadable)?.len().min(MAX_FILE_BYTES);
         let mut text = String::with_capacity(size as usize);
-        let outcome = file.read_to_string(&mut text);
+        let result = file.read_to_string(&mut text);
         if file.limit() == 0 {
             let message = format!("{} is over the limit of {} MiB", shown(path), MAX_FILE_BYTES >> 20);
-            return Err(Diagnostic::error("file-too-large", message).in_file(path).help("split the file"));
+            return Err(Diagnostic::of(Code::FileTooLarge, message).in_file(path).help("split the file"));
         }
-        outcome.map_err(unreadable)?;
+        result.map_err(unreadable)?;
         Ok(self.add(path, text))
     }
 
-    /// Takes text that is not read from `path`: standard input, a command's output, a file of another commit.
+    /// Adds text that is not read from `path`: standard input, a command's output, a file of another commit.
     pub fn add(&self, path: impl Into<PathBuf>, mut text: String) -> Rc<Source> {
         if text.starts_with('\u{feff}') {
             text.remove(0);
         }
         let mut files = self.files.borrow_mut();
         let number = files.len() as u32 + 1;
-        let source = Rc::new(Source { number, path: path.into(), text, landmarks: OnceCell::new() });
+        let source = Rc::new(Source { number, path: path.into(), text, positions: OnceCell::new() });
         files.push(Rc::clone(&source));
         source
     }
@@ -71,24 +74,25 @@ impl Sources {
 }
 
 impl Source {
-    /// The line and column of a byte, both from 1.
+    /// Returns the line and column of a byte, both from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let (text, offset) = (self.text.as_bytes(), self.text.floor_char_boundary(offset));
-        let landmarks = self.landmarks.get_or_init(|| {
-            let mut landmarks = vec![(1, 1)];
-            text.chunks(LANDMARK_BYTES)
-                .for_each(|chunk| landmarks.push(advance(landmarks[landmarks.len() - 1], chunk)));
-            landmarks
+        let positions = self.positions.get_or_init(|| {
+            let mut positions = vec![(1, 1)];
+            for chunk in text.chunks(INDEX_STEP_BYTES) {
+                positions.push(advance(positions[positions.len() - 1], chunk));
+            }
+            positions
         });
-        let nearest = offset / LANDMARK_BYTES;
-        advance(landmarks[nearest], &text[nearest * LANDMARK_BYTES..offset])
+        let nearest = offset / INDEX_STEP_BYTES;
+        advance(positions[nearest], &text[nearest * INDEX_STEP_BYTES..offset])
     }
 }
 
 fn advance(start: (usize, usize), utf8: &[u8]) -> (usize, usize) {
     utf8.iter().fold(start, |(line, column), byte| match byte {
         b'\n' => (line + 1, 1),
-        // The later bytes of a character.
+        // These are the continuation bytes of a character.
         0x80..0xc0 => (line, column),
         _ => (line, column + 1),
     })
@@ -99,7 +103,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_position_counts_lines_and_characters_across_landmarks() {
+    fn a_position_counts_lines_and_characters_across_the_index() {
         let source = Sources::default().add("a", format!("{}{}", "é日\n".repeat(700), "日".repeat(700)));
         for (offset, _) in source.text.char_indices().chain([(source.text.len(), ' ')]) {
             let lines: Vec<&str> = source.text[..offset].split('\n').collect();

@@ -25,7 +25,10 @@ impl Project {
         } else {
             Config::default_in(&place.root)
         };
-        diagnostics.allow(&config.allow);
+        let has_cargo_flags =
+            !flags.packages.is_empty() || !flags.features.is_empty() || flags.all_features || flags.no_default_features;
+        let is_whole_project = place.dirs == [&*place.root] && place.crd_files.is_empty() && !has_cargo_flags;
+        config::allow::install(&config, is_whole_project, diagnostics);
 
         let is_loose_files = place.dirs.is_empty();
         let mut crd_files = place.crd_files;
