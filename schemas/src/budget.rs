@@ -6,10 +6,9 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use crate::finding_names::TOO_MUCH_WORK;
 use crate::{Finding, Origin, WorkCounter, suggest};
 
-/// The name of the error that stands in place of a verdict.
-pub const TOO_MUCH_WORK: &str = "too-much-work";
 /// A step is some nanoseconds of work, or a byte that is kept.
 pub(crate) const MAX_STEPS: usize = 300_000_000;
 const STEPS_PER_FINDING: usize = 300;

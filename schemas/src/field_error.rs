@@ -4,10 +4,13 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use crate::finding_names::{
+    INVALID_VALUE, REQUIRED_VALUE, TOO_LONG, TOO_MANY, UNKNOWN_FIELD, UNSUPPORTED_VALUE, WRONG_TYPE,
+};
 use crate::{Finding, Origin, go_text};
 
 /// After one of these errors the server runs no CEL rule.
-pub const BLOCKING: [&str; 5] = ["required-value", "unsupported-value", "too-long", "too-many", "wrong-type"];
+pub const BLOCKING: [&str; 5] = [REQUIRED_VALUE, UNSUPPORTED_VALUE, TOO_LONG, TOO_MANY, WRONG_TYPE];
 
 /// `<path>: <text>`.
 pub fn at(path: &str, text: impl Display) -> String {
@@ -24,24 +27,24 @@ pub fn error(name: &'static str, path: &str, text: impl Display) -> Finding {
 }
 
 pub fn invalid(path: &str, value: impl Into<Value>, detail: impl Display) -> Finding {
-    error("invalid-value", path, format_args!("Invalid value: {}: {detail}", go_text::value(&value.into())))
+    error(INVALID_VALUE, path, format_args!("Invalid value: {}: {detail}", go_text::value(&value.into())))
 }
 
 pub fn required(path: &str) -> Finding {
-    error("required-value", path, "Required value")
+    error(REQUIRED_VALUE, path, "Required value")
 }
 
 pub fn too_long(path: &str, limit: i64) -> Finding {
-    error("too-long", path, format_args!("Too long: may not be more than {limit} {}", counted(limit, "byte")))
+    error(TOO_LONG, path, format_args!("Too long: may not be more than {limit} {}", counted(limit, "byte")))
 }
 
 pub fn too_many(path: &str, count: usize, limit: i64) -> Finding {
-    error("too-many", path, format_args!("Too many: {count}: must have at most {limit} {}", counted(limit, "item")))
+    error(TOO_MANY, path, format_args!("Too many: {count}: must have at most {limit} {}", counted(limit, "item")))
 }
 
 /// Strict decoding's refusal of a field.
 pub fn unknown(path: &str, help: Option<String>) -> Finding {
-    let finding = Finding::error("unknown-field", Origin::default(), format!("unknown field {}", go_text::quote(path)));
+    let finding = Finding::error(UNKNOWN_FIELD, Origin::default(), format!("unknown field {}", go_text::quote(path)));
     Finding { help, ..finding.at(path) }
 }
 

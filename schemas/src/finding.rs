@@ -1,4 +1,7 @@
+//! What the checks report.
+
 use crate::Origin;
+use crate::finding_names::BREAKAGES;
 
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Severity {
@@ -49,7 +52,7 @@ impl Finding {
 
     /// Whether this warning is of something that stops working, rather than advice.
     pub fn breaks(&self) -> bool {
-        self.severity == Severity::Warning && crate::check::BREAKAGES.contains(&self.name)
+        self.severity == Severity::Warning && BREAKAGES.contains(&self.name)
     }
 
     pub fn is_error(&self) -> bool {

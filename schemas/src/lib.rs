@@ -8,6 +8,7 @@ mod crd;
 pub mod decode;
 mod field_error;
 mod finding;
+mod finding_names;
 mod formats;
 pub mod go_regex;
 mod go_text;
@@ -20,17 +21,19 @@ mod number;
 mod object_meta;
 mod origin;
 mod path;
+mod ratchet;
 mod release;
 mod scan;
 mod schema;
 mod size;
 pub mod suggest;
 mod validation;
+mod validator;
 mod work_counter;
 
-pub use budget::TOO_MUCH_WORK;
 pub use crd::*;
 pub use finding::{Finding, Severity};
+pub use finding_names::TOO_MUCH_WORK;
 pub use formats::Format;
 #[doc(hidden)]
 pub use keyword::Keyword;
@@ -42,6 +45,6 @@ pub use origin::{KeywordOrigins, Origin};
 pub use release::Release;
 pub use schema::*;
 pub use size::{MAX_REQUEST_BYTES, json_size};
-pub use validation::{Refusal, Stored, Validator};
+pub use validator::{Refusal, Stored, Validator};
 #[doc(hidden)]
 pub use work_counter::WorkCounter;

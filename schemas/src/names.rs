@@ -4,59 +4,60 @@ use std::borrow::Cow;
 
 const DNS_LABEL: &str = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 const QUALIFIED: &str = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]";
-const QUALIFIED_DEMAND: &str =
+const QUALIFIED_REQUIREMENT: &str =
     "consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character";
 
 pub fn dns1123_label(name: &str) -> Vec<String> {
-    complaints(name, 63, is_dns_label(name), || {
+    messages(name, 63, is_dns_label(name), || {
         if name.split('.').all(is_dns_label) {
             return "must not contain dots".to_owned();
         }
-        let demand = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', \
+        let requirement = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', \
                       and must start and end with an alphanumeric character";
-        mismatch(demand, &["my-name", "123-abc"], DNS_LABEL)
+        mismatch(requirement, &["my-name", "123-abc"], DNS_LABEL)
     })
 }
 
 pub fn dns1123_subdomain(name: &str) -> Vec<String> {
-    complaints(name, 253, name.split('.').all(is_dns_label), || {
-        let demand = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', \
+    messages(name, 253, name.split('.').all(is_dns_label), || {
+        let requirement = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', \
                       and must start and end with an alphanumeric character";
-        mismatch(demand, &["example.com"], &format!(r"{DNS_LABEL}(\.{DNS_LABEL})*"))
+        mismatch(requirement, &["example.com"], &format!(r"{DNS_LABEL}(\.{DNS_LABEL})*"))
     })
 }
 
 pub fn dns1035_label(name: &str) -> Vec<String> {
-    complaints(name, 63, is_dns_label(name) && name.starts_with(char::is_alphabetic), || {
-        let demand = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', \
+    messages(name, 63, is_dns_label(name) && name.starts_with(char::is_alphabetic), || {
+        let requirement = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', \
                       start with an alphabetic character, and end with an alphanumeric character";
-        mismatch(demand, &["my-name", "abc-123"], "[a-z]([-a-z0-9]*[a-z0-9])?")
+        mismatch(requirement, &["my-name", "abc-123"], "[a-z]([-a-z0-9]*[a-z0-9])?")
     })
 }
 
 /// The key of a label or an annotation, or a finalizer.
 pub fn qualified_name(name: &str) -> Vec<String> {
-    let demand = || mismatch(&format!("must {QUALIFIED_DEMAND}"), &["MyName", "my.name", "123-abc"], QUALIFIED);
+    let requirement =
+        || mismatch(&format!("must {QUALIFIED_REQUIREMENT}"), &["MyName", "my.name", "123-abc"], QUALIFIED);
     let empty = || vec!["must be non-empty".to_owned()];
     let (of_prefix, name) = match name.split_once('/') {
         None => (Vec::new(), name),
         Some((_, name)) if name.contains('/') => {
             let prefix = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')";
-            return vec![format!("a qualified name {} {prefix}", demand())];
+            return vec![format!("a qualified name {} {prefix}", requirement())];
         }
         Some(("", name)) => (empty(), name),
         Some((prefix, name)) => (dns1123_subdomain(prefix), name),
     };
     let mut of_name = if name.is_empty() { empty() } else { Vec::new() };
-    of_name.extend(complaints(name, 63, is_qualified(name), demand));
-    let of_prefix = of_prefix.into_iter().map(|complaint| format!("prefix part {complaint}"));
-    of_prefix.chain(of_name.iter().map(|complaint| format!("name part {complaint}"))).collect()
+    of_name.extend(messages(name, 63, is_qualified(name), requirement));
+    let of_prefix = of_prefix.into_iter().map(|message| format!("prefix part {message}"));
+    of_prefix.chain(of_name.iter().map(|message| format!("name part {message}"))).collect()
 }
 
 pub fn label_value(value: &str) -> Vec<String> {
-    complaints(value, 63, value.is_empty() || is_qualified(value), || {
-        let demand = format!("a valid label must be an empty string or {QUALIFIED_DEMAND}");
-        mismatch(&demand, &["MyValue", "my_value", "12345"], &format!("({QUALIFIED})?"))
+    messages(value, 63, value.is_empty() || is_qualified(value), || {
+        let requirement = format!("a valid label must be an empty string or {QUALIFIED_REQUIREMENT}");
+        mismatch(&requirement, &["MyValue", "my_value", "12345"], &format!("({QUALIFIED})?"))
     })
 }
 
@@ -68,14 +69,14 @@ pub fn as_prefix(prefix: &str) -> Cow<'_, str> {
     }
 }
 
-fn complaints(name: &str, max_bytes: usize, is_well_formed: bool, demand: impl Fn() -> String) -> Vec<String> {
+fn messages(name: &str, max_bytes: usize, is_well_formed: bool, requirement: impl Fn() -> String) -> Vec<String> {
     let too_long = (name.len() > max_bytes).then(|| format!("must be no more than {max_bytes} characters"));
-    too_long.into_iter().chain((!is_well_formed).then(demand)).collect()
+    too_long.into_iter().chain((!is_well_formed).then(requirement)).collect()
 }
 
-fn mismatch(demand: &str, examples: &[&str], pattern: &str) -> String {
+fn mismatch(requirement: &str, examples: &[&str], pattern: &str) -> String {
     let examples: Vec<_> = examples.iter().map(|example| format!("'{example}', ")).collect();
-    format!("{demand} (e.g. {}regex used for validation is '{pattern}')", examples.join(" or "))
+    format!("{requirement} (e.g. {}regex used for validation is '{pattern}')", examples.join(" or "))
 }
 
 fn is_dns_label(name: &str) -> bool {

@@ -3,14 +3,17 @@
 //! `syntax` parses a rule and `checker` types it against a `shape` of the schema. `cost` estimates the typed tree and
 //! `eval` runs it. All three take their functions from the one table in `library`.
 
+mod call_cost;
 mod check;
 mod checker;
 mod cost;
 mod eval;
 mod field_path;
 mod library;
+mod limits;
 mod names;
 mod problem;
+mod releases;
 mod rule_fields;
 mod rules;
 mod set_comparison;
@@ -19,10 +22,13 @@ pub mod syntax;
 #[cfg(test)]
 mod tests;
 mod types;
+mod value;
 
 pub(crate) use check::check_within;
-pub use check::{RuleFinding, RuleLocation, TOTAL_COST, check, check_by_rule};
+pub use check::{RuleFinding, RuleLocation, check, check_by_rule};
 pub use names::{escape, unescape};
 pub(crate) use rules::{RuleTree, check_default_within};
 pub use rules::{Rules, check_default};
 pub use syntax::canonical;
+
+pub use crate::finding_names::CEL_TOTAL_COST as TOTAL_COST;

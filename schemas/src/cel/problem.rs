@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use crate::finding_names::{CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX};
 use crate::{Finding, Origin};
 
 /// A range of bytes in an expression's text.
@@ -17,8 +18,6 @@ struct Details {
     help: Option<String>,
 }
 
-pub(super) const NOT_MODELLED: &str = "cel-not-modelled";
-pub(super) const SET_COMPARISON: &str = "cel-set-comparison";
 /// How many characters of an expression a message quotes.
 const EXCERPT_LENGTH: usize = 60;
 
@@ -28,12 +27,12 @@ impl Problem {
     }
 
     pub fn syntax(span: &Span, message: impl Into<String>) -> Self {
-        Self::new("cel-syntax", span, message)
+        Self::new(CEL_SYNTAX, span, message)
     }
 
     /// Something that the server may well accept.
     pub fn not_modelled(span: &Span, what: &str) -> Self {
-        Self::new(NOT_MODELLED, span, format!("crdsmith does not model {what}"))
+        Self::new(CEL_NOT_MODELLED, span, format!("crdsmith does not model {what}"))
             .help(Some("the rule is neither checked nor run offline; try it with `kubectl apply --dry-run=server`"))
     }
 
@@ -43,7 +42,7 @@ impl Problem {
     }
 
     pub fn is_error(&self) -> bool {
-        ![NOT_MODELLED, SET_COMPARISON].contains(&self.0.name)
+        ![CEL_NOT_MODELLED, CEL_SET_COMPARISON].contains(&self.0.name)
     }
 
     /// `keyword` names the field of the rule that holds `source`.

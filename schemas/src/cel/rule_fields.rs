@@ -2,6 +2,7 @@
 
 use super::field_path;
 use crate::budget::Budget;
+use crate::finding_names::{CEL_FIELD_PATH, CEL_MESSAGE, CEL_REASON, CEL_SYNTAX};
 use crate::suggest::closest;
 use crate::{Finding, Origin, Rule, Schema};
 
@@ -24,9 +25,9 @@ fn has_line_break(text: &str) -> bool {
 }
 
 fn text(rule: &Rule, origin: Origin) -> Option<Finding> {
-    let finding = |message: &str, help: &str| Some(Finding::error("cel-message", origin, message).help(help));
+    let finding = |message: &str, help: &str| Some(Finding::error(CEL_MESSAGE, origin, message).help(help));
     match given(&rule.message).map(str::trim) {
-        _ if rule.rule.trim().is_empty() => Some(Finding::error("cel-syntax", origin, "the rule is empty")),
+        _ if rule.rule.trim().is_empty() => Some(Finding::error(CEL_SYNTAX, origin, "the rule is empty")),
         Some("") => finding("the rule's `message` is blank", "write one, or leave it out"),
         Some(message) if has_line_break(message) => {
             finding("the rule's `message` has a line break", "write it on one line")
@@ -42,7 +43,7 @@ fn text(rule: &Rule, origin: Origin) -> Option<Finding> {
 fn message_expression(rule: &Rule, origin: Origin) -> Option<Finding> {
     given(&rule.message_expression).filter(|text| text.trim().is_empty())?;
     Some(
-        Finding::error("cel-message", origin, "the rule's `messageExpression` is blank")
+        Finding::error(CEL_MESSAGE, origin, "the rule's `messageExpression` is blank")
             .help("write one, or leave it out"),
     )
 }
@@ -56,7 +57,7 @@ fn reason(rule: &Rule, origin: Origin) -> Option<Finding> {
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the reasons are `{}`", REASONS.join("`, `")),
     };
-    Some(Finding::error("cel-reason", origin, format!("`{reason}` is not a reason that a rule can give")).help(help))
+    Some(Finding::error(CEL_REASON, origin, format!("`{reason}` is not a reason that a rule can give")).help(help))
 }
 
 fn path(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget) -> Option<Finding> {
@@ -66,5 +67,5 @@ fn path(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget) -> Option<F
     } else {
         field_path::resolve(path, node, budget).err()?
     };
-    Some(Finding::error("cel-field-path", origin, format!("the rule's `fieldPath` {path:?} leads nowhere")).help(help))
+    Some(Finding::error(CEL_FIELD_PATH, origin, format!("the rule's `fieldPath` {path:?} leads nowhere")).help(help))
 }

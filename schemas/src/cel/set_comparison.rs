@@ -5,9 +5,10 @@
 
 use crate::ListType;
 use crate::budget::Budget;
-use crate::cel::problem::{Problem, SET_COMPARISON};
+use crate::cel::problem::Problem;
 use crate::cel::shape::{Form, Shape};
 use crate::cel::syntax::{Expr, Kind, Selection};
+use crate::finding_names::CEL_SET_COMPARISON;
 
 pub(super) fn check(expr: &Expr, root: Shape<'_>, budget: &Budget) -> Vec<Problem> {
     let mut problems: Vec<Problem> = expr.children().into_iter().flat_map(|child| check(child, root, budget)).collect();
@@ -20,7 +21,7 @@ pub(super) fn check(expr: &Expr, root: Shape<'_>, budget: &Budget) -> Vec<Proble
             if set.is_empty() { "this set".into() } else { format!("the set `{}`", set.trim_start_matches('.')) };
         let message = format!("the server never finds {what} equal to another, unless both are empty");
         let help = "compare the set itself with `sets.equivalent(a, b)`, or make it a list of type `atomic` or `map`";
-        problems.push(Problem::new(SET_COMPARISON, &expr.span, message).help(Some(help)));
+        problems.push(Problem::new(CEL_SET_COMPARISON, &expr.span, message).help(Some(help)));
     }
     problems
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::names;
 use crate::budget::Budget;
-use crate::{JsonType, MAX_REQUEST_BYTES, Schema};
+use crate::{JsonType, Keyword, MAX_REQUEST_BYTES, Schema};
 
 /// What a rule sees of every resource, whatever its schema declares.
 static IMPLIED: LazyLock<Schema> = LazyLock::new(|| {
@@ -115,15 +115,15 @@ impl<'s> Shape<'s> {
     }
 
     /// The keyword that limits its size, and the value of that keyword.
-    pub fn bound(self) -> Option<(&'static str, Option<u64>)> {
-        let (keyword, bound) = match self.form() {
-            Form::String | Form::Bytes | Form::IntOrString => ("maxLength", self.schema.max_length),
-            Form::List(_) => ("maxItems", self.schema.max_items),
+    pub fn bound(self) -> Option<(Keyword, Option<u64>)> {
+        let keyword = match self.form() {
+            Form::String | Form::Bytes | Form::IntOrString => Keyword::MaxLength,
+            Form::List(_) => Keyword::MaxItems,
             Form::Object if self.schema.additional_properties.is_none() => return None,
-            Form::Map(_) | Form::Object => ("maxProperties", self.schema.max_properties),
+            Form::Map(_) | Form::Object => Keyword::MaxProperties,
             _ => return None,
         };
-        Some((keyword, bound.map(|bound| bound.try_into().unwrap_or(0))))
+        Some((keyword, self.schema.count_bound(keyword).map(|bound| bound.try_into().unwrap_or(0))))
     }
 
     /// The size that the cost estimate assumes, given the value of its bound.

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::finding_names::NAME_CONFLICT;
 use crate::{Crd, Finding};
 
 /// What is wrong between CRDs that are installed together, each with the index of the CRD that loses.
@@ -11,17 +12,18 @@ pub fn conflicts<'a>(crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Fin
         let key = |keyword: &str, name: &String| {
             (crd.spec.group.as_str(), matches!(keyword, "kind" | "listKind"), name.clone())
         };
-        let claims = claims(crd);
-        match claims.iter().find_map(|(keyword, name)| Some((keyword, name, owners.get(&key(keyword, name))?))) {
+        let reserved_names = reserved_names(crd);
+        match reserved_names.iter().find_map(|(keyword, name)| Some((keyword, name, owners.get(&key(keyword, name))?)))
+        {
             Some((keyword, name, owner)) => findings.push((index, conflict(crd, keyword, name, owner))),
-            None => owners.extend(claims.iter().map(|(keyword, name)| (key(keyword, name), crd))),
+            None => owners.extend(reserved_names.iter().map(|(keyword, name)| (key(keyword, name), crd))),
         }
     }
     findings
 }
 
 /// The names that a CRD takes in its group.
-fn claims(crd: &Crd) -> Vec<(&'static str, String)> {
+fn reserved_names(crd: &Crd) -> Vec<(&'static str, String)> {
     let names = &crd.spec.names;
     let singular = names.singular.clone().unwrap_or_else(|| names.kind.to_lowercase());
     let fixed = [
@@ -34,17 +36,17 @@ fn claims(crd: &Crd) -> Vec<(&'static str, String)> {
 }
 
 fn conflict(crd: &Crd, keyword: &str, name: &str, owner: &Crd) -> Finding {
-    let (loser, winner) = (&crd.metadata.name, &owner.metadata.name);
-    let (message, help) = if loser == winner {
+    let (later, earlier) = (&crd.metadata.name, &owner.metadata.name);
+    let (message, help) = if later == earlier {
         (
-            format!("`{loser}` is defined twice, and the later one replaces the earlier"),
+            format!("`{later}` is defined twice, and the later one replaces the earlier"),
             "keep one, or give each a plural of its own",
         )
     } else {
         (
-            format!("`{winner}` has the name `{name}` already, so `{loser}` is never established"),
+            format!("`{earlier}` has the name `{name}` already, so `{later}` is never established"),
             "names must be unique in a group: rename one",
         )
     };
-    Finding::warning("name-conflict", crd.origin_of(keyword), message).help(help)
+    Finding::warning(NAME_CONFLICT, crd.origin_of(keyword), message).help(help)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use crate::finding_names::INVALID_CONVERSION;
 use crate::go_url::Url;
 use crate::{ClientConfig, Conversion, Crd, Finding, Service, Webhook, names};
 
 pub fn check(crd: &Crd) -> impl Iterator<Item = Finding> {
     let problems = crd.spec.conversion.iter().flat_map(conversion);
-    problems.map(|problem| Finding::error("invalid-conversion", crd.origin_of("conversion"), problem))
+    problems.map(|problem| Finding::error(INVALID_CONVERSION, crd.origin_of("conversion"), problem))
 }
 
 fn conversion(conversion: &Conversion) -> Vec<String> {

@@ -4,87 +4,91 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::place::{Meta, Place};
+use super::node::{ResourceFieldPath, SchemaNode};
 use crate::cel::syntax::{self, Expr, Kind, Selection};
+use crate::finding_names::{
+    DEFAULT_REFUSED_LATER, FAILED_RULE, INVALID_DEFAULT, REQUIRED_VALUE, RULE_ERROR, UNKNOWN_FIELD,
+};
 use crate::path::Path;
-use crate::validation::open_api::{OpenApi, Subject};
+use crate::validation::open_api::{CheckedValue, OpenApi};
 use crate::validation::{coerce, extensions};
-use crate::{Finding, Origin, Release, Rule, cel, field_error, object_meta};
+use crate::{Finding, Keyword, Origin, Release, Rule, cel, field_error, object_meta};
 
-pub fn node(place: &Place, release: Release) -> Vec<Finding> {
-    let mut findings = rules_broken_by_defaults(place, release);
-    let Some(default) = place.schema.default.as_ref().filter(|default| !default.is_null()) else { return findings };
-    let faults = if place.in_map { Vec::new() } else { as_declared(place, default, release) };
-    findings.extend(faults.iter().map(|fault| {
-        let predicate = format!("has an invalid default: {}", detail(fault));
-        place.error("invalid-default", "default", predicate).help(way_out(place, fault))
+pub fn check(node: &SchemaNode, release: Release) -> Vec<Finding> {
+    let mut findings = rules_broken_by_defaults(node, release);
+    let Some(default) = node.schema.default.as_ref().filter(|default| !default.is_null()) else { return findings };
+    let errors = if node.in_map { Vec::new() } else { errors_in_crd(node, default, release) };
+    findings.extend(errors.iter().map(|error| {
+        let predicate = format!("has an invalid default: {}", detail(error));
+        node.error(INVALID_DEFAULT, Keyword::Default, predicate).help(help(node, error))
     }));
-    if faults.is_empty() {
-        findings.extend(as_received(place, default, release).first().map(|fault| {
-            let predicate = format!("has a default with which an object is refused: {}", detail(fault));
-            place.warning("default-refused-later", "default", predicate).help("change the default, or the constraint")
+    if errors.is_empty() {
+        findings.extend(errors_in_object(node, default, release).first().map(|error| {
+            let predicate = format!("has a default with which an object is refused: {}", detail(error));
+            node.warning(DEFAULT_REFUSED_LATER, Keyword::Default, predicate)
+                .help("change the default, or the constraint")
         }));
     }
     findings
 }
 
 /// The server's own check, in which the defaults of children are not filled in.
-fn as_declared(place: &Place, default: &Value, release: Release) -> Vec<Finding> {
+fn errors_in_crd(node: &SchemaNode, default: &Value, release: Release) -> Vec<Finding> {
     let mut value = default.clone();
-    let mut faults = match &place.meta {
+    let mut errors = match &node.meta {
         Some(meta) => in_metadata(meta, default),
-        None => decoded(place, &mut value),
+        None => decoded(node, &mut value),
     };
-    if faults.is_empty() {
-        faults = OpenApi::new(Subject::Default, place.budget, "").check(&value, None, place.schema);
+    if errors.is_empty() {
+        errors = OpenApi::new(CheckedValue::Default, node.budget, "").check(&value, None, node.schema);
     }
-    if faults.is_empty() { failed_rules(place, &value, release) } else { faults }
+    if errors.is_empty() { failed_rules(node, &value, release) } else { errors }
 }
 
 /// What the default meets in an object.
-fn as_received(place: &Place, default: &Value, release: Release) -> Vec<Finding> {
-    let Place { schema, budget, .. } = *place;
+fn errors_in_object(node: &SchemaNode, default: &Value, release: Release) -> Vec<Finding> {
+    let SchemaNode { schema, budget, .. } = *node;
     let mut value = default.clone();
-    coerce::prune(&mut value, schema, place.is_resource() || place.meta.is_some(), budget);
+    coerce::prune(&mut value, schema, node.is_resource() || node.meta.is_some(), budget);
     coerce::fill_defaults(&mut value, schema, budget);
-    let mut faults = OpenApi::new(Subject::Object(release), budget, "").check(&value, None, schema);
-    faults.extend(extensions::list_duplicates(&value, schema, budget));
-    let passed_already = !place.in_map && value == *default;
-    if faults.is_empty() && !passed_already { failed_rules(place, &value, release) } else { faults }
+    let mut errors = OpenApi::new(CheckedValue::Object(release), budget, "").check(&value, None, schema);
+    errors.extend(extensions::list_duplicates(&value, schema, budget));
+    let passed_already = !node.in_map && value == *default;
+    if errors.is_empty() && !passed_already { failed_rules(node, &value, release) } else { errors }
 }
 
-fn failed_rules(place: &Place, value: &Value, release: Release) -> Vec<Finding> {
-    let faults = cel::check_default_within(place.schema, place.is_root, value, release, place.budget);
-    faults.into_iter().map(field_error::with_path).collect()
+fn failed_rules(node: &SchemaNode, value: &Value, release: Release) -> Vec<Finding> {
+    let errors = cel::check_default_within(node.schema, node.is_root, value, release, node.budget);
+    errors.into_iter().map(field_error::with_path).collect()
 }
 
 /// The rules that read only defaulted fields, and refuse their defaults.
-fn rules_broken_by_defaults(place: &Place, release: Release) -> Vec<Finding> {
-    let schema = place.schema;
+fn rules_broken_by_defaults(node: &SchemaNode, release: Release) -> Vec<Finding> {
+    let schema = node.schema;
     if schema.rules.is_empty() || schema.properties.values().all(|field| field.default.is_none()) {
         return Vec::new();
     }
     let mut defaults = json!({});
-    coerce::fill_defaults(&mut defaults, schema, place.budget);
-    let suspects: HashSet<Origin> =
-        schema.rules.iter().filter(|rule| judges_only(rule, &defaults)).map(|rule| rule.origin).collect();
-    if suspects.is_empty() {
+    coerce::fill_defaults(&mut defaults, schema, node.budget);
+    let rule_origins: HashSet<Origin> =
+        schema.rules.iter().filter(|rule| reads_only_defaults(rule, &defaults)).map(|rule| rule.origin).collect();
+    if rule_origins.is_empty() {
         return Vec::new();
     }
-    let warning = |fault: &Finding| {
-        let predicate = format!("has a rule that the defaults of its fields break: {}", detail(fault));
-        let warning = place.warning("default-refused-later", "", predicate).declared_at(fault.origin);
+    let warning = |error: &Finding| {
+        let predicate = format!("has a rule that the defaults of its fields break: {}", detail(error));
+        let warning = node.warning(DEFAULT_REFUSED_LATER, None, predicate).declared_at(error.origin);
         warning.help("change the default, or the rule")
     };
-    failed_rules(place, &defaults, release)
+    failed_rules(node, &defaults, release)
         .iter()
-        .filter(|fault| suspects.contains(&fault.origin))
+        .filter(|error| rule_origins.contains(&error.origin))
         .map(warning)
         .collect()
 }
 
 /// Whether `rule` reads nothing but fields that `defaults` has, and is meant to hold for them.
-fn judges_only(rule: &Rule, defaults: &Value) -> bool {
+fn reads_only_defaults(rule: &Rule, defaults: &Value) -> bool {
     let Some(tree) = syntax::tree(&rule.rule).filter(|tree| !tree.uses_old_self()) else { return false };
     let paths = fields_read(&tree);
     let has_default =
@@ -115,39 +119,39 @@ fn path_from_self(expr: &Expr) -> Option<Vec<&str>> {
 }
 
 /// Unknown fields, and faults in embedded resources.
-fn decoded(place: &Place, value: &mut Value) -> Vec<Finding> {
-    let mut faults = coerce::prune(value, place.schema, place.is_root, place.budget);
+fn decoded(node: &SchemaNode, value: &mut Value) -> Vec<Finding> {
+    let mut errors = coerce::prune(value, node.schema, node.is_root, node.budget);
     let mut in_metadata = Vec::new();
-    coerce::decode_embedded(value, place.schema, &Path::Root, &mut in_metadata);
-    faults.extend(in_metadata.into_iter().filter(|fault| fault.name != "unknown-field"));
-    faults.extend(extensions::embedded_resources(value, place.schema, place.budget));
-    if place.is_root && value.is_object() {
-        faults.extend(extensions::resource(value, ""));
+    coerce::decode_embedded(value, node.schema, &Path::Root, &mut in_metadata);
+    errors.extend(in_metadata.into_iter().filter(|error| error.name != UNKNOWN_FIELD));
+    errors.extend(extensions::embedded_resources(value, node.schema, node.budget));
+    if node.is_root && value.is_object() {
+        errors.extend(extensions::resource(value, ""));
     }
-    faults
+    errors
 }
 
 /// The faults of a resource that has nothing but this default.
-fn in_metadata(meta: &Meta, default: &Value) -> Vec<Finding> {
+fn in_metadata(meta: &ResourceFieldPath, default: &Value) -> Vec<Finding> {
     let wrap = |value, step: &Option<&str>| step.map_or_else(|| json!([value]), |name| json!({name: value}));
     let mut resource = json!({"apiVersion": "example.com/v1", "kind": "Example"});
     resource[meta.steps[0].unwrap_or_default()] = meta.steps[1..].iter().rev().fold(default.clone(), wrap);
-    let mut faults = object_meta::decode(&mut resource["metadata"], "metadata");
-    faults.retain(|fault| fault.name != "unknown-field");
-    faults.extend(extensions::resource(&resource, ""));
-    faults
+    let mut errors = object_meta::decode(&mut resource["metadata"], "metadata");
+    errors.retain(|error| error.name != UNKNOWN_FIELD);
+    errors.extend(extensions::resource(&resource, ""));
+    errors
 }
 
 /// A fault's message, less the empty path of the default itself.
-fn detail(fault: &Finding) -> String {
-    fault.message.trim_start_matches("<nil>: ").replace(":  in body", ": it")
+fn detail(error: &Finding) -> String {
+    error.message.trim_start_matches("<nil>: ").replace(":  in body", ": it")
 }
 
-fn way_out(place: &Place, fault: &Finding) -> String {
-    let has_defaulted_fields = place.schema.properties.values().any(|field| field.default.is_some());
-    match (fault.name, &fault.help) {
+fn help(node: &SchemaNode, error: &Finding) -> String {
+    let has_defaulted_fields = node.schema.properties.values().any(|field| field.default.is_some());
+    match (error.name, &error.help) {
         (_, Some(help)) => help.clone(),
-        ("required-value" | "failed-rule" | "rule-error", _) if has_defaulted_fields => {
+        (REQUIRED_VALUE | FAILED_RULE | RULE_ERROR, _) if has_defaulted_fields => {
             "the server checks a default before it fills in the defaults of its fields, so write them out in it".into()
         }
         _ => "change the default, or the constraint".into(),

@@ -1,11 +1,12 @@
 //! What may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
 
-use super::place::Place;
+use super::node::SchemaNode;
 use super::structure;
+use crate::finding_names::{KEYWORD_IN_JUNCTOR, UNDECLARED_IN_JUNCTOR};
 use crate::{AdditionalProperties, Finding, JsonType, Keyword, Schema};
 
 /// The keywords that say what a value is, rather than which values are valid.
-const GENERIC: [Keyword; 6] = [
+const OUTSIDE_ONLY: [Keyword; 6] = [
     Keyword::Type,
     Keyword::Title,
     Keyword::Description,
@@ -14,15 +15,15 @@ const GENERIC: [Keyword; 6] = [
     Keyword::AdditionalProperties,
 ];
 
-pub fn node(place: &Place, findings: &mut Vec<Finding>) {
-    let schema = place.schema;
+pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
+    let schema = node.schema;
     // The `anyOf` of an int-or-string stands on the node, or in the first member of its `allOf`.
     let holders = [schema].into_iter().chain(schema.all_of.first());
     let exempt: Vec<_> = holders.map(|holder| &holder.any_of).filter(|pair| is_int_or_string(pair)).flatten().collect();
     for alternative in schema.alternatives() {
-        nested(place, alternative, &exempt, findings);
-        if place.is_root {
-            declared_outside(place, alternative, schema, findings);
+        nested(node, alternative, &exempt, findings);
+        if node.is_root {
+            declared_outside(node, alternative, schema, findings);
         }
     }
 }
@@ -39,44 +40,44 @@ fn keywords(schema: &Schema) -> impl Iterator<Item = Keyword> {
     schema.structural_keywords().filter(move |keyword| !(is_closed && *keyword == Keyword::AdditionalProperties))
 }
 
-fn nested(place: &Place, schema: &Schema, exempt: &[&Schema], findings: &mut Vec<Finding>) {
+fn nested(node: &SchemaNode, schema: &Schema, exempt: &[&Schema], findings: &mut Vec<Finding>) {
     if exempt.iter().any(|exempt| std::ptr::eq(*exempt, schema)) {
         return;
     }
-    let forbidden = keywords(schema).filter(|keyword| GENERIC.contains(keyword) || keyword.is_extension());
+    let forbidden = keywords(schema).filter(|keyword| OUTSIDE_ONLY.contains(keyword) || keyword.is_extension());
     let metadata =
         schema.properties.get("metadata").map(|field| ("a field called `metadata`".to_owned(), field.origin));
     for (what, origin) in
         forbidden.map(|keyword| (format!("`{keyword}`"), schema.keyword_origin(keyword))).chain(metadata)
     {
         let finding =
-            place.error("keyword-in-junctor", "", format_args!("has {what} inside `allOf`, `anyOf`, `oneOf` or `not`"));
+            node.error(KEYWORD_IN_JUNCTOR, None, format_args!("has {what} inside `allOf`, `anyOf`, `oneOf` or `not`"));
         findings.push(
             finding.declared_at(origin).help("only constraints can stand there: move it outside, or use a CEL rule"),
         );
     }
-    structure::keywords(place, schema, findings);
+    structure::keywords(node, schema, findings);
     for child in schema.alternatives().chain(schema.properties.values()).chain(schema.items.as_deref()) {
-        nested(place, child, exempt, findings);
+        nested(node, child, exempt, findings);
     }
 }
 
 /// The server demands this of the junctors on the root only.
-fn declared_outside(place: &Place, inside: &Schema, outside: &Schema, findings: &mut Vec<Finding>) {
+fn declared_outside(node: &SchemaNode, inside: &Schema, outside: &Schema, findings: &mut Vec<Finding>) {
     let fields = inside.properties.iter().map(|(name, field)| (name.as_str(), field, outside.properties.get(name)));
     let items = inside.items.as_deref().map(|items| ("items", items, outside.items.as_deref()));
     for (name, inside, outside) in fields.chain(items) {
         match outside {
-            Some(outside) => declared_outside(place, inside, outside, findings),
+            Some(outside) => declared_outside(node, inside, outside, findings),
             None => {
-                let finding = place.error(
-                    "undeclared-in-junctor",
-                    "",
+                let finding = node.error(
+                    UNDECLARED_IN_JUNCTOR,
+                    None,
                     format_args!("constrains `{name}` in a junctor, but does not declare it"),
                 );
                 findings.push(finding.declared_at(inside.origin).help("declare it outside the junctor too"));
             }
         }
     }
-    inside.alternatives().for_each(|alternative| declared_outside(place, alternative, outside, findings));
+    inside.alternatives().for_each(|alternative| declared_outside(node, alternative, outside, findings));
 }

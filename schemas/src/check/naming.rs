@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::finding_names::{INVALID_GROUP, INVALID_METADATA, INVALID_NAME, PROTECTED_GROUP};
 use crate::go_url::Url;
 use crate::{Crd, Finding, Origin, names, object_meta};
 
@@ -24,7 +25,7 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
     let metadata = object_meta::labels_and_annotations(&json!(crd.metadata), "metadata");
     findings.extend(metadata.into_iter().map(|finding| {
         let keyword = if finding.path.starts_with("metadata.labels") { "labels" } else { "annotations" };
-        Finding::error("invalid-metadata", crd.origin_of(keyword), finding.message)
+        Finding::error(INVALID_METADATA, crd.origin_of(keyword), finding.message)
     }));
     findings
 }
@@ -37,13 +38,13 @@ pub fn label(what: &str, name: &str, origin: Origin) -> Option<Finding> {
         _ => format!("`{name}` is not a valid {what}"),
     };
     let help = "use up to 63 lower-case letters, digits and inner dashes, and start with a letter";
-    Some(Finding::error("invalid-name", origin, message).help(help))
+    Some(Finding::error(INVALID_NAME, origin, message).help(help))
 }
 
 fn group(crd: &Crd) -> Option<Finding> {
     let group = &crd.spec.group;
     (!group.contains('.') || !names::dns1123_subdomain(group).is_empty()).then(|| {
-        Finding::error("invalid-group", crd.origin_of("group"), format!("`{group}` is not a valid group"))
+        Finding::error(INVALID_GROUP, crd.origin_of("group"), format!("`{group}` is not a valid group"))
             .help("use a lower-case domain name with a dot, such as `apps.example.com`")
     })
 }
@@ -56,7 +57,7 @@ fn approval(crd: &Crd) -> Option<Finding> {
     });
     (is_protected && !is_approved).then(|| {
         Finding::error(
-            "protected-group",
+            PROTECTED_GROUP,
             crd.origin_of("group"),
             format!("the group `{group}` belongs to the Kubernetes project"),
         )
@@ -83,7 +84,7 @@ fn kind_names(crd: &Crd) -> Option<Finding> {
             "shorten the kind to 59 characters, or name a list kind",
         ),
     };
-    Some(Finding::error("invalid-name", crd.origin_of(keyword), message).help(help))
+    Some(Finding::error(INVALID_NAME, crd.origin_of(keyword), message).help(help))
 }
 
 fn full_name(crd: &Crd) -> Option<Finding> {
@@ -98,5 +99,5 @@ fn full_name(crd: &Crd) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(Finding::error("invalid-name", crd.origin_of("name"), message).help(help))
+    Some(Finding::error(INVALID_NAME, crd.origin_of("name"), message).help(help))
 }

@@ -1,5 +1,6 @@
 //! Whether a CRD fits, and what makes it large.
 
+use crate::finding_names::{TOO_BIG_FOR_APPLY, TOO_BIG_FOR_ETCD};
 use crate::object_meta::MAX_ANNOTATION_BYTES;
 use crate::path::child;
 use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
@@ -8,22 +9,22 @@ use crate::{Crd, Finding, Schema, Version};
 /// Client-side apply keeps a copy of the manifest under this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// All of that copy but the metadata and the spec.
-const ENVELOPE: &str = concat!(
+const LAST_APPLIED_FRAME: &str = concat!(
     r#"{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","#,
     r#""metadata":"annotations":{},,"spec":}"#,
     "\n",
 );
-const HEAVIEST_SHOWN: usize = 4;
+const LARGEST_SHOWN: usize = 4;
 
-pub struct Size<'a> {
+pub struct CrdSize<'a> {
     crd: &'a Crd,
     /// The bytes of the request.
     sent: usize,
 }
 
-impl<'a> Size<'a> {
+impl<'a> CrdSize<'a> {
     pub fn of(crd: &'a Crd) -> Self {
-        Self { crd, sent: ENVELOPE.len() + json_size(&crd.metadata) + json_size(&crd.spec) }
+        Self { crd, sent: LAST_APPLIED_FRAME.len() + json_size(&crd.metadata) + json_size(&crd.spec) }
     }
 
     pub fn fits_a_request(&self) -> bool {
@@ -40,20 +41,20 @@ impl<'a> Size<'a> {
             format!("the CRD takes {} KiB, over the {} KiB that {what}", sent >> 10, limit >> 10)
         };
         let finding = if !self.fits_a_request() {
-            Finding::error("too-big-for-etcd", crd.origin, message(MAX_REQUEST_BYTES, "a request may have"))
+            Finding::error(TOO_BIG_FOR_ETCD, crd.origin, message(MAX_REQUEST_BYTES, "a request may have"))
         } else if self.stored() > MAX_STORED_BYTES {
-            Finding::error("too-big-for-etcd", crd.origin, message(MAX_STORED_BYTES, "etcd stores"))
+            Finding::error(TOO_BIG_FOR_ETCD, crd.origin, message(MAX_STORED_BYTES, "etcd stores"))
         } else {
             let message = message(MAX_ANNOTATION_BYTES, "client-side `kubectl apply` allows");
-            Finding::warning("too-big-for-apply", crd.origin, message)
+            Finding::warning(TOO_BIG_FOR_APPLY, crd.origin, message)
         };
-        let way_out = if finding.is_error() { "" } else { ", or install it with `kubectl apply --server-side`" };
+        let alternative = if finding.is_error() { "" } else { ", or install it with `kubectl apply --server-side`" };
         let help = self.roots().max_by_key(json_size).map(|largest| {
             format!(
                 "the heaviest parts are {}; descriptions take {} KiB\n\
                  trim them with `max-description-length` under `[crds]` \
-                 or `#[crd(descriptions = false)]` on a field{way_out}",
-                heaviest(largest),
+                 or `#[crd(descriptions = false)]` on a field{alternative}",
+                largest_fields(largest),
                 descriptions(largest) >> 10,
             )
         });
@@ -66,7 +67,7 @@ impl<'a> Size<'a> {
 
     /// A schema that all versions share is stored once.
     fn stored(&self) -> usize {
-        let is_shared = super::versions::all_equal(self.roots());
+        let is_shared = super::versions::share_schema(&self.crd.spec.versions);
         self.sent - if is_shared { self.roots().skip(1).map(json_size).sum() } else { 0 }
     }
 }
@@ -76,7 +77,7 @@ fn descriptions(schema: &Schema) -> usize {
 }
 
 /// The largest fields, each taken apart while one of its own fields holds most of it.
-fn heaviest(root: &Schema) -> String {
+fn largest_fields(root: &Schema) -> String {
     let mut parts: Vec<_> = fields(root, "").into_iter().flat_map(|(_, path, part)| fields(part, &path)).collect();
     parts.sort_by_key(|(size, ..)| std::cmp::Reverse(*size));
     let describe = |(mut size, mut path, mut schema): (usize, String, &Schema)| {
@@ -85,7 +86,7 @@ fn heaviest(root: &Schema) -> String {
         }
         format!("`{path}` ({} KiB)", size >> 10)
     };
-    parts.into_iter().take(HEAVIEST_SHOWN).map(describe).collect::<Vec<_>>().join(", ")
+    parts.into_iter().take(LARGEST_SHOWN).map(describe).collect::<Vec<_>>().join(", ")
 }
 
 /// The size, path and schema of each field, through lists and maps.

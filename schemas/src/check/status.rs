@@ -1,17 +1,18 @@
 //! With a status subresource, every object is created without `status`.
 
 use crate::cel::syntax::{self, Expr, Kind, Selection};
-use crate::{Finding, Rule, Schema};
+use crate::finding_names::STATUS_ON_CREATE;
+use crate::{Finding, Keyword, Rule, Schema};
 
 /// A warning for each thing on the root that then makes a create fail.
 pub fn needed_on_create(root: &Schema) -> Vec<Finding> {
     let warning = |origin, subject: &str, help: &str| {
         let message = format!("{subject}, but the server discards the status on create, so the create fails");
-        Finding::warning("status-on-create", origin, message).at("status").help(help)
+        Finding::warning(STATUS_ON_CREATE, origin, message).at("status").help(help)
     };
     let mut findings = Vec::new();
     if root.required.iter().any(|name| name == "status") {
-        findings.push(warning(root.origin_of("required"), "`status` is required", "make it optional"));
+        findings.push(warning(root.keyword_origin(Keyword::Required), "`status` is required", "make it optional"));
     }
     for rule in root.rules.iter().filter(|rule| needs_status(rule)) {
         findings.push(warning(rule.origin, "this rule reads `status`", "start the rule with `!has(self.status) ||`"));

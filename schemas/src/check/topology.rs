@@ -2,32 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::place::Place;
-use crate::{Finding, JsonType, ListType, MapType, Schema};
+use super::node::SchemaNode;
+use crate::finding_names::{
+    INVALID_LIST_ITEMS, INVALID_LIST_KEYS, MISPLACED_LIST_TYPE, MISPLACED_MAP_TYPE, SET_OF_OBJECTS,
+};
+use crate::{Finding, JsonType, Keyword, ListType, MapType, Schema};
 
-const LIST_TYPE: &str = "x-kubernetes-list-type";
-const LIST_KEYS: &str = "x-kubernetes-list-map-keys";
-const MAP_TYPE: &str = "x-kubernetes-map-type";
-
-pub fn node(place: &Place, findings: &mut Vec<Finding>) {
-    let schema = place.schema;
+pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
+    let schema = node.schema;
     if schema.map_type.is_some() && schema.ty != Some(JsonType::Object) {
-        let finding = place.error("misplaced-map-type", MAP_TYPE, "has a map type, but is not an object or a map");
+        let finding = node.error(MISPLACED_MAP_TYPE, Keyword::MapType, "has a map type, but is not an object or a map");
         findings.push(finding.help("remove it; a list takes a list type"));
     }
     if schema.list_type.is_some() && schema.ty != Some(JsonType::Array) {
-        let finding = place.error("misplaced-list-type", LIST_TYPE, "has a list type, but is not a list");
+        let finding = node.error(MISPLACED_LIST_TYPE, Keyword::ListType, "has a list type, but is not a list");
         return findings.push(finding.help("remove it; an object or a map takes a map type"));
     }
     match (schema.list_type == Some(ListType::Map), schema.list_keys.is_empty()) {
         (true, true) => findings.push(
-            place
-                .error("invalid-list-keys", LIST_TYPE, "is a map list without keys")
+            node.error(INVALID_LIST_KEYS, Keyword::ListType, "is a map list without keys")
                 .help("name the fields that identify an item"),
         ),
         (false, false) => findings.push(
-            place
-                .error("invalid-list-keys", LIST_KEYS, "has list keys, but is not a map list")
+            node.error(INVALID_LIST_KEYS, Keyword::ListMapKeys, "has list keys, but is not a map list")
                 .help("give it the list type `map`"),
         ),
         _ => {}
@@ -36,43 +33,49 @@ pub fn node(place: &Place, findings: &mut Vec<Finding>) {
         return;
     };
     if items.nullable {
-        let finding =
-            place.error("invalid-list-items", LIST_TYPE, "is a set or a map list, so its items cannot be nullable");
+        let finding = node.error(
+            INVALID_LIST_ITEMS,
+            Keyword::ListType,
+            "is a set or a map list, so its items cannot be nullable",
+        );
         findings.push(finding.help("leave absent items out of the list, or make it atomic"));
     }
     match list_type {
-        ListType::Set => findings.extend(set_items(place, items)),
-        _ if items.ty == Some(JsonType::Object) => findings.extend(place.budget.admit(list_keys(place, items))),
+        ListType::Set => findings.extend(set_items(node, items)),
+        _ if items.ty == Some(JsonType::Object) => findings.extend(node.budget.admit(list_keys(node, items))),
         _ => findings.push(
-            place
-                .error("invalid-list-items", LIST_TYPE, "is a map list, but its items are not objects")
+            node.error(INVALID_LIST_ITEMS, Keyword::ListType, "is a map list, but its items are not objects")
                 .help("make it a set, or atomic"),
         ),
     }
 }
 
-fn set_items(place: &Place, items: &Schema) -> Option<Finding> {
+fn set_items(node: &SchemaNode, items: &Schema) -> Option<Finding> {
     let is_atomic = match items.ty {
         Some(JsonType::Object) => items.map_type == Some(MapType::Atomic),
         Some(JsonType::Array) => matches!(items.list_type, None | Some(ListType::Atomic)),
         _ => return None,
     };
     let finding = if is_atomic {
-        place.warning("set-of-objects", LIST_TYPE, "is a set of objects or lists, on which server-side apply fails")
+        node.warning(
+            SET_OF_OBJECTS,
+            Keyword::ListType,
+            "is a set of objects or lists, on which server-side apply fails",
+        )
     } else {
-        place.error("invalid-list-items", LIST_TYPE, "is a set, so its items must be scalars or atomic")
+        node.error(INVALID_LIST_ITEMS, Keyword::ListType, "is a set, so its items must be scalars or atomic")
     };
     Some(finding.help("give the list keys, or make it atomic"))
 }
 
-fn list_keys(place: &Place, items: &Schema) -> impl Iterator<Item = Finding> {
+fn list_keys(node: &SchemaNode, items: &Schema) -> impl Iterator<Item = Finding> {
     let required: HashSet<&String> = items.required.iter().collect();
     let mut seen = HashSet::new();
-    place.schema.list_keys.iter().filter_map(move |name| {
+    node.schema.list_keys.iter().filter_map(move |name| {
         let (problem, help) = match items.properties.get(name) {
             _ if !seen.insert(name) => ("is named twice", "name it once".to_owned()),
             None => {
-                let help = place.budget.did_you_mean(name, items.properties.keys());
+                let help = node.budget.did_you_mean(name, items.properties.keys());
                 ("is not a field of its items", help.unwrap_or("name a field of the items".into()))
             }
             Some(key) if matches!(key.ty, Some(JsonType::Array | JsonType::Object)) => {
@@ -87,6 +90,6 @@ fn list_keys(place: &Place, items: &Schema) -> impl Iterator<Item = Finding> {
             Some(_) => return None,
         };
         let predicate = format_args!("has the key `{name}`, which {problem}");
-        Some(place.error("invalid-list-keys", LIST_KEYS, predicate).help(help))
+        Some(node.error(INVALID_LIST_KEYS, Keyword::ListMapKeys, predicate).help(help))
     })
 }

@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
-
 use super::naming;
+use crate::finding_names::{
+    DUPLICATE_VERSION, INVALID_DEPRECATION_WARNING, INVALID_SELECTABLE_FIELD, MISSING_SCHEMA, NO_SERVED_VERSION,
+    STORAGE_VERSION,
+};
 use crate::{Crd, Finding, Version, go_text};
 
 pub fn check(crd: &Crd) -> Vec<Finding> {
@@ -17,13 +19,13 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
         findings.extend(deprecation_warning(version));
         if !seen.insert(name) {
             findings.push(
-                Finding::error("duplicate-version", version.origin, format!("there are two versions called `{name}`"))
+                Finding::error(DUPLICATE_VERSION, version.origin, format!("there are two versions called `{name}`"))
                     .help("rename one"),
             );
         }
         if version.schema.is_none() {
             findings.push(
-                Finding::error("missing-schema", version.origin, format!("the version `{name}` has no schema"))
+                Finding::error(MISSING_SCHEMA, version.origin, format!("the version `{name}` has no schema"))
                     .help("add `schema.openAPIV3Schema`"),
             );
         }
@@ -32,10 +34,10 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
     if stored.len() != 1 {
         let origin = stored.last().map_or(crd.origin_of("versions"), |version| version.origin);
         let message = format!("exactly one version must be the storage version, not {}", stored.len());
-        findings.push(Finding::error("storage-version", origin, message).help("set `storage` on one version only"));
+        findings.push(Finding::error(STORAGE_VERSION, origin, message).help("set `storage` on one version only"));
     } else if !versions.iter().any(|version| version.served) {
         findings.push(
-            Finding::warning("no-served-version", stored[0].origin, "no version is served, so the kind cannot be used")
+            Finding::warning(NO_SERVED_VERSION, stored[0].origin, "no version is served, so the kind cannot be used")
                 .help("set `served` on one"),
         );
     }
@@ -46,9 +48,9 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
 /// The server keeps what all versions share in one place, and then finds no schema beside the selectable fields.
 fn selectable_fields(versions: &[Version]) -> Option<Finding> {
     let field = versions.iter().find_map(|version| version.selectable_fields.first())?;
-    let share_schema = all_equal(versions.iter().map(Version::root));
-    let share_fields = all_equal(versions.iter().map(|version| &version.selectable_fields));
-    let (message, help) = match (share_schema, share_fields) {
+    let same_schema = share_schema(versions);
+    let same_fields = versions.iter().all(|version| selectable_paths(version).eq(selectable_paths(&versions[0])));
+    let (message, help) = match (same_schema, same_fields) {
         (true, false) => {
             ("versions with the same schema must have the same selectable fields", "give them to every version")
         }
@@ -58,13 +60,19 @@ fn selectable_fields(versions: &[Version]) -> Option<Finding> {
         ),
         _ => return None,
     };
-    Some(Finding::error("invalid-selectable-field", field.origin, message).help(help))
+    Some(Finding::error(INVALID_SELECTABLE_FIELD, field.origin, message).help(help))
 }
 
-/// Whether all are the same as JSON.
-pub fn all_equal(parts: impl Iterator<Item = impl Serialize>) -> bool {
-    let mut parts = parts.map(|part| serde_json::to_value(part).ok());
-    parts.next().is_none_or(|first| parts.all(|part| part == first))
+fn selectable_paths(version: &Version) -> impl Iterator<Item = &str> {
+    version.selectable_fields.iter().map(|field| field.json_path.as_str())
+}
+
+/// Returns whether all versions have the same schema, which the server then stores once.
+pub fn share_schema(versions: &[Version]) -> bool {
+    versions.windows(2).all(|pair| match (pair[0].root(), pair[1].root()) {
+        (Some(left), Some(right)) => left.same_as(right),
+        (left, right) => left.is_none() && right.is_none(),
+    })
 }
 
 fn deprecation_warning(version: &Version) -> Option<Finding> {
@@ -78,7 +86,7 @@ fn deprecation_warning(version: &Version) -> Option<Finding> {
     };
     Some(
         Finding::error(
-            "invalid-deprecation-warning",
+            INVALID_DEPRECATION_WARNING,
             version.origin,
             format!("the deprecation warning of `{}` {problem}", version.name),
         )

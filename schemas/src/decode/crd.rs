@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::fields::Fields;
 use super::schema::SchemaDecoder;
+use crate::finding_names::{FORBIDDEN_KEYWORD, MISSING_SCOPE, ROOT_KEYWORD_WITH_STATUS, UNDECODABLE};
 use crate::manifest::Node;
 use crate::{
     ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Finding, KeywordOrigins, Names, Scale, Scope,
@@ -38,11 +39,11 @@ fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
 fn spec(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdSpec {
     if fields.flag("preserveUnknownFields") {
         let origin = fields.origin_of("preserveUnknownFields");
-        let finding = Finding::error("forbidden-keyword", origin, "`preserveUnknownFields` cannot be true");
+        let finding = Finding::error(FORBIDDEN_KEYWORD, origin, "`preserveUnknownFields` cannot be true");
         fields.sink.push(finding.help("set `x-kubernetes-preserve-unknown-fields: true` in the schema"));
     }
     if fields.get("scope").is_none() {
-        let finding = Finding::error("missing-scope", fields.node.label(), "the CRD has no `scope`");
+        let finding = Finding::error(MISSING_SCOPE, fields.node.label(), "the CRD has no `scope`");
         fields.sink.push(finding.help("add `scope: Namespaced` or `scope: Cluster`"));
     }
     let spec = CrdSpec {
@@ -102,7 +103,7 @@ fn empty_beside_status(root: &Node) -> impl Iterator<Item = Finding> {
     keywords.into_iter().filter_map(|keyword| {
         let node = root.get(keyword).filter(|node| node.to_json() == json!([]) || node.to_json() == json!({}))?;
         let message = format!("the root cannot have `{keyword}` if there is a status subresource");
-        Some(Finding::error("root-keyword-with-status", node.label(), message).help("remove it"))
+        Some(Finding::error(ROOT_KEYWORD_WITH_STATUS, node.label(), message).help("remove it"))
     })
 }
 
@@ -143,7 +144,7 @@ fn conversion(fields: &mut Fields) -> Conversion {
 fn client_config(fields: &mut Fields) -> ClientConfig {
     let ca_bundle = fields.optional_string("caBundle");
     if ca_bundle.as_ref().is_some_and(|text| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).is_err()) {
-        let finding = Finding::error("undecodable", fields.origin_of("caBundle"), "`caBundle` must be base64");
+        let finding = Finding::error(UNDECODABLE, fields.origin_of("caBundle"), "`caBundle` must be base64");
         fields.sink.push(finding.help("leave it out if a controller fills it in"));
     }
     ClientConfig {

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use indexmap::IndexMap;
 use serde_json::Number;
 
+use crate::finding_names::{TOO_MANY_FINDINGS, UNDECODABLE, UNKNOWN_FIELD, UNSUPPORTED_VALUE};
 use crate::manifest::{Data, Node};
 use crate::{Finding, KeywordOrigins, Origin, suggest};
 
@@ -22,7 +23,7 @@ impl Sink {
             findings.push(finding);
         } else if findings.len() == MAX_FINDINGS {
             let message = format!("there are more than {MAX_FINDINGS} findings, so the rest are left out");
-            findings.push(Finding::error("too-many-findings", finding.origin, message).help("mend those above"));
+            findings.push(Finding::error(TOO_MANY_FINDINGS, finding.origin, message).help("mend those above"));
         }
     }
 
@@ -36,7 +37,7 @@ impl Sink {
 
     pub fn mismatch(&self, node: &Node, what: &str, expected: &str) {
         let message = format!("{what} must be {expected}, not {}", node.describe());
-        let finding = Finding::error("undecodable", node.place(), message);
+        let finding = Finding::error(UNDECODABLE, node.place(), message);
         self.push(match node.data {
             Data::Bool(_) | Data::Number(_) if expected == "a string" => finding.help("put it in quotes"),
             Data::Number(_) if what.starts_with("`exclusiveM") => {
@@ -112,7 +113,7 @@ impl<'a> Fields<'a> {
         let integer = self.number(key)?.as_i64().and_then(|integer| integer.try_into().ok());
         if integer.is_none() {
             let message = format!("`{key}` must be a whole number that fits {} bits", 8 * size_of::<T>());
-            self.sink.push(Finding::error("undecodable", self.origin_of(key), message));
+            self.sink.push(Finding::error(UNDECODABLE, self.origin_of(key), message));
         }
         integer
     }
@@ -142,8 +143,7 @@ impl<'a> Fields<'a> {
         let choice = choices.iter().find(|(name, _)| *name == word);
         if choice.is_none() {
             let names: Vec<_> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
-            let finding =
-                Finding::error("unsupported-value", self.origin_of(key), format!("`{key}` cannot be `{word}`"));
+            let finding = Finding::error(UNSUPPORTED_VALUE, self.origin_of(key), format!("`{key}` cannot be `{word}`"));
             self.sink.push(finding.help(format!("use one of {}", names.join(", "))));
         }
         choice.map(|(_, value)| *value)
@@ -175,7 +175,7 @@ impl<'a> Fields<'a> {
         map.into_iter().flatten().filter(|(key, _)| !self.asked.contains(&key.as_str())).take(MAX_FINDINGS + 1).map(
             |(key, node)| {
                 let help = suggest::did_you_mean(key, self.asked.iter().copied()).unwrap_or("remove it".into());
-                Finding::error("unknown-field", node.label(), format!("unknown field `{key}`")).help(help)
+                Finding::error(UNKNOWN_FIELD, node.label(), format!("unknown field `{key}`")).help(help)
             },
         )
     }

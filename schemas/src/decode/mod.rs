@@ -8,6 +8,7 @@ mod schema;
 
 pub use self::fields::{Fields, Sink};
 use self::schema::SchemaDecoder;
+use crate::finding_names::CRD_API_VERSION;
 use crate::manifest::Node;
 use crate::{Crd, Finding, Schema};
 
@@ -38,7 +39,7 @@ pub fn crd(object: &Node) -> Decoded<Crd> {
         let origin = object.get("apiVersion").unwrap_or(object).place();
         let message = format!("the server has CRDs only under `apiVersion: {}`", Crd::API_VERSION);
         let help = "v1beta1 was removed in Kubernetes 1.22; in v1, each version holds its own schema";
-        let finding = Finding::error("crd-api-version", origin, message);
+        let finding = Finding::error(CRD_API_VERSION, origin, message);
         sink.push(if object.text("apiVersion").ends_with("v1beta1") { finding.help(help) } else { finding });
         return Decoded::new(Crd::default(), sink);
     }

@@ -1,6 +1,9 @@
 use super::fields::{Fields, Sink};
+use crate::finding_names::{DROPPED_KEYWORD, FORBIDDEN_KEYWORD, UNDECODABLE};
 use crate::manifest::{Data, Node};
-use crate::{AdditionalProperties, ExternalDocs, Finding, JsonType, ListType, MapType, Rule, Schema, Severity};
+use crate::{
+    AdditionalProperties, ExternalDocs, Finding, JsonType, Keyword, ListType, MapType, Rule, Schema, Severity,
+};
 
 /// Keywords of JSON Schema that the server knows and refuses, each with a way out.
 const FORBIDDEN: [(&str, &str); 7] = [
@@ -12,6 +15,10 @@ const FORBIDDEN: [(&str, &str); 7] = [
     ("patternProperties", "use `additionalProperties`, and a CEL rule on the keys"),
     ("additionalItems", "give all items one schema"),
 ];
+
+const LIST_TYPES: [(&str, ListType); 3] =
+    [("atomic", ListType::Atomic), ("set", ListType::Set), ("map", ListType::Map)];
+const MAP_TYPES: [(&str, MapType); 2] = [("atomic", MapType::Atomic), ("granular", MapType::Granular)];
 
 #[derive(Clone, Copy)]
 pub struct SchemaDecoder<'a> {
@@ -28,60 +35,85 @@ impl<'a> SchemaDecoder<'a> {
     pub fn schema(self, node: &'a Node) -> Schema {
         let mut fields = Fields::new(node, "a schema", self.sink);
         let mut schema = Schema { origin: node.label(), ..Schema::default() };
-        self.annotations(&mut fields, &mut schema);
-        bounds(&mut fields, &mut schema);
-        self.extensions(&mut fields, &mut schema);
-        self.children(&mut fields, &mut schema);
+        for keyword in Keyword::ALL {
+            self.keyword(keyword, &mut fields, &mut schema);
+        }
         schema.keyword_origins = fields.origins();
         self.forbidden_keywords(&mut fields);
         self.report_unknown(&fields);
         schema
     }
 
-    fn annotations(self, fields: &mut Fields<'a>, schema: &mut Schema) {
-        schema.title = fields.optional_string("title");
-        schema.description = fields.optional_string("description");
-        schema.ty = self.ty(fields);
-        schema.format = fields.optional_string("format");
-        schema.nullable = fields.flag("nullable");
-        schema.default = fields.get("default").map(Node::to_json);
-        schema.example = fields.get("example").map(Node::to_json);
-        schema.external_docs = fields.get("externalDocs").map(|node| {
-            let mut fields = Fields::new(node, "`externalDocs`", self.sink);
-            let docs =
-                ExternalDocs { description: fields.optional_string("description"), url: fields.optional_string("url") };
-            self.report_unknown(&fields);
-            docs
-        });
+    fn keyword(self, keyword: Keyword, fields: &mut Fields<'a>, schema: &mut Schema) {
+        let key = keyword.name();
+        match keyword {
+            Keyword::Title => schema.title = fields.optional_string(key),
+            Keyword::Description => schema.description = fields.optional_string(key),
+            Keyword::Type => schema.ty = self.ty(fields),
+            Keyword::Format => schema.format = fields.optional_string(key),
+            Keyword::Nullable => schema.nullable = fields.flag(key),
+            Keyword::Default => schema.default = fields.get(key).map(Node::to_json),
+            Keyword::Enum => {
+                schema.values = fields.given_list(key).map(|list| list.iter().map(Node::to_json).collect())
+            }
+            Keyword::Example => schema.example = fields.get(key).map(Node::to_json),
+            Keyword::ExternalDocs => schema.external_docs = fields.get(key).map(|node| self.external_docs(node)),
+            Keyword::Minimum => schema.minimum = fields.number(key),
+            Keyword::ExclusiveMinimum => schema.exclusive_minimum = fields.flag(key),
+            Keyword::Maximum => schema.maximum = fields.number(key),
+            Keyword::ExclusiveMaximum => schema.exclusive_maximum = fields.flag(key),
+            Keyword::MultipleOf => schema.multiple_of = fields.number(key),
+            Keyword::MinLength => schema.min_length = fields.integer(key),
+            Keyword::MaxLength => schema.max_length = fields.integer(key),
+            Keyword::Pattern => schema.pattern = fields.optional_string(key),
+            Keyword::MinItems => schema.min_items = fields.integer(key),
+            Keyword::MaxItems => schema.max_items = fields.integer(key),
+            Keyword::MinProperties => schema.min_properties = fields.integer(key),
+            Keyword::MaxProperties => schema.max_properties = fields.integer(key),
+            Keyword::Required => schema.required = fields.strings(key),
+            Keyword::Properties => {
+                schema.properties = fields.entries(key).map(|(name, node)| (name.clone(), self.schema(node))).collect();
+            }
+            Keyword::AdditionalProperties => {
+                schema.additional_properties = fields.get(key).map(|node| self.additional_properties(node));
+            }
+            Keyword::Items => schema.items = self.items(fields),
+            Keyword::AllOf => schema.all_of = fields.list(key, |node| self.schema(node)),
+            Keyword::AnyOf => schema.any_of = fields.list(key, |node| self.schema(node)),
+            Keyword::OneOf => schema.one_of = fields.list(key, |node| self.schema(node)),
+            Keyword::Not => schema.not = fields.get(key).map(|node| Box::new(self.schema(node))),
+            Keyword::IntOrString => schema.int_or_string = fields.flag(key),
+            Keyword::PreserveUnknownFields => match fields.given_flag(key) {
+                Some(false) => self.forbid(fields, key, "cannot be false", "remove it"),
+                preserve => schema.preserve_unknown_fields = preserve.is_some(),
+            },
+            Keyword::EmbeddedResource => schema.embedded_resource = fields.flag(key),
+            Keyword::ListType => schema.list_type = fields.choice(key, &LIST_TYPES),
+            Keyword::ListMapKeys => schema.list_keys = fields.strings(key),
+            Keyword::MapType => schema.map_type = fields.choice(key, &MAP_TYPES),
+            Keyword::Validations => schema.rules = fields.list(key, |node| self.rule(node)),
+        }
+    }
+
+    fn external_docs(self, node: &'a Node) -> ExternalDocs {
+        let mut fields = Fields::new(node, "`externalDocs`", self.sink);
+        let docs =
+            ExternalDocs { description: fields.optional_string("description"), url: fields.optional_string("url") };
+        self.report_unknown(&fields);
+        docs
     }
 
     fn ty(self, fields: &mut Fields<'a>) -> Option<JsonType> {
-        let node = fields.get("type")?;
+        let node = fields.get(Keyword::Type.name())?;
         if matches!(node.data, Data::List(_)) || node.as_str() == Some("null") {
-            let finding = Finding::error("undecodable", node.place(), "`type` must be one type other than null");
+            let finding = Finding::error(UNDECODABLE, node.place(), "`type` must be one type other than null");
             self.sink.push(finding.help("to allow null, add `nullable: true`"));
             return None;
         }
         if node.as_str() == Some("") {
             return None;
         }
-        fields.choice("type", &JsonType::ALL.map(|ty| (ty.name(), ty)))
-    }
-
-    fn extensions(self, fields: &mut Fields<'a>, schema: &mut Schema) {
-        const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-        match fields.given_flag(PRESERVE) {
-            Some(false) => self.forbid(fields, PRESERVE, "cannot be false", "remove it"),
-            preserve => schema.preserve_unknown_fields = preserve.is_some(),
-        }
-        schema.int_or_string = fields.flag("x-kubernetes-int-or-string");
-        schema.embedded_resource = fields.flag("x-kubernetes-embedded-resource");
-        let list_types = [("atomic", ListType::Atomic), ("set", ListType::Set), ("map", ListType::Map)];
-        schema.list_type = fields.choice("x-kubernetes-list-type", &list_types);
-        schema.list_keys = fields.strings("x-kubernetes-list-map-keys");
-        let map_types = [("atomic", MapType::Atomic), ("granular", MapType::Granular)];
-        schema.map_type = fields.choice("x-kubernetes-map-type", &map_types);
-        schema.rules = fields.list("x-kubernetes-validations", |node| self.rule(node));
+        fields.choice(Keyword::Type.name(), &JsonType::ALL.map(|ty| (ty.name(), ty)))
     }
 
     fn rule(self, node: &'a Node) -> Rule {
@@ -99,26 +131,29 @@ impl<'a> SchemaDecoder<'a> {
         rule
     }
 
-    fn children(self, fields: &mut Fields<'a>, schema: &mut Schema) {
-        let lenient = Self { unknown_keywords: Severity::Warning, ..self };
-        schema.properties =
-            fields.entries("properties").map(|(name, node)| (name.clone(), self.schema(node))).collect();
-        schema.additional_properties = fields.get("additionalProperties").map(|node| match node.data {
+    fn lenient(self) -> Self {
+        Self { unknown_keywords: Severity::Warning, ..self }
+    }
+
+    fn additional_properties(self, node: &'a Node) -> AdditionalProperties {
+        match node.data {
             Data::Bool(allowed) => AdditionalProperties::Allowed(allowed),
-            _ => AdditionalProperties::Schema(Box::new(lenient.schema(node))),
-        });
-        match fields.get("items").map(|node| (node, &node.data)) {
-            Some((node, Data::Map(_))) => schema.items = Some(Box::new(lenient.schema(node))),
-            Some((_, Data::List(tuple))) if !tuple.is_empty() => {
-                self.forbid(fields, "items", "cannot be a list", "give all items one schema");
+            _ => AdditionalProperties::Schema(Box::new(self.lenient().schema(node))),
+        }
+    }
+
+    fn items(self, fields: &mut Fields<'a>) -> Option<Box<Schema>> {
+        let key = Keyword::Items.name();
+        let node = fields.get(key)?;
+        match &node.data {
+            Data::Map(_) => return Some(Box::new(self.lenient().schema(node))),
+            Data::List(tuple) if !tuple.is_empty() => {
+                self.forbid(fields, key, "cannot be a list", "give all items one schema");
             }
-            // The server takes any other value as no schema.
+            // The server treats any other value as no schema.
             _ => {}
         }
-        schema.all_of = fields.list("allOf", |node| self.schema(node));
-        schema.any_of = fields.list("anyOf", |node| self.schema(node));
-        schema.one_of = fields.list("oneOf", |node| self.schema(node));
-        schema.not = fields.get("not").map(|node| Box::new(self.schema(node)));
+        None
     }
 
     fn forbidden_keywords(self, fields: &mut Fields<'a>) {
@@ -139,7 +174,7 @@ impl<'a> SchemaDecoder<'a> {
 
     fn forbid(self, fields: &Fields, keyword: &str, why: &str, help: &str) {
         let message = format!("`{keyword}` {why}");
-        self.sink.push(Finding::error("forbidden-keyword", fields.origin_of(keyword), message).help(help));
+        self.sink.push(Finding::error(FORBIDDEN_KEYWORD, fields.origin_of(keyword), message).help(help));
     }
 
     fn report_unknown(self, fields: &Fields) {
@@ -147,7 +182,7 @@ impl<'a> SchemaDecoder<'a> {
             self.sink.push(match self.unknown_keywords {
                 Severity::Error => finding,
                 Severity::Warning => Finding {
-                    name: "dropped-keyword",
+                    name: DROPPED_KEYWORD,
                     severity: Severity::Warning,
                     message: format!("{}: the server drops it, and server-side apply refuses it", finding.message),
                     ..finding
@@ -155,21 +190,4 @@ impl<'a> SchemaDecoder<'a> {
             });
         }
     }
-}
-
-fn bounds(fields: &mut Fields, schema: &mut Schema) {
-    schema.values = fields.given_list("enum").map(|values| values.iter().map(Node::to_json).collect());
-    schema.minimum = fields.number("minimum");
-    schema.exclusive_minimum = fields.flag("exclusiveMinimum");
-    schema.maximum = fields.number("maximum");
-    schema.exclusive_maximum = fields.flag("exclusiveMaximum");
-    schema.multiple_of = fields.number("multipleOf");
-    schema.min_length = fields.integer("minLength");
-    schema.max_length = fields.integer("maxLength");
-    schema.pattern = fields.optional_string("pattern");
-    schema.min_items = fields.integer("minItems");
-    schema.max_items = fields.integer("maxItems");
-    schema.min_properties = fields.integer("minProperties");
-    schema.max_properties = fields.integer("maxProperties");
-    schema.required = fields.strings("required");
 }

@@ -16,7 +16,7 @@ pub fn is_credit_card(text: &str) -> bool {
 
 /// Every second digit from the right counts as the sum of the digits of its double.
 fn luhn_sum(digits: &str) -> u32 {
-    let weigh = |(place, digit): (usize, u32)| if place % 2 == 1 { 2 * digit % 10 + digit / 5 } else { digit };
+    let weigh = |(position, digit): (usize, u32)| if position % 2 == 1 { 2 * digit % 10 + digit / 5 } else { digit };
     values(digits).rev().enumerate().map(weigh).sum()
 }
 

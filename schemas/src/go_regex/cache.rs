@@ -26,10 +26,10 @@ thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
 /// A budget pays once for each pattern, built or not, so that no verdict depends on what its thread did before.
 pub(crate) fn matcher(pattern: &str, budget: &Budget) -> Result<Rc<GoRegex>, Error> {
     budget.spend(pattern.len() / 8);
-    let is_unpaid = budget.note_use(pattern);
+    let is_first_use = budget.note_use(pattern);
     CACHE.with_borrow_mut(|cache| {
         if let Some((known, steps)) = cache.matchers.get(pattern) {
-            let is_affordable = !is_unpaid || budget.spend(*steps);
+            let is_affordable = !is_first_use || budget.spend(*steps);
             return if is_affordable { Ok(Rc::clone(known)) } else { Err(Error::too_large(pattern)) };
         }
         let reading = super::reading_steps(pattern);

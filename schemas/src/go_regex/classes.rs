@@ -1,7 +1,7 @@
 //! Sets of characters, each written as a bracketed class of the `regex` crate.
 
 use super::reader::Reader;
-use super::{Error, Problem};
+use super::{Error, ErrorKind};
 
 const POSIX: &str = "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 
@@ -50,7 +50,7 @@ pub(super) fn bracketed(reader: &mut Reader<'_>) -> Result<String, Error> {
     // A `]` in first place is a member.
     while members.is_empty() || !reader.eat("]") {
         if reader.rest.is_empty() {
-            return Err(Error::new(Problem::MissingBracket, whole));
+            return Err(Error::new(ErrorKind::MissingBracket, whole));
         }
         members += &match posix(reader).or_else(|| escaped(reader)) {
             Some(class) => class?,
@@ -75,7 +75,7 @@ pub(super) fn escaped(reader: &mut Reader<'_>) -> Option<Result<String, Error>> 
     let negated = letter.is_ascii_uppercase();
     Some(match members {
         Some(members) => Ok(class(negated, members)),
-        None => unicode(reader, negated).ok_or_else(|| reader.error_since(start, Problem::ClassRange)),
+        None => unicode(reader, negated).ok_or_else(|| reader.error_since(start, ErrorKind::ClassRange)),
     })
 }
 
@@ -99,7 +99,7 @@ fn posix(reader: &mut Reader<'_>) -> Option<Result<String, Error>> {
     let name = reader.posix_name()?;
     let bare = name.strip_prefix('^').unwrap_or(name);
     let known = POSIX.split(' ').any(|known| known == bare).then(|| class(bare != name, &format!("[:{bare}:]")));
-    Some(known.ok_or_else(|| reader.error_since(start, Problem::ClassRange)))
+    Some(known.ok_or_else(|| reader.error_since(start, ErrorKind::ClassRange)))
 }
 
 fn range(reader: &mut Reader<'_>) -> Result<String, Error> {
@@ -110,7 +110,7 @@ fn range(reader: &mut Reader<'_>) -> Result<String, Error> {
     }
     let high = reader.code_point()?;
     if high < low {
-        return Err(reader.error_since(start, Problem::ClassRange));
+        return Err(reader.error_since(start, ErrorKind::ClassRange));
     }
     let outside_surrogates = |code, nearest| char::from_u32(code).map_or(nearest, u32::from);
     let (low, high) = (outside_surrogates(low, 0xE000), outside_surrogates(high, 0xD7FF));

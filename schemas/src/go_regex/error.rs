@@ -3,13 +3,13 @@ use std::fmt;
 /// Why Go refuses a pattern. It displays in Go's words.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Error {
-    pub(super) problem: Problem,
+    pub(super) kind: ErrorKind,
     /// The part of the pattern at fault.
     excerpt: String,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Problem {
+pub(super) enum ErrorKind {
     ClassRange,
     Escape,
     GroupName,
@@ -26,31 +26,31 @@ pub(super) enum Problem {
 }
 
 impl Error {
-    pub(super) fn new(problem: Problem, excerpt: &str) -> Self {
-        Self { problem, excerpt: excerpt.to_owned() }
+    pub(super) fn new(kind: ErrorKind, excerpt: &str) -> Self {
+        Self { kind, excerpt: excerpt.to_owned() }
     }
 
     pub(super) fn too_large(pattern: &str) -> Self {
-        Self::new(Problem::TooLarge, pattern)
+        Self::new(ErrorKind::TooLarge, pattern)
     }
 
     /// The way out, for habits that come from other dialects.
     pub fn help(&self) -> Option<&'static str> {
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| self.excerpt.starts_with(prefix));
-        Some(match self.problem {
-            Problem::GroupSyntax | Problem::GroupName if starts(&["(?=", "(?!", "(?<=", "(?<!"]) => {
+        Some(match self.kind {
+            ErrorKind::GroupSyntax | ErrorKind::GroupName if starts(&["(?=", "(?!", "(?<=", "(?<!"]) => {
                 "Go's RE2 has no look-around; say the second condition in a CEL rule, as in `!self.matches('..')`"
             }
-            Problem::GroupSyntax => "Go's RE2 has the flags `i`, `m`, `s` and `U`",
-            Problem::Escape if starts(&["\\u", "\\U"]) => "write a code point as `\\x{41}`",
-            Problem::Escape if starts(&["\\Z"]) => "write the end of the text as `$` or `\\z`",
-            Problem::Escape if self.excerpt.ends_with(|c: char| c.is_ascii_digit()) && self.excerpt.len() == 2 => {
+            ErrorKind::GroupSyntax => "Go's RE2 has the flags `i`, `m`, `s` and `U`",
+            ErrorKind::Escape if starts(&["\\u", "\\U"]) => "write a code point as `\\x{41}`",
+            ErrorKind::Escape if starts(&["\\Z"]) => "write the end of the text as `$` or `\\z`",
+            ErrorKind::Escape if self.excerpt.ends_with(|c: char| c.is_ascii_digit()) && self.excerpt.len() == 2 => {
                 "Go's RE2 has no back-references"
             }
-            Problem::ClassRange if starts(&["\\p", "\\P"]) => {
+            ErrorKind::ClassRange if starts(&["\\p", "\\P"]) => {
                 "Go's RE2 knows general categories, as in `\\p{Lu}`, and scripts, as in `\\p{Greek}`"
             }
-            Problem::RepeatCount => {
+            ErrorKind::RepeatCount => {
                 "a count is at most 1000, and nested counts multiply; use `*` or `+` and limit the length instead"
             }
             _ => return None,
@@ -60,22 +60,22 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let problem = match self.problem {
-            Problem::ClassRange => "invalid character class range",
-            Problem::Escape => "invalid escape sequence",
-            Problem::GroupName => "invalid named capture",
-            Problem::GroupSyntax => "invalid or unsupported Perl syntax",
-            Problem::MissingBracket => "missing closing ]",
-            Problem::MissingParen => "missing closing )",
-            Problem::NestedRepeat => "invalid nested repetition operator",
-            Problem::NothingToRepeat => "missing argument to repetition operator",
-            Problem::RepeatCount => "invalid repeat count",
-            Problem::TooDeep => "expression nests too deeply",
-            Problem::TooLarge => "expression too large",
-            Problem::TrailingBackslash => "trailing backslash at end of expression",
-            Problem::UnexpectedParen => "unexpected )",
+        let kind = match self.kind {
+            ErrorKind::ClassRange => "invalid character class range",
+            ErrorKind::Escape => "invalid escape sequence",
+            ErrorKind::GroupName => "invalid named capture",
+            ErrorKind::GroupSyntax => "invalid or unsupported Perl syntax",
+            ErrorKind::MissingBracket => "missing closing ]",
+            ErrorKind::MissingParen => "missing closing )",
+            ErrorKind::NestedRepeat => "invalid nested repetition operator",
+            ErrorKind::NothingToRepeat => "missing argument to repetition operator",
+            ErrorKind::RepeatCount => "invalid repeat count",
+            ErrorKind::TooDeep => "expression nests too deeply",
+            ErrorKind::TooLarge => "expression too large",
+            ErrorKind::TrailingBackslash => "trailing backslash at end of expression",
+            ErrorKind::UnexpectedParen => "unexpected )",
         };
-        write!(f, "error parsing regexp: {problem}: `{}`", self.excerpt)
+        write!(f, "error parsing regexp: {kind}: `{}`", self.excerpt)
     }
 }
 

@@ -15,7 +15,7 @@ use regex::{Regex, RegexBuilder};
 
 pub(crate) use self::cache::matcher;
 pub use self::error::Error;
-use self::error::Problem;
+use self::error::ErrorKind;
 use self::translate::{Piece, translate};
 use crate::budget::MAX_STEPS;
 

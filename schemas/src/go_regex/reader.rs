@@ -1,6 +1,6 @@
 //! A place in a pattern, and the tokens that can start there.
 
-use super::{Error, Problem};
+use super::{Error, ErrorKind};
 use crate::{go_text, scan};
 
 #[derive(Clone, Copy)]
@@ -39,8 +39,8 @@ impl<'a> Reader<'a> {
     }
 
     /// An error about what was read since `start`.
-    pub fn error_since(self, start: Self, problem: Problem) -> Error {
-        Error::new(problem, &start.rest[..start.rest.len() - self.rest.len()])
+    pub fn error_since(self, start: Self, kind: ErrorKind) -> Error {
+        Error::new(kind, &start.rest[..start.rest.len() - self.rest.len()])
     }
 
     /// The bounds of `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal, and is left unread.
@@ -68,14 +68,14 @@ impl<'a> Reader<'a> {
         if !self.eat("\\") {
             return Ok(self.next().map_or(0, u32::from));
         }
-        let code = match self.next().ok_or(Error::new(Problem::TrailingBackslash, ""))? {
+        let code = match self.next().ok_or(Error::new(ErrorKind::TrailingBackslash, ""))? {
             first @ '0'..='7' => self.octal(first),
             'x' => self.hexadecimal(),
             // `\b` is a word boundary, and no backspace even in a class.
             letter if letter != 'b' && letter.is_ascii_lowercase() => go_text::control_of(letter).map(u32::from),
             other => (other.is_ascii() && !other.is_ascii_alphanumeric()).then_some(other.into()),
         };
-        code.ok_or_else(|| self.error_since(start, Problem::Escape))
+        code.ok_or_else(|| self.error_since(start, ErrorKind::Escape))
     }
 
     fn octal(&mut self, first: char) -> Option<u32> {

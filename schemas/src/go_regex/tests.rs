@@ -56,5 +56,5 @@ fn refuses_in_the_words_of_go() {
 fn depth_is_limited() {
     let nested = |depth| format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
     assert!(GoRegex::new(&nested(999)).unwrap().is_match("a"));
-    assert_eq!(check(&nested(100_000)).unwrap_err().problem, Problem::TooDeep);
+    assert_eq!(check(&nested(100_000)).unwrap_err().kind, ErrorKind::TooDeep);
 }

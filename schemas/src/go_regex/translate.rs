@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::reader::Reader;
-use super::{Error, MAX_HEIGHT, Problem, classes};
+use super::{Error, ErrorKind, MAX_HEIGHT, classes};
 
 /// Go's limit on a repeat count, and on the product of nested ones.
 const MAX_COPIES: u64 = 1000;
@@ -18,7 +18,7 @@ pub(super) fn translate(pattern: &str) -> Result<Piece, Error> {
         }
     }
     if !translator.outer.is_empty() {
-        return Err(Error::new(Problem::MissingParen, pattern));
+        return Err(Error::new(ErrorKind::MissingParen, pattern));
     }
     translator.group.close().within_limits(pattern)
 }
@@ -56,7 +56,7 @@ impl Piece {
     fn within_limits(self, pattern: &str) -> Result<Self, Error> {
         match self {
             _ if self.instructions > MAX_INSTRUCTIONS => Err(Error::too_large(pattern)),
-            _ if self.height > MAX_HEIGHT => Err(Error::new(Problem::TooDeep, pattern)),
+            _ if self.height > MAX_HEIGHT => Err(Error::new(ErrorKind::TooDeep, pattern)),
             _ => Ok(self),
         }
     }
@@ -114,7 +114,7 @@ impl Translator<'_> {
         } else if self.reader.rest.starts_with('(') {
             self.open()?;
         } else if self.reader.eat(")") {
-            let outer = self.outer.pop().ok_or_else(|| Error::new(Problem::UnexpectedParen, self.pattern))?;
+            let outer = self.outer.pop().ok_or_else(|| Error::new(ErrorKind::UnexpectedParen, self.pattern))?;
             let piece = mem::replace(&mut self.group, outer).close().within_limits(self.pattern)?;
             self.group.sequence.push(piece);
         } else if self.reader.eat("|") {
@@ -143,12 +143,12 @@ impl Translator<'_> {
         let start = self.reader;
         let (mut flags, mut captures) = (self.group.flags, true);
         if self.reader.eat("(?P<") || self.reader.eat("(?<") {
-            let name = self.reader.until(">").ok_or_else(|| Error::new(Problem::GroupName, start.rest))?;
+            let name = self.reader.until(">").ok_or_else(|| Error::new(ErrorKind::GroupName, start.rest))?;
             if name.is_empty() || !name.chars().all(|c| c == '_' || c.is_ascii_alphanumeric()) {
-                return Err(self.reader.error_since(start, Problem::GroupName));
+                return Err(self.reader.error_since(start, ErrorKind::GroupName));
             }
         } else if self.reader.eat("(?") {
-            let end = self.flags(&mut flags).ok_or_else(|| self.reader.error_since(start, Problem::GroupSyntax))?;
+            let end = self.flags(&mut flags).ok_or_else(|| self.reader.error_since(start, ErrorKind::GroupSyntax))?;
             if end == ')' {
                 self.group.flags = flags;
                 return Ok(());
@@ -184,14 +184,14 @@ impl Translator<'_> {
         let start = self.reader;
         let Some((min, max, lazy)) = self.repetition()? else { return Ok(false) };
         let piece =
-            self.group.sequence.pop().ok_or_else(|| self.reader.error_since(start, Problem::NothingToRepeat))?;
+            self.group.sequence.pop().ok_or_else(|| self.reader.error_since(start, ErrorKind::NothingToRepeat))?;
         let times = max.unwrap_or(min.max(1));
         let copies = piece.copies * times;
         if copies > MAX_COPIES {
-            return Err(self.reader.error_since(start, Problem::RepeatCount));
+            return Err(self.reader.error_since(start, ErrorKind::RepeatCount));
         }
         if self.repetition()?.is_some() {
-            return Err(self.reader.error_since(start, Problem::NestedRepeat));
+            return Err(self.reader.error_since(start, ErrorKind::NestedRepeat));
         }
         let max_text = max.map(|max| max.to_string()).unwrap_or_default();
         let repeated = Piece {
@@ -212,7 +212,7 @@ impl Translator<'_> {
         let sign = signs.into_iter().find(|(sign, _)| self.reader.eat(sign)).map(|(_, bounds)| bounds);
         let Some((min, max)) = sign.or_else(|| self.reader.counts()) else { return Ok(None) };
         if !(min..=MAX_COPIES).contains(&max.unwrap_or(min)) {
-            return Err(self.reader.error_since(start, Problem::RepeatCount));
+            return Err(self.reader.error_since(start, ErrorKind::RepeatCount));
         }
         Ok(Some((min, max, self.reader.eat("?") != self.group.flags.lazy)))
     }

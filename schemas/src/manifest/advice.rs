@@ -1,14 +1,15 @@
 //! Causes of syntax errors that the parser cannot know.
 
+use crate::finding_names::{TEMPLATE, YAML_SYNTAX};
 use crate::{Finding, Origin};
 
 /// `error`, or a better one for the document `text`, which stands at `whole`.
 pub fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
     let offset = whole.bytes().start;
     match template_action(text, error.origin.bytes().start - offset) {
-        _ if error.name != "yaml-syntax" => error,
+        _ if error.name != YAML_SYNTAX => error,
         Some(at) => Finding::error(
-            "template",
+            TEMPLATE,
             Origin::new(whole.source, offset + at..offset + at + 2),
             "this is a template, not YAML",
         )

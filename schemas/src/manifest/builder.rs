@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde_saphyr::granit_parser::Event;
 
-use super::events::{Events, Fault};
+use super::events::{Events, ParseError};
 use super::{Data, MAX_DEPTH, Node, Quota, scalar};
+use crate::finding_names::{DUPLICATE_KEY, TOO_DEEP, YAML_SYNTAX};
 use crate::{Finding, Origin};
 
 pub struct Builder<'a, 'text> {
@@ -47,8 +48,8 @@ impl<'a, 'text> Builder<'a, 'text> {
         let origin = Origin::new(self.whole.source, whole.start + bytes.start..whole.end.min(whole.start + bytes.end));
         match event {
             Ok(event) => Ok((event, origin)),
-            Err(Fault::TooDeep) => Err(too_deep(origin).into()),
-            Err(Fault::Syntax(message)) => Err(syntax(origin, message).into()),
+            Err(ParseError::TooDeep) => Err(too_deep(origin).into()),
+            Err(ParseError::Syntax(message)) => Err(syntax(origin, message).into()),
         }
     }
 
@@ -121,8 +122,7 @@ impl<'a, 'text> Builder<'a, 'text> {
             if !merged.remove(&key) && map.contains_key(&key) {
                 self.quota.count_finding(key_origin)?;
                 let message = format!("`{key}` is set twice, and kubectl keeps only this value");
-                self.warnings
-                    .push(Finding::warning("duplicate-key", key_origin, message).help("remove one of the two"));
+                self.warnings.push(Finding::warning(DUPLICATE_KEY, key_origin, message).help("remove one of the two"));
             }
             map.insert(key, value);
         }
@@ -177,10 +177,10 @@ fn copy(node: &Node, depth: usize, quota: &Quota, at: Origin) -> Built<Node> {
 }
 
 pub fn syntax(origin: Origin, message: impl Into<String>) -> Finding {
-    Finding::error("yaml-syntax", origin, message)
+    Finding::error(YAML_SYNTAX, origin, message)
 }
 
 fn too_deep(origin: Origin) -> Finding {
-    Finding::error("too-deep", origin, format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
+    Finding::error(TOO_DEEP, origin, format!("this is nested deeper than the limit of {MAX_DEPTH} levels"))
         .help("flatten the document")
 }

@@ -7,9 +7,9 @@ use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, S
 use super::MAX_DEPTH;
 
 /// Each event, or the fault that ends the stream, with its bytes.
-pub type Events<'a> = Box<dyn Iterator<Item = (Result<Event<'a>, Fault>, Range<usize>)> + 'a>;
+pub type Events<'a> = Box<dyn Iterator<Item = (Result<Event<'a>, ParseError>, Range<usize>)> + 'a>;
 
-pub enum Fault {
+pub enum ParseError {
     TooDeep,
     Syntax(String),
 }
@@ -23,13 +23,13 @@ pub fn of_yaml(text: &str) -> Events<'_> {
     Box::new(Parser::new_from_str_with_options(text, options).map(|parsed| match parsed {
         Ok((event, span)) => (Ok(event), span.byte_range().unwrap_or_default()),
         Err(error) => {
-            let fault = match error.kind() {
-                ErrorKind::RecursionLimitExceeded => Fault::TooDeep,
-                _ => Fault::Syntax(format!("this is not valid YAML: {}", error.info())),
+            let parse_error = match error.kind() {
+                ErrorKind::RecursionLimitExceeded => ParseError::TooDeep,
+                _ => ParseError::Syntax(format!("this is not valid YAML: {}", error.info())),
             };
             // A fault at the end is shown on the last line that has text.
             let at = error.marker().byte_offset().unwrap_or_default().min(text.trim_end().len());
-            (Err(fault), at..at)
+            (Err(parse_error), at..at)
         }
     }))
 }
@@ -49,7 +49,7 @@ pub fn of_json(text: &str) -> Events<'_> {
             b'"' => {
                 let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
                 let string =
-                    strings.next()?.map_err(|_| Fault::Syntax("this string has half of a surrogate pair".into()));
+                    strings.next()?.map_err(|_| ParseError::Syntax("this string has half of a surrogate pair".into()));
                 (
                     string.map(|string| Event::new_scalar(string.into(), ScalarStyle::double_quoted(), 0, None)),
                     strings.byte_offset(),

@@ -1,6 +1,7 @@
 //! How much one file may hold. Its size alone does not bound that: two bytes make a value, and an alias makes many.
 
 use super::MAX_ALIAS_NODES;
+use crate::finding_names::{TOO_MANY_ALIASES, TOO_MANY_FINDINGS, TOO_MANY_VALUES};
 use crate::{Finding, Origin, WorkCounter};
 
 /// How many values a file may hold.
@@ -58,13 +59,13 @@ impl Quota {
     fn excess(&self, at: Origin) -> Option<Finding> {
         if self.values.is_exhausted() {
             let message = format!("this file holds more than the limit of {} values", self.values.limit());
-            Some(Finding::error("too-many-values", at, message).help("split the file"))
+            Some(Finding::error(TOO_MANY_VALUES, at, message).help("split the file"))
         } else if self.copies.is_exhausted() {
             let message = format!("the aliases of this file expand to more than the limit of {MAX_ALIAS_NODES} values");
-            Some(Finding::error("too-many-aliases", at, message).help("use fewer aliases inside anchors"))
+            Some(Finding::error(TOO_MANY_ALIASES, at, message).help("use fewer aliases inside anchors"))
         } else if self.findings.is_exhausted() {
             let message = format!("this file has more than {MAX_FINDINGS} findings, so the rest of it is not read");
-            Some(Finding::error("too-many-findings", at, message).help("mend those above"))
+            Some(Finding::error(TOO_MANY_FINDINGS, at, message).help("mend those above"))
         } else {
             None
         }

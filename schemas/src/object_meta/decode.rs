@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
+use crate::finding_names::UNDECODABLE;
 use crate::{AdditionalProperties, Finding, JsonType, Origin, Schema, field_error, suggest};
 
 /// The Go type of a field, as far as it shows in JSON.
-enum Shape {
+enum GoType {
     /// Left out when empty, as `Integer`, `StringMap` and `List` are.
     String,
     /// Written even when empty.
@@ -17,52 +18,52 @@ enum Shape {
     Time,
     Any,
     StringMap,
-    List(&'static Shape),
-    Struct(&'static [(&'static str, Shape)]),
+    List(&'static GoType),
+    Struct(&'static [(&'static str, GoType)]),
 }
 
-const OBJECT_META: &[(&str, Shape)] = &[
-    ("name", Shape::String),
-    ("generateName", Shape::String),
-    ("namespace", Shape::String),
-    ("uid", Shape::String),
-    ("resourceVersion", Shape::String),
-    ("selfLink", Shape::String),
-    ("generation", Shape::Integer),
-    ("creationTimestamp", Shape::Time),
-    ("deletionTimestamp", Shape::Time),
-    ("deletionGracePeriodSeconds", Shape::GivenInteger),
-    ("labels", Shape::StringMap),
-    ("annotations", Shape::StringMap),
-    ("ownerReferences", Shape::List(&OWNER_REFERENCE)),
-    ("finalizers", Shape::List(&Shape::GivenString)),
-    ("managedFields", Shape::List(&MANAGED_FIELDS)),
+const OBJECT_META: &[(&str, GoType)] = &[
+    ("name", GoType::String),
+    ("generateName", GoType::String),
+    ("namespace", GoType::String),
+    ("uid", GoType::String),
+    ("resourceVersion", GoType::String),
+    ("selfLink", GoType::String),
+    ("generation", GoType::Integer),
+    ("creationTimestamp", GoType::Time),
+    ("deletionTimestamp", GoType::Time),
+    ("deletionGracePeriodSeconds", GoType::GivenInteger),
+    ("labels", GoType::StringMap),
+    ("annotations", GoType::StringMap),
+    ("ownerReferences", GoType::List(&OWNER_REFERENCE)),
+    ("finalizers", GoType::List(&GoType::GivenString)),
+    ("managedFields", GoType::List(&MANAGED_FIELDS)),
 ];
 
-const OWNER_REFERENCE: Shape = Shape::Struct(&[
-    ("apiVersion", Shape::GivenString),
-    ("kind", Shape::GivenString),
-    ("name", Shape::GivenString),
-    ("uid", Shape::GivenString),
-    ("controller", Shape::Flag),
-    ("blockOwnerDeletion", Shape::Flag),
+const OWNER_REFERENCE: GoType = GoType::Struct(&[
+    ("apiVersion", GoType::GivenString),
+    ("kind", GoType::GivenString),
+    ("name", GoType::GivenString),
+    ("uid", GoType::GivenString),
+    ("controller", GoType::Flag),
+    ("blockOwnerDeletion", GoType::Flag),
 ]);
 
-const MANAGED_FIELDS: Shape = Shape::Struct(&[
-    ("manager", Shape::String),
-    ("operation", Shape::String),
-    ("apiVersion", Shape::String),
-    ("time", Shape::Time),
-    ("fieldsType", Shape::String),
-    ("fieldsV1", Shape::Any),
-    ("subresource", Shape::String),
+const MANAGED_FIELDS: GoType = GoType::Struct(&[
+    ("manager", GoType::String),
+    ("operation", GoType::String),
+    ("apiVersion", GoType::String),
+    ("time", GoType::Time),
+    ("fieldsType", GoType::String),
+    ("fieldsV1", GoType::Any),
+    ("subresource", GoType::String),
 ]);
 
 /// Rewrites the `metadata` at `path` as the server would write it back, and reports unknown and mistyped fields.
 pub fn decode(metadata: &mut Value, path: &str) -> Vec<Finding> {
     let mut findings = Vec::new();
     *metadata =
-        Shape::Struct(OBJECT_META).decode(metadata.take(), path, &mut findings).unwrap_or_else(|| Map::new().into());
+        GoType::Struct(OBJECT_META).decode(metadata.take(), path, &mut findings).unwrap_or_else(|| Map::new().into());
     findings
 }
 
@@ -76,19 +77,19 @@ pub fn field_names() -> impl Iterator<Item = &'static str> {
 pub fn object_meta_schema() -> Schema {
     let mut fields = Vec::from_iter(OBJECT_META);
     fields.sort_by_key(|(_, ty)| match ty {
-        Shape::String | Shape::GivenString => 0,
-        Shape::StringMap => 1,
-        Shape::List(Shape::GivenString) => 2,
-        Shape::List(_) => 3,
-        Shape::Integer => 4,
-        Shape::Time => 5,
-        Shape::GivenInteger | Shape::Flag | Shape::Any | Shape::Struct(_) => 6,
+        GoType::String | GoType::GivenString => 0,
+        GoType::StringMap => 1,
+        GoType::List(GoType::GivenString) => 2,
+        GoType::List(_) => 3,
+        GoType::Integer => 4,
+        GoType::Time => 5,
+        GoType::GivenInteger | GoType::Flag | GoType::Any | GoType::Struct(_) => 6,
     });
     let properties = fields.into_iter().map(|(name, ty)| ((*name).to_owned(), ty.schema())).collect();
     Schema { ty: Some(JsonType::Object), properties, ..Schema::default() }
 }
 
-impl Shape {
+impl GoType {
     fn schema(&self) -> Schema {
         let plain = |ty| Schema { ty: Some(ty), ..Schema::default() };
         let nullable = |ty| Schema { nullable: true, ..plain(ty) };
@@ -129,8 +130,8 @@ impl Shape {
                     .filter(|map| !map.is_empty())
                     .map(Value::Object)
             }
-            (Self::List(shape), Value::Array(items)) => {
-                let item = |(index, item)| shape.decode(item, &format!("{path}[{index}]"), findings);
+            (Self::List(ty), Value::Array(items)) => {
+                let item = |(index, item)| ty.decode(item, &format!("{path}[{index}]"), findings);
                 Some(items.into_iter().enumerate().filter_map(item).collect::<Vec<_>>())
                     .filter(|items| !items.is_empty())
                     .map(Value::Array)
@@ -153,7 +154,7 @@ impl Shape {
             Self::Any | Self::StringMap | Self::Struct(_) => "a map",
         };
         let message = format!("{path}: Invalid value: {value}: must be {expected}");
-        let finding = Finding::error("undecodable", Origin::default(), message).at(path);
+        let finding = Finding::error(UNDECODABLE, Origin::default(), message).at(path);
         if expected == "a string" && (value.is_number() || value.is_boolean()) {
             finding.help("put it in quotes")
         } else {
@@ -163,7 +164,7 @@ impl Shape {
 }
 
 fn decode_struct(
-    fields: &[(&str, Shape)],
+    fields: &[(&str, GoType)],
     mut map: Map<String, Value>,
     path: &str,
     findings: &mut Vec<Finding>,
@@ -172,10 +173,9 @@ fn decode_struct(
     for key in map.keys().filter(|key| !names().any(|name| name == *key)) {
         findings.push(field_error::unknown(&format!("{path}.{key}"), suggest::did_you_mean(key, names())));
     }
-    let field = |(name, shape): &(&str, Shape)| {
-        let value =
-            map.get_mut(*name).map(Value::take).or(matches!(shape, Shape::GivenString).then_some(Value::Null))?;
-        Some(((*name).to_owned(), shape.decode(value, &format!("{path}.{name}"), findings)?))
+    let field = |(name, ty): &(&str, GoType)| {
+        let value = map.get_mut(*name).map(Value::take).or(matches!(ty, GoType::GivenString).then_some(Value::Null))?;
+        Some(((*name).to_owned(), ty.decode(value, &format!("{path}.{name}"), findings)?))
     };
     fields.iter().filter_map(field).collect()
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
+use crate::finding_names::INVALID_VALUE;
 use crate::{Finding, names};
 
 /// The most bytes that the keys and values of all annotations may take.
@@ -19,7 +20,7 @@ pub enum NameRule {
 }
 
 impl NameRule {
-    fn complaints(self, name: &str, is_prefix: bool) -> Vec<String> {
+    fn messages(self, name: &str, is_prefix: bool) -> Vec<String> {
         match self {
             Self::Subdomain if is_prefix => names::dns1123_subdomain(&names::as_prefix(name)),
             Self::Subdomain => names::dns1123_subdomain(name),
@@ -36,15 +37,13 @@ impl NameRule {
 /// Checks decoded metadata. Whether it needs a name is up to the caller.
 pub fn validate(metadata: &Value, path: &str, rule: NameRule) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut check = |key: &str, complaints: &dyn Fn(&str) -> Vec<String>| {
+    let mut check = |key: &str, messages: &dyn Fn(&str) -> Vec<String>| {
         if let Some(text) = metadata[key].as_str() {
-            findings.extend(
-                complaints(text).into_iter().map(|complaint| invalid(&format!("{path}.{key}"), text, complaint)),
-            );
+            findings.extend(messages(text).into_iter().map(|message| invalid(&format!("{path}.{key}"), text, message)));
         }
     };
-    check("generateName", &|prefix| rule.complaints(prefix, true));
-    check("name", &|name| rule.complaints(name, false));
+    check("generateName", &|prefix| rule.messages(prefix, true));
+    check("name", &|name| rule.messages(name, false));
     check("namespace", &names::dns1123_label);
     if let Some(generation @ ..0) = metadata["generation"].as_i64() {
         findings.push(invalid(&format!("{path}.generation"), generation, "must be greater than or equal to 0"));
@@ -69,10 +68,9 @@ pub fn labels_and_annotations(metadata: &Value, path: &str) -> Vec<Finding> {
             .map(|(key, value)| (key.as_str(), value.as_str().unwrap_or_default()))
     };
     let mut findings = Vec::new();
-    let mut refuse = |field: &str, key: &str, text: &str, complaints: Vec<String>| {
-        let at_key =
-            |complaint| invalid(&format!("{path}.{field}"), text, complaint).at(format!("{path}.{field}[{key}]"));
-        findings.extend(complaints.into_iter().map(at_key));
+    let mut refuse = |field: &str, key: &str, text: &str, messages: Vec<String>| {
+        let at_key = |message| invalid(&format!("{path}.{field}"), text, message).at(format!("{path}.{field}[{key}]"));
+        findings.extend(messages.into_iter().map(at_key));
     };
     for (key, value) in entries("labels") {
         refuse("labels", key, key, names::qualified_name(key));
@@ -104,7 +102,7 @@ fn owners(references: &Value, path: &str) -> Vec<Finding> {
         let all = owners.iter().map(owner_text).collect::<Vec<_>>().join(",");
         let why = "Only one reference can have Controller set to true";
         let text = format!("Invalid value: [{all}]: {why}. Found \"true\" in references for {first} and {other}");
-        findings.push(field_error::error("invalid-value", path, text));
+        findings.push(field_error::error(INVALID_VALUE, path, text));
     }
     findings
 }
@@ -120,7 +118,7 @@ fn owner(owner: &Value, path: &str) -> Vec<Finding> {
     }
     if matches!(text("apiVersion"), "v1" | "/v1") && text("kind") == "Event" {
         let text = format!("Invalid value: {}: /v1, Kind=Event is disallowed from being an owner", owner_text(owner));
-        findings.push(field_error::error("invalid-value", path, text));
+        findings.push(field_error::error(INVALID_VALUE, path, text));
     }
     findings
 }
@@ -134,9 +132,8 @@ fn owner_text(owner: &Value) -> String {
 
 fn finalizers(list: &Value, path: &str) -> Vec<Finding> {
     let finalizers = || list.as_array().into_iter().flatten().filter_map(Value::as_str);
-    let complaints =
-        |name| names::qualified_name(name).into_iter().map(move |complaint| invalid(path, name, complaint));
-    let mut findings: Vec<_> = finalizers().flat_map(complaints).collect();
+    let messages = |name| names::qualified_name(name).into_iter().map(move |message| invalid(path, name, message));
+    let mut findings: Vec<_> = finalizers().flat_map(messages).collect();
     if ["orphan", "foregroundDeletion"].iter().all(|wanted| finalizers().any(|name| name == *wanted)) {
         findings.push(invalid(path, list.clone(), "finalizer orphan and foregroundDeletion cannot be both set"));
     }

@@ -26,13 +26,13 @@ pub fn decode(object: &mut Value, root: &Schema, budget: &Budget) -> Vec<Finding
 /// Removes the fields that `schema` does not know, and reports each.
 pub fn prune(value: &mut Value, schema: &Schema, is_resource: bool, budget: &Budget) -> Vec<Finding> {
     let mut pruner = Pruner { budget, findings: Vec::new() };
-    pruner.value(value, Some(schema), Keep { unknown: false, meta: is_resource }, &Path::Root);
+    pruner.value(value, Some(schema), KeptFields { unknown: false, meta: is_resource }, &Path::Root);
     pruner.findings
 }
 
 /// Which fields stay although the schema does not have them.
 #[derive(Clone, Copy, Default)]
-struct Keep {
+struct KeptFields {
     unknown: bool,
     meta: bool,
 }
@@ -43,8 +43,8 @@ struct Pruner<'a> {
 }
 
 impl Pruner<'_> {
-    fn value(&mut self, value: &mut Value, schema: Option<&Schema>, inherited: Keep, path: &Path) {
-        let keep = Keep {
+    fn value(&mut self, value: &mut Value, schema: Option<&Schema>, inherited: KeptFields, path: &Path) {
+        let keep = KeptFields {
             unknown: inherited.unknown || schema.is_some_and(|schema| schema.preserve_unknown_fields),
             meta: inherited.meta || schema.is_some_and(|schema| schema.embedded_resource),
         };
@@ -53,20 +53,20 @@ impl Pruner<'_> {
             Value::Array(items) => {
                 let schema = schema.and_then(|schema| schema.items.as_deref());
                 for (index, item) in items.iter_mut().enumerate() {
-                    self.value(item, schema, Keep { meta: false, ..keep }, &Path::Index(path, index));
+                    self.value(item, schema, KeptFields { meta: false, ..keep }, &Path::Index(path, index));
                 }
             }
             _ => {}
         }
     }
 
-    fn fields(&mut self, map: &mut Map<String, Value>, schema: Option<&Schema>, keep: Keep, path: &Path) {
+    fn fields(&mut self, map: &mut Map<String, Value>, schema: Option<&Schema>, keep: KeptFields, path: &Path) {
         map.retain(|name, value| {
             let path = Path::Field(path, name);
             match schema.filter(|schema| schema.properties.contains_key(name) || schema.additional_properties.is_some())
             {
                 _ if keep.meta && RESOURCE_FIELDS.contains(&name.as_str()) => {}
-                Some(schema) => self.value(value, schema.field(name), Keep::default(), &path),
+                Some(schema) => self.value(value, schema.field(name), KeptFields::default(), &path),
                 None if keep.unknown => {}
                 None => {
                     let help = schema.and_then(|schema| self.budget.did_you_mean(name, schema.properties.keys()));

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use crate::budget::Budget;
 use crate::field_error::{self, invalid};
+use crate::finding_names::DUPLICATE_VALUE;
 use crate::object_meta::{self, NameRule};
 use crate::path::{Path, child};
-use crate::{Finding, ListType, Schema, go_text, names};
+use crate::{Finding, Keyword, ListType, Schema, go_text, names};
 
 /// Calls `visit` on each map and list that has a schema.
 fn walk(value: &Value, schema: &Schema, path: &Path, visit: &mut impl FnMut(&Value, &Schema, &Path)) {
@@ -42,23 +43,23 @@ pub fn embedded_resources(value: &Value, schema: &Schema, budget: &Budget) -> Ve
 
 /// Checks the type and the metadata of one embedded resource.
 pub fn resource(resource: &Value, path: &str) -> Vec<Finding> {
-    let type_field = |key: &str, complaint: fn(&str) -> Option<String>| {
+    let type_field = |key: &str, message: fn(&str) -> Option<String>| {
         let path = child(path, key);
         let Some(value) = resource.get(key) else { return Some(field_error::required(&path)) };
-        let complaint = match value.as_str() {
+        let message = match value.as_str() {
             None => "must be a string".to_owned(),
             Some("") => "must not be empty".to_owned(),
-            Some(text) => complaint(text)?,
+            Some(text) => message(text)?,
         };
-        Some(invalid(&path, value.clone(), complaint))
+        Some(invalid(&path, value.clone(), message))
     };
     let api_version = type_field("apiVersion", |text| {
         object_meta::version_of(text).is_none().then(|| format!("unexpected GroupVersion string: {text}"))
     });
     let kind = type_field("kind", |text| {
-        let complaints = names::dns1035_label(&text.to_lowercase());
-        (!complaints.is_empty())
-            .then(|| format!("may have mixed case, but should otherwise match: {}", complaints.join(",")))
+        let messages = names::dns1035_label(&text.to_lowercase());
+        (!messages.is_empty())
+            .then(|| format!("may have mixed case, but should otherwise match: {}", messages.join(",")))
     });
     let metadata = object_meta::validate(&resource["metadata"], &child(path, "metadata"), NameRule::PathSegment);
     api_version.into_iter().chain(kind).chain(metadata).collect()
@@ -96,9 +97,8 @@ fn duplicates(items: &[Value], list: &Schema, path: &Path) -> Vec<Finding> {
         let count = counts.entry((identity.clone(), scalar.is_f64())).or_insert(0);
         *count += 1;
         if *count == 2 {
-            let finding =
-                field_error::error("duplicate-value", &at(index), format_args!("Duplicate value: {identity}"));
-            findings.push(finding.declared_at(list.origin_of("x-kubernetes-list-type")));
+            let finding = field_error::error(DUPLICATE_VALUE, &at(index), format_args!("Duplicate value: {identity}"));
+            findings.push(finding.declared_at(list.keyword_origin(Keyword::ListType)));
         }
     }
     findings

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::{Number, Value};
 
-use crate::{Schema, go_text};
+use crate::{Keyword, Schema, go_text};
 
 /// A float as Go converts it on amd64, where one that does not fit becomes the smallest integer.
 pub fn truncate(float: f64) -> i64 {
@@ -55,29 +55,34 @@ impl Operands {
     }
 }
 
-pub enum Fault {
+pub enum NumberViolation {
     /// The keyword, and what the value "should be".
-    Misses(&'static str, String),
+    Constraint(Keyword, String),
     FactorNotPositive(Value),
 }
 
-pub fn faults(value: &Number, schema: &Schema) -> impl Iterator<Item = Fault> {
+pub fn violations(value: &Number, schema: &Schema) -> impl Iterator<Item = NumberViolation> {
     let factor = schema.multiple_of.as_ref().and_then(|factor| {
         let operands = Operands::new(value, factor);
         if operands.bound().as_f64() <= Some(0.0) {
-            return Some(Fault::FactorNotPositive(operands.bound()));
+            return Some(NumberViolation::FactorNotPositive(operands.bound()));
         }
-        (!operands.is_multiple())
-            .then(|| Fault::Misses("multipleOf", format!("a multiple of {}", go_text::value(&operands.bound()))))
+        (!operands.is_multiple()).then(|| {
+            NumberViolation::Constraint(
+                Keyword::MultipleOf,
+                format!("a multiple of {}", go_text::value(&operands.bound())),
+            )
+        })
     });
     let bound = |keyword, bound: &Option<Number>, is_exclusive: bool, beyond: Ordering, relation: &str| {
         let operands = Operands::new(value, bound.as_ref()?);
         let or_equal = if is_exclusive { "" } else { " or equal to" };
-        (operands.order() == beyond || (is_exclusive && operands.order().is_eq()))
-            .then(|| Fault::Misses(keyword, format!("{relation}{or_equal} {}", go_text::value(&operands.bound()))))
+        (operands.order() == beyond || (is_exclusive && operands.order().is_eq())).then(|| {
+            NumberViolation::Constraint(keyword, format!("{relation}{or_equal} {}", go_text::value(&operands.bound())))
+        })
     };
-    let minimum = bound("minimum", &schema.minimum, schema.exclusive_minimum, Ordering::Less, "greater than");
-    let maximum = bound("maximum", &schema.maximum, schema.exclusive_maximum, Ordering::Greater, "less than");
+    let minimum = bound(Keyword::Minimum, &schema.minimum, schema.exclusive_minimum, Ordering::Less, "greater than");
+    let maximum = bound(Keyword::Maximum, &schema.maximum, schema.exclusive_maximum, Ordering::Greater, "less than");
     [factor, minimum, maximum].into_iter().flatten()
 }
 

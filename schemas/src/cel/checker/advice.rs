@@ -2,19 +2,21 @@
 
 use super::Checker;
 use crate::budget::Budget;
-use crate::cel::library::{self, BARE_RESERVED_NAMES};
+use crate::cel::library;
 use crate::cel::names::{escape, is_reserved};
 use crate::cel::problem::{Problem, Span};
+use crate::cel::releases::BARE_RESERVED_NAMES;
 use crate::cel::shape::Shape;
 use crate::cel::syntax::{Call, macro_names};
 use crate::cel::types::{Generic, Type};
+use crate::finding_names::{CEL_TYPE, CEL_UNKNOWN_FUNCTION};
 use crate::suggest::{self, closest, did_you_mean};
 
 /// How many fields or signatures a help line lists.
 const MAX_LISTED: usize = 12;
 
 /// What other languages call a function, and what CEL has for it.
-const HABITS: [(&[&str], &str); 6] = [
+const FOREIGN_FUNCTIONS: [(&[&str], &str); 6] = [
     (&["len", "length", "count"], "use `size()`"),
     (&["isEmpty", "is_empty", "empty"], "write `x.size() == 0`"),
     (&["any"], "use `exists`"),
@@ -85,12 +87,13 @@ impl Checker<'_> {
 pub(super) fn unknown_function(name: &str, span: &Span, budget: &Budget) -> Problem {
     if macro_names().any(|known| known == name) {
         let example = if name == "has" { "has(self.field)".into() } else { format!("self.items.{name}(item, ..)") };
-        return Problem::new("cel-type", span, format!("`{name}` does not take these arguments"))
+        return Problem::new(CEL_TYPE, span, format!("`{name}` does not take these arguments"))
             .help(Some(format!("write it like `{example}`")));
     }
-    let habit = HABITS.iter().find(|(names, _)| names.contains(&name)).map(|(_, help)| (*help).to_owned());
-    Problem::new("cel-unknown-function", span, format!("there is no function `{name}`"))
-        .help(habit.or_else(|| budget.did_you_mean(name, library::names().chain(macro_names()))))
+    let equivalent =
+        FOREIGN_FUNCTIONS.iter().find(|(names, _)| names.contains(&name)).map(|(_, help)| (*help).to_owned());
+    Problem::new(CEL_UNKNOWN_FUNCTION, span, format!("there is no function `{name}`"))
+        .help(equivalent.or_else(|| budget.did_you_mean(name, library::names().chain(macro_names()))))
 }
 
 /// `after` is the text that follows the selection, which holds the rest of a name such as `max-size`.

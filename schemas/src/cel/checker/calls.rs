@@ -4,8 +4,10 @@ use super::unify::instantiate;
 use super::{Checker, advice};
 use crate::cel::library::{self, Overload};
 use crate::cel::problem::{Problem, Span};
+use crate::cel::releases;
 use crate::cel::syntax::Call;
 use crate::cel::types::{Type, listed};
+use crate::finding_names::CEL_TYPE;
 
 /// Methods of the authorizer. A CRD's rule has none, but calling them on a `dyn` compiles.
 const AUTHORIZER: &str = "allowed check error errored fieldSelector group labelSelector name namespace path reason \
@@ -63,7 +65,8 @@ impl Checker<'_> {
         let name = &call.name;
         let overloads = library::overloads(name);
         if let Some(newer) = overloads.iter().find(|overload| self.apply(overload, call.is_method, args).is_some())
-            && let Err(problem) = library::available(&format!("`{}`", newer.signature), newer.since, self.release, span)
+            && let Err(problem) =
+                releases::available(&format!("`{}`", newer.signature), newer.since, self.release, span)
         {
             return problem;
         }
@@ -78,6 +81,6 @@ impl Checker<'_> {
             [receiver, rest @ ..] if call.is_method => format!("{receiver} has no method `{name}({})`", listed(rest)),
             _ => format!("`{name}` does not take ({})", listed(&args)),
         };
-        Problem::new("cel-type", span, message).help(self.call_advice(call, &args))
+        Problem::new(CEL_TYPE, span, message).help(self.call_advice(call, &args))
     }
 }

@@ -1,14 +1,16 @@
 //! What the server checks once the types are known: literals, and all that it can work out from them.
 
+use super::format_string;
 use crate::budget::Budget;
-use crate::cel::eval::{self, Value};
-use crate::cel::library::{Run, interpolate};
+use crate::cel::eval;
+use crate::cel::library::Run;
 use crate::cel::problem::Problem;
 use crate::cel::syntax::{Call, Element, Expr, Kind, Literal};
 use crate::cel::types::Type;
+use crate::cel::value::Value;
+use crate::finding_names::{CEL_LITERAL, CEL_PATTERN};
 use crate::go_regex;
 
-const NAME: &str = "cel-literal";
 const CONVERSIONS: [&str; 10] =
     ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
 
@@ -37,13 +39,13 @@ fn problem(expr: &Expr, in_format: bool, budget: &Budget) -> Option<Problem> {
         Kind::Map(entries) if !in_format => mixed(entries.iter().map(|(key, _)| (key, &key.ty)))
             .or_else(|| mixed(entries.iter().map(|(_, value)| element(value)))),
         Kind::Call(call) if expr.constant => {
-            let fault = eval::constant(expr, budget).err()?;
+            let error = eval::constant(expr, budget).err()?;
             let help = match call.name.as_str() {
                 "duration" => Some("the units are `h`, `m`, `s`, `ms`, `us` and `ns`, as in `duration('24h')`"),
                 "timestamp" => Some("write it like `timestamp('2030-01-31T00:00:00Z')`"),
                 _ => None,
             };
-            Some(Problem::new(NAME, &expr.span, fault.to_string()).help(help))
+            Some(Problem::new(CEL_LITERAL, &expr.span, error.to_string()).help(help))
         }
         Kind::Call(call) => match call.name.as_str() {
             "matches" | "find" | "findAll" => pattern(call, budget),
@@ -64,7 +66,7 @@ fn mixed<'e>(mut elements: impl Iterator<Item = (&'e Expr, &'e Type)>) -> Option
     let (_, first) = elements.next()?;
     let (odd, other) = elements.find(|(_, ty)| *ty != first)?;
     let message = format!("the elements of a literal must be of one type, but {other} follows {first}");
-    Some(Problem::new(NAME, &odd.span, message).help(Some("wrap each of them in `dyn(..)`")))
+    Some(Problem::new(CEL_LITERAL, &odd.span, message).help(Some("wrap each of them in `dyn(..)`")))
 }
 
 fn pattern(call: &Call, budget: &Budget) -> Option<Problem> {
@@ -72,7 +74,7 @@ fn pattern(call: &Call, budget: &Budget) -> Option<Problem> {
     let text = Some(&call.args[0]).filter(|text| !call.is_method && text.literal().is_some());
     text.into_iter().chain([&call.args[1]]).filter(|arg| arg.constant).find_map(|arg| {
         let error = go_regex::check(eval::constant(arg, budget).ok()?.text().ok()?).err()?;
-        Some(Problem::new("cel-pattern", &arg.span, error.to_string()).help(error.help()))
+        Some(Problem::new(CEL_PATTERN, &arg.span, error.to_string()).help(error.help()))
     })
 }
 
@@ -80,12 +82,12 @@ fn template(expr: &Expr, call: &Call) -> Option<Problem> {
     let (Some(Literal::String(template)), Kind::List(args)) = (call.args[0].literal(), &call.args[1].kind) else {
         return None;
     };
-    interpolate::check(template, args).err().map(|message| Problem::new(NAME, &expr.span, message))
+    format_string::check(template, args).err().map(|message| Problem::new(CEL_LITERAL, &expr.span, message))
 }
 
 fn index(index: &Expr, budget: &Budget) -> Option<Problem> {
     match index.constant.then(|| eval::constant(index, budget))?.ok()? {
         Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_) | Value::String(_) => None,
-        other => Some(Problem::new(NAME, &index.span, format!("a {} cannot be an index", other.type_name()))),
+        other => Some(Problem::new(CEL_LITERAL, &index.span, format!("a {} cannot be an index", other.type_name()))),
     }
 }

@@ -5,6 +5,7 @@ use crate::cel::library;
 use crate::cel::problem::Problem;
 use crate::cel::syntax::{Expr, Loop, Yield};
 use crate::cel::types::{Generic, Type};
+use crate::finding_names::CEL_TYPE;
 
 impl Checker<'_> {
     pub(super) fn each(&mut self, each: &mut Loop) -> Type {
@@ -32,34 +33,34 @@ impl Checker<'_> {
             other => {
                 let help = other.is(Generic::Optional).then_some("give it a value first, as in `.orValue([])`");
                 let message = format!("expected a list or a map, found {}", self.unifier.settle(&other));
-                vec![self.report(Problem::new("cel-type", &each.range.span, message).help(help)); 2]
+                vec![self.report(Problem::new(CEL_TYPE, &each.range.span, message).help(help)); 2]
             }
         }
     }
 
     fn result(&mut self, each: &Loop, first_variable: &Type) -> Type {
         let body = each.body.ty.clone();
-        let mut demand = |expr: &Expr, wanted: fn(Type, Type) -> Type| {
+        let mut expect_type = |expr: &Expr, wanted: fn(Type, Type) -> Type| {
             let wanted = wanted(self.unifier.unknown(), self.unifier.unknown());
             self.expect(expr, &wanted);
             wanted
         };
         match each.yields {
-            Yield::All | Yield::Exists | Yield::ExistsOne => demand(&each.body, |_, _| Type::Bool),
+            Yield::All | Yield::Exists | Yield::ExistsOne => expect_type(&each.body, |_, _| Type::Bool),
             Yield::List => Type::list(body),
             Yield::MapValues => Type::map(first_variable.clone(), body),
-            Yield::MapEntries => demand(&each.body, Type::map),
+            Yield::MapEntries => expect_type(&each.body, Type::map),
             Yield::Optional => Type::optional(body),
             Yield::FlatOptional => {
-                demand(&each.body, |inside, _| Type::optional(inside));
+                expect_type(&each.body, |inside, _| Type::optional(inside));
                 body
             }
             Yield::Sorted => {
-                let list = demand(&each.range, |item, _| Type::list(item));
+                let list = expect_type(&each.range, |item, _| Type::list(item));
                 let keys = [Type::list(body)];
                 if !library::overloads("sort").iter().any(|sort| self.unifier.fit(&keys, &sort.parameters)) {
                     let message = format!("values of type {} have no order", self.unifier.settle(&each.body.ty));
-                    self.report(Problem::new("cel-type", &each.body.span, message));
+                    self.report(Problem::new(CEL_TYPE, &each.body.span, message));
                 }
                 list
             }

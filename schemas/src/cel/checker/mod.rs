@@ -3,20 +3,22 @@
 mod advice;
 mod calls;
 mod constants;
+mod format_string;
 mod loops;
 mod unify;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::library::BARE_RESERVED_NAMES;
 use super::names;
 use super::problem::{Problem, Span};
+use super::releases::BARE_RESERVED_NAMES;
 use super::shape::{Form, Shape};
 use super::syntax::{self, Element, Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
 use crate::Release;
 use crate::budget::Budget;
+use crate::finding_names::{CEL_RESULT_TYPE, CEL_TYPE, CEL_UNKNOWN_FIELD, CEL_UNKNOWN_NAME};
 use unify::Unifier;
 
 /// How many problems of one expression are reported.
@@ -30,7 +32,7 @@ const PROTOBUF_TYPES: &str = "Any BoolValue BytesValue DoubleValue Empty FloatVa
 
 /// What an expression is compiled against.
 #[derive(Clone, Copy)]
-pub(super) struct Scope<'s> {
+pub(super) struct Environment<'s> {
     /// That of `self` and `oldSelf`.
     pub shape: Shape<'s>,
     pub optional_old_self: bool,
@@ -39,25 +41,25 @@ pub(super) struct Scope<'s> {
 }
 
 /// Parses and checks `source`, which must be of the type `wanted`.
-pub(super) fn compile(source: &str, scope: Scope<'_>, wanted: &Type) -> Result<Expr, Vec<Problem>> {
-    if !scope.budget.spend(STEPS_PER_RULE + STEPS_PER_BYTE * source.len()) {
+pub(super) fn compile(source: &str, environment: Environment<'_>, wanted: &Type) -> Result<Expr, Vec<Problem>> {
+    if !environment.budget.spend(STEPS_PER_RULE + STEPS_PER_BYTE * source.len()) {
         return Err(vec![Problem::not_modelled(&(0..source.len()), "so many rules")]);
     }
-    let mut expr = syntax::parse(source, scope.release).map_err(|problem| vec![problem])?;
-    let mut checker = Checker::new(source, scope);
+    let mut expr = syntax::parse(source, environment.release).map_err(|problem| vec![problem])?;
+    let mut checker = Checker::new(source, environment);
     checker.check(&mut expr);
     checker.settle(&mut expr);
-    scope.budget.spend(3 * checker.unifier.steps());
+    environment.budget.spend(3 * checker.unifier.steps());
     if checker.unifier.gave_up() {
         return Err(vec![Problem::not_modelled(&expr.span, "types as large as these")]);
     }
     let mut problems = checker.problems;
     if problems.is_empty() {
-        constants::check(&mut expr, false, scope.budget, &mut problems);
+        constants::check(&mut expr, false, environment.budget, &mut problems);
     }
     if problems.is_empty() && expr.ty != *wanted {
         let message = format!("the result must be of type {wanted}, not {}", expr.ty);
-        problems.push(Problem::new("cel-result-type", &expr.span, message).help(advice::on_result(&expr.ty, wanted)));
+        problems.push(Problem::new(CEL_RESULT_TYPE, &expr.span, message).help(advice::on_result(&expr.ty, wanted)));
     }
     problems.truncate(MAX_PROBLEMS);
     if problems.is_empty() { Ok(expr) } else { Err(problems) }
@@ -75,18 +77,18 @@ struct Checker<'s> {
 }
 
 impl<'s> Checker<'s> {
-    fn new(source: &'s str, scope: Scope<'s>) -> Self {
+    fn new(source: &'s str, environment: Environment<'s>) -> Self {
         let mut checker = Self {
             source,
-            release: scope.release,
-            budget: scope.budget,
+            release: environment.release,
+            budget: environment.budget,
             unifier: Unifier::new(),
             variables: Vec::new(),
             objects: HashMap::new(),
             problems: Vec::new(),
         };
-        let ty = checker.type_of(scope.shape, "self".into());
-        let old = if scope.optional_old_self { Type::optional(ty.clone()) } else { ty.clone() };
+        let ty = checker.type_of(environment.shape, "self".into());
+        let old = if environment.optional_old_self { Type::optional(ty.clone()) } else { ty.clone() };
         checker.variables = vec![("self".into(), ty), ("oldSelf".into(), old)];
         checker
     }
@@ -148,7 +150,7 @@ impl<'s> Checker<'s> {
     fn expect(&mut self, expr: &Expr, wanted: &Type) {
         if !self.unifier.fit(std::slice::from_ref(&expr.ty), std::slice::from_ref(wanted)) {
             let (found, wanted) = (self.unifier.settle(&expr.ty), self.unifier.settle(wanted));
-            let problem = Problem::new("cel-type", &expr.span, format!("expected {wanted}, found {found}"));
+            let problem = Problem::new(CEL_TYPE, &expr.span, format!("expected {wanted}, found {found}"));
             self.report(problem.help(advice::on_result(&found, &wanted)));
         }
     }
@@ -179,7 +181,7 @@ impl<'s> Checker<'s> {
             // The rest of a name such as `max-size`, whose first part is already reported.
             None if self.source[..span.start].ends_with('-') && !self.problems.is_empty() => Type::Error,
             None => {
-                let problem = Problem::new("cel-unknown-name", span, format!("there is no variable `{name}`"));
+                let problem = Problem::new(CEL_UNKNOWN_NAME, span, format!("there is no variable `{name}`"));
                 self.report(problem.help(self.variable_advice(name, span)))
             }
         }
@@ -212,13 +214,13 @@ impl<'s> Checker<'s> {
                 if let Some(found) = shape.field(&escaped) {
                     return self.type_of(found, format!("{path}.{escaped}"));
                 }
-                let problem = Problem::new("cel-unknown-field", span, format!("`{path}` has no field `{field}`"));
+                let problem = Problem::new(CEL_UNKNOWN_FIELD, span, format!("`{path}` has no field `{field}`"));
                 self.report(problem.help(advice::on_field(shape, field, &self.source[span.end..], self.budget)))
             }
             _ if owner.is_open() => self.assume_dyn(owner),
             _ => {
                 let message = format!("a value of type {} has no fields", self.unifier.settle(owner));
-                self.report(Problem::new("cel-type", span, message).help(advice::on_selection(owner, field)))
+                self.report(Problem::new(CEL_TYPE, span, message).help(advice::on_selection(owner, field)))
             }
         }
     }
@@ -253,7 +255,7 @@ impl<'s> Checker<'s> {
             Some(inside) if element.optional => inside.clone(),
             None if element.optional && ty != Type::Error => {
                 let message = format!("`?` takes an optional, not {}", self.unifier.settle(&ty));
-                self.report(Problem::new("cel-type", &element.value.span, message))
+                self.report(Problem::new(CEL_TYPE, &element.value.span, message))
             }
             _ => ty,
         }

@@ -2,8 +2,8 @@
 //! it to.
 
 use super::calls::pairwise;
-use super::{Contents, Estimate, Estimator, Size, Step, sum};
-use crate::cel::library::{LIST_COST, MAP_COST};
+use super::{AccessStep, Contents, Estimate, Estimator, SizeRange, sum};
+use crate::cel::call_cost::{LIST_COST, MAP_COST};
 use crate::cel::syntax::{Loop, Yield};
 use crate::cel::types::Generic;
 
@@ -32,15 +32,15 @@ impl<'a> Estimator<'a> {
                 };
             }
         };
-        let rounds = self.size(&range, &each.range.ty).unwrap_or(Size::UNKNOWN);
+        let rounds = self.size(&range, &each.range.ty).unwrap_or(SizeRange::UNKNOWN);
         if rounds.max == u64::MAX {
-            self.culprit.get_or_insert(&each.range);
+            self.unsized_operand.get_or_insert(&each.range);
         }
         let cost = sum([range.cost, once, rounds.max.saturating_mul(sum([filter, body.cost, each_round]))]);
         let plain = Estimate { cost, ..Estimate::default() };
         match each.yields {
             Yield::List => {
-                let items = Size::up_to(body.size.unwrap_or(Size::UNKNOWN).max);
+                let items = SizeRange::up_to(body.size.unwrap_or(SizeRange::UNKNOWN).max);
                 Estimate { size: Some(rounds), contents: Some(Contents::of_list(items)), ..plain }
             }
             Yield::MapValues | Yield::MapEntries => Estimate { size: Some(rounds), ..plain },
@@ -57,8 +57,9 @@ impl<'a> Estimator<'a> {
             return self.variables.push((&each.variables[0], Estimate::default()));
         }
         let is_list = range.contents.map_or(each.range.ty.is(Generic::List), |contents| contents.is_list);
-        let key = (if is_list { Step::Index } else { Step::Key }, range.contents.map(|contents| contents.keys));
-        let value = (Step::Element, range.contents.map(|contents| contents.values));
+        let key =
+            (if is_list { AccessStep::Index } else { AccessStep::Key }, range.contents.map(|contents| contents.keys));
+        let value = (AccessStep::Element, range.contents.map(|contents| contents.values));
         let roles = if is_list && each.variables.len() == 1 { [value, key] } else { [key, value] };
         for (name, (step, hint)) in each.variables.iter().zip(roles) {
             let path = self.paths.extend(range.path, step);

@@ -6,9 +6,9 @@ mod loops;
 mod paths;
 
 pub(super) use advice::advise;
-use paths::{Path, Paths, Step, Target};
+use paths::{AccessPath, AccessPaths, AccessStep, AccessedValue};
 
-use super::library::{LIST_COST, MAP_COST};
+use super::call_cost::{LIST_COST, MAP_COST};
 use super::shape::Shape;
 use super::syntax::{Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
@@ -22,25 +22,25 @@ pub(super) const MAX_SCHEMA_COST: u64 = 100_000_000;
 
 /// A node of the schema, and its path.
 #[derive(Clone)]
-pub(super) struct Place<'s> {
+pub(super) struct LocatedShape<'s> {
     pub shape: Shape<'s>,
     pub path: String,
 }
 
 /// An expression where it stands.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct CostQuery<'a> {
     pub expr: &'a Expr,
-    pub place: &'a Place<'a>,
+    pub node: &'a LocatedShape<'a>,
     /// The lists and maps that it is repeated for.
-    pub enclosing: &'a [Place<'a>],
+    pub enclosing: &'a [LocatedShape<'a>],
     pub budget: &'a Budget,
 }
 
 /// Bounds to use in place of the schema's own.
 type Assumed<'a> = &'a [(Shape<'a>, u64)];
 
-impl<'a> Subject<'a> {
+impl<'a> CostQuery<'a> {
     pub fn cost(self) -> u64 {
         self.cost_assuming(&[])
     }
@@ -53,7 +53,7 @@ impl<'a> Subject<'a> {
     fn repeats(self, assumed: Assumed<'a>) -> u64 {
         let mut bounds = self.enclosing.iter().map(|outer| bound_of(outer.shape, assumed));
         let product = bounds.try_fold(1, |product: u64, bound| Some(product.saturating_mul(bound?)));
-        product.unwrap_or_else(|| MAX_REQUEST_BYTES as u64 / (self.place.shape.min_json_bytes(self.budget) + 1))
+        product.unwrap_or_else(|| MAX_REQUEST_BYTES as u64 / (self.node.shape.min_json_bytes(self.budget) + 1))
     }
 }
 
@@ -63,12 +63,12 @@ fn bound_of(shape: Shape<'_>, assumed: Assumed<'_>) -> Option<u64> {
 
 /// The range of a value's length.
 #[derive(Clone, Copy)]
-struct Size {
+struct SizeRange {
     min: u64,
     max: u64,
 }
 
-impl Size {
+impl SizeRange {
     const UNKNOWN: Self = Self::up_to(u64::MAX);
 
     const fn up_to(max: u64) -> Self {
@@ -92,13 +92,13 @@ impl Size {
 #[derive(Clone, Copy)]
 struct Contents {
     is_list: bool,
-    keys: Size,
-    values: Size,
+    keys: SizeRange,
+    values: SizeRange,
 }
 
 impl Contents {
-    fn of_list(values: Size) -> Self {
-        Self { is_list: true, keys: Size::exactly(1), values }
+    fn of_list(values: SizeRange) -> Self {
+        Self { is_list: true, keys: SizeRange::exactly(1), values }
     }
 
     fn either(first: Option<Self>, second: Option<Self>) -> Option<Self> {
@@ -111,35 +111,35 @@ impl Contents {
 struct Estimate {
     cost: u64,
     /// A size that is certain. Without one, the path, the type and `hint` are asked in turn.
-    size: Option<Size>,
-    path: Path,
-    hint: Option<Size>,
+    size: Option<SizeRange>,
+    path: AccessPath,
+    hint: Option<SizeRange>,
     contents: Option<Contents>,
 }
 
 struct Estimator<'a> {
-    root: &'a Place<'a>,
+    root: &'a LocatedShape<'a>,
     budget: &'a Budget,
     assumed: Assumed<'a>,
-    paths: Paths<'a>,
+    paths: AccessPaths<'a>,
     /// Innermost last.
     variables: Vec<(&'a str, Estimate)>,
     /// The first nodes whose sizes were asked for.
-    consulted: Vec<Place<'a>>,
+    consulted: Vec<LocatedShape<'a>>,
     /// The first operand whose unknown size made a cost boundless.
-    culprit: Option<&'a Expr>,
+    unsized_operand: Option<&'a Expr>,
 }
 
 impl<'a> Estimator<'a> {
-    fn new(subject: Subject<'a>, assumed: Assumed<'a>) -> Self {
+    fn new(query: CostQuery<'a>, assumed: Assumed<'a>) -> Self {
         Self {
-            root: subject.place,
-            budget: subject.budget,
+            root: query.node,
+            budget: query.budget,
             assumed,
-            paths: Paths::default(),
+            paths: AccessPaths::default(),
             variables: Vec::new(),
             consulted: Vec::new(),
-            culprit: None,
+            unsized_operand: None,
         }
     }
 
@@ -172,46 +172,49 @@ impl<'a> Estimator<'a> {
     }
 
     /// The summed cost and the range of sizes.
-    fn measure_all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> (u64, Size) {
+    fn measure_all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> (u64, SizeRange) {
         let measured = exprs.into_iter().map(|expr| self.measure(expr));
-        let each = measured.map(|estimate| (estimate.cost, estimate.size.unwrap_or(Size::UNKNOWN)));
-        each.reduce(|left, right| (sum([left.0, right.0]), left.1.either(right.1))).unwrap_or((0, Size::exactly(0)))
+        let each = measured.map(|estimate| (estimate.cost, estimate.size.unwrap_or(SizeRange::UNKNOWN)));
+        each.reduce(|left, right| (sum([left.0, right.0]), left.1.either(right.1)))
+            .unwrap_or((0, SizeRange::exactly(0)))
     }
 
-    fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<Size> {
-        let of_scalar = ty.is_scalar().then(|| Size::exactly(1));
+    fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<SizeRange> {
+        let of_scalar = ty.is_scalar().then(|| SizeRange::exactly(1));
         estimate.size.or_else(|| self.size_at(estimate.path, None)).or(of_scalar).or(estimate.hint)
     }
 
-    fn size_at(&mut self, path: Path, more: Option<Step<'a>>) -> Option<Size> {
-        let Target::Node(shape, trail) = self.paths.resolve(path, more, self.root.shape)? else {
-            return Some(Size::exactly(0));
+    fn size_at(&mut self, path: AccessPath, more: Option<AccessStep<'a>>) -> Option<SizeRange> {
+        let AccessedValue::Node(shape, trail) = self.paths.resolve(path, more, self.root.shape)? else {
+            return Some(SizeRange::exactly(0));
         };
         let has_room = self.consulted.len() < advice::MAX_CANDIDATES;
         if has_room && shape.bound().is_some() && !self.consulted.iter().any(|known| known.shape.is(shape)) {
             let path = format!("{}{trail}", self.root.path).trim_start_matches('.').to_owned();
-            self.consulted.push(Place { shape, path });
+            self.consulted.push(LocatedShape { shape, path });
         }
-        Some(Size::up_to(shape.max_size(bound_of(shape, self.assumed), self.budget)))
+        Some(SizeRange::up_to(shape.max_size(bound_of(shape, self.assumed), self.budget)))
     }
 
     fn variable(&mut self, name: &'a str) -> Estimate {
         match self.variables.iter().rev().find(|(bound, _)| *bound == name) {
             Some((_, known)) => Estimate { cost: 1, ..*known },
-            None => {
-                Estimate { cost: 1, path: self.paths.extend(Path::default(), Step::Field(name)), ..Estimate::default() }
-            }
+            None => Estimate {
+                cost: 1,
+                path: self.paths.extend(AccessPath::default(), AccessStep::Field(name)),
+                ..Estimate::default()
+            },
         }
     }
 
     fn select(&mut self, operand: &'a Expr, field: &'a str, selection: Selection) -> Estimate {
         let owner = self.estimate(operand);
         let (own_cost, path) = match selection {
-            Selection::Presence => (0, Path::default()),
-            Selection::Optional => (1, Path::default()),
+            Selection::Presence => (0, AccessPath::default()),
+            Selection::Optional => (1, AccessPath::default()),
             Selection::Value => {
                 let has_fields = matches!(operand.ty, Type::Object(_) | Type::Generic(Generic::Map, _));
-                (has_fields.into(), self.paths.extend(owner.path, Step::Field(field)))
+                (has_fields.into(), self.paths.extend(owner.path, AccessStep::Field(field)))
             }
         };
         Estimate { cost: sum([owner.cost, own_cost]), path, ..Estimate::default() }
@@ -219,11 +222,11 @@ impl<'a> Estimator<'a> {
 }
 
 fn built(cost: u64, length: usize, contents: Contents) -> Estimate {
-    Estimate { cost, size: Some(Size::exactly(length)), contents: Some(contents), ..Estimate::default() }
+    Estimate { cost, size: Some(SizeRange::exactly(length)), contents: Some(contents), ..Estimate::default() }
 }
 
-fn literal_size(literal: &Literal) -> Size {
-    Size::exactly(match literal {
+fn literal_size(literal: &Literal) -> SizeRange {
+    SizeRange::exactly(match literal {
         Literal::String(text) => text.chars().count(),
         Literal::Bytes(bytes) => bytes.len(),
         _ => 1,

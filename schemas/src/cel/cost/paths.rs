@@ -8,7 +8,7 @@ use crate::cel::names::unescape;
 use crate::cel::shape::{Form, Shape};
 
 #[derive(Clone, Copy)]
-pub(super) enum Step<'e> {
+pub(super) enum AccessStep<'e> {
     Field(&'e str),
     Element,
     Key,
@@ -17,28 +17,28 @@ pub(super) enum Step<'e> {
 
 /// The first `length` steps of a buffer. The default is the empty path, of a value that is computed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Path {
+pub(super) struct AccessPath {
     buffer: usize,
     length: usize,
 }
 
-pub(super) enum Target<'s> {
+pub(super) enum AccessedValue<'s> {
     /// With the steps to it, as in `.items[*]`.
     Node(Shape<'s>, String),
     Key,
 }
 
 #[derive(Default)]
-pub(super) struct Paths<'e> {
-    buffers: Vec<Vec<Step<'e>>>,
+pub(super) struct AccessPaths<'e> {
+    buffers: Vec<Vec<AccessStep<'e>>>,
 }
 
-impl<'e> Paths<'e> {
-    fn steps(&self, path: Path) -> &[Step<'e>] {
+impl<'e> AccessPaths<'e> {
+    fn steps(&self, path: AccessPath) -> &[AccessStep<'e>] {
         self.buffers.get(path.buffer).map_or(&[], |buffer| &buffer[..path.length])
     }
 
-    pub fn extend(&mut self, path: Path, step: Step<'e>) -> Path {
+    pub fn extend(&mut self, path: AccessPath, step: AccessStep<'e>) -> AccessPath {
         // A buffer is full at each power of two.
         let is_full = path.length == 0 || path.length.is_power_of_two();
         let buffer = if is_full { self.buffers.len() } else { path.buffer };
@@ -49,18 +49,27 @@ impl<'e> Paths<'e> {
             Some(shared) => *shared = step,
             None => self.buffers[buffer].push(step),
         }
-        Path { buffer, length: path.length + 1 }
+        AccessPath { buffer, length: path.length + 1 }
     }
 
     /// Where `path` and then `more` lead. The first step stands for `self`, whatever it is.
-    pub fn resolve<'s>(&self, path: Path, more: Option<Step<'e>>, root: Shape<'s>) -> Option<Target<'s>> {
+    pub fn resolve<'s>(
+        &self,
+        path: AccessPath,
+        more: Option<AccessStep<'e>>,
+        root: Shape<'s>,
+    ) -> Option<AccessedValue<'s>> {
         let mut steps = self.steps(path).get(1..)?.iter().chain(&more);
-        steps.try_fold(Target::Node(root, String::new()), |target, step| match (target, step) {
-            (Target::Node(shape, trail), Step::Field(name)) => {
-                Some(Target::Node(shape.field(name)?, format!("{trail}.{}", unescape(name)?)))
+        steps.try_fold(AccessedValue::Node(root, String::new()), |target, step| match (target, step) {
+            (AccessedValue::Node(shape, trail), AccessStep::Field(name)) => {
+                Some(AccessedValue::Node(shape.field(name)?, format!("{trail}.{}", unescape(name)?)))
             }
-            (Target::Node(shape, trail), Step::Element) => Some(Target::Node(shape.elements()?, trail + "[*]")),
-            (Target::Node(shape, _), Step::Key) if matches!(shape.form(), Form::Map(_)) => Some(Target::Key),
+            (AccessedValue::Node(shape, trail), AccessStep::Element) => {
+                Some(AccessedValue::Node(shape.elements()?, trail + "[*]"))
+            }
+            (AccessedValue::Node(shape, _), AccessStep::Key) if matches!(shape.form(), Form::Map(_)) => {
+                Some(AccessedValue::Key)
+            }
             _ => None,
         })
     }

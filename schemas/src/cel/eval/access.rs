@@ -1,39 +1,41 @@
 //! Variables, selections, indexes and `?:`. The server runs a chain of them as one step, which shows in its cost.
 
-use super::{Fault, Machine, Outcome, Value, spend};
+use super::Evaluator;
 use crate::cel::library::Run;
+use crate::cel::limits::spend;
 use crate::cel::syntax::{Expr, Kind, Selection};
+use crate::cel::value::{EvalError, EvalResult, Value};
 
 /// How far a chain has come.
-enum Reached<'a> {
+enum AccessResult<'a> {
     Plain(Value<'a>),
     /// After a `?`, where what is missing is no error.
     Optional(Option<Value<'a>>),
 }
 
-impl<'a> From<Reached<'a>> for Value<'a> {
-    fn from(reached: Reached<'a>) -> Self {
+impl<'a> From<AccessResult<'a>> for Value<'a> {
+    fn from(reached: AccessResult<'a>) -> Self {
         match reached {
-            Reached::Plain(value) => value,
-            Reached::Optional(value) => value.into(),
+            AccessResult::Plain(value) => value,
+            AccessResult::Optional(value) => value.into(),
         }
     }
 }
 
-impl<'a> Machine<'a, '_> {
-    pub(super) fn access(&mut self, expr: &'a Expr) -> Outcome<'a> {
+impl<'a> Evaluator<'a, '_> {
+    pub(super) fn access(&mut self, expr: &'a Expr) -> EvalResult<'a> {
         let is_presence = matches!(expr.kind, Kind::Select(_, _, Selection::Presence));
         self.charge(u64::from(!is_presence && !starts_with_choice(expr)))?;
         self.follow(expr).map(Value::from)
     }
 
-    fn follow(&mut self, expr: &'a Expr) -> Result<Reached<'a>, Fault> {
+    fn follow(&mut self, expr: &'a Expr) -> Result<AccessResult<'a>, EvalError> {
         match &expr.kind {
-            Kind::Variable(name) => self.variable(name).map(Reached::Plain),
+            Kind::Variable(name) => self.variable(name).map(AccessResult::Plain),
             Kind::Select(operand, field, Selection::Presence) => {
                 let found = self.step(operand, true, |_| Ok(field.as_str().into()))?;
-                let is_present = matches!(found, Reached::Optional(Some(_)));
-                self.charge(u64::from(!is_present)).map(|()| Reached::Plain(is_present.into()))
+                let is_present = matches!(found, AccessResult::Optional(Some(_)));
+                self.charge(u64::from(!is_present)).map(|()| AccessResult::Plain(is_present.into()))
             }
             Kind::Select(operand, field, selection) => {
                 self.step(operand, *selection == Selection::Optional, |_| Ok(field.as_str().into()))
@@ -44,33 +46,39 @@ impl<'a> Machine<'a, '_> {
                     self.follow(&call.args[branch])
                 }
                 Run::Index { optional } => {
-                    self.step(&call.args[0], optional, |machine| machine.follow(&call.args[1]).map(Value::from))
+                    self.step(&call.args[0], optional, |evaluator| evaluator.follow(&call.args[1]).map(Value::from))
                 }
-                _ => self.eval(expr).map(Reached::Plain),
+                _ => self.eval(expr).map(AccessResult::Plain),
             },
-            _ => self.eval(expr).map(Reached::Plain),
+            _ => self.eval(expr).map(AccessResult::Plain),
         }
     }
 
-    fn variable(&mut self, name: &str) -> Outcome<'a> {
-        let place = self.variables.iter().rposition(|(bound, _)| *bound == name);
-        let place = place.ok_or_else(|| format!("no such attribute(s): {name}"))?;
-        let due = self.unpaid.iter_mut().find(|(owed, _)| *owed == place).map_or(0, |(_, cost)| std::mem::take(cost));
+    fn variable(&mut self, name: &str) -> EvalResult<'a> {
+        let position = self.variables.iter().rposition(|(bound, _)| *bound == name);
+        let position = position.ok_or_else(|| format!("no such attribute(s): {name}"))?;
+        let due = self
+            .deferred_costs
+            .iter_mut()
+            .find(|(variable, _)| *variable == position)
+            .map_or(0, |(_, cost)| std::mem::take(cost));
         self.charge(due)?;
-        self.variables[place].1.clone()
+        self.variables[position].1.clone()
     }
 
     fn step(
         &mut self,
         operand: &'a Expr,
         optional: bool,
-        key: impl FnOnce(&mut Self) -> Outcome<'a>,
-    ) -> Result<Reached<'a>, Fault> {
+        key: impl FnOnce(&mut Self) -> EvalResult<'a>,
+    ) -> Result<AccessResult<'a>, EvalError> {
         let (owner, optional) = match self.follow(operand)? {
-            Reached::Optional(None) | Reached::Plain(Value::Optional(None)) => return Ok(Reached::Optional(None)),
-            Reached::Optional(Some(owner)) => (owner, true),
-            Reached::Plain(Value::Optional(Some(owner))) => (without_schema(&owner), true),
-            Reached::Plain(owner) => (owner, optional),
+            AccessResult::Optional(None) | AccessResult::Plain(Value::Optional(None)) => {
+                return Ok(AccessResult::Optional(None));
+            }
+            AccessResult::Optional(Some(owner)) => (owner, true),
+            AccessResult::Plain(Value::Optional(Some(owner))) => (without_schema(&owner), true),
+            AccessResult::Plain(owner) => (owner, optional),
         };
         let key = key(self)?;
         spend(self.budget, 3 + key.text().map_or(0, str::len) / 4)?;
@@ -79,10 +87,10 @@ impl<'a> Machine<'a, '_> {
         // Reading `format: byte` decodes it.
         spend(self.budget, found.iter().flat_map(Value::bytes).map(<[u8]>::len).sum())?;
         match found {
-            _ if optional => Ok(Reached::Optional(found)),
-            Some(value) => Ok(Reached::Plain(value)),
-            None if owner.list().is_ok() => Err(Fault::new(format!("index out of bounds: {key}"))),
-            None => Err(Fault::new(format!("no such key: {key}"))),
+            _ if optional => Ok(AccessResult::Optional(found)),
+            Some(value) => Ok(AccessResult::Plain(value)),
+            None if owner.list().is_ok() => Err(EvalError::new(format!("index out of bounds: {key}"))),
+            None => Err(EvalError::new(format!("no such key: {key}"))),
         }
     }
 }
@@ -108,7 +116,7 @@ fn without_schema<'a>(value: &Value<'a>) -> Value<'a> {
     }
 }
 
-fn lookup<'a>(owner: &Value<'a>, key: &Value<'a>) -> Result<Option<Value<'a>>, Fault> {
+fn lookup<'a>(owner: &Value<'a>, key: &Value<'a>) -> Result<Option<Value<'a>>, EvalError> {
     match (owner, key.number()) {
         (Value::Map(map), _) => map.get(key),
         (Value::List(list), Ok(index)) if index.fract() == 0.0 => {
@@ -118,8 +126,10 @@ fn lookup<'a>(owner: &Value<'a>, key: &Value<'a>) -> Result<Option<Value<'a>>, F
                 list.get(index as usize).transpose()
             }
         }
-        (Value::List(_), Ok(_)) => Err(Fault::new(format!("unsupported index value {key} in list"))),
-        (Value::List(_), Err(_)) => Err(Fault::new(format!("unsupported index type '{}' in list", key.type_name()))),
+        (Value::List(_), Ok(_)) => Err(EvalError::new(format!("unsupported index value {key} in list"))),
+        (Value::List(_), Err(_)) => {
+            Err(EvalError::new(format!("unsupported index type '{}' in list", key.type_name())))
+        }
         _ => Ok(None),
     }
 }

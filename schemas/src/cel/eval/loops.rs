@@ -2,20 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fault, Key, Machine, Outcome, Value, decides, meter, spend};
-use crate::cel::library::{self, LIST_COST};
+use super::{Evaluator, actual_cost, decides};
+use crate::cel::call_cost::LIST_COST;
+use crate::cel::library;
+use crate::cel::limits::spend;
 use crate::cel::syntax::{Loop, Yield};
+use crate::cel::value::{EvalError, EvalResult, Key, Value};
 
 /// What the variables stand for in one round: the item or key, or the index or key and the value.
-type Round<'a> = [Outcome<'a>; 2];
+type Round<'a> = [EvalResult<'a>; 2];
 
-impl<'a> Machine<'a, '_> {
-    pub(super) fn each(&mut self, each: &'a Loop) -> Outcome<'a> {
+impl<'a> Evaluator<'a, '_> {
+    pub(super) fn each(&mut self, each: &'a Loop) -> EvalResult<'a> {
         let before = self.cost;
         let range = self.eval(&each.range)?;
         let outer = self.variables.len();
         self.variables.extend(each.variables.iter().map(|name| (name.as_str(), Ok(Value::Null))));
-        let outcome = match each.yields {
+        let result = match each.yields {
             Yield::All => self.quantify(each, &range, false),
             Yield::Exists => self.quantify(each, &range, true),
             Yield::ExistsOne => self.exists_one(each, &range),
@@ -26,11 +29,11 @@ impl<'a> Machine<'a, '_> {
         };
         self.variables.truncate(outer);
         self.charge(1)?;
-        outcome
+        result
     }
 
     /// Binds the variables, and returns whether the filter lets this round through.
-    fn enter(&mut self, each: &'a Loop, round: Round<'a>) -> Result<bool, Fault> {
+    fn enter(&mut self, each: &'a Loop, round: Round<'a>) -> Result<bool, EvalError> {
         let first = self.variables.len() - each.variables.len();
         for ((_, variable), value) in self.variables[first..].iter_mut().zip(round) {
             *variable = value;
@@ -38,7 +41,7 @@ impl<'a> Machine<'a, '_> {
         each.filter.as_ref().map_or(Ok(true), |filter| self.test(filter))
     }
 
-    fn quantify(&mut self, each: &'a Loop, range: &Value<'a>, decisive: bool) -> Outcome<'a> {
+    fn quantify(&mut self, each: &'a Loop, range: &Value<'a>, decisive: bool) -> EvalResult<'a> {
         let (mut undecided, mut is_decided) = (Ok(!decisive), false);
         for round in rounds(each, range)? {
             self.charge(2 + u64::from(decisive))?;
@@ -52,7 +55,7 @@ impl<'a> Machine<'a, '_> {
         if is_decided { Ok(decisive.into()) } else { undecided.map(Value::Bool) }
     }
 
-    fn exists_one(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+    fn exists_one(&mut self, each: &'a Loop, range: &Value<'a>) -> EvalResult<'a> {
         let mut count = 0;
         for round in rounds(each, range)? {
             self.enter(each, round)?;
@@ -64,7 +67,7 @@ impl<'a> Machine<'a, '_> {
         self.charge(1).map(|()| (count == 1).into())
     }
 
-    fn collect_list(&mut self, each: &'a Loop, range: &Value<'a>) -> Result<Vec<Value<'a>>, Fault> {
+    fn collect_list(&mut self, each: &'a Loop, range: &Value<'a>) -> Result<Vec<Value<'a>>, EvalError> {
         let mut items = Vec::new();
         for round in rounds(each, range)? {
             if self.enter(each, round)? {
@@ -75,7 +78,7 @@ impl<'a> Machine<'a, '_> {
         Ok(items)
     }
 
-    fn collect_map(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+    fn collect_map(&mut self, each: &'a Loop, range: &Value<'a>) -> EvalResult<'a> {
         let mut map = BTreeMap::new();
         for round in rounds(each, range)? {
             let key = round[0].clone()?;
@@ -88,37 +91,37 @@ impl<'a> Machine<'a, '_> {
             spend(self.budget, 20 * entries.len())?;
             for (key, value) in entries {
                 if map.insert(Key(key.clone()), value?).is_some() {
-                    return Err(Fault::new(format!("insert failed: key {key} already exists")));
+                    return Err(EvalError::new(format!("insert failed: key {key} already exists")));
                 }
             }
         }
         Ok(map.into())
     }
 
-    fn sort_by(&mut self, each: &'a Loop, range: &Value<'a>) -> Outcome<'a> {
+    fn sort_by(&mut self, each: &'a Loop, range: &Value<'a>) -> EvalResult<'a> {
         let keys = self.collect_list(each, range)?;
-        self.charge(2 + meter::pairwise(&keys.clone().into()))?;
+        self.charge(2 + actual_cost::pairwise(&keys.clone().into()))?;
         library::sorted(range.list()?.to_vec()?, keys)
     }
 
-    fn map_optional(&mut self, each: &'a Loop, range: &Value<'a>, range_cost: u64) -> Outcome<'a> {
+    fn map_optional(&mut self, each: &'a Loop, range: &Value<'a>, range_cost: u64) -> EvalResult<'a> {
         let Some(inside) = range.optional()? else { return self.charge(1).map(|()| None.into()) };
         let wraps = each.yields == Yield::Optional;
         self.charge(wraps.into())?;
         self.enter(each, [Ok((**inside).clone()), Ok(Value::Null)])?;
         // If the variable is used, the server evaluates the receiver again to get at its value.
-        self.unpaid.push((self.variables.len() - 1, range_cost + 1));
+        self.deferred_costs.push((self.variables.len() - 1, range_cost + 1));
         let body = self.eval(&each.body);
-        self.unpaid.pop();
+        self.deferred_costs.pop();
         body.map(|value| if wraps { Some(value).into() } else { value })
     }
 }
 
-fn rounds<'r, 'a>(each: &Loop, range: &'r Value<'a>) -> Result<Box<dyn Iterator<Item = Round<'a>> + 'r>, Fault> {
+fn rounds<'r, 'a>(each: &Loop, range: &'r Value<'a>) -> Result<Box<dyn Iterator<Item = Round<'a>> + 'r>, EvalError> {
     Ok(match range {
         Value::List(list) if each.variables.len() == 1 => Box::new(list.iter().map(|item| [item, Ok(Value::Null)])),
         Value::List(list) => Box::new((0..).zip(list.iter()).map(|(index, item)| [Ok(Value::Int(index)), item])),
         Value::Map(map) => Box::new(map.entries().map(|(key, value)| [Ok(key), value])),
-        other => return Err(Fault::new(format!("got '{}', expected iterable type", other.type_name()))),
+        other => return Err(EvalError::new(format!("got '{}', expected iterable type", other.type_name()))),
     })
 }

@@ -1,9 +1,10 @@
 //! What a call takes of our budget. The server's cost is no bound on that: `size()` of a long string and `==` on two
 //! large objects cost next to nothing.
 
-use super::{MAX_COST, Value};
-use crate::cel::library::Price;
+use crate::cel::call_cost::CallCost;
+use crate::cel::limits::MAX_COST;
 use crate::cel::syntax::Call;
+use crate::cel::value::Value;
 
 const STEPS_PER_VALUE: usize = 5;
 
@@ -11,19 +12,19 @@ const STEPS_PER_VALUE: usize = 5;
 pub(super) fn before(call: &Call, args: &[Value<'_>]) -> usize {
     let length = |index: usize| args.get(index).and_then(|arg| arg.list().ok()).map_or(1, |list| list.len());
     let last = args.len().saturating_sub(1);
-    match call.overloads[0].price {
-        Price::Equal
-        | Price::Compare
-        | Price::Traverse
-        | Price::Member
-        | Price::Scan
-        | Price::Join
-        | Price::Flatten => args.iter().map(deep).sum(),
+    match call.overloads[0].cost {
+        CallCost::Equal
+        | CallCost::Compare
+        | CallCost::Traverse
+        | CallCost::Member
+        | CallCost::Scan
+        | CallCost::Join
+        | CallCost::Flatten => args.iter().map(deep).sum(),
         // More pairs than this are refused before they are compared.
-        Price::Sets(_) | Price::Distinct if (length(0) * length(last)) as u64 <= MAX_COST => {
+        CallCost::Sets(_) | CallCost::Distinct if (length(0) * length(last)) as u64 <= MAX_COST => {
             length(0) * deep(&args[last])
         }
-        Price::Slice => length(0),
+        CallCost::Slice => length(0),
         _ => args.iter().map(shallow).sum(),
     }
 }

@@ -1,12 +1,13 @@
 //! The functions that are named after a type.
 
 use super::operators::{signed, unsigned};
-use super::{Function, Price, Table, Timestamp};
-use crate::cel::eval::{Fault, Outcome, Value};
+use super::{Function, FunctionTable};
+use crate::cel::call_cost::CallCost;
 use crate::cel::types::Type;
+use crate::cel::value::{EvalError, EvalResult, Timestamp, Value};
 use crate::go_time::{self, SECOND};
 
-pub(super) fn declare(table: &mut Table) {
+pub(super) fn declare(table: &mut FunctionTable) {
     let conversions: [(&str, &[&str], Function); 8] = [
         ("bool", &["bool", "string"], to_bool),
         ("bytes", &["bytes", "string"], to_bytes),
@@ -19,29 +20,29 @@ pub(super) fn declare(table: &mut Table) {
     ];
     for (target, sources, convert) in conversions {
         for source in sources {
-            let price = match (*source, target) {
-                ("string", "bytes") => Price::Encode,
-                ("bytes", "string") => Price::Decode,
-                _ => Price::Unit,
+            let cost = match (*source, target) {
+                ("string", "bytes") => CallCost::Encode,
+                ("bytes", "string") => CallCost::Decode,
+                _ => CallCost::Unit,
             };
-            table.function(&format!("{target}({source}) -> {target}"), price, convert);
+            table.function(&format!("{target}({source}) -> {target}"), cost, convert);
         }
     }
-    table.function("dyn(A) -> dyn", Price::Dyn, |args| Ok(args[0].clone()));
-    table.function("type(A) -> type<A>", Price::Unit, |args| Ok(Value::Type(args[0].type_name())));
+    table.function("dyn(A) -> dyn", CallCost::Dyn, |args| Ok(args[0].clone()));
+    table.function("type(A) -> type<A>", CallCost::Unit, |args| Ok(Value::Type(args[0].type_name())));
 }
 
-fn refusal(value: &Value<'_>, target: &Type) -> Fault {
-    Fault::new(format!("type conversion error from '{}' to '{}'", value.type_name(), target.runtime_name()))
+fn refusal(value: &Value<'_>, target: &Type) -> EvalError {
+    EvalError::new(format!("type conversion error from '{}' to '{}'", value.type_name(), target.runtime_name()))
 }
 
 /// Converts a string with `parse`, and passes on a value that already has the type `target`.
-fn parsed<'a>(value: &Value<'a>, target: &Type, parse: impl Fn(&str) -> Option<Value<'a>>) -> Outcome<'a> {
+fn parsed<'a>(value: &Value<'a>, target: &Type, parse: impl Fn(&str) -> Option<Value<'a>>) -> EvalResult<'a> {
     let converted = if value.fits(target) { Some(value.clone()) } else { value.text().ok().and_then(parse) };
     converted.ok_or_else(|| refusal(value, target))
 }
 
-fn to_bool<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_bool<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     parsed(&args[0], &Type::Bool, |text| match text {
         "1" | "t" | "T" | "true" | "TRUE" | "True" => Some(true.into()),
         "0" | "f" | "F" | "false" | "FALSE" | "False" => Some(false.into()),
@@ -49,11 +50,11 @@ fn to_bool<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     })
 }
 
-fn to_bytes<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_bytes<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     parsed(&args[0], &Type::Bytes, |text| Some(Value::Bytes(text.as_bytes().into())))
 }
 
-fn to_double<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_double<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let parse = |text: &str| parse_double(text).map(Value::Double);
     args[0].number().map(Value::Double).or_else(|_| parsed(&args[0], &Type::Double, parse))
 }
@@ -68,11 +69,11 @@ fn parse_double(text: &str) -> Option<f64> {
     (!is_refused).then_some(number)
 }
 
-fn to_duration<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_duration<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     parsed(&args[0], &Type::Duration, |text| go_time::duration(text).map(Value::Duration))
 }
 
-fn to_int<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_int<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let number = match args[0] {
         Value::Uint(number) => Some(number.into()),
         Value::Double(number) => (number > i64::MIN as f64).then_some(number as i128),
@@ -83,7 +84,7 @@ fn to_int<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     signed(number).map(Value::Int)
 }
 
-fn to_uint<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_uint<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let parse = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+')).map(Value::Uint);
     match args[0] {
         Value::Int(number) => unsigned(Some(number.into())).map(Value::Uint),
@@ -92,7 +93,7 @@ fn to_uint<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     }
 }
 
-fn to_timestamp<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_timestamp<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let parse = |text: &str| Some(Value::Timestamp(go_time::date_time(text)?.into()));
     match &args[0] {
         Value::Int(seconds) => Timestamp::EPOCH.plus(i128::from(*seconds) * i128::from(SECOND)),
@@ -100,15 +101,15 @@ fn to_timestamp<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     }
 }
 
-fn to_string<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn to_string<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     text_of(&args[0]).map(Value::string)
 }
 
-pub(super) fn text_of(value: &Value<'_>) -> Result<String, Fault> {
+pub(super) fn text_of(value: &Value<'_>) -> Result<String, EvalError> {
     Ok(match value {
         Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_) | Value::String(_) => value.to_string(),
         Value::Bytes(bytes) => String::from_utf8(bytes.to_vec())
-            .map_err(|_| Fault::new("invalid UTF-8 in bytes, cannot convert to string"))?,
+            .map_err(|_| EvalError::new("invalid UTF-8 in bytes, cannot convert to string"))?,
         Value::Duration(total) => format!("{}s", (total / SECOND) as f64 + (total % SECOND) as f64 / 1e9),
         Value::Timestamp(time) => time.to_string(),
         Value::Type(name) => (*name).to_owned(),

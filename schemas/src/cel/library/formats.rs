@@ -1,32 +1,24 @@
 //! The named formats, as in `format.dns1123Label().validate(self)`.
 
-use super::{Function, NAMED_FORMATS, Price, Table};
-use crate::cel::eval::Value;
+use super::{Function, FunctionTable};
+use crate::cel::call_cost::CallCost;
+use crate::cel::releases::NAMED_FORMATS;
+use crate::cel::value::{NamedFormat, Value};
 use crate::formats::Format;
 use crate::go_url::Url;
 use crate::names::{as_prefix, dns1035_label, dns1123_label, dns1123_subdomain, label_value, qualified_name};
 
-pub(in crate::cel) struct NamedFormat {
-    pub name: &'static str,
-    /// The server prices a check as if it matched a pattern of this length.
-    pub pattern_size: u64,
-    complaints: fn(&str) -> Vec<String>,
-    /// `format.<name>()`
-    constructor: Function,
-}
-
 macro_rules! formats {
-    ($($name:literal, $pattern_size:literal, $complaints:expr;)*) => {
-        &[$(NamedFormat {
-            name: $name,
-            pattern_size: $pattern_size,
-            complaints: $complaints,
-            constructor: |_| Ok(named($name).unwrap_or(Value::Null)),
-        }),*]
+    ($($name:literal, $pattern_size:literal, $validate:expr;)*) => {
+        &[$((
+            NamedFormat { name: $name, pattern_size: $pattern_size, validate: $validate },
+            |_| Ok(named($name).unwrap_or(Value::Null)),
+        )),*]
     };
 }
 
-static FORMATS: &[NamedFormat] = formats! {
+/// Each format, with the function `format.<name>()` that returns it.
+static FORMATS: &[(NamedFormat, Function)] = formats! {
     "dns1123Label", 30, dns1123_label;
     "dns1123Subdomain", 60, dns1123_subdomain;
     "dns1035Label", 30, dns1035_label;
@@ -42,23 +34,27 @@ static FORMATS: &[NamedFormat] = formats! {
     "datetime", 71, |text| unless("datetime", text, "invalid datetime");
 };
 
-pub(super) fn declare(table: &mut Table) {
+pub(super) fn declare(table: &mut FunctionTable) {
     table.since = NAMED_FORMATS;
-    for format in FORMATS {
-        table.function(&format!("format.{}() -> Format", format.name), Price::Unit, format.constructor);
+    for (format, constructor) in FORMATS {
+        table.function(&format!("format.{}() -> Format", format.name), CallCost::Unit, *constructor);
     }
-    table.function("format.named(string) -> optional<Format>", Price::Unit, |args| Ok(named(args[0].text()?).into()));
-    table.method("Format.validate(string) -> optional<list<string>>", Price::Validate, |args| {
-        let complaints = (args[0].format()?.complaints)(args[1].text()?);
-        Ok((!complaints.is_empty()).then(|| Value::strings(complaints)).into())
+    table.function(
+        "format.named(string) -> optional<Format>",
+        CallCost::Unit,
+        |args| Ok(named(args[0].text()?).into()),
+    );
+    table.method("Format.validate(string) -> optional<list<string>>", CallCost::Validate, |args| {
+        let messages = (args[0].format()?.validate)(args[1].text()?);
+        Ok((!messages.is_empty()).then(|| Value::strings(messages)).into())
     });
 }
 
 fn named<'a>(name: &str) -> Option<Value<'a>> {
-    FORMATS.iter().find(|format| format.name == name).map(Value::Format)
+    FORMATS.iter().map(|(format, _)| format).find(|format| format.name == name).map(Value::Format)
 }
 
 /// Complains unless `text` is valid under the schema format of this name.
-fn unless(format: &str, text: &str, complaint: &str) -> Vec<String> {
-    if Format::named(format).is_some_and(|format| format.accepts(text)) { Vec::new() } else { vec![complaint.into()] }
+fn unless(format: &str, text: &str, message: &str) -> Vec<String> {
+    if Format::named(format).is_some_and(|format| format.accepts(text)) { Vec::new() } else { vec![message.into()] }
 }

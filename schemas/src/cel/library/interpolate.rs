@@ -1,9 +1,8 @@
 //! `'%s of %d'.format([a, b])`
 
 use super::conversions::text_of;
-use crate::cel::eval::{Fault, List, Value, within_memory};
-use crate::cel::syntax::{Element, Expr, Kind};
-use crate::cel::types::Type;
+use crate::cel::limits::within_memory;
+use crate::cel::value::{EvalError, List, Value};
 use crate::go_text::quote;
 use crate::scan::{eat, take_char, take_digits};
 
@@ -26,11 +25,11 @@ const CLAUSES: [(&str, &str, &str); 7] = [
 ];
 
 #[derive(Clone, Copy)]
-struct Clause {
+pub(in crate::cel) struct Clause {
     letter: char,
     precision: usize,
     types: &'static str,
-    complaint: &'static str,
+    message: &'static str,
 }
 
 impl Clause {
@@ -45,28 +44,18 @@ impl Clause {
         let letter = take_char(rest).ok_or("unexpected end of string")?;
         let known = CLAUSES.into_iter().find(|(letters, ..)| letters.contains(letter));
         let unknown = || format!("could not parse formatting clause: unrecognized formatting clause \"{letter}\"");
-        known.map(|(_, types, complaint)| Self { letter, precision, types, complaint }).ok_or_else(unknown)
+        known.map(|(_, types, message)| Self { letter, precision, types, message }).ok_or_else(unknown)
     }
 
-    fn accept(self, type_name: &str) -> Result<(), String> {
+    pub fn accept(self, type_name: &str) -> Result<(), String> {
         if self.types.split(' ').any(|name| name == type_name) { Ok(()) } else { Err(self.refusal(type_name)) }
     }
 
-    fn refusal(self, type_name: &str) -> String {
-        format!("error during formatting: {}, was given {type_name}", self.complaint)
+    pub fn refusal(self, type_name: &str) -> String {
+        format!("error during formatting: {}, was given {type_name}", self.message)
     }
 
-    fn accept_expr(self, arg: &Expr) -> Result<(), String> {
-        match arg.ty {
-            Type::Dyn => {}
-            Type::Object(_) => return Err(self.refusal("an object")),
-            _ => self.accept(arg.ty.runtime_name())?,
-        }
-        let is_literal = matches!(arg.kind, Kind::List(_) | Kind::Map(_));
-        arg.children().into_iter().filter(|_| is_literal).try_for_each(|child| self.accept_expr(child))
-    }
-
-    fn apply(self, value: &Value<'_>) -> Result<String, Fault> {
+    fn apply(self, value: &Value<'_>) -> Result<String, EvalError> {
         self.accept(value.type_name())?;
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         let text = match (self.letter, value) {
@@ -96,8 +85,8 @@ impl Clause {
     }
 
     /// Doubles are typeset for American readers.
-    fn real(self, number: f64) -> Result<String, Fault> {
-        let precision = u16::try_from(self.precision).map_err(|_| Fault::new("the precision is too large"))?.into();
+    fn real(self, number: f64) -> Result<String, EvalError> {
+        let precision = u16::try_from(self.precision).map_err(|_| EvalError::new("the precision is too large"))?.into();
         let sign = if number < 0.0 { "-" } else { "" };
         let magnitude = match number.abs() {
             magnitude if magnitude.is_nan() => "NaN".into(),
@@ -111,27 +100,16 @@ impl Clause {
     }
 }
 
-/// Whether `template` and a literal list of arguments go together.
-pub(in crate::cel) fn check(template: &str, args: &[Element]) -> Result<(), String> {
-    let mut rest = args.iter();
-    let accept = |clause: Clause| {
-        let missing = || format!("the template needs more than {} arguments", args.len());
-        clause.accept_expr(&rest.next().ok_or_else(missing)?.value)?;
-        Ok(String::new())
-    };
-    expand(template, accept).map_err(|fault| fault.to_string())?;
-    match rest.len() {
-        0 => Ok(()),
-        extra => Err(format!("the template takes {} arguments, not {}", args.len() - extra, args.len())),
-    }
-}
-
-pub(super) fn fill(template: &str, args: &List<'_>) -> Result<String, Fault> {
+pub(super) fn fill(template: &str, args: &List<'_>) -> Result<String, EvalError> {
     let mut rest = args.iter();
     expand(template, |clause| clause.apply(&rest.next().ok_or_else(|| format!("index {} out of range", args.len()))??))
 }
 
-fn expand(template: &str, mut fill: impl FnMut(Clause) -> Result<String, Fault>) -> Result<String, Fault> {
+/// Replaces each clause of `template` with the result of `fill`.
+pub(in crate::cel) fn expand(
+    template: &str,
+    mut fill: impl FnMut(Clause) -> Result<String, EvalError>,
+) -> Result<String, EvalError> {
     let (mut text, mut rest) = (String::new(), template);
     while let Some((before, after)) = rest.split_once('%') {
         text += before;
@@ -143,7 +121,7 @@ fn expand(template: &str, mut fill: impl FnMut(Clause) -> Result<String, Fault>)
 }
 
 /// What `%s` makes of a value.
-fn plain(value: &Value<'_>) -> Result<String, Fault> {
+fn plain(value: &Value<'_>) -> Result<String, EvalError> {
     let text = match value {
         Value::Null => "null".into(),
         Value::List(list) => {
@@ -151,7 +129,7 @@ fn plain(value: &Value<'_>) -> Result<String, Fault> {
         }
         Value::Map(map) => {
             let entries = map.entries().map(|(key, value)| Ok((nested(&key)?, nested(&value?)?)));
-            let mut entries = entries.collect::<Result<Vec<_>, Fault>>()?;
+            let mut entries = entries.collect::<Result<Vec<_>, EvalError>>()?;
             entries.sort();
             let entries: Vec<String> = entries.iter().map(|(key, value)| format!("{key}:{value}")).collect();
             format!("{{{}}}", entries.join(", "))
@@ -162,7 +140,7 @@ fn plain(value: &Value<'_>) -> Result<String, Fault> {
 }
 
 /// Inside a list or a map, a value is written as CEL.
-fn nested(value: &Value<'_>) -> Result<String, Fault> {
+fn nested(value: &Value<'_>) -> Result<String, EvalError> {
     let text = plain(value)?;
     Ok(match value {
         Value::String(_) => quote(&text),
@@ -177,8 +155,8 @@ fn nested(value: &Value<'_>) -> Result<String, Fault> {
 
 fn with_thousands(decimal: &str) -> String {
     let mut text = decimal.to_owned();
-    for place in (1..decimal.find('.').unwrap_or(decimal.len())).rev().skip(2).step_by(3) {
-        text.insert(place, ',');
+    for position in (1..decimal.find('.').unwrap_or(decimal.len())).rev().skip(2).step_by(3) {
+        text.insert(position, ',');
     }
     text
 }

@@ -8,7 +8,6 @@ mod network;
 mod operators;
 mod optionals;
 mod patterns;
-mod price;
 mod quantity;
 mod strings;
 mod time;
@@ -18,36 +17,16 @@ mod versions;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-pub(super) use formats::NamedFormat;
 pub(super) use lists::sorted;
-pub(super) use network::Cidr;
-pub(super) use price::{LIST_COST, MAP_COST, Price, pairwise_factor, pattern_cost, scaled, scan};
-pub(super) use quantity::Quantity;
-pub(super) use time::Timestamp;
 
-use super::eval::{Outcome, Value};
-use super::problem::{Problem, Span};
+use super::call_cost::CallCost;
+use super::releases::ALWAYS;
 use super::types::Type;
+use super::value::{EvalResult, Value};
 use crate::Release;
 use crate::budget::Budget;
 
-// The first release that takes each of these in a new rule. That is one after the release that brought it, so that a
-// cluster can be rolled back.
-pub(super) const ALWAYS: Release = Release(0);
-pub(super) const OPTIONALS: Release = Release(29);
-const MIXED_NUMBERS: Release = Release(29);
-const QUANTITIES: Release = Release(29);
-const SETS: Release = Release(30);
-const FORMATTING: Release = Release(30);
-const NETWORKS: Release = Release(31);
-const NAMED_FORMATS: Release = Release(32);
-pub(super) const BARE_RESERVED_NAMES: Release = Release(32);
-pub(super) const TWO_VARIABLES: Release = Release(33);
-const OPTIONAL_LISTS: Release = Release(33);
-const VERSIONS: Release = Release(34);
-pub(super) const LIST_EXTENSIONS: Release = Release(35);
-
-type Function = for<'a> fn(&[Value<'a>]) -> Outcome<'a>;
+type Function = for<'a> fn(&[Value<'a>]) -> EvalResult<'a>;
 
 #[derive(Debug)]
 pub(super) struct Overload {
@@ -57,7 +36,7 @@ pub(super) struct Overload {
     pub parameters: Vec<Type>,
     pub result: Type,
     pub since: Release,
-    pub price: Price,
+    pub cost: CallCost,
     pub run: Run,
 }
 
@@ -66,7 +45,7 @@ pub(super) enum Run {
     /// Takes the values of all its arguments.
     Eager(Function),
     /// Also takes the budget, which pays for building a matcher and for the search.
-    Pattern(for<'a> fn(&[Value<'a>], &Budget) -> Outcome<'a>),
+    Pattern(for<'a> fn(&[Value<'a>], &Budget) -> EvalResult<'a>),
     /// `?:`. The evaluator itself runs this one and those below, as they skip some arguments.
     Choice,
     Index {
@@ -77,8 +56,8 @@ pub(super) enum Run {
     },
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table { overloads: BTreeMap::new(), since: ALWAYS };
+static TABLE: LazyLock<FunctionTable> = LazyLock::new(|| {
+    let mut table = FunctionTable { overloads: BTreeMap::new(), since: ALWAYS };
     // Order matters: of the overloads that fit, the first is the one that runs.
     let parts = [
         operators::declare,
@@ -113,33 +92,24 @@ pub(super) fn is_operator(name: &str) -> bool {
     name == "in" || !name.starts_with(char::is_alphabetic)
 }
 
-pub(super) fn available(what: &str, since: Release, release: Release, span: &Span) -> Result<(), Problem> {
-    if since <= release {
-        return Ok(());
-    }
-    let message = format!("Kubernetes {release} does not take {what} in a new rule");
-    Err(Problem::new("cel-too-new", span, message)
-        .help(Some(format!("do without it, or raise the oldest Kubernetes that you support to {since}"))))
-}
-
-struct Table {
+struct FunctionTable {
     overloads: BTreeMap<String, Vec<Overload>>,
     /// That of the overloads that are added next.
     since: Release,
 }
 
-impl Table {
+impl FunctionTable {
     /// `signature` reads like `size(string) -> int`.
-    fn function(&mut self, signature: &str, price: Price, function: Function) {
-        self.add(signature, false, price, Run::Eager(function));
+    fn function(&mut self, signature: &str, cost: CallCost, function: Function) {
+        self.add(signature, false, cost, Run::Eager(function));
     }
 
     /// `signature` reads like `string.size() -> int`.
-    fn method(&mut self, signature: &str, price: Price, function: Function) {
-        self.add(signature, true, price, Run::Eager(function));
+    fn method(&mut self, signature: &str, cost: CallCost, function: Function) {
+        self.add(signature, true, cost, Run::Eager(function));
     }
 
-    fn add(&mut self, signature: &str, is_method: bool, price: Price, run: Run) {
+    fn add(&mut self, signature: &str, is_method: bool, cost: CallCost, run: Run) {
         let (call, result) = signature.split_once(" -> ").expect("a signature has a result");
         let (head, parameters) = call.trim_end_matches(')').split_once('(').expect("a signature has parameters");
         let (receiver, name) = head.split_once('.').filter(|_| is_method).unwrap_or(("", head));
@@ -149,7 +119,7 @@ impl Table {
             parameters: [Type::read_list(receiver), Type::read_list(parameters)].concat(),
             result: Type::read_list(result).remove(0),
             since: self.since,
-            price,
+            cost,
             run,
         });
     }

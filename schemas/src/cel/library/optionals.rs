@@ -1,21 +1,23 @@
 //! Optional values.
 
-use super::{OPTIONAL_LISTS, OPTIONALS, Price, Run, Table};
-use crate::cel::eval::{Fault, Outcome, Value};
+use super::{FunctionTable, Run};
+use crate::cel::call_cost::CallCost;
+use crate::cel::releases::{OPTIONAL_LISTS, OPTIONALS};
+use crate::cel::value::{EvalError, EvalResult, Value};
 
-pub(super) fn declare(table: &mut Table) {
+pub(super) fn declare(table: &mut FunctionTable) {
     table.since = OPTIONALS;
-    table.function("optional.of(A) -> optional<A>", Price::Unit, |args| Ok(Some(args[0].clone()).into()));
-    table.function("optional.ofNonZeroValue(A) -> optional<A>", Price::Unit, |args| {
+    table.function("optional.of(A) -> optional<A>", CallCost::Unit, |args| Ok(Some(args[0].clone()).into()));
+    table.function("optional.ofNonZeroValue(A) -> optional<A>", CallCost::Unit, |args| {
         Ok((!is_zero(&args[0])).then(|| args[0].clone()).into())
     });
-    table.function("optional.none() -> optional<A>", Price::Unit, |_| Ok(None.into()));
-    table.method("optional<A>.hasValue() -> bool", Price::Unit, |args| Ok(args[0].optional()?.is_some().into()));
-    table.method("optional<A>.value() -> A", Price::Unit, |args| {
-        args[0].optional()?.as_deref().cloned().ok_or(Fault::new("optional.none() dereference"))
+    table.function("optional.none() -> optional<A>", CallCost::Unit, |_| Ok(None.into()));
+    table.method("optional<A>.hasValue() -> bool", CallCost::Unit, |args| Ok(args[0].optional()?.is_some().into()));
+    table.method("optional<A>.value() -> A", CallCost::Unit, |args| {
+        args[0].optional()?.as_deref().cloned().ok_or(EvalError::new("optional.none() dereference"))
     });
-    table.add("optional<A>.or(optional<A>) -> optional<A>", true, Price::Unit, Run::Fallback { unwraps: false });
-    table.add("optional<A>.orValue(A) -> A", true, Price::Unit, Run::Fallback { unwraps: true });
+    table.add("optional<A>.or(optional<A>) -> optional<A>", true, CallCost::Unit, Run::Fallback { unwraps: false });
+    table.add("optional<A>.orValue(A) -> A", true, CallCost::Unit, Run::Fallback { unwraps: true });
     for (signature, optional) in [
         ("[?](list<A>, int) -> optional<A>", true),
         ("[?](optional<list<A>>, int) -> optional<A>", true),
@@ -24,19 +26,21 @@ pub(super) fn declare(table: &mut Table) {
         ("[](optional<list<A>>, int) -> optional<A>", false),
         ("[](optional<map<A, B>>, A) -> optional<B>", false),
     ] {
-        table.add(signature, false, Price::Unit, Run::Index { optional });
+        table.add(signature, false, CallCost::Unit, Run::Index { optional });
     }
 
     table.since = OPTIONAL_LISTS;
-    table.method("list<A>.first() -> optional<A>", Price::Unit, |args| Ok(args[0].list()?.get(0).transpose()?.into()));
-    table.method("list<A>.last() -> optional<A>", Price::Unit, |args| {
+    table.method("list<A>.first() -> optional<A>", CallCost::Unit, |args| {
+        Ok(args[0].list()?.get(0).transpose()?.into())
+    });
+    table.method("list<A>.last() -> optional<A>", CallCost::Unit, |args| {
         Ok(args[0].list()?.iter().next_back().transpose()?.into())
     });
-    table.function("optional.unwrap(list<optional<A>>) -> list<A>", Price::Unit, unwrap);
-    table.method("list<optional<A>>.unwrapOpt() -> list<A>", Price::Unit, unwrap);
+    table.function("optional.unwrap(list<optional<A>>) -> list<A>", CallCost::Unit, unwrap);
+    table.method("list<optional<A>>.unwrapOpt() -> list<A>", CallCost::Unit, unwrap);
 }
 
-fn unwrap<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn unwrap<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let mut present = Vec::new();
     for item in args[0].list()?.iter() {
         present.extend(item?.optional()?.as_deref().cloned());

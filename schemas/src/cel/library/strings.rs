@@ -1,60 +1,69 @@
 //! Functions of strings. Positions count characters.
 
-use super::{FORMATTING, Price, Table, interpolate};
-use crate::cel::eval::{Fault, Outcome, Value, within_memory};
+use super::{FunctionTable, interpolate};
+use crate::cel::call_cost::CallCost;
+use crate::cel::limits::within_memory;
+use crate::cel::releases::FORMATTING;
+use crate::cel::value::{EvalError, EvalResult, Value};
 use crate::go_text;
 
-pub(super) fn declare(table: &mut Table) {
-    table.method("string.contains(string) -> bool", Price::Search, |args| test(args, |text, part| text.contains(part)));
-    table.method("string.startsWith(string) -> bool", Price::Affix, |args| {
+pub(super) fn declare(table: &mut FunctionTable) {
+    table.method("string.contains(string) -> bool", CallCost::Search, |args| {
+        test(args, |text, part| text.contains(part))
+    });
+    table.method("string.startsWith(string) -> bool", CallCost::Affix, |args| {
         test(args, |text, part| text.starts_with(part))
     });
-    table.method("string.endsWith(string) -> bool", Price::Affix, |args| test(args, |text, part| text.ends_with(part)));
-    table.method("string.lowerAscii() -> string", Price::Rewrite, |args| rewrite(args, str::to_ascii_lowercase));
-    table.method("string.upperAscii() -> string", Price::Rewrite, |args| rewrite(args, str::to_ascii_uppercase));
-    table.method("string.trim() -> string", Price::Rewrite, |args| rewrite(args, |text| text.trim().into()));
-    table.method("string.charAt(int) -> string", Price::Unit, |args| {
+    table.method("string.endsWith(string) -> bool", CallCost::Affix, |args| {
+        test(args, |text, part| text.ends_with(part))
+    });
+    table.method("string.lowerAscii() -> string", CallCost::Rewrite, |args| rewrite(args, str::to_ascii_lowercase));
+    table.method("string.upperAscii() -> string", CallCost::Rewrite, |args| rewrite(args, str::to_ascii_uppercase));
+    table.method("string.trim() -> string", CallCost::Rewrite, |args| rewrite(args, |text| text.trim().into()));
+    table.method("string.charAt(int) -> string", CallCost::Unit, |args| {
         let text = args[0].text()?;
         Ok(Value::string(text[offset(text, *args[1].int()?)?..].chars().take(1).collect::<String>()))
     });
     for more in ["", ", int"] {
-        table.method(&format!("string.indexOf(string{more}) -> int"), Price::Traverse, |args| index_of(args, false));
-        table.method(&format!("string.lastIndexOf(string{more}) -> int"), Price::Traverse, |args| index_of(args, true));
-        table.method(&format!("string.replace(string, string{more}) -> string"), Price::Replace, replace);
-        table.method(&format!("string.split(string{more}) -> list<string>"), Price::Split, split);
-        table.method(&format!("string.substring(int{more}) -> string"), Price::Rewrite, substring);
+        table.method(&format!("string.indexOf(string{more}) -> int"), CallCost::Traverse, |args| index_of(args, false));
+        table.method(&format!("string.lastIndexOf(string{more}) -> int"), CallCost::Traverse, |args| {
+            index_of(args, true)
+        });
+        table.method(&format!("string.replace(string, string{more}) -> string"), CallCost::Replace, replace);
+        table.method(&format!("string.split(string{more}) -> list<string>"), CallCost::Split, split);
+        table.method(&format!("string.substring(int{more}) -> string"), CallCost::Rewrite, substring);
     }
-    table.method("list<string>.join() -> string", Price::Join, join);
-    table.method("list<string>.join(string) -> string", Price::Join, join);
+    table.method("list<string>.join() -> string", CallCost::Join, join);
+    table.method("list<string>.join(string) -> string", CallCost::Join, join);
 
     table.since = FORMATTING;
-    table.method("string.format(list<dyn>) -> string", Price::Scan, |args| {
+    table.method("string.format(list<dyn>) -> string", CallCost::Scan, |args| {
         interpolate::fill(args[0].text()?, args[1].list()?).map(Value::string)
     });
-    table.function("strings.quote(string) -> string", Price::Quote, |args| rewrite(args, quote));
+    table.function("strings.quote(string) -> string", CallCost::Quote, |args| rewrite(args, quote));
 }
 
-fn test<'a>(args: &[Value<'a>], holds: fn(&str, &str) -> bool) -> Outcome<'a> {
+fn test<'a>(args: &[Value<'a>], holds: fn(&str, &str) -> bool) -> EvalResult<'a> {
     Ok(holds(args[0].text()?, args[1].text()?).into())
 }
 
-fn rewrite<'a>(args: &[Value<'a>], change: fn(&str) -> String) -> Outcome<'a> {
+fn rewrite<'a>(args: &[Value<'a>], change: fn(&str) -> String) -> EvalResult<'a> {
     Ok(Value::string(change(args[0].text()?)))
 }
 
 /// The optional last argument that limits a count. One below zero is no limit.
-pub(super) fn limit(arg: Option<&Value<'_>>) -> Result<usize, Fault> {
+pub(super) fn limit(arg: Option<&Value<'_>>) -> Result<usize, EvalError> {
     Ok(arg.map(Value::int).transpose()?.and_then(|limit| usize::try_from(*limit).ok()).unwrap_or(usize::MAX))
 }
 
 /// The byte at which the character at `position` starts. The end of the text is a position too.
-fn offset(text: &str, position: i64) -> Result<usize, Fault> {
+fn offset(text: &str, position: i64) -> Result<usize, EvalError> {
     let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
     let found = usize::try_from(position).ok().and_then(|position| offsets.nth(position));
-    found.ok_or_else(|| Fault::new(format!("index out of range: {position}")))
+    found.ok_or_else(|| EvalError::new(format!("index out of range: {position}")))
 }
 
-fn index_of<'a>(args: &[Value<'a>], backwards: bool) -> Outcome<'a> {
+fn index_of<'a>(args: &[Value<'a>], backwards: bool) -> EvalResult<'a> {
     let (text, part) = (args[0].text()?, args[1].text()?);
     let position_of = |offset: usize| text[..offset].chars().count() as i64;
     let (from, length) = (args.get(2).map(Value::int).transpose()?.copied(), position_of(text.len()));
@@ -68,7 +77,7 @@ fn index_of<'a>(args: &[Value<'a>], backwards: bool) -> Outcome<'a> {
     Ok(Value::Int(found.map_or(-1, position_of)))
 }
 
-fn substring<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn substring<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let (text, start) = (args[0].text()?, *args[1].int()?);
     Ok(Value::string(match args.get(2).map(Value::int).transpose()? {
         Some(&end) if start > end => return Err(format!("invalid substring range. start: {start}, end: {end}").into()),
@@ -77,13 +86,13 @@ fn substring<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     }))
 }
 
-fn replace<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn replace<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let (text, old, new, limit) = (args[0].text()?, args[1].text()?, args[2].text()?, limit(args.get(3))?);
     within_memory(text.len() + text.matches(old).take(limit).count() * new.len())?;
     Ok(Value::string(text.replacen(old, new, limit)))
 }
 
-fn split<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn split<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let (text, separator, limit) = (args[0].text()?, args[1].text()?, limit(args.get(2))?);
     if !separator.is_empty() {
         return Ok(Value::strings(text.splitn(limit, separator)));
@@ -93,7 +102,7 @@ fn split<'a>(args: &[Value<'a>]) -> Outcome<'a> {
     Ok(Value::strings(bounds.windows(2).map(|bounds| &text[bounds[0]..bounds[1]])))
 }
 
-fn join<'a>(args: &[Value<'a>]) -> Outcome<'a> {
+fn join<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
     let (items, separator) = (args[0].list()?.to_vec()?, args.get(1).map_or(Ok(""), Value::text)?);
     let texts = items.iter().map(|item| item.text().map_err(|_| format!("join: invalid input: {item}")));
     let texts = texts.collect::<Result<Vec<_>, _>>()?;

@@ -1,99 +1,24 @@
-//! Timestamps and durations.
+//! Functions of timestamps and durations.
 
-use std::fmt;
-
-use jiff::SignedDuration;
-use jiff::civil::{self, DateTime};
-use jiff::tz::TimeZone;
+use jiff::civil::DateTime;
 
 use super::operators::signed;
-use super::{Function, Price, Table};
-use crate::cel::eval::{Fault, Outcome, Value};
-use crate::go_time::{SECOND, Time};
+use super::{Function, FunctionTable};
+use crate::cel::call_cost::CallCost;
+use crate::cel::value::{EvalResult, Value};
+use crate::go_time::SECOND;
 
-const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
-
-#[derive(Clone, Copy)]
-pub(in crate::cel) struct Timestamp {
-    since_epoch: SignedDuration,
-    /// In seconds. It shows only when the timestamp becomes a string.
-    offset: i64,
-}
-
-impl From<Time> for Timestamp {
-    fn from(time: Time) -> Self {
-        let since_epoch = time.local.duration_since(EPOCH) - SignedDuration::from_secs(time.offset);
-        Self { since_epoch, offset: time.offset }
-    }
-}
-
-impl Timestamp {
-    pub const EPOCH: Self = Self { since_epoch: SignedDuration::ZERO, offset: 0 };
-
-    pub fn nanoseconds(self) -> i128 {
-        self.since_epoch.as_nanos()
-    }
-
-    /// Whether it is the start of the year 1, which is Go's zero.
-    pub fn is_zero(self) -> bool {
-        self.clock(0).is_ok_and(|clock| clock == civil::datetime(1, 1, 1, 0, 0, 0, 0))
-    }
-
-    /// A later time, which must be in the years 1 to 9999.
-    pub fn plus<'a>(self, nanoseconds: i128) -> Outcome<'a> {
-        let since_epoch = SignedDuration::try_from_nanos_i128(self.nanoseconds() + nanoseconds).ok_or_else(overflow)?;
-        let later = Self { since_epoch, ..self };
-        if later.clock(0)?.year() < 1 { Err(overflow()) } else { Ok(Value::Timestamp(later)) }
-    }
-
-    fn clock(self, offset: i64) -> Result<DateTime, Fault> {
-        EPOCH.checked_add(self.since_epoch.saturating_add(SignedDuration::from_secs(offset))).map_err(|_| overflow())
-    }
-
-    /// The offset of a zone such as `Europe/Paris` or `-08:00`, at this time.
-    fn offset_in(self, zone: &str) -> Result<i64, Fault> {
-        let Some((hours, minutes)) = zone.split_once(':') else {
-            let unknown = |_| format!("unknown time zone {zone}");
-            let zone = if matches!(zone, "" | "UTC" | "Local") {
-                TimeZone::UTC
-            } else {
-                TimeZone::get(zone).map_err(unknown)?
-            };
-            let instant = jiff::Timestamp::from_duration(self.since_epoch).unwrap_or(jiff::Timestamp::MAX);
-            return Ok(zone.to_offset(instant).seconds().into());
-        };
-        let number = |text: &str| {
-            text.parse::<i32>().map(i64::from).map_err(|_| format!("strconv.Atoi: parsing {text:?}: invalid syntax"))
-        };
-        Ok(number(hours)? * 3600 + number(minutes)? * if zone.starts_with('-') { -60 } else { 60 })
-    }
-}
-
-impl fmt::Display for Timestamp {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.clock(self.offset).unwrap_or(DateTime::MAX))?;
-        match self.offset.abs() / 60 {
-            0 => f.write_str("Z"),
-            minutes => write!(f, "{}{:02}:{:02}", if self.offset < 0 { '-' } else { '+' }, minutes / 60, minutes % 60),
-        }
-    }
-}
-
-fn overflow() -> Fault {
-    Fault::new("timestamp overflow")
-}
-
-pub(super) fn declare(table: &mut Table) {
-    table.function("+(duration, timestamp) -> timestamp", Price::Unit, |args| {
+pub(super) fn declare(table: &mut FunctionTable) {
+    table.function("+(duration, timestamp) -> timestamp", CallCost::Unit, |args| {
         args[1].timestamp()?.plus((*args[0].duration()?).into())
     });
-    table.function("+(timestamp, duration) -> timestamp", Price::Unit, |args| {
+    table.function("+(timestamp, duration) -> timestamp", CallCost::Unit, |args| {
         args[0].timestamp()?.plus((*args[1].duration()?).into())
     });
-    table.function("-(timestamp, duration) -> timestamp", Price::Unit, |args| {
+    table.function("-(timestamp, duration) -> timestamp", CallCost::Unit, |args| {
         args[0].timestamp()?.plus(-i128::from(*args[1].duration()?))
     });
-    table.function("-(timestamp, timestamp) -> duration", Price::Unit, |args| {
+    table.function("-(timestamp, timestamp) -> duration", CallCost::Unit, |args| {
         signed(Some(args[0].timestamp()?.nanoseconds() - args[1].timestamp()?.nanoseconds())).map(Value::Duration)
     });
 
@@ -110,21 +35,21 @@ pub(super) fn declare(table: &mut Table) {
         ("getMilliseconds", |args| part(args, DateTime::millisecond)),
     ];
     for (name, function) in parts {
-        table.method(&format!("timestamp.{name}() -> int"), Price::Unit, function);
-        table.method(&format!("timestamp.{name}(string) -> int"), Price::Unit, function);
+        table.method(&format!("timestamp.{name}() -> int"), CallCost::Unit, function);
+        table.method(&format!("timestamp.{name}(string) -> int"), CallCost::Unit, function);
     }
-    table.method("duration.getHours() -> int", Price::Unit, |args| whole(args, 3600 * SECOND));
-    table.method("duration.getMinutes() -> int", Price::Unit, |args| whole(args, 60 * SECOND));
-    table.method("duration.getSeconds() -> int", Price::Unit, |args| whole(args, SECOND));
-    table.method("duration.getMilliseconds() -> int", Price::Unit, |args| whole(args, SECOND / 1000));
+    table.method("duration.getHours() -> int", CallCost::Unit, |args| whole(args, 3600 * SECOND));
+    table.method("duration.getMinutes() -> int", CallCost::Unit, |args| whole(args, 60 * SECOND));
+    table.method("duration.getSeconds() -> int", CallCost::Unit, |args| whole(args, SECOND));
+    table.method("duration.getMilliseconds() -> int", CallCost::Unit, |args| whole(args, SECOND / 1000));
 }
 
-fn part<'a, T: Into<i64>>(args: &[Value<'a>], pick: fn(DateTime) -> T) -> Outcome<'a> {
+fn part<'a, T: Into<i64>>(args: &[Value<'a>], pick: fn(DateTime) -> T) -> EvalResult<'a> {
     let time = args[0].timestamp()?;
     let offset = args.get(1).map_or(Ok(0), |zone| time.offset_in(zone.text()?))?;
     Ok(Value::Int(pick(time.clock(offset)?).into()))
 }
 
-fn whole<'a>(args: &[Value<'a>], unit: i64) -> Outcome<'a> {
+fn whole<'a>(args: &[Value<'a>], unit: i64) -> EvalResult<'a> {
     Ok(Value::Int(args[0].duration()? / unit))
 }

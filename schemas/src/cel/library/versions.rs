@@ -4,34 +4,38 @@ use std::cmp::Ordering;
 
 use semver::Version;
 
-use super::{Price, Table, VERSIONS};
-use crate::cel::eval::{Fault, Value};
+use super::FunctionTable;
+use crate::cel::call_cost::CallCost;
+use crate::cel::releases::VERSIONS;
+use crate::cel::value::{EvalError, Value};
 
-pub(super) fn declare(table: &mut Table) {
+pub(super) fn declare(table: &mut FunctionTable) {
     table.since = VERSIONS;
     for more in ["", ", bool"] {
-        table.function(&format!("semver(string{more}) -> Semver"), Price::Scan, |args| {
+        table.function(&format!("semver(string{more}) -> Semver"), CallCost::Scan, |args| {
             Ok(Value::Semver(parse(args)?.into()))
         });
-        table.function(&format!("isSemver(string{more}) -> bool"), Price::Scan, |args| Ok(parse(args).is_ok().into()));
+        table.function(&format!("isSemver(string{more}) -> bool"), CallCost::Scan, |args| {
+            Ok(parse(args).is_ok().into())
+        });
     }
-    table.method("Semver.isGreaterThan(Semver) -> bool", Price::Unit, |args| Ok(compare(args)?.is_gt().into()));
-    table.method("Semver.isLessThan(Semver) -> bool", Price::Unit, |args| Ok(compare(args)?.is_lt().into()));
-    table.method("Semver.compareTo(Semver) -> int", Price::Unit, |args| Ok(Value::Int(compare(args)? as i64)));
-    table.method("Semver.major() -> int", Price::Unit, |args| Ok(Value::Int(args[0].semver()?.major.cast_signed())));
-    table.method("Semver.minor() -> int", Price::Unit, |args| Ok(Value::Int(args[0].semver()?.minor.cast_signed())));
-    table.method("Semver.patch() -> int", Price::Unit, |args| Ok(Value::Int(args[0].semver()?.patch.cast_signed())));
+    table.method("Semver.isGreaterThan(Semver) -> bool", CallCost::Unit, |args| Ok(compare(args)?.is_gt().into()));
+    table.method("Semver.isLessThan(Semver) -> bool", CallCost::Unit, |args| Ok(compare(args)?.is_lt().into()));
+    table.method("Semver.compareTo(Semver) -> int", CallCost::Unit, |args| Ok(Value::Int(compare(args)? as i64)));
+    table.method("Semver.major() -> int", CallCost::Unit, |args| Ok(Value::Int(args[0].semver()?.major.cast_signed())));
+    table.method("Semver.minor() -> int", CallCost::Unit, |args| Ok(Value::Int(args[0].semver()?.minor.cast_signed())));
+    table.method("Semver.patch() -> int", CallCost::Unit, |args| Ok(Value::Int(args[0].semver()?.patch.cast_signed())));
 }
 
-fn compare(args: &[Value<'_>]) -> Result<Ordering, Fault> {
+fn compare(args: &[Value<'_>]) -> Result<Ordering, EvalError> {
     Ok(args[0].semver()?.cmp_precedence(args[1].semver()?))
 }
 
-fn parse(args: &[Value<'_>]) -> Result<Version, Fault> {
+fn parse(args: &[Value<'_>]) -> Result<Version, EvalError> {
     let text = args[0].text()?;
     let parsed =
         if matches!(args.get(1), Some(Value::Bool(true))) { normalise(text).parse() } else { Version::parse(text) };
-    parsed.map_err(|error| Fault::new(format!("invalid semantic version: {error}")))
+    parsed.map_err(|error| EvalError::new(format!("invalid semantic version: {error}")))
 }
 
 /// Drops a `v` and leading zeros, and fills in missing numbers.

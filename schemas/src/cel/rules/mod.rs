@@ -5,9 +5,9 @@ mod walk;
 
 use serde_json::Value;
 
-use super::problem::NOT_MODELLED;
 use super::shape::Shape;
 use crate::budget::Budget;
+use crate::finding_names::CEL_NOT_MODELLED;
 use crate::{Finding, Release, Schema, Severity};
 pub(crate) use program::RuleTree;
 
@@ -64,7 +64,7 @@ pub(crate) fn check_default_within(
     let failures = |old| {
         let findings = walk::run(&tree, Shape::new(schema, is_root), default, old, release, budget).into_iter();
         // There is no ratcheting here.
-        let failures = findings.filter(|finding| finding.name != NOT_MODELLED);
+        let failures = findings.filter(|finding| finding.name != CEL_NOT_MODELLED);
         failures.map(|finding| Finding { severity: Severity::Error, ..finding }).collect::<Vec<_>>()
     };
     Some(failures(Some(default))).filter(|found| !found.is_empty()).unwrap_or_else(|| failures(None))

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::budget::Budget;
-use crate::cel::checker::{Scope, compile};
+use crate::cel::checker::{Environment, compile};
 use crate::cel::field_path;
 use crate::cel::problem::Problem;
 use crate::cel::rule_fields::given;
@@ -60,12 +60,14 @@ impl RuleTree {
 
 impl Program {
     fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, release: Release, budget: &Budget) -> Result<Self, Problem> {
-        let scope = Scope { shape, optional_old_self: rule.optional_old_self == Some(true), release, budget };
-        let test = compile(&rule.rule, scope, &Type::Bool).map_err(|mut problems| problems.remove(0))?;
+        let environment =
+            Environment { shape, optional_old_self: rule.optional_old_self == Some(true), release, budget };
+        let test = compile(&rule.rule, environment, &Type::Bool).map_err(|mut problems| problems.remove(0))?;
         Ok(Self {
             is_transition: test.uses_old_self(),
             test,
-            message: given(&rule.message_expression).and_then(|source| compile(source, scope, &Type::String).ok()),
+            message: given(&rule.message_expression)
+                .and_then(|source| compile(source, environment, &Type::String).ok()),
             field_path: given(&rule.field_path).and_then(|path| field_path::resolve(path, schema, budget).ok()),
         })
     }

@@ -6,12 +6,15 @@ use serde_json::Value as Json;
 
 use super::program::{Program, RuleTree};
 use crate::budget::Budget;
-use crate::cel::eval::{self, MAX_COST, Outcome, Value};
+use crate::cel::eval;
+use crate::cel::limits::MAX_COST;
 use crate::cel::problem::Problem;
 use crate::cel::rule_fields::given;
 use crate::cel::shape::Shape;
+use crate::cel::value::{self, EvalResult, Value};
+use crate::finding_names::{FAILED_RULE, RULE_ERROR, RULE_TOO_COSTLY};
 use crate::path::Path;
-use crate::validation::ratchet::{self, OldItems, is_unchanged};
+use crate::ratchet::{self, OldItems, is_unchanged};
 use crate::{Finding, JsonType, Release, Rule, Schema, Severity, go_text};
 
 /// The server's limit on the actual cost of all rules on one object.
@@ -30,14 +33,19 @@ pub(super) fn run(
     release: Release,
     budget: &Budget,
 ) -> Vec<Finding> {
-    let mut walk =
-        Walk { release, budget, cost_left: Some(MAX_OBJECT_COST), unchanged: HashMap::new(), findings: Vec::new() };
+    let mut runner = RuleRunner {
+        release,
+        budget,
+        cost_left: Some(MAX_OBJECT_COST),
+        unchanged: HashMap::new(),
+        findings: Vec::new(),
+    };
     let anchor = old.map(|old| (new, old, shape.schema));
-    walk.node(tree, Site { declared: shape, shape, new, old, anchor, path: &Path::Root });
-    walk.findings
+    runner.node(tree, RuleInput { declared: shape, shape, new, old, anchor, path: &Path::Root });
+    runner.findings
 }
 
-struct Walk<'b> {
+struct RuleRunner<'b> {
     release: Release,
     budget: &'b Budget,
     /// None once a limit of the server's has ended the walk.
@@ -49,7 +57,7 @@ struct Walk<'b> {
 
 /// A value that rules run on.
 #[derive(Clone, Copy)]
-struct Site<'a> {
+struct RuleInput<'a> {
     declared: Shape<'a>,
     /// What the rules are typed by. It differs from `declared` in the implied fields of a resource.
     shape: Shape<'a>,
@@ -60,7 +68,7 @@ struct Site<'a> {
     path: &'a Path<'a>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> RuleInput<'a> {
     fn child(
         self,
         declared: &'a Schema,
@@ -94,56 +102,59 @@ impl<'a> Site<'a> {
             Some("FieldValueForbidden") => format!("Forbidden: {detail}"),
             Some("FieldValueRequired") => format!("Required value: {detail}"),
             Some("FieldValueDuplicate") => format!("Duplicate value: {}", self.shown_value()),
-            _ => return self.invalid("failed-rule", rule, detail),
+            _ => return self.invalid(FAILED_RULE, rule, detail),
         };
-        self.finding("failed-rule", rule, message)
+        self.finding(FAILED_RULE, rule, message)
     }
 }
 
-impl Walk<'_> {
-    fn node(&mut self, node: &RuleTree, site: Site<'_>) {
-        if site.new.is_null() || !site.shape.is_visible() || !self.budget.spend(3 * node.properties.len()) {
+impl RuleRunner<'_> {
+    fn node(&mut self, node: &RuleTree, input: RuleInput<'_>) {
+        if input.new.is_null() || !input.shape.is_visible() || !self.budget.spend(3 * node.properties.len()) {
             return;
         }
-        let schema = site.declared.schema;
-        self.rules(node.programs(schema, site.shape, self.release, self.budget), site);
+        let schema = input.declared.schema;
+        self.rules(node.programs(schema, input.shape, self.release, self.budget), input);
         for (name, child) in &node.properties {
-            if let Some((new, shape)) = site.new.get(name).zip(site.shape.property(name)) {
-                let (old, path) = (site.old.and_then(|old| old.get(name)), Path::Field(site.path, name));
-                self.node(child, site.child(&schema.properties[name], shape, new, old, &path));
+            if let Some((new, shape)) = input.new.get(name).zip(input.shape.property(name)) {
+                let (old, path) = (input.old.and_then(|old| old.get(name)), Path::Field(input.path, name));
+                self.node(child, input.child(&schema.properties[name], shape, new, old, &path));
             }
         }
-        let Some((child, shape)) = node.elements.as_deref().zip(site.shape.elements()) else { return };
-        let old_items = OldItems::new(site.old, schema);
-        for (index, new) in site.new.as_array().into_iter().flatten().enumerate() {
-            self.node(child, site.child(shape.schema, shape, new, old_items.get(new), &Path::Index(site.path, index)));
+        let Some((child, shape)) = node.elements.as_deref().zip(input.shape.elements()) else { return };
+        let old_items = OldItems::new(input.old, schema);
+        for (index, new) in input.new.as_array().into_iter().flatten().enumerate() {
+            self.node(
+                child,
+                input.child(shape.schema, shape, new, old_items.get(new), &Path::Index(input.path, index)),
+            );
         }
-        for (key, new) in site.new.as_object().into_iter().flatten() {
-            let old = site.old.and_then(|old| old.get(key));
-            self.node(child, site.child(shape.schema, shape, new, old, &Path::Key(site.path, key)));
+        for (key, new) in input.new.as_object().into_iter().flatten() {
+            let old = input.old.and_then(|old| old.get(key));
+            self.node(child, input.child(shape.schema, shape, new, old, &Path::Key(input.path, key)));
         }
     }
 
-    fn rules(&mut self, programs: &[Result<Program, Problem>], site: Site<'_>) {
+    fn rules(&mut self, programs: &[Result<Program, Problem>], input: RuleInput<'_>) {
         if programs.is_empty() {
             return;
         }
-        let read = |json| eval::read(json, Some(site.declared));
-        let mut variables = vec![("self", read(site.new))];
+        let read = |json| value::read(json, Some(input.declared));
+        let mut variables = vec![("self", read(input.new))];
         // A message sees `oldSelf` only if a rule of its node does.
         if programs.iter().flatten().any(|program| program.is_transition) {
-            variables.extend(site.old.map(|old| ("oldSelf", read(old))));
+            variables.extend(input.old.map(|old| ("oldSelf", read(old))));
         }
-        for (rule, program) in site.declared.schema.rules.iter().zip(programs) {
+        for (rule, program) in input.declared.schema.rules.iter().zip(programs) {
             let finding = match program {
                 _ if self.cost_left.is_none() || !self.budget.spend(3) => return,
-                Ok(program) => self.rule(rule, program, &variables, site),
+                Ok(program) => self.rule(rule, program, &variables, input),
                 Err(problem) => {
-                    let finding = problem.finding("rule", &rule.rule, rule.origin).at(site.path.text());
-                    let refusal = |finding: &Finding| {
-                        site.invalid(finding.name, rule, &format!("rule compile error: {}", finding.message))
+                    let finding = problem.finding("rule", &rule.rule, rule.origin).at(input.path.text());
+                    let compile_error = |finding: &Finding| {
+                        input.invalid(finding.name, rule, &format!("rule compile error: {}", finding.message))
                     };
-                    Some(if problem.is_error() { refusal(&finding) } else { finding })
+                    Some(if problem.is_error() { compile_error(&finding) } else { finding })
                 }
             };
             self.findings.extend(self.budget.admit(finding));
@@ -154,33 +165,33 @@ impl Walk<'_> {
         &mut self,
         rule: &Rule,
         program: &'a Program,
-        variables: &[(&'a str, Outcome<'a>)],
-        site: Site<'_>,
+        variables: &[(&'a str, EvalResult<'a>)],
+        input: RuleInput<'_>,
     ) -> Option<Finding> {
-        let (outcome, cost) = match (rule.optional_old_self, variables) {
+        let (result, cost) = match (rule.optional_old_self, variables) {
             (Some(true), [new, old @ ..]) => {
                 let old = old.first().map(|(_, old)| old.clone()).transpose().map(Value::from);
                 eval::run(&program.test, &[new.clone(), ("oldSelf", old)], self.budget)
             }
-            _ if program.is_transition && site.old.is_none() => return None,
+            _ if program.is_transition && input.old.is_none() => return None,
             _ => eval::run(&program.test, variables, self.budget),
         };
         let label = given(&rule.message).unwrap_or(&rule.rule).trim();
-        let error = |name, detail: String| Some(site.invalid(name, rule, &detail));
-        match outcome {
-            _ if !self.pay(cost) => error("rule-too-costly", format!("validation {OUT_OF_BUDGET}")),
+        let report = |name, detail: String| Some(input.invalid(name, rule, &detail));
+        match result {
+            _ if !self.charge(cost) => report(RULE_TOO_COSTLY, format!("validation {OUT_OF_BUDGET}")),
             Ok(Value::Bool(true)) => None,
-            Ok(_) => Some(self.failure(rule, program, variables, site)),
-            Err(fault) if cost > MAX_COST => error("rule-too-costly", format!("'{fault}': {OVER_LIMIT} rule: {label}")),
-            Err(fault) if fault.to_string().starts_with("no such overload") => {
-                error("rule-error", format!("'{fault}': {NO_SIGNATURE} rule: {label}"))
+            Ok(_) => Some(self.failure(rule, program, variables, input)),
+            Err(error) if cost > MAX_COST => report(RULE_TOO_COSTLY, format!("'{error}': {OVER_LIMIT} rule: {label}")),
+            Err(error) if error.to_string().starts_with("no such overload") => {
+                report(RULE_ERROR, format!("'{error}': {NO_SIGNATURE} rule: {label}"))
             }
-            Err(fault) => error("rule-error", format!("{fault} evaluating rule: {label}")),
+            Err(error) => report(RULE_ERROR, format!("{error} evaluating rule: {label}")),
         }
     }
 
     /// Returns whether the object had that much cost left. The walk also ends after an evaluation that was cut short.
-    fn pay(&mut self, cost: u64) -> bool {
+    fn charge(&mut self, cost: u64) -> bool {
         let left = self.cost_left.and_then(|left| left.checked_sub(cost));
         self.cost_left = left.filter(|_| cost <= MAX_COST);
         left.is_some()
@@ -190,35 +201,35 @@ impl Walk<'_> {
         &mut self,
         rule: &Rule,
         program: &'a Program,
-        variables: &[(&'a str, Outcome<'a>)],
-        site: Site<'_>,
+        variables: &[(&'a str, EvalResult<'a>)],
+        input: RuleInput<'_>,
     ) -> Finding {
-        let below = program.field_path.as_deref().map(|steps| Path::Field(site.path, steps));
-        let site = Site { path: below.as_ref().unwrap_or(site.path), ..site };
+        let below = program.field_path.as_deref().map(|steps| Path::Field(input.path, steps));
+        let input = RuleInput { path: below.as_ref().unwrap_or(input.path), ..input };
         let fixed = || {
             given(&rule.message).map_or_else(|| format!("failed rule: {}", rule.rule.trim()), |text| text.trim().into())
         };
         let finding = match program.message.as_ref().map(|message| eval::run(message, variables, self.budget)) {
-            Some((_, cost)) if !self.pay(cost) => {
-                site.invalid("rule-too-costly", rule, &format!("messageExpression evaluation {OUT_OF_BUDGET}"))
+            Some((_, cost)) if !self.charge(cost) => {
+                input.invalid(RULE_TOO_COSTLY, rule, &format!("messageExpression evaluation {OUT_OF_BUDGET}"))
             }
             Some((_, cost)) if cost > MAX_COST => {
                 let source = go_text::quote(given(&rule.message_expression).unwrap_or_default());
-                site.invalid("rule-too-costly", rule, &format!("{OVER_LIMIT} messageExpression: {source}"))
+                input.invalid(RULE_TOO_COSTLY, rule, &format!("{OVER_LIMIT} messageExpression: {source}"))
             }
-            Some((Ok(Value::String(text)), _)) if is_fit_message(text.trim()) => site.failure(rule, text.trim()),
-            _ => site.failure(rule, &fixed()),
+            Some((Ok(Value::String(text)), _)) if is_valid_message(text.trim()) => input.failure(rule, text.trim()),
+            _ => input.failure(rule, &fixed()),
         };
-        let is_forgiven = !program.is_transition && self.is_ratcheted(site);
-        Finding { severity: if is_forgiven { Severity::Warning } else { Severity::Error }, ..finding }
+        let is_ratcheted = !program.is_transition && self.is_ratcheted(input);
+        Finding { severity: if is_ratcheted { Severity::Warning } else { Severity::Error }, ..finding }
     }
 
-    fn is_ratcheted(&mut self, site: Site<'_>) -> bool {
-        let Some((new, old, schema)) = site.anchor.filter(|_| self.release >= ratchet::SINCE) else { return false };
+    fn is_ratcheted(&mut self, input: RuleInput<'_>) -> bool {
+        let Some((new, old, schema)) = input.anchor.filter(|_| self.release >= ratchet::SINCE) else { return false };
         *self.unchanged.entry(new).or_insert_with(|| is_unchanged(new, old, schema))
     }
 }
 
-fn is_fit_message(text: &str) -> bool {
+fn is_valid_message(text: &str) -> bool {
     (1..=MAX_MESSAGE_BYTES).contains(&text.len()) && !text.contains('\n')
 }

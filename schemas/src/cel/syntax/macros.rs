@@ -1,10 +1,9 @@
 //! Calls that are not calls: `has`, and the methods that bind variables.
 
-use super::parser::call;
 use super::{Expr, Kind, Loop, Selection, Yield};
 use crate::Release;
-use crate::cel::library::{self, ALWAYS, LIST_EXTENSIONS, OPTIONALS, TWO_VARIABLES};
 use crate::cel::problem::{Problem, Span};
+use crate::cel::releases::{self, ALWAYS, LIST_EXTENSIONS, OPTIONALS, TWO_VARIABLES};
 
 /// The name, the numbers of variables and of expressions, the result, and the first release.
 const MACROS: [(&str, usize, usize, Yield, Release); 20] = [
@@ -36,7 +35,7 @@ pub(in crate::cel) fn macro_names() -> impl Iterator<Item = &'static str> {
 
 pub(super) fn function(name: &str, mut args: Vec<Expr>) -> Result<Kind, Problem> {
     if name != "has" || args.len() != 1 {
-        return Ok(call(name, false, args));
+        return Ok(Kind::call(name, false, args));
     }
     let Expr { kind, span, .. } = args.remove(0);
     match kind {
@@ -52,9 +51,9 @@ pub(super) fn function(name: &str, mut args: Vec<Expr>) -> Result<Kind, Problem>
 pub(super) fn method(name: &str, mut args: Vec<Expr>, release: Release, span: &Span) -> Result<Kind, Problem> {
     let found =
         MACROS.iter().find(|(known, variables, bodies, ..)| *known == name && 1 + variables + bodies == args.len());
-    let Some(&(_, variables, _, yields, since)) = found else { return Ok(call(name, true, args)) };
+    let Some(&(_, variables, _, yields, since)) = found else { return Ok(Kind::call(name, true, args)) };
     let what = if variables == 1 { format!("`{name}`") } else { format!("`{name}` with two variables") };
-    library::available(&what, since, release, span)?;
+    releases::available(&what, since, release, span)?;
 
     let mut expressions = args.split_off(1 + variables);
     let variables = args[1..].iter().map(variable).collect::<Result<Vec<_>, _>>()?;

@@ -116,6 +116,12 @@ pub enum Yield {
     FlatOptional,
 }
 
+impl Kind {
+    fn call(name: &str, is_method: bool, args: Vec<Expr>) -> Self {
+        Self::Call(Box::new(Call { name: name.to_owned(), is_method, args, overloads: Vec::new() }))
+    }
+}
+
 impl Expr {
     fn new(kind: Kind, span: Span) -> Self {
         Self { kind, span, ty: Type::Dyn, constant: false }

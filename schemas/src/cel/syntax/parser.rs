@@ -1,11 +1,11 @@
 //! From tokens to a tree.
 
 use super::lexer::{Token, tokens};
-use super::{Call, Element, Expr, Kind, Literal, Selection, macros};
+use super::{Element, Expr, Kind, Literal, Selection, macros};
 use crate::Release;
-use crate::cel::library::{self, OPTIONALS};
 use crate::cel::names::is_reserved;
 use crate::cel::problem::{Problem, Span};
+use crate::cel::releases::{self, OPTIONALS};
 
 /// The server's limit on the characters of an expression.
 const MAX_LENGTH: usize = 100_000;
@@ -83,7 +83,7 @@ impl<'a> Parser<'a> {
     /// Takes the `?` of an optional selection, index or element.
     fn optional(&mut self) -> Parsed<bool> {
         if *self.peek() == Token::Symbol("?") {
-            library::available("optional values", OPTIONALS, self.release, self.span())?;
+            releases::available("optional values", OPTIONALS, self.release, self.span())?;
         }
         Ok(self.eat("?"))
     }
@@ -107,7 +107,7 @@ impl<'a> Parser<'a> {
 
     fn operation(&mut self, start: usize, operator: &str, args: Vec<Expr>) -> Parsed {
         let chained = args.len() > 1;
-        self.node(start, call(operator, false, args), chained)
+        self.node(start, Kind::call(operator, false, args), chained)
     }
 
     fn expression(&mut self) -> Parsed {
@@ -292,10 +292,6 @@ impl<'a> Parser<'a> {
         self.expect(":")?;
         Ok((key, Element { value: self.expression()?, optional }))
     }
-}
-
-pub(super) fn call(name: &str, is_method: bool, args: Vec<Expr>) -> Kind {
-    Kind::Call(Box::new(Call { name: name.to_owned(), is_method, args, overloads: Vec::new() }))
 }
 
 fn too_deep(span: &Span) -> Problem {

@@ -6,8 +6,8 @@ fn check_and_run(rule: &str) -> (Vec<Finding>, Vec<Finding>) {
     let spec =
         json!({"replicas": 2, "ratio": 0.5, "name": "é-1", "ports": [{"name": "a"}, {}], "dates": ["2030-01-31"]});
     let (schema, object) = (with_rule(widget(), rule), json!({"spec": spec}));
-    let outcome = Rules::compile(&root(schema.clone()), Release::default()).validate(&object, Some(&object));
-    (check(schema), outcome)
+    let result = Rules::compile(&root(schema.clone()), Release::default()).validate(&object, Some(&object));
+    (check(schema), result)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::OpenApi;
 use crate::field_error::invalid;
 use crate::path::Path;
-use crate::{Schema, go_text};
+use crate::{Keyword, Schema, go_text};
 
 impl OpenApi<'_> {
     pub(super) fn junctors(&mut self, value: &Value, schema: &Schema, path: &Path) {
@@ -19,7 +19,7 @@ impl OpenApi<'_> {
         }
         self.all_of(value, schema, path);
         if schema.not.as_deref().is_some_and(|not| self.attempt(value, not, path).findings.is_empty()) {
-            self.junctor_fails(schema, "not", path, "not validate the schema (not)");
+            self.junctor_fails(schema, Keyword::Not, path, "not validate the schema (not)");
         }
     }
 
@@ -31,7 +31,7 @@ impl OpenApi<'_> {
                 attempt => failed.push(attempt),
             }
         }
-        self.junctor_fails(schema, "anyOf", path, "validate at least one schema (anyOf)");
+        self.junctor_fails(schema, Keyword::AnyOf, path, "validate at least one schema (anyOf)");
         self.absorb(furthest(failed));
     }
 
@@ -42,8 +42,8 @@ impl OpenApi<'_> {
             0 => "none valid".to_owned(),
             count => format!("{count} valid alternatives"),
         };
-        let demand = format_args!("validate one and only one schema (oneOf). Found {found}");
-        self.junctor_fails(schema, "oneOf", path, demand);
+        let requirement = format_args!("validate one and only one schema (oneOf). Found {found}");
+        self.junctor_fails(schema, Keyword::OneOf, path, requirement);
         if passed.is_empty() {
             self.absorb(furthest(failed));
         }
@@ -54,13 +54,13 @@ impl OpenApi<'_> {
         let (has_failed, extent) = (!failed.is_empty(), if passed.is_empty() { ". None validated" } else { "" });
         self.absorb(passed.into_iter().chain(failed));
         if has_failed {
-            self.junctor_fails(schema, "allOf", path, format_args!("validate all the schemas (allOf){extent}"));
+            self.junctor_fails(schema, Keyword::AllOf, path, format_args!("validate all the schemas (allOf){extent}"));
         }
     }
 
     /// A check of its own, whose findings count only once it is absorbed.
     fn attempt(&self, value: &Value, alternative: &Schema, path: &Path) -> Self {
-        let mut attempt = Self::new(self.subject, self.budget, self.prefix);
+        let mut attempt = Self::new(self.checked, self.budget, self.prefix);
         attempt.value(value, None, alternative, path);
         attempt
     }
@@ -78,8 +78,8 @@ impl OpenApi<'_> {
         }
     }
 
-    fn junctor_fails(&mut self, schema: &Schema, keyword: &str, path: &Path, demand: impl Display) {
-        let finding = invalid(self.prefix, "", format_args!("{} must {demand}", go_text::quote(&path.text())));
+    fn junctor_fails(&mut self, schema: &Schema, keyword: Keyword, path: &Path, requirement: impl Display) {
+        let finding = invalid(self.prefix, "", format_args!("{} must {requirement}", go_text::quote(&path.text())));
         self.fail(schema, keyword, path, |full| finding.at(full));
     }
 }

@@ -8,24 +8,25 @@ use std::fmt::Display;
 
 use serde_json::{Map, Number, Value};
 
-use super::numbers::{self, Fault};
-use super::ratchet::{self, OldItems};
+use super::numbers::{self, NumberViolation};
 use crate::budget::Budget;
 use crate::field_error::{self, invalid};
+use crate::finding_names::{UNSUPPORTED_VALUE, WRONG_TYPE};
 use crate::formats::Format;
 use crate::path::{Path, child};
-use crate::{AdditionalProperties, Finding, JsonType, Release, Schema, go_regex, go_text, json_size};
+use crate::ratchet::{self, OldItems};
+use crate::{AdditionalProperties, Finding, JsonType, Keyword, Release, Schema, go_regex, go_text, json_size};
 
 /// What is checked. The server treats the two a little differently.
 #[derive(Clone, Copy)]
-pub enum Subject {
+pub enum CheckedValue {
     Object(Release),
     /// A `default` in a CRD: no format is disregarded, and int-or-string implies no type.
     Default,
 }
 
 pub struct OpenApi<'a> {
-    subject: Subject,
+    checked: CheckedValue,
     budget: &'a Budget,
     /// Where the checked value stands in its object. The server's details leave it out.
     prefix: &'a str,
@@ -35,8 +36,8 @@ pub struct OpenApi<'a> {
 }
 
 impl<'a> OpenApi<'a> {
-    pub fn new(subject: Subject, budget: &'a Budget, prefix: &'a str) -> Self {
-        Self { subject, budget, prefix, findings: Vec::new(), progress: 0 }
+    pub fn new(checked: CheckedValue, budget: &'a Budget, prefix: &'a str) -> Self {
+        Self { checked, budget, prefix, findings: Vec::new(), progress: 0 }
     }
 
     /// Checks `value`, but not the parts that are as they were in `old`.
@@ -73,40 +74,56 @@ impl<'a> OpenApi<'a> {
     }
 
     /// Records that a value fails `keyword`. `finding` gets the whole path.
-    fn fail(&mut self, schema: &Schema, keyword: &str, path: &Path, finding: impl FnOnce(&str) -> Finding) {
+    fn fail(
+        &mut self,
+        schema: &Schema,
+        keyword: impl Into<Option<Keyword>>,
+        path: &Path,
+        finding: impl FnOnce(&str) -> Finding,
+    ) {
         if !self.budget.is_spent() {
-            let finding = finding(&child(self.prefix, &path.text())).declared_at(schema.origin_of(keyword));
+            let origin = keyword.into().map_or(schema.origin, |keyword| schema.keyword_origin(keyword));
+            let finding = finding(&child(self.prefix, &path.text())).declared_at(origin);
             self.findings.extend(self.budget.admit([finding]));
         }
     }
 
-    fn should(&mut self, schema: &Schema, keyword: &str, path: &Path, shown: impl Into<Value>, demand: impl Display) {
-        self.fail(schema, keyword, path, |full| invalid(full, shown, format_args!("{path} in body should {demand}")));
+    fn should(
+        &mut self,
+        schema: &Schema,
+        keyword: Keyword,
+        path: &Path,
+        shown: impl Into<Value>,
+        requirement: impl Display,
+    ) {
+        self.fail(schema, keyword, path, |full| {
+            invalid(full, shown, format_args!("{path} in body should {requirement}"))
+        });
     }
 
-    fn wrong_type(&mut self, schema: &Schema, keyword: &str, path: &Path, expected: &str, found: &str) {
+    fn wrong_type(&mut self, schema: &Schema, keyword: Keyword, path: &Path, expected: &str, found: &str) {
         let detail = format!("{path} in body must be of type {expected}: {}", go_text::quote(found));
         let help = (expected == "string" && matches!(found, "boolean" | "integer" | "number"))
             .then(|| "put it in quotes".to_owned());
-        self.fail(schema, keyword, path, |full| Finding { name: "wrong-type", help, ..invalid(full, found, detail) });
+        self.fail(schema, keyword, path, |full| Finding { name: WRONG_TYPE, help, ..invalid(full, found, detail) });
     }
 
     fn format<'s>(&self, schema: &'s Schema) -> Option<&'s str> {
-        schema.format.as_deref().filter(|name| match self.subject {
-            Subject::Object(release) => Format::enforced(name, release).is_some(),
-            Subject::Default => true,
+        schema.format.as_deref().filter(|name| match self.checked {
+            CheckedValue::Object(release) => Format::enforced(name, release).is_some(),
+            CheckedValue::Default => true,
         })
     }
 
     fn ty(&mut self, value: &Value, schema: &Schema, path: &Path) {
-        let types = match self.subject {
-            Subject::Object(_) if schema.int_or_string => &[JsonType::Integer, JsonType::String],
+        let types = match self.checked {
+            CheckedValue::Object(_) if schema.int_or_string => &[JsonType::Integer, JsonType::String],
             _ => schema.ty.as_slice(),
         };
         let expected = || types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(",");
         let Some(found) = JsonType::of(value) else {
             if !types.is_empty() && !schema.nullable {
-                return self.wrong_type(schema, "type", path, &expected(), "null");
+                return self.wrong_type(schema, Keyword::Type, path, &expected(), "null");
             }
             return self.progress += 1;
         };
@@ -127,9 +144,9 @@ impl<'a> OpenApi<'a> {
             _ if fits => self.progress += 1,
             Some(_) if is_sequence && !is_numeric => self.progress += 1,
             Some(format) if !is_sequence && format != found_format => {
-                self.wrong_type(schema, "type", path, format, found_format)
+                self.wrong_type(schema, Keyword::Type, path, format, found_format)
             }
-            _ => self.wrong_type(schema, "type", path, &expected(), found.name()),
+            _ => self.wrong_type(schema, Keyword::Type, path, &expected(), found.name()),
         }
         self.progress += 1;
     }
@@ -138,40 +155,40 @@ impl<'a> OpenApi<'a> {
         self.progress += 1;
         let length = || text.chars().count() as i64;
         if let Some(limit) = schema.max_length.filter(|limit| length() > *limit) {
-            self.fail(schema, "maxLength", path, |full| field_error::too_long(full, limit));
+            self.fail(schema, Keyword::MaxLength, path, |full| field_error::too_long(full, limit));
         } else if let Some(limit) = schema.min_length.filter(|limit| length() < *limit) {
-            self.should(schema, "minLength", path, text, format_args!("be at least {limit} chars long"));
+            self.should(schema, Keyword::MinLength, path, text, format_args!("be at least {limit} chars long"));
         } else if let Some(pattern) = &schema.pattern {
             self.pattern(text, pattern, schema, path);
         }
         if let Some((name, format)) = self.format(schema).and_then(|name| Some((name, Format::named(name)?))) {
             self.progress += 1;
             if !format.accepts(text) {
-                self.wrong_type(schema, "format", path, name, text);
+                self.wrong_type(schema, Keyword::Format, path, name, text);
             }
         }
     }
 
     fn pattern(&mut self, text: &str, pattern: &str, schema: &Schema, path: &Path) {
-        let flaw = match go_regex::matcher(pattern, self.budget) {
+        let pattern_error = match go_regex::matcher(pattern, self.budget) {
             Ok(regex) if !self.budget.spend(regex.search_steps(text)) || regex.is_match(text) => return,
             Ok(_) => String::new(),
             Err(error) => format!(", but pattern is invalid: {error}"),
         };
-        self.should(schema, "pattern", path, text, format_args!("match '{pattern}{flaw}'"));
+        self.should(schema, Keyword::Pattern, path, text, format_args!("match '{pattern}{pattern_error}'"));
     }
 
     fn number(&mut self, number: &Number, schema: &Schema, path: &Path) {
         self.progress += 2;
-        for fault in numbers::faults(number, schema) {
-            match fault {
-                Fault::Misses(keyword, demand) => {
-                    self.should(schema, keyword, path, number.clone(), format_args!("be {demand}"))
+        for violation in numbers::violations(number, schema) {
+            match violation {
+                NumberViolation::Constraint(keyword, requirement) => {
+                    self.should(schema, keyword, path, number.clone(), format_args!("be {requirement}"))
                 }
-                Fault::FactorNotPositive(factor) => {
+                NumberViolation::FactorNotPositive(factor) => {
                     let detail =
                         format!("factor MultipleOf declared for {path} must be positive: {}", go_text::value(&factor));
-                    self.fail(schema, "multipleOf", path, |full| invalid(full, factor, detail));
+                    self.fail(schema, Keyword::MultipleOf, path, |full| invalid(full, factor, detail));
                 }
             }
         }
@@ -186,17 +203,17 @@ impl<'a> OpenApi<'a> {
             }
         }
         if let Some(limit) = schema.min_items.filter(|limit| (items.len() as i64) < *limit) {
-            self.should(schema, "minItems", path, items.len(), format_args!("have at least {limit} items"));
+            self.should(schema, Keyword::MinItems, path, items.len(), format_args!("have at least {limit} items"));
         }
         if let Some(limit) = schema.max_items.filter(|limit| items.len() as i64 > *limit) {
-            self.fail(schema, "maxItems", path, |full| field_error::too_many(full, items.len(), limit));
+            self.fail(schema, Keyword::MaxItems, path, |full| field_error::too_many(full, items.len(), limit));
         }
     }
 
     /// An enum's member as a value meets it. Objects meet the CRD as it was stored, where `2.0` is `2`.
     fn as_compared<'m>(&self, member: &'m Value) -> Cow<'m, Value> {
         let mut member = Cow::Borrowed(member);
-        if matches!(self.subject, Subject::Object(_)) && !member.is_string() && !member.is_i64() {
+        if matches!(self.checked, CheckedValue::Object(_)) && !member.is_string() && !member.is_i64() {
             self.budget.spend(5 * json_size(&member));
             super::coerce::store_numbers(member.to_mut());
         }
@@ -224,16 +241,25 @@ impl<'a> OpenApi<'a> {
         let text = format!("Unsupported value: {}: supported values: {supported}", go_text::value(value));
         let help =
             value.as_str().and_then(|text| self.budget.did_you_mean(text, members.iter().filter_map(Value::as_str)));
-        self.fail(schema, "enum", path, |full| Finding { help, ..field_error::error("unsupported-value", full, text) });
+        self.fail(schema, Keyword::Enum, path, |full| Finding {
+            help,
+            ..field_error::error(UNSUPPORTED_VALUE, full, text)
+        });
     }
 
     fn object(&mut self, map: &Map<String, Value>, old: Option<&Value>, schema: &Schema, path: &Path) {
         self.progress += 1;
         if let Some(limit) = schema.min_properties.filter(|limit| (map.len() as i64) < *limit) {
-            self.should(schema, "minProperties", path, map.len(), format_args!("have at least {limit} properties"));
+            self.should(
+                schema,
+                Keyword::MinProperties,
+                path,
+                map.len(),
+                format_args!("have at least {limit} properties"),
+            );
         }
         if let Some(limit) = schema.max_properties.filter(|limit| map.len() as i64 > *limit) {
-            self.fail(schema, "maxProperties", path, |full| field_error::too_many(full, map.len(), limit));
+            self.fail(schema, Keyword::MaxProperties, path, |full| field_error::too_many(full, map.len(), limit));
         }
         for (name, value) in map {
             if let Some(field) = schema.field(name) {
@@ -243,13 +269,13 @@ impl<'a> OpenApi<'a> {
                 self.value(value, old, field, &Path::Field(path, name));
             } else if matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false))) {
                 let detail = format!("{path}.{name} in body is a forbidden property");
-                self.fail(schema, "additionalProperties", path, |full| invalid(full, name.as_str(), detail));
+                self.fail(schema, Keyword::AdditionalProperties, path, |full| invalid(full, name.as_str(), detail));
             }
         }
         self.budget.spend(schema.required.iter().map(|name| 3 + name.len() / 8).sum());
         for name in schema.required.iter().filter(|name| !map.contains_key(*name)) {
             let declared = schema.properties.get(name).unwrap_or(schema);
-            self.fail(declared, "", &Path::Field(path, name), field_error::required);
+            self.fail(declared, None, &Path::Field(path, name), field_error::required);
         }
     }
 }

@@ -1,57 +1,34 @@
 //! Values at run time. They borrow from the object and from the rule.
 
-use std::borrow::Cow;
+mod error;
+mod list;
+mod map;
+mod network;
+mod quantity;
+mod time;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::net::IpAddr;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{List, Map};
-use crate::cel::library::{Cidr, NamedFormat, Quantity, Timestamp};
-use crate::cel::types::{Generic, Type};
-use crate::go_text;
+use base64::Engine;
+use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use serde_json::Value as Json;
+
+pub(super) use self::error::EvalError;
+pub(super) use self::list::List;
+pub(super) use self::map::{Key, Map};
+pub(super) use self::network::{Cidr, parse_ip};
+pub(super) use self::quantity::Quantity;
+pub(super) use self::time::Timestamp;
+use super::shape::{Form, Shape};
+use super::types::{Generic, Type};
 use crate::go_url::Url;
+use crate::{go_text, go_time};
 
-pub(in crate::cel) type Outcome<'a> = Result<Value<'a>, Fault>;
-
-/// An error at run time, in the server's words.
-#[derive(Clone, Debug)]
-pub(in crate::cel) struct Fault {
-    message: Cow<'static, str>,
-    /// It ends the evaluation: not even `|| true` gets past it.
-    pub is_fatal: bool,
-}
-
-impl Fault {
-    pub const NO_OVERLOAD: Self = Self { message: Cow::Borrowed("no such overload"), is_fatal: false };
-    pub const OVER_LIMIT: Self =
-        Self { message: Cow::Borrowed("operation cancelled: actual cost limit exceeded"), is_fatal: true };
-
-    pub fn new(message: impl Into<Cow<'static, str>>) -> Self {
-        Self { message: message.into(), is_fatal: false }
-    }
-
-    pub fn fatal(message: String) -> Self {
-        Self { message: message.into(), is_fatal: true }
-    }
-
-    pub fn message_bytes(&self) -> usize {
-        self.message.len()
-    }
-}
-
-impl From<String> for Fault {
-    fn from(message: String) -> Self {
-        Self::new(message)
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
+pub(in crate::cel) type EvalResult<'a> = Result<Value<'a>, EvalError>;
 
 #[derive(Clone)]
 pub(in crate::cel) enum Value<'a> {
@@ -76,7 +53,16 @@ pub(in crate::cel) enum Value<'a> {
     Semver(Rc<semver::Version>),
     Format(&'static NamedFormat),
     /// Data under a schema with no type. It can only be compared.
-    Untyped(&'a serde_json::Value),
+    Untyped(&'a Json),
+}
+
+/// One of the formats of `format.named()`.
+pub(in crate::cel) struct NamedFormat {
+    pub name: &'static str,
+    /// The server charges for a check as if it matched a pattern of this length.
+    pub pattern_size: u64,
+    /// Returns the server's messages on a string; none if the string is valid.
+    pub validate: fn(&str) -> Vec<String>,
 }
 
 #[derive(Clone)]
@@ -99,10 +85,10 @@ impl Deref for Text<'_> {
 /// Declares methods that take the content out of one variant.
 macro_rules! accessors {
     ($($name:ident: $variant:ident -> $content:ty,)*) => {$(
-        pub fn $name(&self) -> Result<&$content, Fault> {
+        pub fn $name(&self) -> Result<&$content, EvalError> {
             match self {
                 Self::$variant(content) => Ok(content),
-                _ => Err(Fault::NO_OVERLOAD),
+                _ => Err(EvalError::NO_OVERLOAD),
             }
         }
     )*};
@@ -195,7 +181,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn equals(&self, other: &Self) -> Result<bool, Fault> {
+    pub fn equals(&self, other: &Self) -> Result<bool, EvalError> {
         Ok(match (self, other) {
             (Self::Null, _) | (_, Self::Null) => matches!((self, other), (Self::Null, Self::Null)),
             (Self::List(list), _) => list.equals(other)?,
@@ -214,7 +200,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    pub fn compare(&self, other: &Self) -> Result<Ordering, Fault> {
+    pub fn compare(&self, other: &Self) -> Result<Ordering, EvalError> {
         Ok(match (self, other) {
             (Self::Bool(left), Self::Bool(right)) => left.cmp(right),
             (Self::Int(left), Self::Int(right)) | (Self::Duration(left), Self::Duration(right)) => left.cmp(right),
@@ -224,17 +210,17 @@ impl<'a> Value<'a> {
             (Self::String(left), Self::String(right)) => (**left).cmp(right),
             (Self::Bytes(left), Self::Bytes(right)) => left.cmp(right),
             (Self::Timestamp(left), Self::Timestamp(right)) => left.nanoseconds().cmp(&right.nanoseconds()),
-            _ => self.number()?.partial_cmp(&other.number()?).ok_or(Fault::new("NaN values cannot be ordered"))?,
+            _ => self.number()?.partial_cmp(&other.number()?).ok_or(EvalError::new("NaN values cannot be ordered"))?,
         })
     }
 
     /// Any number, as a double.
-    pub fn number(&self) -> Result<f64, Fault> {
+    pub fn number(&self) -> Result<f64, EvalError> {
         match *self {
             Self::Int(number) => Ok(number as f64),
             Self::Uint(number) => Ok(number as f64),
             Self::Double(number) => Ok(number),
-            _ => Err(Fault::NO_OVERLOAD),
+            _ => Err(EvalError::NO_OVERLOAD),
         }
     }
 }
@@ -277,4 +263,67 @@ impl From<Vec<Self>> for Value<'_> {
     fn from(items: Vec<Self>) -> Self {
         Self::List(List::built(items))
     }
+}
+
+/// The server validates `format: byte` with the standard alphabet, but decodes it for rules with the one for URLs.
+const BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::URL_SAFE, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
+
+/// `json` as a value of the type that `shape` gives it. Without a shape it is plain JSON.
+pub(in crate::cel) fn read<'a>(json: &'a Json, shape: Option<Shape<'a>>) -> EvalResult<'a> {
+    let form = shape.map(Shape::form);
+    Ok(match (json, form) {
+        (Json::Null, _) if shape.is_none_or(|shape| shape.schema.nullable) => Value::Null,
+        (Json::Null, _) => return Err(EvalError::new("invalid data, got null for schema with nullable=false")),
+        (_, Some(Form::Untyped)) => Value::Untyped(json),
+        (Json::Bool(truth), None | Some(Form::Bool)) => Value::Bool(*truth),
+        (Json::Number(number), None | Some(Form::Int | Form::IntOrString)) if let Some(whole) = number.as_i64() => {
+            Value::Int(whole)
+        }
+        (Json::Number(number), None | Some(Form::Double)) => Value::Double(number.as_f64().unwrap_or_default()),
+        (Json::String(text), None | Some(Form::String | Form::IntOrString)) => text.as_str().into(),
+        (Json::String(text), Some(form @ (Form::Bytes | Form::Duration | Form::Date | Form::DateTime))) => {
+            formatted(text, form)?
+        }
+        (Json::Array(items), None | Some(Form::List(_))) => Value::List(List::data(items, shape)),
+        (Json::Object(entries), None | Some(Form::Map(_) | Form::Object)) => Value::Map(Map::Data(entries, shape)),
+        _ => return Err(mismatch(json, form)),
+    })
+}
+
+fn formatted<'a>(text: &str, form: Form<'_>) -> EvalResult<'a> {
+    let timestamp = |time: Option<go_time::Time>| time.map(Timestamp::from).map(Value::Timestamp);
+    let (what, value) = match form {
+        Form::Duration => ("duration", go_time::loose_duration(text).map(Value::Duration)),
+        Form::Date => ("date", timestamp(go_time::date(text))),
+        Form::DateTime => ("date-time", timestamp(go_time::loose_date_time(text))),
+        _ => {
+            let bytes = BASE64.decode(text.replace(['\r', '\n'], "")).ok();
+            ("byte", bytes.map(|bytes| Value::Bytes(bytes.into())))
+        }
+    };
+    let noun = if matches!(form, Form::Duration) { "" } else { " formatted string" };
+    value.ok_or_else(|| EvalError::new(format!("Invalid {what}{noun} {text}: unable to parse {text} as {what}")))
+}
+
+fn mismatch(json: &Json, form: Option<Form<'_>>) -> EvalError {
+    let found = go_text::type_name(json);
+    let expected = match form {
+        Some(Form::IntOrString) => "XIntOrString value to be either a string or integer".into(),
+        Some(Form::Map(_) | Form::Object) => "a map for the provided schema with type=object".into(),
+        Some(Form::List(_)) => "an array for the provided schema with type=array".into(),
+        Some(Form::Bool) => format!("bool, got {found}"),
+        Some(Form::Int) => format!("int, got {found}"),
+        Some(Form::Double) => format!("float, got {found}"),
+        _ => format!("string, got {found}"),
+    };
+    EvalError::new(format!("invalid data, expected {expected}"))
+}
+
+/// Stops at the first item that fails `test` or cannot be tested.
+pub(in crate::cel) fn all<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl FnMut(T) -> Result<bool, EvalError>,
+) -> Result<bool, EvalError> {
+    items.into_iter().map(test).find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
 }

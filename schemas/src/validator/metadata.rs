@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
+use crate::finding_names::{INVALID_VALUE, REQUIRED_VALUE};
 use crate::object_meta::{self, NameRule};
 use crate::{Finding, Scope};
 
@@ -17,7 +18,7 @@ const NAME_SUFFIX: &str = "xxxxx";
 
 /// Fills in what kubectl and the server would. An update inherits from `old`.
 pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
-    forget(metadata, &ASSIGNED);
+    remove_fields(metadata, &ASSIGNED);
     let Some(fields) = metadata.as_object_mut() else { return };
     fields.insert("generation".into(), 1.into());
     match scope {
@@ -38,7 +39,7 @@ pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
     fields.extend(DELETION.iter().filter_map(|&name| Some((name.to_owned(), old?.get(name)?.clone()))));
 }
 
-pub fn forget(metadata: &mut Value, names: &[&str]) {
+pub fn remove_fields(metadata: &mut Value, names: &[&str]) {
     if let Some(fields) = metadata.as_object_mut() {
         fields.retain(|name, _| !names.contains(&name.as_str()));
     }
@@ -55,7 +56,7 @@ pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
     let mut findings = object_meta::validate(metadata, "metadata", rule);
     if metadata.get("name").is_none() {
         findings.push(field_error::error(
-            "required-value",
+            REQUIRED_VALUE,
             "metadata.name",
             "Required value: name or generateName is required",
         ));
@@ -75,6 +76,6 @@ fn new_finalizers(new: &Value, old: &Value) -> Option<Finding> {
              found new finalizers []string{{{}}}",
             added.join(", ")
         );
-        field_error::error("invalid-value", "metadata.finalizers", text)
+        field_error::error(INVALID_VALUE, "metadata.finalizers", text)
     })
 }

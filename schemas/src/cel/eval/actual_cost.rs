@@ -1,43 +1,48 @@
 //! What a call really cost, given its arguments.
 
-use super::{Outcome, Value};
-use crate::cel::library::{LIST_COST, Price, pairwise_factor, pattern_cost, scaled, scan};
+use crate::cel::call_cost::{CallCost, LIST_COST, pairwise_factor, pattern_cost, scaled, scan};
 use crate::cel::syntax::Call;
+use crate::cel::value::{EvalResult, Value};
 
-pub(super) fn cost(call: &Call, args: &[Value<'_>], outcome: &Outcome<'_>) -> u64 {
-    let price = call.overloads[0].price;
+pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> u64 {
+    let cost = call.overloads[0].cost;
     // The server knows most prices by their overload, so only if the checker settled on one.
-    if call.overloads.len() > 1 && !matches!(price, Price::Traverse | Price::Contain { .. }) {
+    if call.overloads.len() > 1 && !matches!(cost, CallCost::Traverse | CallCost::Contain { .. }) {
         return 1;
     }
     let arg = |index: usize| size(&args[index]);
-    let result = || outcome.as_ref().map_or(1, size);
+    let result_size = || result.as_ref().map_or(1, size);
     let allocating = |items: u64| items.saturating_add(1 + LIST_COST);
-    match price {
-        Price::Unit | Price::Dyn | Price::Choice | Price::Element | Price::Append => 1,
-        Price::Equal if matches!(args[0], Value::Ip(_) | Value::Cidr(_)) => 1,
-        Price::Equal | Price::Compare => scan(arg(0).min(arg(1))),
-        Price::Concatenate => scan(arg(0) + arg(1)),
-        Price::Member if is_hashed(call, &args[1]) => 0,
-        Price::Member => arg(1),
-        Price::Match | Price::Find => pattern_cost(arg(0), arg(1)),
-        Price::Search => scan(arg(0)) * scan(arg(1)),
-        Price::Scan | Price::Rewrite | Price::Affix | Price::Encode | Price::Decode | Price::Quote => scan(arg(0)),
-        Price::ScanTwice | Price::Replace | Price::Split => scan(2 * arg(0)),
-        Price::Join => scan(2 * result()),
-        Price::Traverse => traversal(&args[0]),
-        Price::Sets(passes) => 1 + passes * arg(0) * arg(1),
-        Price::Contain { network } => {
+    match cost {
+        CallCost::Unit | CallCost::Dyn | CallCost::Choice | CallCost::Element | CallCost::Append => 1,
+        CallCost::Equal if matches!(args[0], Value::Ip(_) | Value::Cidr(_)) => 1,
+        CallCost::Equal | CallCost::Compare => scan(arg(0).min(arg(1))),
+        CallCost::Concatenate => scan(arg(0) + arg(1)),
+        CallCost::Member if is_hashed(call, &args[1]) => 0,
+        CallCost::Member => arg(1),
+        CallCost::Match | CallCost::Find => pattern_cost(arg(0), arg(1)),
+        CallCost::Search => scan(arg(0)) * scan(arg(1)),
+        CallCost::Scan
+        | CallCost::Rewrite
+        | CallCost::Affix
+        | CallCost::Encode
+        | CallCost::Decode
+        | CallCost::Quote => scan(arg(0)),
+        CallCost::ScanTwice | CallCost::Replace | CallCost::Split => scan(2 * arg(0)),
+        CallCost::Join => scan(2 * result_size()),
+        CallCost::Traverse => traversal(&args[0]),
+        CallCost::Sets(passes) => 1 + passes * arg(0) * arg(1),
+        CallCost::Contain { network } => {
             let parsing = if call.overloads.len() == 1 && args[1].text().is_ok() { scan(arg(1)) } else { 0 };
             scan(2 * arg(0)) + parsing + if network { scan(arg(0)) + 1 } else { 0 }
         }
-        Price::Validate => args[0].format().map_or(1, |format| pattern_cost(arg(1), format.pattern_size)),
-        Price::Slice | Price::Range | Price::Reverse => allocating(result()),
-        Price::Flatten => {
+        CallCost::Validate => args[0].format().map_or(1, |format| pattern_cost(arg(1), format.pattern_size)),
+        CallCost::Slice | CallCost::Range | CallCost::Reverse => allocating(result_size()),
+        CallCost::Flatten => {
             let depth = args.get(1).and_then(|depth| depth.number().ok()).unwrap_or(1.0);
             allocating(scaled(arg(0), depth))
         }
-        Price::Distinct | Price::Sort => pairwise(&args[0]),
+        CallCost::Distinct | CallCost::Sort => pairwise(&args[0]),
     }
 }
 
@@ -62,7 +67,7 @@ fn is_hashed(call: &Call, list: &Value<'_>) -> bool {
 }
 
 fn traversal(value: &Value<'_>) -> u64 {
-    let inner = |value: Outcome<'_>| value.as_ref().map_or(1, traversal);
+    let inner = |value: EvalResult<'_>| value.as_ref().map_or(1, traversal);
     match value {
         Value::String(text) => text.len() as u64 / 10,
         Value::Bytes(bytes) => bytes.len() as u64 / 10,

@@ -1,53 +1,60 @@
+//! The nodes of a schema, as the checks see them.
+
+use std::fmt::Display;
+
 use crate::budget::Budget;
 use crate::object_meta::RESOURCE_FIELDS;
 use crate::path::child;
-use crate::{Finding, Schema, Severity};
+use crate::{Finding, Keyword, Schema, SchemaStep, Severity};
 
 /// A schema node outside all junctors, and where it stands.
-pub struct Place<'a> {
+pub struct SchemaNode<'a> {
     pub schema: &'a Schema,
     /// Such as `spec.members[*].name`.
     pub path: String,
     pub is_root: bool,
     /// Whether it is below `additionalProperties`, where the server checks no default.
     pub in_map: bool,
-    pub meta: Option<Meta<'a>>,
+    pub meta: Option<ResourceFieldPath<'a>>,
     /// That of the whole CRD.
     pub budget: &'a Budget,
 }
 
 /// Says that a node is in `apiVersion`, `kind` or `metadata` of a resource.
 #[derive(Clone)]
-pub struct Meta<'a> {
-    pub of_root: bool,
+pub struct ResourceFieldPath<'a> {
+    pub is_of_root: bool,
     /// The way from the resource; `None` stands for a list item or a map value.
     pub steps: Vec<Option<&'a str>>,
     pub in_map: bool,
 }
 
-impl<'a> Place<'a> {
+impl<'a> SchemaNode<'a> {
     /// Every place of a schema, parents first.
     pub fn all(root: &'a Schema, budget: &'a Budget) -> Vec<Self> {
-        let mut places = Vec::new();
+        let mut nodes = Vec::new();
         Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None, budget }
-            .collect(&mut places);
-        places
+            .collect(&mut nodes);
+        nodes
     }
 
-    fn collect(self, places: &mut Vec<Self>) {
-        let schema = self.schema;
-        let fields = schema.properties.iter().map(|(name, field)| self.below(field, Some(name), false));
-        let items = schema.items.as_deref().map(|items| self.below(items, None, false));
-        let values = schema.map_values().map(|values| self.below(values, None, true));
-        let children: Vec<_> = fields.chain(items).chain(values).collect();
-        places.push(self);
-        children.into_iter().for_each(|child| child.collect(places));
+    fn collect(self, nodes: &mut Vec<Self>) {
+        let children: Vec<_> = self.schema.children_with_steps().map(|(step, child)| self.below(step, child)).collect();
+        nodes.push(self);
+        for child in children {
+            child.collect(nodes);
+        }
     }
 
-    fn below(&self, schema: &'a Schema, name: Option<&'a str>, is_map_value: bool) -> Self {
+    fn below(&self, step: SchemaStep<'a>, schema: &'a Schema) -> Self {
+        let name = if let SchemaStep::Property(name) = step { Some(name) } else { None };
+        let is_map_value = step == SchemaStep::Values;
         let starts_meta = self.is_resource() && name.is_some_and(|name| RESOURCE_FIELDS.contains(&name));
-        let mut meta =
-            self.meta.clone().or(starts_meta.then(|| Meta { of_root: self.is_root, steps: Vec::new(), in_map: false }));
+        let mut meta = self.meta.clone().or(starts_meta.then(|| ResourceFieldPath {
+            is_of_root: self.is_root,
+            steps: Vec::new(),
+            in_map: false,
+        }));
         if let Some(meta) = &mut meta {
             meta.steps.push(name);
             meta.in_map |= is_map_value;
@@ -66,12 +73,13 @@ impl<'a> Place<'a> {
         if self.is_root { "the root".to_owned() } else { format!("`{}`", self.path) }
     }
 
-    /// An error that points at one keyword of the node. `predicate` follows the node's name.
-    pub fn error(&self, name: &'static str, keyword: &str, predicate: impl std::fmt::Display) -> Finding {
-        Finding::error(name, self.schema.origin_of(keyword), format!("{} {predicate}", self.name())).at(&self.path)
+    /// Makes an error that points at `keyword`, or else at the node. In the message, `predicate` follows the node's name.
+    pub fn error(&self, name: &'static str, keyword: impl Into<Option<Keyword>>, predicate: impl Display) -> Finding {
+        let origin = keyword.into().map_or(self.schema.origin, |keyword| self.schema.keyword_origin(keyword));
+        Finding::error(name, origin, format!("{} {predicate}", self.name())).at(&self.path)
     }
 
-    pub fn warning(&self, name: &'static str, keyword: &str, predicate: impl std::fmt::Display) -> Finding {
+    pub fn warning(&self, name: &'static str, keyword: impl Into<Option<Keyword>>, predicate: impl Display) -> Finding {
         Finding { severity: Severity::Warning, ..self.error(name, keyword, predicate) }
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::{Fault, Outcome, Value, all, read};
+use super::{EvalError, EvalResult, Value, all, read};
 use crate::cel::names::{escape, unescape};
 use crate::cel::shape::Shape;
 
@@ -69,7 +69,7 @@ impl<'a> Map<'a> {
         }
     }
 
-    pub fn get(&self, key: &Value<'a>) -> Result<Option<Value<'a>>, Fault> {
+    pub fn get(&self, key: &Value<'a>) -> Result<Option<Value<'a>>, EvalError> {
         match *self {
             Self::Built(ref entries, _) => Ok(entries.get(&Key(key.clone())).cloned()),
             Self::Data(fields, None) => key.text().ok().and_then(|key| Some(read(fields.get(key)?, None))).transpose(),
@@ -80,7 +80,7 @@ impl<'a> Map<'a> {
         }
     }
 
-    pub fn entries(&self) -> Box<dyn Iterator<Item = (Value<'a>, Outcome<'a>)> + '_> {
+    pub fn entries(&self) -> Box<dyn Iterator<Item = (Value<'a>, EvalResult<'a>)> + '_> {
         match *self {
             Self::Built(ref entries, _) => {
                 Box::new(entries.iter().map(|(key, value)| (key.0.clone(), Ok(value.clone()))))
@@ -97,10 +97,10 @@ impl<'a> Map<'a> {
         }
     }
 
-    pub fn equals(&self, other: &Value<'a>) -> Result<bool, Fault> {
+    pub fn equals(&self, other: &Value<'a>) -> Result<bool, EvalError> {
         let other = match other.map() {
             Ok(other) if other.len() == self.len() => other,
-            Err(fault) if self.has_schema() => return Err(fault),
+            Err(error) if self.has_schema() => return Err(error),
             _ => return Ok(false),
         };
         let same_under = |key: &Value<'a>| match (self.get(key)?, other.get(key)?) {
@@ -112,12 +112,12 @@ impl<'a> Map<'a> {
             _ if shape.elements().or_else(|| shape.property(name)).is_some() => same_under(&name.as_str().into()),
             // The server overlooks an undeclared field that only one side has.
             Self::Data(others, Some(_)) => Ok(others.get(name).is_none_or(|other| other == json)),
-            _ => Err(Fault::NO_OVERLOAD),
+            _ => Err(EvalError::NO_OVERLOAD),
         })
     }
 }
 
 /// A property that is null or not declared counts as absent.
-fn property<'a>(fields: &'a Fields, owner: Shape<'a>, name: &str) -> Option<Outcome<'a>> {
+fn property<'a>(fields: &'a Fields, owner: Shape<'a>, name: &str) -> Option<EvalResult<'a>> {
     Some(read(fields.get(name).filter(|json| !json.is_null())?, Some(owner.property(name)?)))
 }

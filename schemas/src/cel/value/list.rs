@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::{Fault, Map, Outcome, Value, read};
+use super::{EvalError, EvalResult, Map, Value, all, read};
 use crate::ListType;
 use crate::cel::names::escape;
 use crate::cel::shape::Shape;
@@ -48,18 +48,18 @@ impl<'a> List<'a> {
         }
     }
 
-    pub fn get(&self, index: usize) -> Option<Outcome<'a>> {
+    pub fn get(&self, index: usize) -> Option<EvalResult<'a>> {
         match &self.items {
             Items::Data(items) => Some(read(items.get(index)?, self.shape.and_then(Shape::elements))),
             Items::Built(items) => items.get(index).cloned().map(Ok),
         }
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Outcome<'a>> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = EvalResult<'a>> {
         (0..self.len()).filter_map(|index| self.get(index))
     }
 
-    pub fn to_vec(&self) -> Result<Vec<Value<'a>>, Fault> {
+    pub fn to_vec(&self) -> Result<Vec<Value<'a>>, EvalError> {
         self.iter().collect()
     }
 
@@ -67,23 +67,23 @@ impl<'a> List<'a> {
         self.shape.and_then(|shape| shape.schema.list_type).unwrap_or(ListType::Atomic)
     }
 
-    pub fn contains(&self, wanted: &Value<'a>) -> Result<bool, Fault> {
+    pub fn contains(&self, wanted: &Value<'a>) -> Result<bool, EvalError> {
         let mut absent = Ok(false);
         for item in self.iter() {
             match item.and_then(|item| if self.has_schema() { item.equals(wanted) } else { wanted.equals(&item) }) {
                 Ok(true) => return Ok(true),
-                Err(fault) if fault.is_fatal => return Err(fault),
-                Err(fault) if self.has_schema() => absent = absent.and(Err(fault)),
+                Err(error) if error.is_fatal => return Err(error),
+                Err(error) if self.has_schema() => absent = absent.and(Err(error)),
                 _ => {}
             }
         }
         absent
     }
 
-    pub fn equals(&self, other: &Value<'a>) -> Result<bool, Fault> {
+    pub fn equals(&self, other: &Value<'a>) -> Result<bool, EvalError> {
         let other = match other.list() {
             Ok(other) if other.len() == self.len() => other,
-            Err(fault) if self.has_schema() => return Err(fault),
+            Err(error) if self.has_schema() => return Err(error),
             _ => return Ok(false),
         };
         match self.topology() {
@@ -93,18 +93,18 @@ impl<'a> List<'a> {
                 all(other.iter(), |item| Ok(member(&item?)?.is_some_and(|member| members.contains(&member))))
             }
             ListType::Map => {
-                let places = self.places()?;
+                let positions = self.positions()?;
                 all(other.iter(), |item| {
                     let item = item?;
-                    let namesake = self.key(&item).and_then(|key| self.get(*places.get(&key)?));
-                    namesake.map_or(Ok(false), |namesake| namesake?.equals(&item))
+                    let same_key = self.key(&item).and_then(|key| self.get(*positions.get(&key)?));
+                    same_key.map_or(Ok(false), |same_key| same_key?.equals(&item))
                 })
             }
         }
     }
 
     /// `self + other`
-    pub fn join(&self, other: &Self) -> Result<Self, Fault> {
+    pub fn join(&self, other: &Self) -> Result<Self, EvalError> {
         if self.len() == 0 && !self.has_schema() {
             return Ok(other.clone());
         }
@@ -120,10 +120,10 @@ impl<'a> List<'a> {
                 }
             }
             ListType::Map => {
-                let places = self.places()?;
+                let positions = self.positions()?;
                 for item in added {
-                    match self.key(&item).and_then(|key| places.get(&key)) {
-                        Some(&place) => items[place] = item,
+                    match self.key(&item).and_then(|key| positions.get(&key)) {
+                        Some(&position) => items[position] = item,
                         None => items.push(item),
                     }
                 }
@@ -133,13 +133,13 @@ impl<'a> List<'a> {
     }
 
     /// A set's items as the server indexes them: as they were sent, before their schema gave them a type.
-    fn members(&self) -> Result<HashSet<Json>, Fault> {
+    fn members(&self) -> Result<HashSet<Json>, EvalError> {
         self.without_schema().iter().filter_map(|item| item.and_then(|item| member(&item)).transpose()).collect()
     }
 
     /// Where each key of a map list is.
-    fn places(&self) -> Result<HashMap<Key<'a>, usize>, Fault> {
-        Ok(self.to_vec()?.iter().enumerate().filter_map(|(place, item)| Some((self.key(item)?, place))).collect())
+    fn positions(&self) -> Result<HashMap<Key<'a>, usize>, EvalError> {
+        Ok(self.to_vec()?.iter().enumerate().filter_map(|(position, item)| Some((self.key(item)?, position))).collect())
     }
 
     /// The server looks for the keys under their escaped names, so it misses those that need escaping.
@@ -153,7 +153,7 @@ impl<'a> List<'a> {
 type Key<'a> = Vec<Option<&'a Json>>;
 
 /// What a set is searched for. None for a value that is equal to nothing that JSON holds.
-fn member(value: &Value<'_>) -> Result<Option<Json>, Fault> {
+fn member(value: &Value<'_>) -> Result<Option<Json>, EvalError> {
     let go_type = match value {
         Value::Bool(truth) => return Ok(Some((*truth).into())),
         Value::Int(number) => return Ok(Some((*number).into())),
@@ -164,13 +164,5 @@ fn member(value: &Value<'_>) -> Result<Option<Json>, Fault> {
         Value::Map(_) => "map[string]interface {}",
         _ => return Ok(None),
     };
-    Err(Fault::fatal(format!("internal error: runtime error: hash of unhashable type {go_type}")))
-}
-
-/// Stops at the first item that fails `test` or cannot be tested.
-pub(in crate::cel) fn all<T>(
-    items: impl IntoIterator<Item = T>,
-    test: impl FnMut(T) -> Result<bool, Fault>,
-) -> Result<bool, Fault> {
-    items.into_iter().map(test).find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
+    Err(EvalError::fatal(format!("internal error: runtime error: hash of unhashable type {go_type}")))
 }

@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
-use super::coerce;
-use super::open_api::{OpenApi, Subject};
-use super::{extensions, metadata, ratchet, scale};
+use super::{metadata, scale};
 use crate::budget::Budget;
 use crate::field_error::{self, BLOCKING};
+use crate::finding_names::{RULES_NOT_CHECKED, UNKNOWN_FIELD};
 use crate::object_meta::RESOURCE_FIELDS;
-use crate::{AdditionalProperties, Finding, Release, Schema, Scope, Severity, Version, cel};
+use crate::validation::open_api::{CheckedValue, OpenApi};
+use crate::validation::{coerce, extensions};
+use crate::{Finding, Release, Schema, SchemaStep, Scope, Severity, Version, cel, ratchet};
 
 pub enum Write {
     Create,
@@ -56,7 +57,7 @@ impl Endpoint {
         });
         findings.extend(self.new_duplicates(object, old, budget));
         findings.extend(self.run_rules(object, old, &findings, budget));
-        metadata::forget(&mut object["metadata"], &metadata::ASSIGNED);
+        metadata::remove_fields(&mut object["metadata"], &metadata::ASSIGNED);
         findings
     }
 
@@ -78,7 +79,7 @@ impl Endpoint {
         coerce::decode_numbers(object);
         let mut findings = coerce::decode(object, &self.root, budget);
         findings.sort_by(|a, b| a.path.cmp(&b.path));
-        for finding in findings.iter_mut().filter(|finding| finding.name == "unknown-field") {
+        for finding in findings.iter_mut().filter(|finding| finding.name == UNKNOWN_FIELD) {
             finding.severity = unknown_fields;
         }
         findings
@@ -87,7 +88,7 @@ impl Endpoint {
     /// Gives both objects the metadata that the server would, and refuses an update that is not of `old`.
     fn complete_metadata(&self, object: &mut Value, old: Option<&mut Value>) -> Vec<Finding> {
         let Some(old) = old else {
-            metadata::forget(&mut object["metadata"], &metadata::DELETION);
+            metadata::remove_fields(&mut object["metadata"], &metadata::DELETION);
             metadata::complete(&mut object["metadata"], None, self.scope);
             return Vec::new();
         };
@@ -123,7 +124,7 @@ impl Endpoint {
     }
 
     fn open_api<'a>(&self, prefix: &'a str, budget: &'a Budget) -> OpenApi<'a> {
-        OpenApi::new(Subject::Object(self.release), budget, prefix)
+        OpenApi::new(CheckedValue::Object(self.release), budget, prefix)
     }
 
     /// `old`, if this release lets what is invalid in it stay.
@@ -144,7 +145,7 @@ impl Endpoint {
         if so_far.iter().any(|finding| BLOCKING.contains(&finding.name)) {
             let text = "Invalid value: null: some validation rules were not checked because the object was invalid; \
                         correct the existing errors to complete validation";
-            return vec![field_error::error("rules-not-checked", "", text)];
+            return vec![field_error::error(RULES_NOT_CHECKED, "", text)];
         }
         let findings = rules.validate(&self.root, object, old, self.release, budget);
         findings.into_iter().map(field_error::with_path).collect()
@@ -167,13 +168,9 @@ fn prune_defaults(schema: &mut Schema, is_root: bool, budget: &Budget) {
         schema.default = Some(default);
     }
     let is_resource = is_root || schema.embedded_resource;
-    let fields =
-        schema.properties.iter_mut().filter(|(name, _)| !(is_resource && RESOURCE_FIELDS.contains(&name.as_str())));
-    fields.for_each(|(_, field)| prune_defaults(field, false, budget));
-    if let Some(items) = &mut schema.items {
-        prune_defaults(items, false, budget);
-    }
-    if let Some(AdditionalProperties::Schema(values)) = &mut schema.additional_properties {
-        prune_defaults(values, false, budget);
+    for (step, child) in schema.children_mut() {
+        if !(is_resource && matches!(step, SchemaStep::Property(name) if RESOURCE_FIELDS.contains(&name))) {
+            prune_defaults(child, false, budget);
+        }
     }
 }

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::json_path::{self, Step, Target};
+use super::json_path::{self, JsonPathStep, PathLookup};
 use crate::JsonType::{self, Boolean, Integer, Number};
 use crate::budget::Budget;
+use crate::finding_names::{
+    COLUMN_PATH, COLUMN_TYPE, INVALID_COLUMN, INVALID_SCALE, INVALID_SELECTABLE_FIELD, SCALE_PATH,
+};
 use crate::{Column, Finding, Scale, Schema, SelectableField, Version};
 
 /// Each type of column, with the types of field that it shows.
@@ -27,10 +30,10 @@ pub fn check(version: &Version, root: &Schema, budget: &Budget) -> Vec<Finding> 
 
 fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {
     let message = |problem: &str| format!("the column `{}` {problem}", column.name);
-    if let Some((problem, help)) = column_refusal(column) {
-        return Some(Finding::error("invalid-column", column.origin, message(&problem)).help(help));
+    if let Some((problem, help)) = column_error(column) {
+        return Some(Finding::error(INVALID_COLUMN, column.origin, message(&problem)).help(help));
     }
-    let (name, problem, help) = column_trap(column, root, budget)?;
+    let (name, problem, help) = column_warning(column, root, budget)?;
     let path = column.json_path.trim_start_matches('.');
     Some(Finding::warning(name, column.origin, message(&problem)).at(path).help(help))
 }
@@ -41,7 +44,7 @@ fn shown_types(column: &Column) -> Option<&'static [JsonType]> {
 }
 
 /// Why the server refuses a column, and the way out.
-fn column_refusal(column: &Column) -> Option<(String, String)> {
+fn column_error(column: &Column) -> Option<(String, String)> {
     Some(if shown_types(column).is_none() {
         let known = COLUMN_TYPES.map(|(known, _)| known).join(", ");
         (format!("cannot have the type `{}`", column.ty), format!("use one of {known}"))
@@ -57,24 +60,24 @@ fn column_refusal(column: &Column) -> Option<(String, String)> {
 }
 
 /// Why a column that the server accepts shows nothing: the warning's name, the problem and the way out.
-fn column_trap(column: &Column, root: &Schema, budget: &Budget) -> Option<(&'static str, String, String)> {
+fn column_warning(column: &Column, root: &Schema, budget: &Budget) -> Option<(&'static str, String, String)> {
     let Column { ty, json_path: path, .. } = column;
     let Some(steps) = json_path::parse(path) else {
         let help = "write it like `.status.conditions[?(@.type=='Ready')].status`";
         return Some((
-            "column-path",
+            COLUMN_PATH,
             "has a path that does not parse, so it and all later columns vanish".into(),
             help.into(),
         ));
     };
     match json_path::resolve(root, &steps, budget) {
-        Target::Missing(help) => {
-            Some(("column-path", format!("is always empty, because `{path}` is not in the schema"), help))
+        PathLookup::Missing(help) => {
+            Some((COLUMN_PATH, format!("is always empty, because `{path}` is not in the schema"), help))
         }
-        Target::Field(Schema { ty: Some(actual), .. }) if !shown_types(column)?.contains(actual) => {
+        PathLookup::Field(Schema { ty: Some(actual), .. }) if !shown_types(column)?.contains(actual) => {
             let problem =
                 format!("is always empty, because it has the type {ty} and `{path}` has the type {}", actual.name());
-            Some(("column-type", problem, "give the column the field's type, or `string`".into()))
+            Some((COLUMN_TYPE, problem, "give the column the field's type, or `string`".into()))
         }
         _ => None,
     }
@@ -94,7 +97,7 @@ fn selectable_fields(fields: &[SelectableField], root: &Schema, budget: &Budget)
         };
         let message = format!("`{}` cannot be a selectable field", field.json_path);
         findings.push(
-            Finding::error("invalid-selectable-field", field.origin, message)
+            Finding::error(INVALID_SELECTABLE_FIELD, field.origin, message)
                 .at(field.json_path.trim_start_matches('.'))
                 .help(problem),
         );
@@ -127,18 +130,18 @@ fn scale(scale: &Scale, root: &Schema, budget: &Budget) -> Vec<Finding> {
     let check = |what: &str, path: &str, parts: &[&str], ty: JsonType| {
         let message = |problem: &str| format!("the scale subresource's {what} path `{path}` {problem}");
         if !parts.iter().any(|part| path.starts_with(part)) {
-            let finding = Finding::error("invalid-scale", scale.origin, message("is in the wrong part of the object"));
+            let finding = Finding::error(INVALID_SCALE, scale.origin, message("is in the wrong part of the object"));
             return Some(finding.help(format!("start it with `{}`", parts.join("` or `"))));
         }
-        let steps: Vec<_> = path.split('.').skip(1).map(|name| Step::Field(name.into())).collect();
+        let steps: Vec<_> = path.split('.').skip(1).map(|name| JsonPathStep::Field(name.into())).collect();
         let (problem, help) = match json_path::resolve(root, &steps, budget) {
-            Target::Missing(help) => ("is not in the schema", help),
-            Target::Field(field) if field.ty.is_some_and(|actual| actual != ty) => {
+            PathLookup::Missing(help) => ("is not in the schema", help),
+            PathLookup::Field(field) if field.ty.is_some_and(|actual| actual != ty) => {
                 ("has the wrong type", format!("point it at a field of type {}", ty.name()))
             }
             _ => return None,
         };
-        Some(Finding::warning("scale-path", scale.origin, message(problem)).at(&path[1..]).help(help))
+        Some(Finding::warning(SCALE_PATH, scale.origin, message(problem)).at(&path[1..]).help(help))
     };
     let selector = scale.label_selector_path.as_deref();
     let findings = [

@@ -5,7 +5,7 @@ pub(in crate::cel) const LIST_COST: u64 = 10;
 pub(in crate::cel) const MAP_COST: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::cel) enum Price {
+pub(in crate::cel) enum CallCost {
     Unit,
     /// Passes its argument's size on.
     Dyn,

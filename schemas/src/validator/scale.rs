@@ -11,15 +11,15 @@ pub fn spec(object: &Value, scale: &Scale) -> Option<Finding> {
 
 pub fn status(object: &Value, scale: &Scale) -> impl Iterator<Item = Finding> {
     let selector = scale.label_selector_path.as_ref().and_then(|path| {
-        let complaint = lookup(object, path, "string", Value::is_string).err()?;
-        Some(invalid(path, "", complaint).at(path.trim_start_matches('.')))
+        let message = lookup(object, path, "string", Value::is_string).err()?;
+        Some(invalid(path, "", message).at(path.trim_start_matches('.')))
     });
     replicas(object, &scale.status_replicas_path).into_iter().chain(selector)
 }
 
 fn replicas(object: &Value, path: &str) -> Option<Finding> {
     let finding = match lookup(object, path, "int64", Value::is_i64).map(|value| value.and_then(Value::as_i64)) {
-        Err(complaint) => invalid(path, 0, complaint),
+        Err(message) => invalid(path, 0, message),
         Ok(Some(count @ ..0)) => invalid(path, count, "should be a non-negative integer"),
         Ok(Some(count)) if count > i32::MAX.into() => {
             invalid(path, count, format_args!("should be less than or equal to {}", i32::MAX))

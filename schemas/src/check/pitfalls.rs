@@ -1,0 +1,136 @@
+//! Schemas that the server accepts, and that then do not do what they say.
+
+use serde_json::Number;
+
+use super::node::SchemaNode;
+use crate::finding_names::{
+    BOUND_OVERFLOW, BOUND_ROUNDED, EMPTY_ENUM, EMPTY_RANGE, FRACTIONAL_BOUND, INVALID_MULTIPLE_OF, NULLABLE_ENUM,
+    UNDECLARED_REQUIRED, UNKNOWN_FORMAT,
+};
+use crate::formats::{FORMATS, Format};
+use crate::object_meta::RESOURCE_FIELDS;
+use crate::validation::numbers::truncate;
+use crate::{Finding, JsonType, Keyword, Release, suggest};
+
+pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
+    let schema = node.schema;
+    match schema.values.as_deref() {
+        Some([]) => findings.push(
+            node.warning(EMPTY_ENUM, Keyword::Enum, "has an empty enum, which allows any value")
+                .help("list the values, or remove it"),
+        ),
+        Some(_) if schema.nullable => {
+            let finding = node.warning(
+                NULLABLE_ENUM,
+                Keyword::Nullable,
+                "is nullable, but its enum refuses null even if it lists it",
+            );
+            findings.push(finding.help("leave the field out in place of null, and do not make it nullable"));
+        }
+        _ => {}
+    }
+    if schema.int_or_string || matches!(schema.ty, Some(JsonType::Integer | JsonType::Number)) {
+        findings.extend(bound(node, Keyword::Minimum, schema.minimum.as_ref(), schema.exclusive_minimum));
+        findings.extend(bound(node, Keyword::Maximum, schema.maximum.as_ref(), schema.exclusive_maximum));
+        findings.extend(factor(node));
+    }
+    findings.extend(empty_ranges(node));
+    findings.extend(node.budget.admit(undeclared_required(node)));
+    findings.extend(unknown_format(node, release));
+}
+
+/// The server cuts a bound to an `int64` to check a whole number, also in a field of type `number`.
+fn bound(node: &SchemaNode, keyword: Keyword, bound: Option<&Number>, is_exclusive: bool) -> Option<Finding> {
+    let (bound, float) = (bound?, bound?.as_f64()?);
+    let (truncated, is_maximum) = (truncate(float), keyword == Keyword::Maximum);
+    if float > 0.0 && truncated < 0 {
+        let effect = if is_maximum { "refuses every whole number" } else { "allows every whole number" };
+        let finding = node.warning(
+            BOUND_OVERFLOW,
+            keyword,
+            format_args!("has the {keyword} {bound}, which overflows in the server and {effect}"),
+        );
+        return Some(finding.help("remove it: no integer beyond 64 bits is valid anyway"));
+    }
+    if bound.as_i64().is_some_and(|exact| exact != truncated) {
+        let finding = node.warning(
+            BOUND_ROUNDED,
+            keyword,
+            format_args!("has the {keyword} {bound}, which the server rounds to {truncated}"),
+        );
+        return Some(finding.help("use a bound that a 64-bit float holds exactly"));
+    }
+    // Cutting moves a bound towards zero, which changes the verdict on `truncated` for one of the two kinds of bound.
+    let is_within = (float > 0.0) == is_maximum;
+    if float.fract() == 0.0 || is_within != is_exclusive {
+        return None;
+    }
+    let effect = if is_exclusive { "refuses" } else { "allows" };
+    let predicate = format!(
+        "has the {keyword} {bound}, but the server cuts off the fraction for whole numbers and {effect} {truncated}"
+    );
+    Some(match node.schema.ty {
+        Some(JsonType::Number) => node.warning(BOUND_ROUNDED, keyword, predicate).help("say it in a CEL rule"),
+        _ => node.warning(FRACTIONAL_BOUND, keyword, predicate).help("use a whole number"),
+    })
+}
+
+fn factor(node: &SchemaNode) -> Option<Finding> {
+    let factor = node.schema.multiple_of.as_ref()?.as_f64()?;
+    let (name, effect, help) = match node.schema.ty {
+        _ if factor <= 0.0 => (INVALID_MULTIPLE_OF, "refuses every number", "use a positive number"),
+        _ if factor.fract() == 0.0 => return None,
+        Some(JsonType::Number) => {
+            (BOUND_ROUNDED, "the server cuts to an integer to check whole numbers", "say it in a CEL rule")
+        }
+        _ => (INVALID_MULTIPLE_OF, "the server cuts to an integer", "use a whole number"),
+    };
+    Some(
+        node.warning(name, Keyword::MultipleOf, format_args!("must be a multiple of {factor}, which {effect}"))
+            .help(help),
+    )
+}
+
+fn empty_ranges(node: &SchemaNode) -> impl Iterator<Item = Finding> {
+    let schema = node.schema;
+    let number = |bound: &Option<Number>| bound.as_ref().and_then(Number::as_f64);
+    let count = |keyword| schema.count_bound(keyword).map(|bound| bound as f64);
+    let is_open = schema.exclusive_minimum || schema.exclusive_maximum;
+    let numbers = (Keyword::Minimum, number(&schema.minimum), Keyword::Maximum, number(&schema.maximum), is_open);
+    let counts = Keyword::COUNT_BOUNDS.map(|(lower, upper)| (lower, count(lower), upper, count(upper), false));
+    [numbers].into_iter().chain(counts).filter_map(|(lower, low, upper, high, is_open)| {
+        let (low, high) = low.zip(high).filter(|(low, high)| low > high || (is_open && low == high))?;
+        let predicate = format!("has `{lower}` {low} and `{upper}` {high}, so no value is valid");
+        Some(node.warning(EMPTY_RANGE, lower, predicate).help("correct one of the two"))
+    })
+}
+
+fn undeclared_required(node: &SchemaNode) -> impl Iterator<Item = Finding> {
+    let schema = node.schema;
+    let keeps_any = schema.preserve_unknown_fields || schema.additional_properties.is_some() || node.meta.is_some();
+    let is_kept = move |name: &str| {
+        keeps_any || schema.properties.contains_key(name) || (node.is_resource() && RESOURCE_FIELDS.contains(&name))
+    };
+    schema.required.iter().filter(move |name| !is_kept(name)).map(|name| {
+        let finding = node.warning(
+            UNDECLARED_REQUIRED,
+            Keyword::Required,
+            format_args!("requires `{name}` but has no such field, so no value is valid"),
+        );
+        finding.help(node.budget.did_you_mean(name, schema.properties.keys()).unwrap_or("declare the field".into()))
+    })
+}
+
+fn unknown_format(node: &SchemaNode, release: Release) -> Option<Finding> {
+    let format = node.schema.format.as_deref()?;
+    if node.schema.ty != Some(JsonType::String) || Format::enforced(format, release).is_some() {
+        return None;
+    }
+    let known = FORMATS.iter().map(|format| format.name).filter(|name| Format::enforced(name, release).is_some());
+    let finding = node.warning(
+        UNKNOWN_FORMAT,
+        Keyword::Format,
+        format_args!("has the format `{format}`, which Kubernetes {release} ignores"),
+    );
+    Some(finding.help(suggest::did_you_mean(format, known).unwrap_or("use a pattern or a CEL rule".into())))
+}
