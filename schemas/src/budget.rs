@@ -1,7 +1,6 @@
-//! A limit on the work for one CRD or one object.
+//! The limit on the work for one CRD or one object.
 //!
-//! Each is at most 3 MiB, but much of the work is a product: items times enum values, rules times fields. Work is
-//! counted in steps and not in time, so that the verdict is the same on any machine.
+//! Each is at most 3 MiB, but the work can be quadratic: items times enum values, or rules times fields.
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -9,14 +8,17 @@ use std::collections::HashSet;
 use crate::finding_names::TOO_MUCH_WORK;
 use crate::{Finding, Origin, WorkCounter, suggest};
 
-/// A step is some nanoseconds of work, or a byte that is kept.
+/// One step is a few nanoseconds of work, or one byte of memory that is kept.
 pub(crate) const MAX_STEPS: usize = 300_000_000;
 const STEPS_PER_FINDING: usize = 300;
 
-/// Once it is spent, loops end early and no further finding is admitted, as it could come of a check left half done.
+/// Limits the work on one CRD or object.
+///
+/// Once the budget is spent, loops end early and further findings are dropped, as they could come from an incomplete
+/// check.
 pub(crate) struct Budget {
     steps: WorkCounter,
-    /// The patterns whose matchers it has paid for.
+    /// The patterns whose compilation is already counted.
     patterns: RefCell<HashSet<String>>,
 }
 
@@ -27,7 +29,8 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// The findings of `work` on `subject`, done within a budget of its own.
+    /// Runs `work` within a new budget, and returns its findings. `subject` names the input in the error for too much
+    /// work.
     pub fn run(subject: &str, origin: Origin, work: impl FnOnce(&Self) -> Vec<Finding>) -> Vec<Finding> {
         let budget = Self::default();
         let findings = work(&budget);
@@ -47,19 +50,19 @@ impl Budget {
         self.patterns.borrow().contains(pattern)
     }
 
-    /// Returns whether it is the first use.
+    /// Records a use of `pattern`, and returns whether that is the first.
     pub fn note_use(&self, pattern: &str) -> bool {
         !self.has_used(pattern) && self.patterns.borrow_mut().insert(pattern.to_owned())
     }
 
-    /// As many of `findings` as can be paid for.
+    /// Counts each finding against the budget, and returns those that fit.
     pub fn admit(&self, findings: impl IntoIterator<Item = Finding>) -> impl Iterator<Item = Finding> {
         findings
             .into_iter()
             .take_while(|finding| self.spend(STEPS_PER_FINDING + finding.path.len() + finding.message.len()))
     }
 
-    /// [`suggest::did_you_mean`], paying for each comparison.
+    /// Calls [`suggest::did_you_mean`], and counts each comparison.
     pub fn did_you_mean<'a, S: AsRef<str> + ?Sized + 'a>(
         &self,
         word: &str,
@@ -69,12 +72,12 @@ impl Budget {
         suggest::did_you_mean(word, candidates.into_iter().take_while(|_| self.spend(steps)))
     }
 
-    /// The error for `subject`, if the work on it was cut short. It goes first, as a long report is cut short too.
+    /// Returns the error for `subject` if the budget is spent. Callers put it first, as a long report is truncated.
     pub fn overrun(&self, subject: &str, origin: Origin) -> Option<Finding> {
         self.is_spent().then(|| {
             let message = format!("checking {subject} takes more than the limit of {MAX_STEPS} steps");
             Finding::error(TOO_MUCH_WORK, origin, message).help(
-                "mend the other findings; if there are none, simplify the largest lists, rules and patterns, \
+                "fix the other findings; if there are none, simplify the largest lists, rules and patterns, \
                  or ask a server with `kubectl apply --dry-run=server`",
             )
         })

@@ -12,12 +12,12 @@ use crate::{Finding, Origin, go_text};
 /// After one of these errors the server runs no CEL rule.
 pub const BLOCKING: [&str; 5] = [REQUIRED_VALUE, UNSUPPORTED_VALUE, TOO_LONG, TOO_MANY, WRONG_TYPE];
 
-/// `<path>: <text>`.
+/// Formats `<path>: <text>`.
 pub fn at(path: &str, text: impl Display) -> String {
     format!("{}: {text}", if path.is_empty() { "<nil>" } else { path })
 }
 
-/// A rule's failure, whose message does not start with its path yet.
+/// Puts the path in front of the message of a rule's failure.
 pub fn with_path(finding: Finding) -> Finding {
     Finding { message: at(&finding.path, &finding.message), ..finding }
 }
@@ -42,7 +42,7 @@ pub fn too_many(path: &str, count: usize, limit: i64) -> Finding {
     error(TOO_MANY, path, format_args!("Too many: {count}: must have at most {limit} {}", counted(limit, "item")))
 }
 
-/// Strict decoding's refusal of a field.
+/// Makes the error that strict decoding gives for an unknown field.
 pub fn unknown(path: &str, help: Option<String>) -> Finding {
     let finding = Finding::error(UNKNOWN_FIELD, Origin::default(), format!("unknown field {}", go_text::quote(path)));
     Finding { help, ..finding.at(path) }

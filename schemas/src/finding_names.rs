@@ -1,8 +1,8 @@
 //! The name of every finding that this crate reports. Users' settings and scripts refer to them, so none may change.
 
-/// The names of the warnings for what the server accepts but does not work. All other warnings are advice.
+/// The names of the warnings for what the server accepts, but that then does not work.
 ///
-/// [`Finding::breaks`](crate::Finding::breaks) looks a finding up in this list.
+/// All other warnings are advice. [`Finding::breaks`](crate::Finding::breaks) looks a finding up in this list.
 pub const BREAKAGES: &[&str] = &[
     BOUND_OVERFLOW,
     CEL_SET_COMPARISON,

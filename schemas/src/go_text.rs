@@ -9,12 +9,12 @@ use serde_json::Value;
 const CONTROLS: [(char, char); 7] =
     [('a', '\x07'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'), ('r', '\r'), ('t', '\t'), ('v', '\x0b')];
 
-/// The control character that a backslash and `letter` stand for.
+/// Returns the control character that a backslash and `letter` stand for.
 pub fn control_of(letter: char) -> Option<char> {
     CONTROLS.into_iter().find_map(|(known, control)| (known == letter).then_some(control))
 }
 
-/// What follows the backslash, if `character` has a short escape between double quotes.
+/// Returns the letter after the backslash, if `character` has a short escape between double quotes.
 pub fn short_escape(character: char) -> Option<char> {
     match character {
         '"' | '\\' => Some(character),
@@ -22,13 +22,13 @@ pub fn short_escape(character: char) -> Option<char> {
     }
 }
 
-/// Whether Go shows a character as itself.
+/// Returns whether Go shows a character as itself.
 pub fn is_printable(character: char) -> bool {
-    // Rust escapes the same classes of characters, and marks too if they stand first.
+    // Rust escapes the same classes of characters, and also a combining mark at the start.
     character.is_ascii_graphic() || format!(" {character}").escape_debug().count() == 2
 }
 
-/// The verb `%q`.
+/// Formats a string as Go's `%q` does.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for character in text.chars() {
@@ -43,7 +43,7 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// The verb `%v` on a `float64`.
+/// Formats a `float64` as Go's `%v` does.
 pub fn float(number: f64) -> String {
     let scientific = format!("{number:e}");
     match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
@@ -52,7 +52,7 @@ pub fn float(number: f64) -> String {
     }
 }
 
-/// What `encoding/json` writes: keys in order, and HTML's special characters escaped.
+/// Formats a value as `encoding/json` does: keys are sorted, and HTML's special characters are escaped.
 pub fn json(value: &Value) -> String {
     let escape = |text: String, character: char| text.replace(character, &format!("\\u{:04x}", u32::from(character)));
     match value {
@@ -72,7 +72,7 @@ pub fn json(value: &Value) -> String {
     }
 }
 
-/// A value as a field error shows it.
+/// Formats a value as a field error shows it.
 pub fn value(value: &Value) -> String {
     match value {
         Value::String(text) => quote(text),
@@ -81,7 +81,7 @@ pub fn value(value: &Value) -> String {
     }
 }
 
-/// The verb `%v` on decoded JSON.
+/// Formats decoded JSON as Go's `%v` does.
 pub fn plain(decoded: &Value) -> String {
     match decoded {
         Value::Null => "<nil>".to_owned(),
@@ -95,7 +95,7 @@ pub fn plain(decoded: &Value) -> String {
     }
 }
 
-/// The verb `%T` on decoded JSON.
+/// Names the type of decoded JSON as Go's `%T` does.
 pub fn type_name(decoded: &Value) -> &'static str {
     match decoded {
         Value::Null => "<nil>",

@@ -14,7 +14,7 @@ pub(crate) struct Time {
     pub offset: i64,
 }
 
-/// The nanoseconds of the likes of `-1h30.5m`.
+/// Parses a duration such as `-1h30.5m` into nanoseconds.
 pub(crate) fn duration(text: &str) -> Option<i64> {
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);
     if matches!(rest, "" | "0") {
@@ -35,7 +35,7 @@ pub(crate) fn duration(text: &str) -> Option<i64> {
     i64::try_from(if text.starts_with('-') { -total } else { total }).ok()
 }
 
-/// Also adds up whatever looks like `3 weeks`, anywhere in the text.
+/// Parses a duration, or else adds up all parts of the text that look like `3 weeks`.
 pub(crate) fn loose_duration(text: &str) -> Option<i64> {
     duration(text).or_else(|| {
         let (mut total, mut rest) = (None, text);
@@ -53,7 +53,7 @@ pub(crate) fn loose_duration(text: &str) -> Option<i64> {
     })
 }
 
-/// The nanoseconds in a unit of Go's.
+/// Returns the nanoseconds in one of Go's units.
 fn exact_unit(name: &str) -> Option<i64> {
     Some(match name {
         "ns" => 1,
@@ -67,7 +67,7 @@ fn exact_unit(name: &str) -> Option<i64> {
     })
 }
 
-/// Also days, weeks, and any word that starts like the name of a unit.
+/// Extends [`exact_unit`] with days, weeks, and any word that starts like the name of a unit.
 fn loose_unit(name: &str) -> Option<i64> {
     let words = [("nano", "ns"), ("micro", "us"), ("milli", "ms"), ("sec", "s"), ("min", "m"), ("hour", "h")];
     match name {
@@ -78,7 +78,7 @@ fn loose_unit(name: &str) -> Option<i64> {
     }
 }
 
-/// Reads the likes of `2030-01-31`.
+/// Reads a date such as `2030-01-31`.
 pub(crate) fn date(mut text: &str) -> Option<Time> {
     let day = day(&mut text)?;
     text.is_empty().then(|| Time { local: day.into(), offset: 0 })
@@ -97,7 +97,7 @@ pub(crate) fn date_time(mut text: &str) -> Option<Time> {
     (text.is_empty() && hours <= 24 && minutes <= 60).then_some(Time { local, offset })
 }
 
-/// Also takes a time with no zone, and the empty text.
+/// Reads RFC 3339, a time with no zone, or the empty string.
 pub(crate) fn loose_date_time(text: &str) -> Option<Time> {
     if text.is_empty() { date("1970-01-01") } else { date_time(text).or_else(|| date_time(&format!("{text}Z"))) }
 }

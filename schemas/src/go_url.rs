@@ -15,7 +15,7 @@ const TOLERATED_IN_PATH: &str = "$&+,/:;=@!'()*[]%";
 pub(crate) struct Url {
     pub scheme: String,
     pub user: Option<String>,
-    /// With the port.
+    /// The host, with the port.
     pub host: String,
     pub escaped_path: String,
     pub query: Option<String>,
@@ -32,7 +32,7 @@ impl Url {
         Ok(Self { fragment: lossy(&decode(fragment).map_err(|error| refusal(text, &error))?), ..url })
     }
 
-    /// Reads what could stand in an HTTP request: an absolute URL or an absolute path, where `#` is not special.
+    /// Reads the target of an HTTP request: an absolute URL or an absolute path, where `#` is not special.
     pub fn parse_request(text: &str) -> Result<Self, String> {
         Self::read(text, true).map_err(|error| refusal(text, &error))
     }
@@ -70,13 +70,13 @@ impl Url {
         Ok(url)
     }
 
-    /// The host without brackets, and the port or nothing.
+    /// Returns the host without brackets, and the port, which may be empty.
     pub fn host_and_port(&self) -> (&str, &str) {
         let (host, port) = self.host.rsplit_once(':').filter(|(_, port)| is_port(port)).unwrap_or((&self.host, ""));
         (host.strip_prefix('[').and_then(|host| host.strip_suffix(']')).unwrap_or(host), port)
     }
 
-    /// The values of each name in the query. Malformed pairs are left out.
+    /// Returns the values of each name in the query. Malformed pairs are left out.
     pub fn parameters(&self) -> BTreeMap<String, Vec<String>> {
         let read = |text: &str| decode(&text.replace('+', " ")).map(|bytes| lossy(&bytes));
         let mut parameters = BTreeMap::<_, Vec<_>>::new();

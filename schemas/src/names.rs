@@ -1,4 +1,4 @@
-//! Kubernetes' kinds of names. Each function gives the server's complaints about a name: none if it is valid.
+//! Validates Kubernetes' kinds of names. Each function returns the server's messages on a name: none if it is valid.
 
 use std::borrow::Cow;
 
@@ -34,7 +34,7 @@ pub fn dns1035_label(name: &str) -> Vec<String> {
     })
 }
 
-/// The key of a label or an annotation, or a finalizer.
+/// Validates the key of a label or an annotation, or a finalizer.
 pub fn qualified_name(name: &str) -> Vec<String> {
     let requirement =
         || mismatch(&format!("must {QUALIFIED_REQUIREMENT}"), &["MyName", "my.name", "123-abc"], QUALIFIED);
@@ -61,7 +61,8 @@ pub fn label_value(value: &str) -> Vec<String> {
     })
 }
 
-/// The start of a name, as the server checks it: a final dash and the character before it count as one letter.
+/// Turns a name prefix into the name that the server checks: a final dash and the character before it become one
+/// letter.
 pub fn as_prefix(prefix: &str) -> Cow<'_, str> {
     match prefix.strip_suffix('-') {
         Some(rest) if !rest.is_empty() => format!("{}a", &rest[..rest.floor_char_boundary(rest.len() - 1)]).into(),
@@ -87,7 +88,7 @@ fn is_qualified(name: &str) -> bool {
     is_word(name, "-_.", |character| character.is_ascii_alphanumeric())
 }
 
-/// Letters, with `joiners` allowed between them.
+/// Returns whether `name` consists of letters, with `joiners` allowed between them.
 fn is_word(name: &str, joiners: &str, is_letter: fn(char) -> bool) -> bool {
     name.starts_with(is_letter)
         && name.ends_with(is_letter)

@@ -1,11 +1,11 @@
-//! The paths by which findings name a place, such as `spec.members[0].name`.
+//! The field paths in findings, such as `spec.members[0].name`.
 
 use std::fmt;
 
-/// A longer path is cut, as every finding below one huge key would repeat it.
+/// A longer path is truncated, as every finding below one huge key would repeat it.
 const MAX_PATH_BYTES: usize = 1024;
 
-/// A place in an object. It lives on the stack, so it costs nothing until a finding needs its text.
+/// The path of a value in an object. It lives on the stack, so it costs nothing until a finding needs its text.
 #[derive(Clone, Copy)]
 pub enum Path<'a> {
     Root,
@@ -33,7 +33,7 @@ impl fmt::Display for Path<'_> {
     }
 }
 
-/// The path of `step` below `parent`. A step is a field's name, or something in brackets.
+/// Returns the path of `step` below `parent`. A step is a field's name, or something in brackets.
 pub fn child(parent: &str, step: &str) -> String {
     let needs_dot = !(parent.is_empty() || step.is_empty() || step.starts_with('['));
     join(&[parent, if needs_dot { "." } else { "" }, step])

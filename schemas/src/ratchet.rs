@@ -1,4 +1,4 @@
-//! Which old value a new one stands in place of. An update may leave an invalid value as it is.
+//! Ratcheting: an update may leave an invalid value unchanged. This module matches new values with their old ones.
 
 use std::collections::HashMap;
 
@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use crate::{ListType, Release, Schema};
 
-/// The first release that lets an invalid value stay.
+/// The first release that ratchets.
 pub const SINCE: Release = Release(30);
 
-/// The old items of a list, by which the new ones find theirs. Only the items of a map list have any.
+/// Finds the old version of a list's item by its keys. Only the items of a map list have one.
 pub struct OldItems<'a> {
     keys: &'a [String],
     by_key: HashMap<Vec<&'a Value>, &'a Value>,
@@ -36,7 +36,7 @@ impl<'a> OldItems<'a> {
     }
 }
 
-/// Equality as ratcheting sees it: a map list may be in another order, and a field without a schema always differs.
+/// Compares values as ratcheting does: a map list may be in another order, and a field without a schema always differs.
 pub fn is_unchanged(new: &Value, old: &Value, schema: &Schema) -> bool {
     match (new, old, &schema.items) {
         (Value::Object(new), Value::Object(old), _) => {

@@ -1,12 +1,17 @@
+//! Releases of Kubernetes.
+
 use std::fmt;
 use std::str::FromStr;
 
 /// A minor release of Kubernetes: `Release(34)` is 1.34.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub struct Release(pub u32);
+pub struct Release(
+    /// The minor version.
+    pub u32,
+);
 
 impl Default for Release {
-    /// The release that this crate is tested against.
+    /// Returns the release that this crate is tested against.
     fn default() -> Self {
         Self(34)
     }
@@ -21,7 +26,7 @@ impl fmt::Display for Release {
 impl FromStr for Release {
     type Err = String;
 
-    /// Takes `1.34`, `v1.34` and `1.34.3`.
+    /// Parses `1.34`, `v1.34` or `1.34.3`.
     fn from_str(text: &str) -> Result<Self, String> {
         let numbers: Result<Vec<u32>, _> = text.strip_prefix('v').unwrap_or(text).split('.').map(str::parse).collect();
         match numbers.as_deref() {

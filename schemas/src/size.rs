@@ -4,12 +4,15 @@ use std::io;
 
 use serde::Serialize;
 
-/// The largest request that the server takes.
+/// The size in bytes of the largest request that the API server accepts.
 pub const MAX_REQUEST_BYTES: usize = 3 << 20;
-/// The largest value that etcd takes by default.
+/// The size in bytes of the largest value that etcd accepts by default.
 pub(crate) const MAX_STORED_BYTES: usize = 3 << 19;
 
-/// The bytes of a value as compact JSON from Go, which takes six for each of `<`, `>` and `&`.
+/// Returns the size in bytes of a value as the server encodes it: compact JSON, with six bytes for each `<`, `>` and
+/// `&`.
+///
+/// A value that cannot be serialised has the size 0.
 pub fn json_size(value: &impl Serialize) -> usize {
     struct Counter(usize);
     impl io::Write for Counter {

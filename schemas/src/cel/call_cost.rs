@@ -1,4 +1,4 @@
-//! How the cost of a call follows from its arguments. `cost` applies this to bounds, and `eval` to values.
+//! How the cost of a call depends on its arguments. `cost` applies this to bounds, and `eval` to values.
 
 /// The cost of making a list or a map.
 pub(in crate::cel) const LIST_COST: u64 = 10;
@@ -7,34 +7,34 @@ pub(in crate::cel) const MAP_COST: u64 = 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::cel) enum CallCost {
     Unit,
-    /// Passes its argument's size on.
+    /// The result has the size of the argument.
     Dyn,
-    /// The condition and the dearer branch.
+    /// `?:` costs its condition and the costlier branch.
     Choice,
-    /// Of a list or a map, which keeps its place in the schema.
+    /// Indexing a list or a map gives a value that still has its schema.
     Element,
-    /// Like `Compare`, but Kubernetes' own types have flat rates.
+    /// `==` costs what `Compare` does, but Kubernetes' own types have a fixed cost.
     Equal,
-    /// Reads the shorter side.
+    /// A comparison reads the shorter operand.
     Compare,
-    /// Of texts.
+    /// The call joins two strings, or two byte strings.
     Concatenate,
-    /// Of lists.
+    /// The call joins two lists.
     Append,
-    /// Looks at each item of the second argument.
+    /// `in` reads each item of its second argument.
     Member,
-    /// A text against a pattern.
+    /// The call matches a string against a pattern.
     Match,
-    /// Like `Match`, with a result no longer than the text.
+    /// The call costs what `Match` does, and its result is no longer than the string.
     Find,
-    /// A text for another.
+    /// The call searches one string for another.
     Search,
-    /// A prefix or a suffix.
+    /// The call tests for a prefix or a suffix.
     Affix,
-    /// Reads the first argument.
+    /// The call reads its first argument.
     Scan,
     ScanTwice,
-    /// Reads the first argument, and gives something of its size.
+    /// The call reads its first argument, and returns a value of that size.
     Rewrite,
     Encode,
     Decode,
@@ -42,15 +42,15 @@ pub(in crate::cel) enum CallCost {
     Replace,
     Split,
     Join,
-    /// Reads each item of a list, or a text.
+    /// The call reads each item of a list, or a whole string.
     Traverse,
-    /// Compares each item of one list with each of the other, so many times.
+    /// The call compares each item of one list with each of the other, this many times.
     Sets(u64),
-    /// Whether a network holds an address or another network.
+    /// The call tests whether a network contains an address or another network.
     Contain {
         network: bool,
     },
-    /// A text against a named format.
+    /// The call checks a string against a named format.
     Validate,
     Slice,
     Range,
@@ -65,7 +65,7 @@ pub(in crate::cel) fn scaled(size: u64, factor: f64) -> u64 {
     (size as f64 * factor).ceil() as u64
 }
 
-/// The cost of reading a text.
+/// Returns the cost of reading a text.
 pub(in crate::cel) fn scan(size: u64) -> u64 {
     scaled(size, 0.1)
 }
@@ -74,7 +74,7 @@ pub(in crate::cel) fn pattern_cost(text_size: u64, pattern_size: u64) -> u64 {
     scan(text_size.saturating_add(1)).saturating_mul(scaled(pattern_size, 0.25))
 }
 
-/// The cost of each pair of items when a list is sorted.
+/// Returns the cost of each pair of items when a list is sorted.
 pub(in crate::cel) fn pairwise_factor(of_text: bool) -> f64 {
     if of_text { 2.1 } else { 2.0 }
 }

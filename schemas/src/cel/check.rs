@@ -1,4 +1,4 @@
-//! Would the server accept the rules of a schema?
+//! Checks the CEL rules of a schema as the server does when a CRD is installed.
 
 use super::checker::{Environment, compile};
 use super::cost::{self, CostQuery, LocatedShape, MAX_RULE_COST, MAX_SCHEMA_COST};
@@ -13,7 +13,7 @@ use crate::finding_names::{CEL_COST, CEL_OLD_SELF_IN_LIST, CEL_OPTIONAL_OLD_SELF
 use crate::path::child;
 use crate::{Finding, ListType, Origin, Release, Rule, Schema, SchemaStep};
 
-/// How many of the dearest expressions are named when their sum is too high.
+/// How many of the costliest expressions the error for their total cost names.
 const NAMED_IN_TOTAL: usize = 4;
 
 /// A finding, and the rule that it is about.
@@ -89,7 +89,9 @@ struct RuleEstimate<'s> {
 }
 
 impl<'s> RuleChecker<'s, '_> {
-    /// Below a rule the server derives shapes from the parent's, so the implied fields of a resource stay in force.
+    /// Checks the rules on `schema` and below it.
+    ///
+    /// Below a rule the server derives each shape from its parent's, so the implied fields of a resource still apply.
     fn node(&mut self, schema: &'s Schema, node: LocatedShape<'s>, is_below_rule: bool) {
         for (index, rule) in schema.rules.iter().enumerate() {
             let findings = self.rule(rule, schema, &node);
@@ -134,7 +136,7 @@ impl<'s> RuleChecker<'s, '_> {
         findings
     }
 
-    /// Compiles and prices the text of one field of `rule`. A blank one is for `rule_fields` to judge.
+    /// Compiles one field of `rule` and estimates its cost. `rule_fields` reports a blank field.
     fn expression(
         &mut self,
         field: ExpressionField,
@@ -187,8 +189,9 @@ impl<'s> RuleChecker<'s, '_> {
         }
         let has_no_keys = |schema: &Schema| schema.items.is_some() && schema.list_type != Some(ListType::Map);
         let list = &self.enclosing.iter().find(|outer| has_no_keys(outer.shape.schema))?.path;
-        let message =
-            format!("`oldSelf` cannot be used inside the list `{list}`, as nothing says which old item is which");
+        let message = format!(
+            "`oldSelf` cannot be used inside the list `{list}`, as its items have no keys to match old with new"
+        );
         let help = "make it a list of type `map` with keys, or move the rule up to the list";
         Some(Finding::error(CEL_OLD_SELF_IN_LIST, origin, message).help(help))
     }
@@ -204,7 +207,11 @@ impl<'s> RuleChecker<'s, '_> {
         let message = format!(
             "the estimated costs of this version's rules add up to {total}, above the limit of {MAX_SCHEMA_COST}"
         );
-        let help = format!("tighten the bounds on what the dearest read and repeat over: {}", costliest.join(", "));
+        let help = format!(
+            "add or lower `maxItems`, `maxProperties` or `maxLength` on the fields that these costliest \
+             rules use, and on the lists and maps around them: {}",
+            costliest.join(", ")
+        );
         Some(Finding::error(CEL_TOTAL_COST, self.estimates[0].origin, message).at(&self.estimates[0].path).help(help))
     }
 }

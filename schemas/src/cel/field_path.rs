@@ -4,9 +4,9 @@ use crate::budget::Budget;
 use crate::scan::{eat, take_while};
 use crate::{Schema, go_text};
 
-const SYNTAX: &str = "write steps like `.name` or `['name']`; a list cannot be entered";
+const SYNTAX: &str = "write steps like `.name` or `['name']`; the path cannot index a list";
 
-/// The path as it appears in a failure, or the way out.
+/// Returns the path as a failure shows it. The error is a help text.
 pub(super) fn resolve(text: &str, node: &Schema, budget: &Budget) -> Result<String, String> {
     let (mut rest, mut node, mut resolved) = (text, Some(node), String::new());
     while !rest.is_empty() {

@@ -1,7 +1,7 @@
-//! CEL rules as the server compiles, prices and runs them.
+//! Compiles CEL rules, estimates their cost and runs them, as the server does.
 //!
 //! `syntax` parses a rule and `checker` types it against a `shape` of the schema. `cost` estimates the typed tree and
-//! `eval` runs it. All three take their functions from the one table in `library`.
+//! `eval` runs it on a `value`. All three take their functions from the one table in `library`.
 
 mod call_cost;
 mod check;

@@ -33,7 +33,7 @@ pub(super) fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }
 
-/// The name by which a rule selects the property `name`. None if no rule can reach it.
+/// Returns the name by which a rule selects the property `name`; `None` if no rule can select it.
 pub fn escape(name: &str) -> Option<String> {
     if is_reserved(name) {
         return Some(format!("__{name}__"));
@@ -43,7 +43,7 @@ pub fn escape(name: &str) -> Option<String> {
     reachable.then(|| ESCAPES.iter().fold(name.to_owned(), |name, (plain, escaped)| name.replace(plain, escaped)))
 }
 
-/// The property that a rule means by `field`.
+/// Returns the property that a rule means by `field`.
 pub fn unescape(field: &str) -> Option<Cow<'_, str>> {
     if !field.contains("__") {
         return Some(field.into());

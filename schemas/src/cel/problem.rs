@@ -1,3 +1,5 @@
+//! Errors and warnings on an expression, and their conversion to findings.
+
 use std::ops::Range;
 
 use crate::finding_names::{CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX};
@@ -6,7 +8,7 @@ use crate::{Finding, Origin};
 /// A range of bytes in an expression's text.
 pub(super) type Span = Range<usize>;
 
-/// Something wrong with an expression. It is boxed to keep the frames of the recursive passes small.
+/// An error or a warning on an expression. It is boxed to keep the stack frames of the recursive passes small.
 #[derive(Clone, Debug)]
 pub(super) struct Problem(Box<Details>);
 
@@ -30,7 +32,7 @@ impl Problem {
         Self::new(CEL_SYNTAX, span, message)
     }
 
-    /// Something that the server may well accept.
+    /// Makes the warning for something that crdsmith cannot check, and the server may accept.
     pub fn not_modelled(span: &Span, what: &str) -> Self {
         Self::new(CEL_NOT_MODELLED, span, format!("crdsmith does not model {what}"))
             .help(Some("the rule is neither checked nor run offline; try it with `kubectl apply --dry-run=server`"))
@@ -45,7 +47,7 @@ impl Problem {
         ![CEL_NOT_MODELLED, CEL_SET_COMPARISON].contains(&self.0.name)
     }
 
-    /// `keyword` names the field of the rule that holds `source`.
+    /// Converts the problem to a finding. `keyword` names the field of the rule that holds `source`.
     pub fn finding(&self, keyword: &str, source: &str, origin: Origin) -> Finding {
         let Details { name, span, message, help } = &*self.0;
         let message = match &source[span.clone()] {
@@ -61,7 +63,7 @@ impl Problem {
     }
 }
 
-/// The start of `text`, on one line.
+/// Returns the start of `text`, on one line.
 pub(super) fn excerpt(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     match line.char_indices().nth(EXCERPT_LENGTH) {

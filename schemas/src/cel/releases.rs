@@ -24,7 +24,7 @@ pub(super) fn available(what: &str, since: Release, release: Release, span: &Spa
     if since <= release {
         return Ok(());
     }
-    let message = format!("Kubernetes {release} does not take {what} in a new rule");
+    let message = format!("Kubernetes {release} does not accept {what} in a new rule");
     Err(Problem::new(CEL_TOO_NEW, span, message)
-        .help(Some(format!("do without it, or raise the oldest Kubernetes that you support to {since}"))))
+        .help(Some(format!("avoid it, or raise the oldest Kubernetes that you support to {since}"))))
 }

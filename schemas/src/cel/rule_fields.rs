@@ -1,4 +1,4 @@
-//! What the server demands of a rule's fields before it compiles anything.
+//! The checks of a rule's fields that the server runs before it compiles anything.
 
 use super::field_path;
 use crate::budget::Budget;
@@ -15,7 +15,7 @@ pub(super) fn check(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget)
         .collect()
 }
 
-/// The server takes an empty field for an absent one.
+/// Returns the field unless it is empty, which the server treats as absent.
 pub(super) fn given(field: &Option<String>) -> Option<&str> {
     field.as_deref().filter(|text| !text.is_empty())
 }
@@ -67,5 +67,8 @@ fn path(rule: &Rule, node: &Schema, origin: Origin, budget: &Budget) -> Option<F
     } else {
         field_path::resolve(path, node, budget).err()?
     };
-    Some(Finding::error(CEL_FIELD_PATH, origin, format!("the rule's `fieldPath` {path:?} leads nowhere")).help(help))
+    Some(
+        Finding::error(CEL_FIELD_PATH, origin, format!("the rule's `fieldPath` {path:?} does not name a field"))
+            .help(help),
+    )
 }

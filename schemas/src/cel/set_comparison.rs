@@ -19,7 +19,7 @@ pub(super) fn check(expr: &Expr, root: Shape<'_>, budget: &Budget) -> Vec<Proble
     {
         let what =
             if set.is_empty() { "this set".into() } else { format!("the set `{}`", set.trim_start_matches('.')) };
-        let message = format!("the server never finds {what} equal to another, unless both are empty");
+        let message = format!("the server never considers {what} equal to another, unless both are empty");
         let help = "compare the set itself with `sets.equivalent(a, b)`, or make it a list of type `atomic` or `map`";
         problems.push(Problem::new(CEL_SET_COMPARISON, &expr.span, message).help(Some(help)));
     }
@@ -34,7 +34,7 @@ fn shape_of<'s>(expr: &Expr, root: Shape<'s>) -> Option<Shape<'s>> {
     }
 }
 
-/// The steps to such a set, at or below `shape`.
+/// Returns the path to the first such set at or below `shape`.
 fn incomparable_set(shape: Shape<'_>, budget: &Budget) -> Option<String> {
     let Some(elements) = shape.elements() else {
         return shape

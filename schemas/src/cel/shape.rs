@@ -9,7 +9,7 @@ use super::names;
 use crate::budget::Budget;
 use crate::{JsonType, Keyword, MAX_REQUEST_BYTES, Schema};
 
-/// What a rule sees of every resource, whatever its schema declares.
+/// The fields that a rule sees on every resource, whatever its schema declares.
 static IMPLIED: LazyLock<Schema> = LazyLock::new(|| {
     let string = json!({"type": "string"});
     let metadata = json!({"type": "object", "properties": {"name": string, "generateName": string}});
@@ -20,7 +20,7 @@ static IMPLIED: LazyLock<Schema> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape<'s> {
     pub schema: &'s Schema,
-    /// It is a resource, and the implied fields take the place of those declared.
+    /// The node is a resource, and the implied fields replace the declared ones.
     implies_fields: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'s> Shape<'s> {
         Self { schema, implies_fields: (is_root || schema.embedded_resource) && !declares(schema, &IMPLIED) }
     }
 
-    /// Whether both are the same node.
+    /// Returns whether both are the same node.
     pub fn is(self, other: Self) -> bool {
         std::ptr::eq(self.schema, other.schema)
     }
@@ -76,7 +76,7 @@ impl<'s> Shape<'s> {
         }
     }
 
-    /// A list's items or a map's values.
+    /// Returns a list's items or a map's values.
     pub fn elements(self) -> Option<Self> {
         match self.form() {
             Form::List(elements) | Form::Map(elements) => Some(elements),
@@ -88,13 +88,13 @@ impl<'s> Shape<'s> {
         !matches!(self.form(), Form::Untyped) && self.elements().is_none_or(Self::is_visible)
     }
 
-    /// Whether this is one of the fields that every resource has, in place of what the schema says of it.
+    /// Returns whether this is one of the implied fields of a resource.
     pub fn is_implied(self) -> bool {
         let mut implied = IMPLIED.properties.values().chain(IMPLIED.properties["metadata"].properties.values());
         implied.any(|schema| std::ptr::eq(schema, self.schema))
     }
 
-    /// The property with this name in JSON, visible or not.
+    /// Returns the property with this name in JSON, visible or not.
     pub fn property(self, name: &str) -> Option<Self> {
         let implied = self.implies_fields.then(|| IMPLIED.properties.get(name)).flatten();
         Some(Self::new(implied.or_else(|| self.schema.properties.get(name))?, false))
@@ -108,13 +108,13 @@ impl<'s> Shape<'s> {
         self.schema.properties.keys().chain(implied).map(String::as_str)
     }
 
-    /// The property that a rule selects as `field`, where a reserved word must be escaped.
+    /// Returns the property that a rule selects as `field`, where a reserved word must be escaped.
     pub fn field(self, field: &str) -> Option<Self> {
         let name = names::unescape(field).filter(|_| !names::is_reserved(field))?;
         self.property(&name).filter(|shape| shape.is_visible())
     }
 
-    /// The keyword that limits its size, and the value of that keyword.
+    /// Returns the keyword that limits the node's size, and that keyword's value.
     pub fn bound(self) -> Option<(Keyword, Option<u64>)> {
         let keyword = match self.form() {
             Form::String | Form::Bytes | Form::IntOrString => Keyword::MaxLength,
@@ -126,7 +126,7 @@ impl<'s> Shape<'s> {
         Some((keyword, self.schema.count_bound(keyword).map(|bound| bound.try_into().unwrap_or(0))))
     }
 
-    /// The size that the cost estimate assumes, given the value of its bound.
+    /// Returns the size that the cost estimate assumes, given the value of its bound.
     pub fn max_size(self, bound: Option<u64>, budget: &Budget) -> u64 {
         // Without a bound, the value fills a request, less its quotes or brackets.
         let room = MAX_REQUEST_BYTES as u64 - 2;
@@ -148,7 +148,7 @@ impl<'s> Shape<'s> {
         }
     }
 
-    /// The length of the shortest JSON that fits.
+    /// Returns the length of the shortest JSON that fits.
     pub fn min_json_bytes(self, budget: &Budget) -> u64 {
         let required_bytes = |name: &str| {
             let shape = self.property(name).filter(|shape| shape.is_visible() && shape.schema.default.is_none())?;
@@ -172,7 +172,7 @@ impl<'s> Shape<'s> {
     }
 }
 
-/// Whether `schema` has every property of `wanted`, with the same type.
+/// Returns whether `schema` has every property of `wanted`, with the same type.
 fn declares(schema: &Schema, wanted: &Schema) -> bool {
     wanted.properties.iter().all(|(name, wanted)| {
         schema.properties.get(name).is_some_and(|declared| declared.ty == wanted.ty && declares(declared, wanted))

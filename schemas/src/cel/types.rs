@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Type {
-    /// Known only at run time.
+    /// The type is known only at run time.
     Dyn,
-    /// Of an expression that is already reported. It fits anywhere, so that one mistake gives one message.
+    /// The expression has an error that is already reported. This type fits anywhere, so that one mistake gives one
+    /// message.
     Error,
     Null,
     Bool,
@@ -24,7 +25,7 @@ pub(super) enum Type {
     Quantity,
     Semver,
     Format,
-    /// Each place in a schema is a type of its own, named by its path from `self`.
+    /// Each object node of a schema is a distinct type, named by its path from `self`.
     Object(Arc<str>),
     Generic(Generic, Arc<[Type]>),
     /// A type yet to be inferred.
@@ -87,7 +88,7 @@ impl Type {
         Self::Generic(Generic::Optional, [value].into())
     }
 
-    /// The parameters of this type, if it is a `generic`.
+    /// Returns the parameters of this type, if it is a `generic`.
     pub fn parameters(&self, generic: Generic) -> Option<&[Self]> {
         match self {
             Self::Generic(own, parameters) if *own == generic => Some(parameters),
@@ -110,18 +111,18 @@ impl Type {
         self.parameters(Generic::Optional)?.first()
     }
 
-    /// Whether it could turn out to be anything.
+    /// Returns whether the type could turn out to be any other.
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Dyn | Self::Error | Self::Unknown(_))
     }
 
-    /// Whether all its values are of one size.
+    /// Returns whether all values of the type have one size.
     pub fn is_scalar(&self) -> bool {
         matches!(self, Self::Bool | Self::Int | Self::Uint | Self::Double | Self::Duration | Self::Timestamp)
             || self.inside_optional().is_some_and(Self::is_scalar)
     }
 
-    /// Whether it compares with `null`.
+    /// Returns whether the type can be compared with `null`.
     pub fn admits_null(&self) -> bool {
         match self {
             Self::Bool | Self::Int | Self::Uint | Self::Double | Self::String | Self::Bytes => false,
@@ -130,7 +131,7 @@ impl Type {
         }
     }
 
-    /// The name that `type()` gives to its values.
+    /// Returns the name that `type()` gives to values of this type.
     pub fn runtime_name(&self) -> &'static str {
         match self {
             Self::Dyn | Self::Error | Self::Unknown(_) => "dyn",
@@ -154,7 +155,7 @@ impl Type {
         }
     }
 
-    /// The type that a rule can write as `name`.
+    /// Returns the type that a rule can write as `name`.
     pub fn named(name: &str) -> Option<Self> {
         let nameable = "null bool int uint double string bytes duration timestamp IP CIDR list<dyn> map<dyn,dyn> \
                         optional<dyn> type<dyn>";

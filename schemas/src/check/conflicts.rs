@@ -1,14 +1,19 @@
+//! Checks CRDs that are installed together for clashing names.
+
 use std::collections::HashMap;
 
 use crate::finding_names::NAME_CONFLICT;
 use crate::{Crd, Finding};
 
-/// What is wrong between CRDs that are installed together, each with the index of the CRD that loses.
+/// Finds the names that clash between CRDs that are installed together.
+///
+/// Each warning comes with the index of the later CRD of its pair. [`check`](super::check) sees one CRD at a time, so
+/// it does not report these.
 pub fn conflicts<'a>(crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Finding)> {
     let mut owners = HashMap::<_, &Crd>::new();
     let mut findings = Vec::new();
     for (index, crd) in crds.into_iter().enumerate() {
-        // Kinds and list kinds share one space of names, and all the other names another.
+        // Kinds and list kinds must differ from each other, and so must all the other names.
         let key = |keyword: &str, name: &String| {
             (crd.spec.group.as_str(), matches!(keyword, "kind" | "listKind"), name.clone())
         };
@@ -22,7 +27,7 @@ pub fn conflicts<'a>(crds: impl IntoIterator<Item = &'a Crd>) -> Vec<(usize, Fin
     findings
 }
 
-/// The names that a CRD takes in its group.
+/// Returns the names that a CRD reserves in its group.
 fn reserved_names(crd: &Crd) -> Vec<(&'static str, String)> {
     let names = &crd.spec.names;
     let singular = names.singular.clone().unwrap_or_else(|| names.kind.to_lowercase());

@@ -1,4 +1,4 @@
-//! The conversion between versions.
+//! Checks a CRD's conversion strategy and webhook.
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ fn review_versions(versions: &[String]) -> Vec<String> {
     }
     let mut seen = HashSet::new();
     let bad = versions.iter().filter(|version| !seen.insert(*version) || !names::dns1035_label(version).is_empty());
-    problems.extend(bad.map(|version| format!("the conversion review version `{version}` is invalid or named twice")));
+    problems.extend(bad.map(|version| format!("the conversion review version `{version}` is invalid or listed twice")));
     problems
 }
 

@@ -1,4 +1,4 @@
-//! Defaults: those that the server refuses, and those that it takes and then refuses in objects.
+//! Checks defaults: the server refuses some in the CRD, and others only once they are filled into an object.
 
 use std::collections::HashSet;
 
@@ -24,7 +24,7 @@ pub fn check(node: &SchemaNode, release: Release) -> Vec<Finding> {
     }));
     if errors.is_empty() {
         findings.extend(errors_in_object(node, default, release).first().map(|error| {
-            let predicate = format!("has a default with which an object is refused: {}", detail(error));
+            let predicate = format!("has a default that makes objects invalid: {}", detail(error));
             node.warning(DEFAULT_REFUSED_LATER, Keyword::Default, predicate)
                 .help("change the default, or the constraint")
         }));
@@ -32,7 +32,7 @@ pub fn check(node: &SchemaNode, release: Release) -> Vec<Finding> {
     findings
 }
 
-/// The server's own check, in which the defaults of children are not filled in.
+/// Runs the server's own check of a default, which does not fill in the defaults of children.
 fn errors_in_crd(node: &SchemaNode, default: &Value, release: Release) -> Vec<Finding> {
     let mut value = default.clone();
     let mut errors = match &node.meta {
@@ -45,7 +45,7 @@ fn errors_in_crd(node: &SchemaNode, default: &Value, release: Release) -> Vec<Fi
     if errors.is_empty() { failed_rules(node, &value, release) } else { errors }
 }
 
-/// What the default meets in an object.
+/// Returns the errors that an object gets when this default is filled in.
 fn errors_in_object(node: &SchemaNode, default: &Value, release: Release) -> Vec<Finding> {
     let SchemaNode { schema, budget, .. } = *node;
     let mut value = default.clone();
@@ -62,7 +62,7 @@ fn failed_rules(node: &SchemaNode, value: &Value, release: Release) -> Vec<Findi
     errors.into_iter().map(field_error::with_path).collect()
 }
 
-/// The rules that read only defaulted fields, and refuse their defaults.
+/// Warns of the rules that read only defaulted fields, and refuse their defaults.
 fn rules_broken_by_defaults(node: &SchemaNode, release: Release) -> Vec<Finding> {
     let schema = node.schema;
     if schema.rules.is_empty() || schema.properties.values().all(|field| field.default.is_none()) {
@@ -87,7 +87,7 @@ fn rules_broken_by_defaults(node: &SchemaNode, release: Release) -> Vec<Finding>
         .collect()
 }
 
-/// Whether `rule` reads nothing but fields that `defaults` has, and is meant to hold for them.
+/// Returns whether `rule` reads nothing but fields that `defaults` has, and is meant to hold for them.
 fn reads_only_defaults(rule: &Rule, defaults: &Value) -> bool {
     let Some(tree) = syntax::tree(&rule.rule).filter(|tree| !tree.uses_old_self()) else { return false };
     let paths = fields_read(&tree);
@@ -118,7 +118,7 @@ fn path_from_self(expr: &Expr) -> Option<Vec<&str>> {
     }
 }
 
-/// Unknown fields, and faults in embedded resources.
+/// Decodes a default, and returns its unknown fields and the errors in its embedded resources.
 fn decoded(node: &SchemaNode, value: &mut Value) -> Vec<Finding> {
     let mut errors = coerce::prune(value, node.schema, node.is_root, node.budget);
     let mut in_metadata = Vec::new();
@@ -131,7 +131,7 @@ fn decoded(node: &SchemaNode, value: &mut Value) -> Vec<Finding> {
     errors
 }
 
-/// The faults of a resource that has nothing but this default.
+/// Returns the errors of a resource that has nothing but this default.
 fn in_metadata(meta: &ResourceFieldPath, default: &Value) -> Vec<Finding> {
     let wrap = |value, step: &Option<&str>| step.map_or_else(|| json!([value]), |name| json!({name: value}));
     let mut resource = json!({"apiVersion": "example.com/v1", "kind": "Example"});
@@ -142,7 +142,7 @@ fn in_metadata(meta: &ResourceFieldPath, default: &Value) -> Vec<Finding> {
     errors
 }
 
-/// A fault's message, less the empty path of the default itself.
+/// Returns an error's message without the empty path of the default itself.
 fn detail(error: &Finding) -> String {
     error.message.trim_start_matches("<nil>: ").replace(":  in body", ": it")
 }
@@ -152,7 +152,7 @@ fn help(node: &SchemaNode, error: &Finding) -> String {
     match (error.name, &error.help) {
         (_, Some(help)) => help.clone(),
         (REQUIRED_VALUE | FAILED_RULE | RULE_ERROR, _) if has_defaulted_fields => {
-            "the server checks a default before it fills in the defaults of its fields, so write them out in it".into()
+            "the server checks a default before it fills in the defaults of its fields, so set those fields in the default too".into()
         }
         _ => "change the default, or the constraint".into(),
     }

@@ -1,4 +1,4 @@
-//! What points into the schema: printer columns, selectable fields and the scale subresource.
+//! Checks the settings that refer to fields: printer columns, selectable fields and the scale subresource.
 
 use std::collections::HashSet;
 
@@ -38,12 +38,12 @@ fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {
     Some(Finding::warning(name, column.origin, message(&problem)).at(path).help(help))
 }
 
-/// The types of field that a column shows, if the server knows its type.
+/// Returns the types of field that a column shows, if the server knows its type.
 fn shown_types(column: &Column) -> Option<&'static [JsonType]> {
     COLUMN_TYPES.into_iter().find_map(|(known, shown)| (known == column.ty).then_some(shown))
 }
 
-/// Why the server refuses a column, and the way out.
+/// Returns why the server refuses a column, and a help text.
 fn column_error(column: &Column) -> Option<(String, String)> {
     Some(if shown_types(column).is_none() {
         let known = COLUMN_TYPES.map(|(known, _)| known).join(", ");
@@ -51,7 +51,7 @@ fn column_error(column: &Column) -> Option<(String, String)> {
     } else if let Some(format) = column.format.as_deref().filter(|format| !COLUMN_FORMATS.contains(format)) {
         (format!("cannot have the format `{format}`"), format!("use one of {}", COLUMN_FORMATS.join(", ")))
     } else if column.name.is_empty() {
-        ("has no name".into(), "give it its heading as a name".into())
+        ("has no name".into(), "set `name` to the heading of the column".into())
     } else if !column.json_path.starts_with('.') {
         ("needs a path that starts with a dot".into(), "write it like `.spec.replicas`".into())
     } else {
@@ -59,14 +59,14 @@ fn column_error(column: &Column) -> Option<(String, String)> {
     })
 }
 
-/// Why a column that the server accepts shows nothing: the warning's name, the problem and the way out.
+/// Returns why a column that the server accepts stays empty: the warning's name, the problem and a help text.
 fn column_warning(column: &Column, root: &Schema, budget: &Budget) -> Option<(&'static str, String, String)> {
     let Column { ty, json_path: path, .. } = column;
     let Some(steps) = json_path::parse(path) else {
         let help = "write it like `.status.conditions[?(@.type=='Ready')].status`";
         return Some((
             COLUMN_PATH,
-            "has a path that does not parse, so it and all later columns vanish".into(),
+            "has a path that does not parse, so kubectl shows neither it nor any later column".into(),
             help.into(),
         ));
     };
@@ -89,7 +89,7 @@ fn selectable_fields(fields: &[SelectableField], root: &Schema, budget: &Budget)
     for field in fields {
         let problem = match selectable(field, root, budget) {
             Err(problem) => problem,
-            Ok(()) if !seen.insert(&field.json_path) => "it is named twice".into(),
+            Ok(()) if !seen.insert(&field.json_path) => "it is listed twice".into(),
             Ok(()) if seen.len() > MAX_SELECTABLE_FIELDS => {
                 format!("a version has at most {MAX_SELECTABLE_FIELDS} selectable fields")
             }
@@ -105,7 +105,7 @@ fn selectable_fields(fields: &[SelectableField], root: &Schema, budget: &Budget)
     findings
 }
 
-/// Whether objects can be selected by `field`, or why not.
+/// Checks that objects can be selected by `field`. The error is a help text.
 fn selectable(field: &SelectableField, root: &Schema, budget: &Budget) -> Result<(), String> {
     let names = field.json_path.strip_prefix('.').filter(|names| !names.contains(['[', ']']) && !names.ends_with('.'));
     let names = names.ok_or("write it with dots only, like `.spec.color`")?;

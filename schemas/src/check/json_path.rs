@@ -1,4 +1,4 @@
-//! The JSONPath of columns, as far as it takes to find a field in the schema.
+//! Parses as much of a column's JSONPath as is needed to find its field in the schema.
 
 use crate::budget::Budget;
 use crate::object_meta::{self, RESOURCE_FIELDS};
@@ -8,11 +8,11 @@ pub enum JsonPathStep {
     Field(String),
     /// An index, a slice, a filter or a wildcard.
     Element,
-    /// Anything that leads to fields that cannot be told beforehand.
+    /// The fields that the step selects depend on the object.
     Dynamic,
 }
 
-/// The steps of a path that starts with a dot, if the server can parse it.
+/// Parses a path that starts with a dot; `None` if the server cannot parse it.
 pub fn parse(mut path: &str) -> Option<Vec<JsonPathStep>> {
     let mut steps = Vec::new();
     while !path.is_empty() {
@@ -42,7 +42,7 @@ fn subscript(inside: &str) -> Option<JsonPathStep> {
         && inside.split(':').all(|bound| bound.is_empty() || bound.parse::<i64>().is_ok());
     match inside.strip_prefix('\'').and_then(|inside| inside.strip_suffix('\'')) {
         _ if inside.contains(',') => {
-            inside.split(',').try_for_each(|part| subscript(part.trim()).map(drop)).map(|()| JsonPathStep::Dynamic)
+            inside.split(',').all(|part| subscript(part.trim()).is_some()).then_some(JsonPathStep::Dynamic)
         }
         Some(name) if name.contains('.') && !name.contains('\\') => Some(JsonPathStep::Dynamic),
         Some(name) => Some(JsonPathStep::Field(name.replace('\\', ""))),
@@ -54,15 +54,13 @@ pub enum PathLookup<'a> {
     Field(&'a Schema),
     /// The schema does not say what is there.
     Unknown,
-    /// Nothing can be there. It holds the way out.
+    /// No object can have a value at the path. The string is a help text.
     Missing(String),
 }
 
 pub fn resolve<'a>(root: &'a Schema, steps: &[JsonPathStep], budget: &Budget) -> PathLookup<'a> {
     let missing = |name, guess: Option<String>| {
-        PathLookup::Missing(
-            guess.unwrap_or(format!("there is no field `{name}`; paths use the names that the JSON has")),
-        )
+        PathLookup::Missing(guess.unwrap_or(format!("there is no field `{name}`; paths use the field names in JSON")))
     };
     let mut schema = root;
     for (index, step) in steps.iter().enumerate() {

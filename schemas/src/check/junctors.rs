@@ -1,4 +1,4 @@
-//! What may stand inside `allOf`, `anyOf`, `oneOf` and `not`.
+//! Checks the schemas inside `allOf`, `anyOf`, `oneOf` and `not`.
 
 use super::node::SchemaNode;
 use super::structure;
@@ -17,7 +17,7 @@ const OUTSIDE_ONLY: [Keyword; 6] = [
 
 pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
     let schema = node.schema;
-    // The `anyOf` of an int-or-string stands on the node, or in the first member of its `allOf`.
+    // The `anyOf` of an int-or-string is on the node, or in the first member of its `allOf`.
     let holders = [schema].into_iter().chain(schema.all_of.first());
     let exempt: Vec<_> = holders.map(|holder| &holder.any_of).filter(|pair| is_int_or_string(pair)).flatten().collect();
     for alternative in schema.alternatives() {
@@ -28,13 +28,13 @@ pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The one `anyOf` that may name types.
+/// Recognises the only `anyOf` that may name types.
 fn is_int_or_string(any_of: &[Schema]) -> bool {
     let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && keywords(schema).eq([Keyword::Type]);
     matches!(any_of, [integer, string] if is_only(integer, JsonType::Integer) && is_only(string, JsonType::String))
 }
 
-/// Inside a junctor, `additionalProperties: false` counts for nothing.
+/// Returns the keywords that count inside a junctor, where the server ignores `additionalProperties: false`.
 fn keywords(schema: &Schema) -> impl Iterator<Item = Keyword> {
     let is_closed = matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false)));
     schema.structural_keywords().filter(move |keyword| !(is_closed && *keyword == Keyword::AdditionalProperties))
@@ -53,7 +53,9 @@ fn nested(node: &SchemaNode, schema: &Schema, exempt: &[&Schema], findings: &mut
         let finding =
             node.error(KEYWORD_IN_JUNCTOR, None, format_args!("has {what} inside `allOf`, `anyOf`, `oneOf` or `not`"));
         findings.push(
-            finding.declared_at(origin).help("only constraints can stand there: move it outside, or use a CEL rule"),
+            finding
+                .declared_at(origin)
+                .help("only value constraints are allowed there: move it outside, or use a CEL rule"),
         );
     }
     structure::keywords(node, schema, findings);
@@ -62,7 +64,7 @@ fn nested(node: &SchemaNode, schema: &Schema, exempt: &[&Schema], findings: &mut
     }
 }
 
-/// The server demands this of the junctors on the root only.
+/// Checks that each field in a junctor is also declared outside it. The server requires this only on the root.
 fn declared_outside(node: &SchemaNode, inside: &Schema, outside: &Schema, findings: &mut Vec<Finding>) {
     let fields = inside.properties.iter().map(|(name, field)| (name.as_str(), field, outside.properties.get(name)));
     let items = inside.items.as_deref().map(|items| ("items", items, outside.items.as_deref()));
@@ -73,11 +75,13 @@ fn declared_outside(node: &SchemaNode, inside: &Schema, outside: &Schema, findin
                 let finding = node.error(
                     UNDECLARED_IN_JUNCTOR,
                     None,
-                    format_args!("constrains `{name}` in a junctor, but does not declare it"),
+                    format_args!("constrains `{name}` in `allOf`, `anyOf`, `oneOf` or `not`, but does not declare it"),
                 );
-                findings.push(finding.declared_at(inside.origin).help("declare it outside the junctor too"));
+                findings.push(finding.declared_at(inside.origin).help("declare it in the enclosing schema too"));
             }
         }
     }
-    inside.alternatives().for_each(|alternative| declared_outside(node, alternative, outside, findings));
+    for alternative in inside.alternatives() {
+        declared_outside(node, alternative, outside, findings);
+    }
 }

@@ -1,4 +1,4 @@
-//! Would the server accept this CRD, and would it then work?
+//! Checks whether the API server would accept a CRD, and whether the CRD would then work.
 
 mod conflicts;
 mod conversion;
@@ -21,7 +21,33 @@ use crate::budget::Budget;
 pub use crate::finding_names::BREAKAGES;
 use crate::{Crd, Finding, Release, Schema, cel};
 
-/// An error for all that a server of `release` refuses in `crd`, and a warning for what it takes but should not.
+/// Checks `crd` as a server of `release` does when the CRD is installed.
+///
+/// An error is something that the server refuses. A warning is something that it accepts, but that is probably a
+/// mistake.
+///
+/// ```
+/// use crdsmith_schemas::check::check;
+/// use crdsmith_schemas::{Crd, Release};
+/// use serde_json::json;
+///
+/// let crd: Crd = serde_json::from_value(json!({
+///     "metadata": {"name": "caches.example.com"},
+///     "spec": {
+///         "group": "example.com",
+///         "names": {"kind": "Cache", "plural": "caches"},
+///         "scope": "Cluster",
+///         "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {
+///             "type": "object",
+///             "properties": {"hosts": {"type": "array"}},
+///         }}}],
+///     },
+/// }))?;
+///
+/// let findings = check(&crd, Release::default());
+/// assert_eq!((findings[0].name, findings[0].path.as_str()), ("missing-items", "hosts"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
 pub fn check(crd: &Crd, release: Release) -> Vec<Finding> {
     let mut findings = Budget::run("this CRD", crd.origin, |budget| {
         let size = size::CrdSize::of(crd);
@@ -47,7 +73,7 @@ fn contents(crd: &Crd, release: Release, budget: &Budget) -> Vec<Finding> {
     findings
 }
 
-/// Each stage builds on the one before, so one mistake gives one finding.
+/// Checks one schema in stages. A stage runs only if those before it found no error, so one mistake gives one finding.
 fn schema(root: &Schema, has_status: bool, release: Release, budget: &Budget) -> Vec<Finding> {
     let nodes = SchemaNode::all(root, budget);
     let within_budget = || nodes.iter().take_while(|_| !budget.is_spent());
@@ -66,7 +92,9 @@ fn schema(root: &Schema, has_status: bool, release: Release, budget: &Budget) ->
         findings.extend(cel::check_within(root, release, budget).into_iter().map(|found| found.finding));
     }
     if !findings.iter().any(Finding::is_error) {
-        within_budget().for_each(|node| findings.extend(budget.admit(defaults::check(node, release))));
+        for node in within_budget() {
+            findings.extend(budget.admit(defaults::check(node, release)));
+        }
     }
     findings
 }

@@ -1,4 +1,4 @@
-//! The group, the names and the metadata of a CRD.
+//! Checks the group, the names and the metadata of a CRD.
 
 use serde_json::json;
 

@@ -7,30 +7,30 @@ use crate::object_meta::RESOURCE_FIELDS;
 use crate::path::child;
 use crate::{Finding, Keyword, Schema, SchemaStep, Severity};
 
-/// A schema node outside all junctors, and where it stands.
+/// A schema node outside all junctors, with its position in the schema.
 pub struct SchemaNode<'a> {
     pub schema: &'a Schema,
-    /// Such as `spec.members[*].name`.
+    /// The field path, such as `spec.members[*].name`.
     pub path: String,
     pub is_root: bool,
-    /// Whether it is below `additionalProperties`, where the server checks no default.
+    /// The node is below `additionalProperties`, where the server checks no default.
     pub in_map: bool,
     pub meta: Option<ResourceFieldPath<'a>>,
-    /// That of the whole CRD.
+    /// The budget of the whole CRD.
     pub budget: &'a Budget,
 }
 
-/// Says that a node is in `apiVersion`, `kind` or `metadata` of a resource.
+/// The position of a node inside `apiVersion`, `kind` or `metadata` of a resource.
 #[derive(Clone)]
 pub struct ResourceFieldPath<'a> {
     pub is_of_root: bool,
-    /// The way from the resource; `None` stands for a list item or a map value.
+    /// The path from the resource. `None` is a list item or a map value.
     pub steps: Vec<Option<&'a str>>,
     pub in_map: bool,
 }
 
 impl<'a> SchemaNode<'a> {
-    /// Every place of a schema, parents first.
+    /// Lists every node of a schema, parents first.
     pub fn all(root: &'a Schema, budget: &'a Budget) -> Vec<Self> {
         let mut nodes = Vec::new();
         Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None, budget }
@@ -63,12 +63,12 @@ impl<'a> SchemaNode<'a> {
         Self { schema, path, is_root: false, in_map: self.in_map || is_map_value, meta, budget: self.budget }
     }
 
-    /// Whether the node has `apiVersion`, `kind` and `metadata`.
+    /// Returns whether the node has `apiVersion`, `kind` and `metadata`.
     pub fn is_resource(&self) -> bool {
         self.is_root || self.schema.embedded_resource
     }
 
-    /// How a message names the node.
+    /// Returns the node's name for a message.
     pub fn name(&self) -> String {
         if self.is_root { "the root".to_owned() } else { format!("`{}`", self.path) }
     }

@@ -1,4 +1,4 @@
-//! Schemas that the server accepts, and that then do not do what they say.
+//! Warns of schemas that the server accepts, but that do not work as written.
 
 use serde_json::Number;
 
@@ -25,7 +25,7 @@ pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
                 Keyword::Nullable,
                 "is nullable, but its enum refuses null even if it lists it",
             );
-            findings.push(finding.help("leave the field out in place of null, and do not make it nullable"));
+            findings.push(finding.help("omit the field instead of setting it to null, and do not make it nullable"));
         }
         _ => {}
     }
@@ -39,7 +39,7 @@ pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
     findings.extend(unknown_format(node, release));
 }
 
-/// The server cuts a bound to an `int64` to check a whole number, also in a field of type `number`.
+/// Checks a bound. The server truncates it to an `int64` to check a whole number, even in a field of type `number`.
 fn bound(node: &SchemaNode, keyword: Keyword, bound: Option<&Number>, is_exclusive: bool) -> Option<Finding> {
     let (bound, float) = (bound?, bound?.as_f64()?);
     let (truncated, is_maximum) = (truncate(float), keyword == Keyword::Maximum);
@@ -60,17 +60,18 @@ fn bound(node: &SchemaNode, keyword: Keyword, bound: Option<&Number>, is_exclusi
         );
         return Some(finding.help("use a bound that a 64-bit float holds exactly"));
     }
-    // Cutting moves a bound towards zero, which changes the verdict on `truncated` for one of the two kinds of bound.
+    // Truncation moves a bound towards zero, which changes the result for the truncated value for either an inclusive
+    // or an exclusive bound.
     let is_within = (float > 0.0) == is_maximum;
     if float.fract() == 0.0 || is_within != is_exclusive {
         return None;
     }
     let effect = if is_exclusive { "refuses" } else { "allows" };
     let predicate = format!(
-        "has the {keyword} {bound}, but the server cuts off the fraction for whole numbers and {effect} {truncated}"
+        "has the {keyword} {bound}, but the server truncates it to check whole numbers and {effect} {truncated}"
     );
     Some(match node.schema.ty {
-        Some(JsonType::Number) => node.warning(BOUND_ROUNDED, keyword, predicate).help("say it in a CEL rule"),
+        Some(JsonType::Number) => node.warning(BOUND_ROUNDED, keyword, predicate).help("use a CEL rule instead"),
         _ => node.warning(FRACTIONAL_BOUND, keyword, predicate).help("use a whole number"),
     })
 }
@@ -81,9 +82,9 @@ fn factor(node: &SchemaNode) -> Option<Finding> {
         _ if factor <= 0.0 => (INVALID_MULTIPLE_OF, "refuses every number", "use a positive number"),
         _ if factor.fract() == 0.0 => return None,
         Some(JsonType::Number) => {
-            (BOUND_ROUNDED, "the server cuts to an integer to check whole numbers", "say it in a CEL rule")
+            (BOUND_ROUNDED, "the server truncates to an integer to check whole numbers", "use a CEL rule instead")
         }
-        _ => (INVALID_MULTIPLE_OF, "the server cuts to an integer", "use a whole number"),
+        _ => (INVALID_MULTIPLE_OF, "the server truncates to an integer", "use a whole number"),
     };
     Some(
         node.warning(name, Keyword::MultipleOf, format_args!("must be a multiple of {factor}, which {effect}"))

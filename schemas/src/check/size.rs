@@ -1,4 +1,4 @@
-//! Whether a CRD fits, and what makes it large.
+//! Checks a CRD's size, and finds its largest fields.
 
 use crate::finding_names::{TOO_BIG_FOR_APPLY, TOO_BIG_FOR_ETCD};
 use crate::object_meta::MAX_ANNOTATION_BYTES;
@@ -8,7 +8,7 @@ use crate::{Crd, Finding, Schema, Version};
 
 /// Client-side apply keeps a copy of the manifest under this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-/// All of that copy but the metadata and the spec.
+/// The text of that copy, without the metadata and the spec.
 const LAST_APPLIED_FRAME: &str = concat!(
     r#"{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","#,
     r#""metadata":"annotations":{},,"spec":}"#,
@@ -51,7 +51,7 @@ impl<'a> CrdSize<'a> {
         let alternative = if finding.is_error() { "" } else { ", or install it with `kubectl apply --server-side`" };
         let help = self.roots().max_by_key(json_size).map(|largest| {
             format!(
-                "the heaviest parts are {}; descriptions take {} KiB\n\
+                "the largest fields are {}; descriptions take {} KiB\n\
                  trim them with `max-description-length` under `[crds]` \
                  or `#[crd(descriptions = false)]` on a field{alternative}",
                 largest_fields(largest),
@@ -76,7 +76,7 @@ fn descriptions(schema: &Schema) -> usize {
     schema.description.as_ref().map_or(0, json_size) + schema.children().map(descriptions).sum::<usize>()
 }
 
-/// The largest fields, each taken apart while one of its own fields holds most of it.
+/// Lists the largest fields. A field is replaced by its child while that child holds most of its size.
 fn largest_fields(root: &Schema) -> String {
     let mut parts: Vec<_> = fields(root, "").into_iter().flat_map(|(_, path, part)| fields(part, &path)).collect();
     parts.sort_by_key(|(size, ..)| std::cmp::Reverse(*size));
@@ -89,7 +89,7 @@ fn largest_fields(root: &Schema) -> String {
     parts.into_iter().take(LARGEST_SHOWN).map(describe).collect::<Vec<_>>().join(", ")
 }
 
-/// The size, path and schema of each field, through lists and maps.
+/// Returns the size, path and schema of each field, through lists and maps.
 fn fields<'a>(schema: &'a Schema, path: &str) -> Vec<(usize, String, &'a Schema)> {
     match schema.items.as_deref().or(schema.map_values()) {
         Some(element) => fields(element, &child(path, "[*]")),

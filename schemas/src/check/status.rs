@@ -4,7 +4,7 @@ use crate::cel::syntax::{self, Expr, Kind, Selection};
 use crate::finding_names::STATUS_ON_CREATE;
 use crate::{Finding, Keyword, Rule, Schema};
 
-/// A warning for each thing on the root that then makes a create fail.
+/// Warns of each requirement on the root that makes a create without `status` fail.
 pub fn needed_on_create(root: &Schema) -> Vec<Finding> {
     let warning = |origin, subject: &str, help: &str| {
         let message = format!("{subject}, but the server discards the status on create, so the create fails");
@@ -20,7 +20,7 @@ pub fn needed_on_create(root: &Schema) -> Vec<Finding> {
     findings
 }
 
-/// Whether a rule on the root runs on create, and reads `self.status` without asking if it is there.
+/// Returns whether a rule on the root runs on create, and reads `self.status` without asking if it is there.
 fn needs_status(rule: &Rule) -> bool {
     let Some(tree) = syntax::tree(&rule.rule) else { return false };
     let selects = |how: Selection| {

@@ -1,4 +1,4 @@
-//! What makes a schema structural.
+//! Checks that a schema is structural.
 
 use super::node::SchemaNode;
 use crate::finding_names::{
@@ -53,7 +53,7 @@ pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
     }
 }
 
-/// The checks that hold inside junctors too, where `schema` is not the place's own.
+/// Runs the checks that also apply inside junctors. There, `schema` is a member of a junctor of `node`.
 pub fn keywords(node: &SchemaNode, schema: &Schema, findings: &mut Vec<Finding>) {
     let pattern = schema.pattern.as_deref().filter(|pattern| node.budget.spend(go_regex::reading_steps(pattern)));
     if let Some(Err(error)) = pattern.map(go_regex::check) {
@@ -75,7 +75,7 @@ pub fn keywords(node: &SchemaNode, schema: &Schema, findings: &mut Vec<Finding>)
 fn embedded_resource(node: &SchemaNode, findings: &mut Vec<Finding>) {
     let schema = node.schema;
     let (problem, help) = if node.meta.is_some() {
-        ("stands in the metadata of another", "remove the marker")
+        ("is inside the metadata of another resource", "remove the marker")
     } else if schema.ty != Some(JsonType::Object) || schema.additional_properties.is_some() {
         ("is not an object with named fields", "give it `type: object` and no `additionalProperties`")
     } else if schema.properties.is_empty() && !schema.preserve_unknown_fields {
@@ -106,7 +106,8 @@ pub fn root(node: &SchemaNode, has_status: bool, findings: &mut Vec<Finding>) {
     let schema = node.schema;
     let mut refuse = |keyword: Keyword, predicate: &str| {
         findings.push(
-            node.error(INVALID_ROOT, keyword, predicate).help("only a field, such as `spec`, can be of this shape"),
+            node.error(INVALID_ROOT, keyword, predicate)
+                .help("the root must be a plain object; move this to a field such as `spec`"),
         )
     };
     if schema.ty.is_some_and(|ty| ty != JsonType::Object) {
@@ -124,7 +125,7 @@ pub fn root(node: &SchemaNode, has_status: bool, findings: &mut Vec<Finding>) {
             keyword,
             format_args!("cannot have `{keyword}` if there is a status subresource"),
         );
-        findings.push(finding.help("move it into `spec`, or say it in a CEL rule"));
+        findings.push(finding.help("move it into `spec`, or use a CEL rule"));
     }
     findings.extend(schema.properties.get("metadata").into_iter().flat_map(root_metadata));
 }

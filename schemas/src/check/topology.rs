@@ -1,4 +1,4 @@
-//! List types, list keys and map types.
+//! Checks list types, list keys and map types.
 
 use std::collections::HashSet;
 
@@ -73,7 +73,7 @@ fn list_keys(node: &SchemaNode, items: &Schema) -> impl Iterator<Item = Finding>
     let mut seen = HashSet::new();
     node.schema.list_keys.iter().filter_map(move |name| {
         let (problem, help) = match items.properties.get(name) {
-            _ if !seen.insert(name) => ("is named twice", "name it once".to_owned()),
+            _ if !seen.insert(name) => ("is listed twice", "list it once".to_owned()),
             None => {
                 let help = node.budget.did_you_mean(name, items.properties.keys());
                 ("is not a field of its items", help.unwrap_or("name a field of the items".into()))

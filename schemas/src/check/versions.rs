@@ -1,4 +1,4 @@
-//! The list of versions.
+//! Checks a CRD's list of versions.
 
 use std::collections::HashSet;
 
@@ -45,7 +45,8 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
     findings
 }
 
-/// The server keeps what all versions share in one place, and then finds no schema beside the selectable fields.
+/// The server stores a setting that all versions share only once, and needs the schema and the selectable fields to be
+/// stored alike.
 fn selectable_fields(versions: &[Version]) -> Option<Finding> {
     let field = versions.iter().find_map(|version| version.selectable_fields.first())?;
     let same_schema = share_schema(versions);

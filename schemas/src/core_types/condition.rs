@@ -1,10 +1,12 @@
+//! The constraints on `Condition`.
+
 use crate::Schema;
 
 const TYPE_PATTERN: &str =
     r"^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$";
 const REASON_PATTERN: &str = r"^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$";
 
-/// What Kubernetes demands of a property of `Condition`. The server enforces this in code and does not publish it.
+/// Returns the constraints on a property of `Condition`. The server enforces them in code and does not publish them.
 pub fn condition_constraints(property: &str) -> Schema {
     let none = Schema::default();
     match property {

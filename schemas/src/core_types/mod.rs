@@ -19,21 +19,21 @@ use crate::{ListType, MapType, Release};
 pub const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
 pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 
-/// What a nested `ObjectMeta` is cut to: the rest is the server's to write.
+/// The fields that a nested `ObjectMeta` keeps. Only the server writes the others.
 pub const NESTED_METADATA: [&str; 5] = ["name", "namespace", "labels", "annotations", "finalizers"];
 
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Table {
     /// The minor release that the facts were read from.
     minor: u32,
-    /// By their names in the server's OpenAPI, such as `io.k8s.api.core.v1.Affinity`.
+    /// The types, by their names in the server's OpenAPI, such as `io.k8s.api.core.v1.Affinity`.
     pub types: BTreeMap<String, CoreType>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CoreType {
-    /// The [`wording`] of its description.
+    /// The [`wording`] of the type's description.
     pub wording: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub map_type: Option<MapType>,
@@ -44,14 +44,14 @@ pub struct CoreType {
 #[serde(rename_all = "camelCase")]
 pub struct CoreProperty {
     pub shape: CoreShape,
-    /// The [`wording`] of its description, without the list of enum values that the server appends.
+    /// The [`wording`] of the property's description, without the list of enum values that the server appends.
     pub wording: u32,
     #[serde(default, skip_serializing_if = "is_false")]
     pub required: bool,
     /// The allowed values of a string, or of the strings in a list or a map.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<String>,
-    /// As published, so often Go's zero value: see [`Self::real_default`].
+    /// The default as the server publishes it, which is often Go's zero value. See [`Self::real_default`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,20 +93,20 @@ impl Table {
         Self { minor: release.0, types }
     }
 
-    /// A later release can add values to an enum, so the enums hold only up to this one.
+    /// Returns the release that the table was read from. A later release can add values to an enum.
     pub fn release(&self) -> Release {
         Release(self.minor)
     }
 }
 
 impl CoreProperty {
-    /// Its default, unless that is a zero value, which in a CRD would defeat `required` and break enums.
+    /// Returns the default unless it is a zero value, which in a CRD would defeat `required` and break enums.
     pub fn real_default(&self) -> Option<&Value> {
         self.default.as_ref().filter(|default| **default != "" && **default != 0 && **default != false)
     }
 }
 
-/// A fingerprint of a description that ignores its layout: FNV-1a over its ASCII letters and digits.
+/// Hashes a description in a way that ignores its layout: FNV-1a over its ASCII letters and digits.
 pub fn wording(text: &str) -> u32 {
     let letters = text.bytes().filter(u8::is_ascii_alphanumeric);
     letters.fold(0x811c_9dc5, |hash, letter| (hash ^ u32::from(letter)).wrapping_mul(0x0100_0193))

@@ -1,3 +1,5 @@
+//! Decodes a CRD, apart from its schemas.
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::json;
@@ -26,7 +28,7 @@ fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
     let Some(node) = fields.get("metadata") else { return CrdMetadata::default() };
     let mut value = node.to_json();
     let mut findings = object_meta::decode(&mut value, "metadata");
-    // A `Crd` has no place for these, so they are checked here.
+    // A `Crd` has no fields for these, so they are checked here.
     findings.extend(object_meta::owners_and_finalizers(&value, "metadata"));
     for finding in findings {
         let origin = fields.node.find(&finding.path).0.label();
@@ -91,12 +93,15 @@ fn version(fields: &mut Fields) -> Version {
         schema: fields.nested("schema", root).flatten().map(|root| Validation { root }),
     };
     if let (Some(_), (root, true)) = (&version.subresources.status, fields.node.find("schema.openAPIV3Schema")) {
-        empty_beside_status(root).for_each(|finding| fields.sink.push(finding));
+        for finding in empty_beside_status(root) {
+            fields.sink.push(finding);
+        }
     }
     version
 }
 
-/// With a status subresource the root cannot have these even empty, which a `Schema` does not tell from absent.
+/// With a status subresource the root cannot have these keywords even if they are empty, which a `Schema` cannot tell
+/// from absent.
 fn empty_beside_status(root: &Node) -> impl Iterator<Item = Finding> {
     let keywords =
         ["enum", "allOf", "anyOf", "oneOf", "definitions", "patternProperties", "x-kubernetes-list-map-keys"];

@@ -23,7 +23,8 @@ impl Sink {
             findings.push(finding);
         } else if findings.len() == MAX_FINDINGS {
             let message = format!("there are more than {MAX_FINDINGS} findings, so the rest are left out");
-            findings.push(Finding::error(TOO_MANY_FINDINGS, finding.origin, message).help("mend those above"));
+            findings
+                .push(Finding::error(TOO_MANY_FINDINGS, finding.origin, message).help("fix the findings above first"));
         }
     }
 
@@ -55,7 +56,7 @@ impl Sink {
     }
 }
 
-/// The fields of one map. Each getter reports a value of the wrong type, and gives nothing for it.
+/// Reads the fields of one map. Each getter reports a value of the wrong type, and treats it as absent.
 pub struct Fields<'a> {
     pub node: &'a Node,
     pub sink: &'a Sink,
@@ -84,7 +85,7 @@ impl<'a> Fields<'a> {
         value
     }
 
-    /// A string whose being empty differs from its being absent.
+    /// Reads a string for which empty differs from absent.
     pub fn given_string(&mut self, key: &'static str) -> Option<String> {
         self.typed(key, "a string", |data| if let Data::String(text) = data { Some(text.clone()) } else { None })
     }
@@ -137,7 +138,7 @@ impl<'a> Fields<'a> {
             .unwrap_or_default()
     }
 
-    /// One of a few words.
+    /// Reads a string that must be one of `choices`.
     pub fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
         let word = self.given_string(key)?;
         let choice = choices.iter().find(|(name, _)| *name == word);
@@ -164,11 +165,13 @@ impl<'a> Fields<'a> {
     /// Runs `read`, and refuses the fields that it did not ask for.
     pub fn read<T>(mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let value = read(&mut self);
-        self.unknown().for_each(|finding| self.sink.push(finding));
+        for finding in self.unknown() {
+            self.sink.push(finding);
+        }
         value
     }
 
-    /// An error for each field that no getter asked for.
+    /// Returns an error for each field that no getter asked for.
     pub fn unknown(&self) -> impl Iterator<Item = Finding> {
         let map = if let Data::Map(map) = &self.node.data { Some(map) } else { None };
         let map = map.filter(|_| !self.sink.is_full());
@@ -184,7 +187,7 @@ impl<'a> Fields<'a> {
         self.node.get(key).map_or(self.node.label(), Node::place)
     }
 
-    /// Where the fields that were asked for so far stand.
+    /// Returns the origins of the fields that were asked for so far.
     pub fn origins(&self) -> KeywordOrigins {
         self.asked.iter().filter_map(|key| Some((*key, self.node.get(key)?.place()))).collect()
     }

@@ -1,6 +1,6 @@
-//! From a manifest to a [`Crd`], as strictly as the server decodes what kubectl sends.
+//! Decodes a manifest into a [`Crd`], as strictly as the server decodes what kubectl sends.
 //!
-//! This also refuses what a [`Crd`] cannot hold, such as `$ref`. All else is for [`crate::check`].
+//! Decoding also refuses what a [`Crd`] cannot hold, such as `$ref`. [`crate::check`] does all other checks.
 
 mod crd;
 mod fields;
@@ -12,10 +12,10 @@ use crate::finding_names::CRD_API_VERSION;
 use crate::manifest::Node;
 use crate::{Crd, Finding, Schema};
 
-/// The outcome of decoding.
+/// The result of decoding.
 #[derive(Debug)]
 pub struct Decoded<T> {
-    /// Nothing if a finding is an error.
+    /// This is `None` if a finding is an error.
     pub value: Option<T>,
     pub findings: Vec<Finding>,
 }
@@ -28,7 +28,7 @@ impl<T> Decoded<T> {
     }
 }
 
-/// Whether an object says that it is a CRD, of any API version.
+/// Returns whether an object says that it is a CRD, of any API version.
 pub fn is_crd(object: &Node) -> bool {
     object.text("kind") == Crd::KIND
 }

@@ -1,3 +1,5 @@
+//! Decodes a schema.
+
 use super::fields::{Fields, Sink};
 use crate::finding_names::{DROPPED_KEYWORD, FORBIDDEN_KEYWORD, UNDECODABLE};
 use crate::manifest::{Data, Node};
@@ -5,12 +7,12 @@ use crate::{
     AdditionalProperties, ExternalDocs, Finding, JsonType, Keyword, ListType, MapType, Rule, Schema, Severity,
 };
 
-/// Keywords of JSON Schema that the server knows and refuses, each with a way out.
+/// The keywords of JSON Schema that the server knows and refuses, each with a help text.
 const FORBIDDEN: [(&str, &str); 7] = [
-    ("$ref", "write the schema that it refers to in its place"),
+    ("$ref", "inline the schema that it refers to"),
     ("$schema", "remove it"),
     ("id", "remove it"),
-    ("definitions", "write each definition where it is used"),
+    ("definitions", "inline each definition where it is used"),
     ("dependencies", "use a CEL rule such as `!has(self.a) || has(self.b)`"),
     ("patternProperties", "use `additionalProperties`, and a CEL rule on the keys"),
     ("additionalItems", "give all items one schema"),

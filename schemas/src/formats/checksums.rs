@@ -38,7 +38,7 @@ fn weighted_sum(digits: &str, weights: impl Iterator<Item = u32>) -> u32 {
     values(digits).zip(weights).map(|(digit, weight)| digit * weight).sum()
 }
 
-/// `X` is ten.
+/// Returns the value of each digit. `X` is ten.
 fn values(digits: &str) -> impl DoubleEndedIterator<Item = u32> {
     digits.chars().map(|digit| digit.to_digit(10).unwrap_or(10))
 }

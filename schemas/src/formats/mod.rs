@@ -7,13 +7,15 @@ mod network;
 use crate::go_url::Url;
 use crate::{Release, go_time, names};
 
+/// A value of the keyword `format` that the server can check a string against, such as `date-time`.
 #[derive(Clone, Copy)]
 pub struct Format {
+    /// The usual spelling of the format's name.
     pub name: &'static str,
     accepts: fn(&str) -> bool,
 }
 
-/// Whether `text` matches a constant pattern.
+/// Tests whether `text` matches a constant pattern.
 macro_rules! is_like {
     ($text:expr, $pattern:expr) => {{
         static PATTERN: std::sync::LazyLock<regex::Regex> =
@@ -57,17 +59,18 @@ pub const FORMATS: &[Format] = &[
 ];
 
 impl Format {
-    /// Dashes in a name make no difference.
+    /// Looks a format up by its name. The server ignores dashes in the name.
     pub fn named(name: &str) -> Option<Self> {
         let is_letter = |byte: &u8| *byte != b'-';
         FORMATS.iter().find(|format| format.name.bytes().filter(is_letter).eq(name.bytes().filter(is_letter))).copied()
     }
 
-    /// The format of this name, if a server of `release` checks objects against it.
+    /// Returns the format of this name, if a server of `release` checks objects against it.
     pub fn enforced(name: &str, release: Release) -> Option<Self> {
         Self::named(name).filter(|format| !format.name.starts_with("k8s-") || release >= Release(35))
     }
 
+    /// Returns whether the server accepts `text` as a value of this format.
     pub fn accepts(self, text: &str) -> bool {
         (self.accepts)(text)
     }
@@ -85,7 +88,7 @@ fn is_base64(text: &str) -> bool {
         && data.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
 }
 
-/// Any character may stand before the fraction, and what follows a second `T` is not looked at.
+/// The server allows any character before the fraction, and ignores what follows a second `T`.
 fn is_date_time(text: &str) -> bool {
     let mut parts = text.split(['t', 'T']);
     let is_time = |time| is_like!(time, "^([01][0-9]|2[0-3])(:[0-5][0-9]){2}(.[0-9]+)?([zZ]|[+-][0-9]{2}:[0-9]{2})$");
@@ -101,7 +104,7 @@ fn is_rgb_color(text: &str) -> bool {
     channels.is_some_and(|channels| channels.split(',').count() == 3 && channels.split(',').all(is_channel))
 }
 
-/// Whether it has this version, and the variant of RFC 4122.
+/// Returns whether `text` is a UUID of this version, with the variant of RFC 4122.
 fn is_standard_uuid(text: &str, version: u8) -> bool {
     uuid_digits(text).is_some_and(|digits| digits[12] == version && b"89abAB".contains(&digits[16]))
 }

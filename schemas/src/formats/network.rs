@@ -1,8 +1,10 @@
+//! The formats of network addresses and host names.
+
 use std::net::Ipv6Addr;
 
 use super::{is_hex, is_like};
 
-/// Any address with a dot in it, so `::1.2.3.4` too.
+/// Accepts any address with a dot in it, even `::1.2.3.4`.
 pub fn is_ipv4(text: &str) -> bool {
     text.contains('.') && address_bits(text).is_some()
 }
@@ -12,7 +14,7 @@ pub fn is_cidr(text: &str) -> bool {
     address_bits(address).zip(decimal(prefix)).is_some_and(|(bits, prefix)| prefix <= bits)
 }
 
-/// The width of an IP address, in which numbers may have leading zeros.
+/// Returns the width of an IP address, in which numbers may have leading zeros.
 fn address_bits(text: &str) -> Option<u32> {
     let is_dotted = |text: &str| {
         text.split('.').count() == 4 && text.split('.').all(|part| decimal(part).is_some_and(|part| part < 256))
@@ -33,7 +35,7 @@ fn decimal(text: &str) -> Option<u32> {
     text.parse().ok().filter(|_| !text.starts_with('+'))
 }
 
-/// Six, eight or twenty bytes.
+/// Accepts an address of six, eight or twenty bytes.
 pub fn is_mac(text: &str) -> bool {
     [(':', 2), ('-', 2), ('.', 4)].into_iter().any(|(separator, width)| {
         text.split(separator).all(|group| group.len() == width && is_hex(group))
@@ -41,7 +43,7 @@ pub fn is_mac(text: &str) -> bool {
     })
 }
 
-/// A name without dots may have a dash only in second place; one with dots ends in two or more letters.
+/// A name without dots may have a dash only as its second character; a name with dots ends in two or more letters.
 pub fn is_hostname(text: &str) -> bool {
     let is_label = |label| is_like!(label, r"^[0-9\p{S}\p{L}]([-0-9\p{S}\p{L}]*[0-9\p{S}\p{L}])?$");
     let is_well_formed = match text.rsplit_once('.') {

@@ -8,22 +8,22 @@ use super::translate::translate;
 use super::{Error, GoRegex};
 use crate::budget::{Budget, MAX_STEPS};
 
-/// What even the smallest matcher takes.
+/// The steps that even the smallest matcher counts.
 const MIN_STEPS: usize = 20_000;
 
 #[derive(Default)]
 struct Cache {
-    /// Each with the steps that it took to read and to build.
+    /// Each matcher, with the steps for parsing and building it.
     matchers: HashMap<String, (Rc<GoRegex>, usize)>,
-    /// What it took to build them, which stands in for their size.
+    /// The steps for building all matchers, as an estimate of their size.
     steps: usize,
 }
 
 thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
 
-/// The matcher for `pattern`. If building it is more than `budget` has left, the error says that it is too large.
+/// Returns the matcher for `pattern`. If building it exceeds `budget`, the error says that the pattern is too large.
 ///
-/// A budget pays once for each pattern, built or not, so that no verdict depends on what its thread did before.
+/// A budget counts each pattern once, cached or not, so that no verdict depends on what its thread did before.
 pub(crate) fn matcher(pattern: &str, budget: &Budget) -> Result<Rc<GoRegex>, Error> {
     budget.spend(pattern.len() / 8);
     let is_first_use = budget.note_use(pattern);
@@ -40,7 +40,7 @@ pub(crate) fn matcher(pattern: &str, budget: &Budget) -> Result<Rc<GoRegex>, Err
             return Err(Error::too_large(pattern));
         }
         if cache.steps + steps > MAX_STEPS {
-            // What this budget has paid for stays, or it would pay again.
+            // The matchers that this budget has counted stay, or it would count them again.
             cache.matchers.retain(|pattern, _| budget.has_used(pattern));
             cache.steps = cache.matchers.values().map(|(_, steps)| steps).sum();
         }

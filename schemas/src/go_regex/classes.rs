@@ -19,7 +19,7 @@ const SCRIPTS: &str = "\
 
 const NOTHING: &str = r"[^\x00-\x{10FFFF}]";
 
-/// One character, as it can stand inside or outside a class.
+/// Escapes one character for use inside or outside a class.
 pub(super) fn literal(code: u32) -> String {
     match char::from_u32(code) {
         Some(plain) if plain.is_ascii_alphanumeric() => plain.to_string(),
@@ -28,7 +28,7 @@ pub(super) fn literal(code: u32) -> String {
     }
 }
 
-/// How many plain characters a translated token is worth when its matcher is built.
+/// Returns how many plain characters a translated token is worth when its matcher is built.
 ///
 /// The `regex` crate spells a class out in bytes, and to ignore case it visits each member.
 pub(super) fn weight(token: &str, ignore_case: bool) -> u64 {
@@ -47,7 +47,7 @@ pub(super) fn bracketed(reader: &mut Reader<'_>) -> Result<String, Error> {
     reader.eat("[");
     let negated = reader.eat("^");
     let mut members = String::new();
-    // A `]` in first place is a member.
+    // A `]` that comes first is a member.
     while members.is_empty() || !reader.eat("]") {
         if reader.rest.is_empty() {
             return Err(Error::new(ErrorKind::MissingBracket, whole));
@@ -60,7 +60,7 @@ pub(super) fn bracketed(reader: &mut Reader<'_>) -> Result<String, Error> {
     Ok(class(negated, &members))
 }
 
-/// Reads `\d`, `\pL` and their kin, if one comes next.
+/// Reads a class such as `\d` or `\pL`, if one comes next.
 pub(super) fn escaped(reader: &mut Reader<'_>) -> Option<Result<String, Error>> {
     let start = *reader;
     let letter = reader.rest.strip_prefix('\\')?.chars().next()?;

@@ -1,10 +1,12 @@
+//! Go's errors on a pattern.
+
 use std::fmt;
 
-/// Why Go refuses a pattern. It displays in Go's words.
+/// The reason why Go refuses a pattern. It displays as Go's message.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Error {
     pub(super) kind: ErrorKind,
-    /// The part of the pattern at fault.
+    /// The part of the pattern that has the error.
     excerpt: String,
 }
 
@@ -34,12 +36,12 @@ impl Error {
         Self::new(ErrorKind::TooLarge, pattern)
     }
 
-    /// The way out, for habits that come from other dialects.
+    /// Returns a help text if the pattern uses the syntax of another dialect.
     pub fn help(&self) -> Option<&'static str> {
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| self.excerpt.starts_with(prefix));
         Some(match self.kind {
             ErrorKind::GroupSyntax | ErrorKind::GroupName if starts(&["(?=", "(?!", "(?<=", "(?<!"]) => {
-                "Go's RE2 has no look-around; say the second condition in a CEL rule, as in `!self.matches('..')`"
+                "Go's RE2 has no look-around; put the second condition in a CEL rule, as in `!self.matches('..')`"
             }
             ErrorKind::GroupSyntax => "Go's RE2 has the flags `i`, `m`, `s` and `U`",
             ErrorKind::Escape if starts(&["\\u", "\\U"]) => "write a code point as `\\x{41}`",

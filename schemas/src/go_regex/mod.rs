@@ -24,12 +24,12 @@ const MAX_HEIGHT: u32 = 1000;
 /// The memory that one matcher may take.
 const MAX_MATCHER_BYTES: usize = 512 << 20;
 
-/// Whether Go accepts `pattern`. This builds no matcher, so it is cheap.
+/// Checks that Go accepts `pattern`. This builds no matcher, so it is cheap.
 pub fn check(pattern: &str) -> Result<(), Error> {
     translate(pattern).map(drop)
 }
 
-/// What [`check`] takes of a budget.
+/// Returns the steps that [`check`] counts against a budget.
 pub(crate) fn reading_steps(pattern: &str) -> usize {
     100 * pattern.len()
 }
@@ -59,17 +59,18 @@ impl GoRegex {
         Ok(Self { regex, instructions: translation.instructions as usize })
     }
 
-    /// What a search of `text` takes of a budget. At worst, each byte meets each instruction that it can have reached.
+    /// Returns the steps for a search of `text`. At worst, each byte is tried against each instruction that it can
+    /// reach.
     pub(crate) fn search_steps(&self, text: &str) -> usize {
         text.len().saturating_mul(1 + self.instructions.min(text.len()) / 2)
     }
 
-    /// Whether the pattern matches anywhere in `text`.
+    /// Returns whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         self.regex.is_match(text)
     }
 
-    /// The successive matches in `text`, which do not overlap.
+    /// Returns the successive matches in `text`, which do not overlap.
     pub fn find_all<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
         self.regex.find_iter(text).map(|found| found.as_str())
     }

@@ -1,4 +1,4 @@
-//! A place in a pattern, and the tokens that can start there.
+//! A cursor in a pattern, which reads its tokens.
 
 use super::{Error, ErrorKind};
 use crate::{go_text, scan};
@@ -6,7 +6,7 @@ use crate::{go_text, scan};
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     pub rest: &'a str,
-    /// How much of the pattern follows its last `:]`. This spares each `[:` in there a search to the end.
+    /// The length of the pattern after its last `:]`. A `[:` in that part needs no search for its end.
     after_last_posix: usize,
 }
 
@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
         scan::eat(&mut self.rest, prefix)
     }
 
-    /// The name in `[:name:]`, if that comes next.
+    /// Reads the name in `[:name:]`, if that comes next.
     pub fn posix_name(&mut self) -> Option<&'a str> {
         let inside = self.rest.strip_prefix("[:").filter(|inside| inside.len() > self.after_last_posix)?;
         let name;
@@ -31,19 +31,19 @@ impl<'a> Reader<'a> {
         Some(name)
     }
 
-    /// The text up to `end`, which is consumed too.
+    /// Reads the text up to `end`, and skips `end`.
     pub fn until(&mut self, end: &str) -> Option<&'a str> {
         let (text, rest) = self.rest.split_once(end)?;
         self.rest = rest;
         Some(text)
     }
 
-    /// An error about what was read since `start`.
+    /// Makes an error about the text that was read since `start`.
     pub fn error_since(self, start: Self, kind: ErrorKind) -> Error {
         Error::new(kind, &start.rest[..start.rest.len() - self.rest.len()])
     }
 
-    /// The bounds of `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal, and is left unread.
+    /// Reads the bounds of `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal, and is left unread.
     pub fn counts(&mut self) -> Option<(u64, Option<u64>)> {
         let mut ahead = Self { rest: self.rest.strip_prefix('{')?, ..*self };
         let min = ahead.count()?;
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         Some(digits.parse().unwrap_or(u64::MAX))
     }
 
-    /// A character, plain or escaped. It is a number because Go lets an escape name a surrogate.
+    /// Reads a plain or escaped character. The result is a number, because Go lets an escape name a surrogate.
     pub fn code_point(&mut self) -> Result<u32, Error> {
         let start = *self;
         if !self.eat("\\") {

@@ -1,4 +1,4 @@
-//! From Go's syntax to that of the `regex` crate.
+//! Translates Go's syntax into that of the `regex` crate.
 
 use std::mem;
 
@@ -23,7 +23,7 @@ pub(super) fn translate(pattern: &str) -> Result<Piece, Error> {
     translator.group.close().within_limits(pattern)
 }
 
-/// Something that can be repeated, with the measures that Go puts limits on.
+/// A translated subexpression, with the measures that Go limits.
 pub(super) struct Piece {
     pub text: String,
     height: u32,
@@ -34,7 +34,7 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    /// What building the matcher takes of a budget.
+    /// Returns the steps for building the matcher.
     pub fn building_steps(&self) -> usize {
         usize::try_from((self.instructions + self.weight) * 50).unwrap_or(usize::MAX)
     }
@@ -121,7 +121,9 @@ impl Translator<'_> {
             self.group.end_branch();
         } else if self.reader.eat(r"\Q") {
             let quoted = self.reader.until(r"\E").unwrap_or_else(|| mem::take(&mut self.reader.rest));
-            quoted.chars().for_each(|plain| self.push(classes::literal(plain.into())));
+            for plain in quoted.chars() {
+                self.push(classes::literal(plain.into()));
+            }
         } else {
             let text = match classes::escaped(&mut self.reader) {
                 Some(class) => class?,
@@ -161,7 +163,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Reads the likes of `i-s:`, and returns the last character.
+    /// Reads flags such as `i-s:`, and returns the last character.
     fn flags(&mut self, flags: &mut Flags) -> Option<char> {
         let (mut on, mut previous) = (true, '?');
         loop {

@@ -3,7 +3,7 @@
 use crate::finding_names::{TEMPLATE, YAML_SYNTAX};
 use crate::{Finding, Origin};
 
-/// `error`, or a better one for the document `text`, which stands at `whole`.
+/// Replaces `error` with a more helpful one, if there is one. `text` is the document, and `whole` its origin.
 pub fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
     let offset = whole.bytes().start;
     match template_action(text, error.origin.bytes().start - offset) {
@@ -15,13 +15,13 @@ pub fn explain(error: Finding, text: &str, whole: Origin) -> Finding {
         )
         .help("render it first, as with `helm template`, and pass the result"),
         None if text.contains('\u{a0}') => {
-            error.help("the document has a no-break space, which YAML does not take for a space")
+            error.help("the document has a no-break space, which YAML does not treat as a space")
         }
         None => error,
     }
 }
 
-/// Where a `{{` stands on the line that failed, or in place of a key or a value before it.
+/// Finds a `{{` on the line that failed, or at the start of a key or a value before that line.
 fn template_action(text: &str, failed_at: usize) -> Option<usize> {
     let mut start = 0;
     for line in text.split_inclusive('\n') {

@@ -1,4 +1,4 @@
-//! From the parser's events to nodes: scalars, aliases and merge keys.
+//! Builds nodes from the parser's events, and resolves scalars, aliases and merge keys.
 
 use std::collections::{HashMap, HashSet};
 
@@ -12,7 +12,7 @@ use crate::{Finding, Origin};
 
 pub struct Builder<'a, 'text> {
     events: Events<'text>,
-    /// Where the parsed text stands in its file.
+    /// The origin of the parsed text.
     whole: Origin,
     anchors: HashMap<usize, Node>,
     quota: &'a Quota,
@@ -26,7 +26,7 @@ impl<'a, 'text> Builder<'a, 'text> {
         Self { events, whole, anchors: HashMap::new(), quota, warnings }
     }
 
-    /// The one document of the text. An empty one is null.
+    /// Builds the one document of the text. An empty document is null.
     pub fn document(mut self) -> Built<Node> {
         let mut document = None;
         loop {
@@ -58,7 +58,7 @@ impl<'a, 'text> Builder<'a, 'text> {
         self.node(event, origin, depth)
     }
 
-    /// A key or a value.
+    /// Builds a key or a value.
     fn node(&mut self, event: Event<'text>, origin: Origin, depth: usize) -> Built<Node> {
         if depth >= MAX_DEPTH {
             return Err(too_deep(origin).into());
@@ -74,7 +74,7 @@ impl<'a, 'text> Builder<'a, 'text> {
             Event::MappingStart { .. } => self.map(origin, depth)?,
             Event::Alias { anchor_id, .. } => {
                 let anchored = self.anchors.get(&anchor_id);
-                let anchored = anchored.ok_or_else(|| syntax(origin, "this alias stands inside its own anchor"))?;
+                let anchored = anchored.ok_or_else(|| syntax(origin, "this alias is inside its own anchor"))?;
                 Node { origin, ..copy(anchored, depth, self.quota, origin)? }
             }
             _ => return Err(syntax(origin, "this is not valid YAML: expected a value").into()),
@@ -138,7 +138,7 @@ fn key_text(key: Node) -> Built<String> {
     }
 }
 
-/// What `<<` adds: the entries of a map, or of a list of maps in which the first wins.
+/// Returns the entries that `<<` adds: those of a map, or of a list of maps in which the first wins.
 fn merged_entries(value: Node) -> Built<IndexMap<String, Node>> {
     let maps = match value.data {
         Data::List(items) => items,
@@ -154,7 +154,7 @@ fn merged_entries(value: Node) -> Built<IndexMap<String, Node>> {
     Ok(entries)
 }
 
-/// A copy of `node` to stand at `depth`, if that stays within the limits.
+/// Copies `node` for use at `depth`, if that stays within the limits.
 fn copy(node: &Node, depth: usize, quota: &Quota, at: Origin) -> Built<Node> {
     let (mut pending, mut copies) = (vec![(node, depth)], 0);
     while let Some((node, depth)) = pending.pop() {

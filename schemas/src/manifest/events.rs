@@ -6,7 +6,7 @@ use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, S
 
 use super::MAX_DEPTH;
 
-/// Each event, or the fault that ends the stream, with its bytes.
+/// Each event, or the error that ends the stream, with its range of bytes.
 pub type Events<'a> = Box<dyn Iterator<Item = (Result<Event<'a>, ParseError>, Range<usize>)> + 'a>;
 
 pub enum ParseError {
@@ -27,14 +27,14 @@ pub fn of_yaml(text: &str) -> Events<'_> {
                 ErrorKind::RecursionLimitExceeded => ParseError::TooDeep,
                 _ => ParseError::Syntax(format!("this is not valid YAML: {}", error.info())),
             };
-            // A fault at the end is shown on the last line that has text.
+            // An error at the end is shown on the last line that has text.
             let at = error.marker().byte_offset().unwrap_or_default().min(text.trim_end().len());
             (Err(parse_error), at..at)
         }
     }))
 }
 
-/// `text` is known to be JSON. It cannot be read as YAML, which refuses some characters that JSON's strings may hold.
+/// Reads `text`, which is known to be JSON. The YAML parser would refuse some characters that JSON's strings may hold.
 pub fn of_json(text: &str) -> Events<'_> {
     let mut end = 0;
     Box::new(std::iter::from_fn(move || {

@@ -1,9 +1,9 @@
-//! A list, such as the output of `kubectl get -o yaml`, stands for its items.
+//! Expands a `List`, such as the output of `kubectl get -o yaml`, into its items.
 
 use super::{Data, Node, Quota};
 use crate::Finding;
 
-/// The objects that documents stand for.
+/// Returns the objects in `documents`, with each `List` replaced by its items.
 pub fn objects(documents: Vec<Node>) -> Vec<Node> {
     let mut all = Vec::new();
     for mut document in documents {
@@ -16,7 +16,7 @@ pub fn objects(documents: Vec<Node>) -> Vec<Node> {
     all
 }
 
-/// The server leaves the type out of the items of a list of one kind. This puts it back.
+/// Restores `apiVersion` and `kind`, which the server leaves out of the items of a list of one kind.
 pub(super) fn type_items(document: &mut Node, quota: &Quota) -> Result<(), Box<Finding>> {
     let Some(kind) = document.text("kind").strip_suffix("List") else { return Ok(()) };
     let ty = [("apiVersion", document.text("apiVersion")), ("kind", kind)].map(|(key, name)| (key, name.to_owned()));

@@ -1,4 +1,4 @@
-//! YAML and JSON manifests as kubectl reads them, with the place of every value.
+//! Reads YAML and JSON manifests as kubectl does, and keeps the origin of every value.
 
 mod advice;
 mod builder;
@@ -21,17 +21,17 @@ pub const MAX_DEPTH: usize = 200;
 /// How many values the anchors and aliases of one file may copy.
 pub const MAX_ALIAS_NODES: usize = 1_000_000;
 
-/// What a text holds.
+/// The documents of one text, and the findings on its syntax.
 #[derive(Debug, Default)]
 pub struct Manifest {
-    /// The documents that could be read, less the empty ones.
+    /// The documents that could be read, without the empty ones.
     pub documents: Vec<Node>,
     /// An error for each document that kubectl could not read, and warnings.
     pub findings: Vec<Finding>,
 }
 
 impl Manifest {
-    /// Reads `text`, whose first byte stands at `start`.
+    /// Reads `text`, whose first byte is at `start`.
     pub fn parse(text: &str, start: Origin) -> Self {
         Self::parse_within(text, start, &Quota::default())
     }

@@ -1,3 +1,5 @@
+//! The tree of a parsed document.
+
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
@@ -9,7 +11,7 @@ use crate::Origin;
 pub struct Node {
     /// The text of a scalar, or the start of a list or map.
     pub origin: Origin,
-    /// The key that it stands under, if it is in a map.
+    /// The origin of the value's key, if the value is in a map.
     pub key: Origin,
     pub data: Data,
 }
@@ -37,7 +39,7 @@ impl Node {
         Self { origin, key: Origin::default(), data }
     }
 
-    /// A value whose parts were all written at `origin`.
+    /// Converts JSON, and gives all its parts the same `origin`.
     pub fn from_json(value: &Value, origin: Origin) -> Self {
         let child = |value| Self::from_json(value, origin);
         let data = match value {
@@ -69,7 +71,7 @@ impl Node {
         }
     }
 
-    /// The string under `key`, or an empty one.
+    /// Returns the string under `key`, or an empty one.
     pub fn text(&self, key: &str) -> &str {
         self.get(key).and_then(Self::as_str).unwrap_or_default()
     }
@@ -78,7 +80,7 @@ impl Node {
         matches!(self.data, Data::Null)
     }
 
-    /// Where a message about the value points: at a scalar itself, else at the key.
+    /// Returns the origin for a message about the value: that of a scalar itself, or else that of the key.
     pub fn place(&self) -> Origin {
         match self.data {
             Data::Null | Data::List(_) | Data::Map(_) => self.label(),
@@ -86,12 +88,12 @@ impl Node {
         }
     }
 
-    /// Where a message about the field points.
+    /// Returns the origin for a message about the field.
     pub fn label(&self) -> Origin {
         self.key.or(self.origin)
     }
 
-    /// The deepest node on a path such as `spec.members[0].labels[app]`, and whether it is the path's end.
+    /// Returns the deepest node on a path such as `spec.members[0].labels[app]`, and whether it is the path's end.
     ///
     /// The server does not escape keys in its paths, so each step takes the longest key that fits.
     pub fn find(&self, path: &str) -> (&Self, bool) {
@@ -102,7 +104,7 @@ impl Node {
         }
     }
 
-    /// The child that `path` starts with, and the rest of the path.
+    /// Returns the child that `path` starts with, and the rest of the path.
     fn step<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
         if let Data::List(items) = &self.data {
             let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
@@ -116,7 +118,7 @@ impl Node {
         [path.len()].into_iter().chain(ends).find_map(|end| Some((self.get(&path[..end])?, &path[end..])))
     }
 
-    /// The value's type, with its article.
+    /// Names the value's type for a message, such as "a list".
     pub fn describe(&self) -> &'static str {
         match self.data {
             Data::Null => "null",

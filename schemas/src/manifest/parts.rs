@@ -1,4 +1,4 @@
-//! kubectl cuts a file into documents before it parses them.
+//! Splits a file into documents, as kubectl does before it parses them.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ pub enum Part {
     BadSeparator,
 }
 
-/// The parts of `text` that are not blank, each with its bytes.
+/// Returns the parts of `text` that are not blank, each with its bytes.
 pub fn split(text: &str) -> impl Iterator<Item = (Part, Range<usize>)> {
     let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     // JSON objects follow each other without a separator. From the first thing that is not one, the text is YAML.
@@ -35,7 +35,7 @@ fn json_length(text: &str) -> Option<usize> {
     values.next()?.ok().map(|_| values.byte_offset())
 }
 
-/// The separator or the document that `text` starts with, and its length.
+/// Returns the separator or the document that `text` starts with, and its length.
 fn yaml_part(text: &str) -> (Option<Part>, usize) {
     let mut lines = text.split_inclusive('\n').peekable();
     if let Some(separator) = lines.next_if(|line| line.starts_with("---")) {

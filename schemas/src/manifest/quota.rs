@@ -11,7 +11,7 @@ pub const MAX_VALUES_WITH_CRDS: usize = 1_000_000;
 /// How many findings on its YAML a file may have.
 const MAX_FINDINGS: usize = 10_000;
 
-/// What has been read of one file. The texts inside a file, such as the fences of Markdown, share one.
+/// Counts what was read of one file. The texts inside a file, such as Markdown's code blocks, share one quota.
 #[derive(Debug)]
 pub struct Quota {
     values: WorkCounter,
@@ -34,7 +34,7 @@ impl Quota {
         }
     }
 
-    /// Whether a limit is passed. The text that passed it has the error, and later ones are not read.
+    /// Returns whether a limit is exceeded. The text that exceeded it has the error, and later texts are not read.
     pub fn is_exceeded(&self) -> bool {
         self.excess(Origin::default()).is_some()
     }
@@ -65,7 +65,7 @@ impl Quota {
             Some(Finding::error(TOO_MANY_ALIASES, at, message).help("use fewer aliases inside anchors"))
         } else if self.findings.is_exhausted() {
             let message = format!("this file has more than {MAX_FINDINGS} findings, so the rest of it is not read");
-            Some(Finding::error(TOO_MANY_FINDINGS, at, message).help("mend those above"))
+            Some(Finding::error(TOO_MANY_FINDINGS, at, message).help("fix the findings above first"))
         } else {
             None
         }

@@ -7,7 +7,7 @@ use serde_json::Number;
 use super::Data;
 use crate::number::integer_of;
 
-/// The value of a scalar. `tag` is the name of a `!!` tag, or empty for any other tag.
+/// Returns the value of a scalar. `tag` is the name of a `!!` tag, or empty for any other tag.
 pub fn resolve(text: &str, is_plain: bool, tag: Option<&str>) -> Result<Data, String> {
     match tag {
         None if is_plain => plain(text),

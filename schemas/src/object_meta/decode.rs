@@ -7,12 +7,12 @@ use crate::{AdditionalProperties, Finding, JsonType, Origin, Schema, field_error
 
 /// The Go type of a field, as far as it shows in JSON.
 enum GoType {
-    /// Left out when empty, as `Integer`, `StringMap` and `List` are.
+    /// Go omits the field when it is empty, as it does for `Integer`, `StringMap` and `List`.
     String,
-    /// Written even when empty.
+    /// Go writes the field even when it is empty.
     GivenString,
     Integer,
-    /// Written even when zero.
+    /// Go writes the field even when it is zero.
     GivenInteger,
     Flag,
     Time,
@@ -108,7 +108,7 @@ impl GoType {
         }
     }
 
-    /// The value as it is written back, if it is.
+    /// Returns the value as the server writes it back; `None` if the server omits it.
     fn decode(&self, value: Value, path: &str, findings: &mut Vec<Finding>) -> Option<Value> {
         match (self, value) {
             (Self::GivenString, Value::Null) => Some("".into()),

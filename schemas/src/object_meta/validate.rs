@@ -1,4 +1,4 @@
-//! What the server demands of `metadata`.
+//! Validates `metadata` as the server does.
 
 use serde_json::Value;
 
@@ -13,9 +13,9 @@ const MAX_EXTRA_CONTROLLERS: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum NameRule {
-    /// For an object that is created.
+    /// This rule applies to an object that is created.
     Subdomain,
-    /// For an embedded resource, and for an object that exists already.
+    /// This rule applies to an embedded resource, and to an object that exists already.
     PathSegment,
 }
 
@@ -85,7 +85,7 @@ pub fn labels_and_annotations(metadata: &Value, path: &str) -> Vec<Finding> {
     findings
 }
 
-/// The version in an `apiVersion`, if it has at most one slash.
+/// Returns the version in an `apiVersion`, if it has at most one slash.
 pub fn version_of(api_version: &str) -> Option<&str> {
     Some(api_version.split_once('/').map_or(api_version, |(_, version)| version))
         .filter(|version| !version.contains('/'))
@@ -123,7 +123,7 @@ fn owner(owner: &Value, path: &str) -> Vec<Finding> {
     findings
 }
 
-/// An owner as JSON, with its fields in the order of the Go struct.
+/// Formats an owner as JSON, with its fields in the order of the Go struct.
 fn owner_text(owner: &Value) -> String {
     let field = |key: &str| Some(format!("\"{key}\":{}", owner.get(key)?));
     let keys = ["apiVersion", "kind", "name", "uid", "controller", "blockOwnerDeletion"];

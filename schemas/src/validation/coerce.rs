@@ -9,10 +9,10 @@ use crate::object_meta::{self, RESOURCE_FIELDS};
 use crate::path::Path;
 use crate::{Finding, MAX_REQUEST_BYTES, Schema, json_size};
 
-/// So that a budget pays for as many bytes of defaults as a request can have.
+/// With this rate, a budget allows as many bytes of defaults as a request can have.
 const STEPS_PER_DEFAULT_BYTE: usize = MAX_STEPS / MAX_REQUEST_BYTES;
 
-/// Makes `object` what the server decodes, and gives the reasons for which strict decoding refuses it.
+/// Decodes `object` in place as the server does, and returns the errors of strict decoding.
 pub fn decode(object: &mut Value, root: &Schema, budget: &Budget) -> Vec<Finding> {
     let mut metadata = object.get_mut("metadata").map(Value::take).unwrap_or_default();
     let mut findings = object_meta::decode(&mut metadata, "metadata");
@@ -30,7 +30,7 @@ pub fn prune(value: &mut Value, schema: &Schema, is_resource: bool, budget: &Bud
     pruner.findings
 }
 
-/// Which fields stay although the schema does not have them.
+/// The fields that pruning keeps although the schema does not have them.
 #[derive(Clone, Copy, Default)]
 struct KeptFields {
     unknown: bool,
@@ -88,7 +88,11 @@ fn drop_nulls(value: &mut Value, schema: &Schema) {
                 !value.is_null() || field.nullable || field.default.is_some()
             })
         }),
-        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| drop_nulls(item, schema)),
+        (Value::Array(items), Some(schema)) => {
+            for item in items {
+                drop_nulls(item, schema);
+            }
+        }
         _ => {}
     }
 }
@@ -147,7 +151,11 @@ pub fn fill_defaults(value: &mut Value, schema: &Schema, budget: &Budget) {
                 }
             }
         }
-        (Value::Array(items), Some(schema)) => items.iter_mut().for_each(|item| fill_defaults(item, schema, budget)),
+        (Value::Array(items), Some(schema)) => {
+            for item in items {
+                fill_defaults(item, schema, budget);
+            }
+        }
         _ => {}
     }
 }
@@ -157,7 +165,7 @@ pub fn decode_numbers(value: &mut Value) {
     each_float(value, Value::from);
 }
 
-/// Storage is JSON as Go writes it, where `2.0` is `2`.
+/// Rewrites numbers as storage does. It holds JSON as Go writes it, where `2.0` is `2`.
 pub fn store_numbers(value: &mut Value) {
     each_float(value, |float| integer_of(float).map_or(float.into(), Value::from));
 }
@@ -165,8 +173,16 @@ pub fn store_numbers(value: &mut Value) {
 fn each_float(value: &mut Value, replace: fn(f64) -> Value) {
     match value {
         Value::Number(number) if !number.is_i64() => *value = replace(number.as_f64().unwrap_or_default()),
-        Value::Array(items) => items.iter_mut().for_each(|item| each_float(item, replace)),
-        Value::Object(map) => map.values_mut().for_each(|value| each_float(value, replace)),
+        Value::Array(items) => {
+            for item in items {
+                each_float(item, replace);
+            }
+        }
+        Value::Object(map) => {
+            for value in map.values_mut() {
+                each_float(value, replace);
+            }
+        }
         _ => {}
     }
 }

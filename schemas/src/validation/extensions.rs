@@ -25,7 +25,9 @@ fn walk(value: &Value, schema: &Schema, path: &Path, visit: &mut impl FnMut(&Val
             }
         }
         (Value::Array(items), Some(schema)) => {
-            items.iter().enumerate().for_each(|(index, item)| walk(item, schema, &Path::Index(path, index), visit));
+            for (index, item) in items.iter().enumerate() {
+                walk(item, schema, &Path::Index(path, index), visit);
+            }
         }
         _ => {}
     }

@@ -1,4 +1,4 @@
-//! Number checks. The server keeps bounds as floats, and cuts them to integers to check an integer.
+//! Checks numbers. The server keeps bounds as floats, and truncates them to check an integer.
 
 use std::cmp::Ordering;
 
@@ -6,12 +6,12 @@ use serde_json::{Number, Value};
 
 use crate::{Keyword, Schema, go_text};
 
-/// A float as Go converts it on amd64, where one that does not fit becomes the smallest integer.
+/// Converts a float as Go does on amd64, where one that does not fit becomes the smallest integer.
 pub fn truncate(float: f64) -> i64 {
     if float >= -(i64::MIN as f64) { i64::MIN } else { float as i64 }
 }
 
-/// Whether a float passes for an integer: it is exact in JSON, and whole but for a rounding error.
+/// Returns whether a float counts as an integer: it is exact in JSON, and whole but for a rounding error.
 pub fn is_whole(float: f64) -> bool {
     const LARGEST_EXACT: f64 = ((1_u64 << 53) - 1) as f64;
     let whole = float.trunc();
@@ -56,7 +56,7 @@ impl Operands {
 }
 
 pub enum NumberViolation {
-    /// The keyword, and what the value "should be".
+    /// The value fails this keyword. The string completes the server's "should be".
     Constraint(Keyword, String),
     FactorNotPositive(Value),
 }
@@ -86,7 +86,7 @@ pub fn violations(value: &Number, schema: &Schema) -> impl Iterator<Item = Numbe
     [factor, minimum, maximum].into_iter().flatten()
 }
 
-/// Whether `value` is the enum's `member` once Go has converted it to the member's type.
+/// Returns whether `value` is the enum's `member` once Go has converted it to the member's type.
 pub fn converts_to(value: &Number, member: &Value) -> bool {
     let float = value.as_f64().unwrap_or_default();
     match member {

@@ -1,4 +1,4 @@
-//! The way of one write through the server.
+//! The steps that the server runs for one write.
 
 use serde_json::Value;
 
@@ -23,7 +23,7 @@ pub struct Endpoint {
     root: Schema,
     scope: Scope,
     release: Release,
-    /// None if the schema has no rules.
+    /// This is `None` if the schema has no rules.
     rules: Option<cel::RuleTree>,
 }
 
@@ -34,7 +34,7 @@ impl Endpoint {
         Self { rules: cel::RuleTree::new(&root), version, root, scope, release }
     }
 
-    /// Makes `object` what would go to storage, and gives all findings on it.
+    /// Turns `object` into what would be stored, and returns all findings on it.
     pub fn write(&self, object: &mut Value, write: Write, unknown_fields: Severity, budget: &Budget) -> Vec<Finding> {
         let mut findings = self.decode(object, unknown_fields, budget);
         if findings.iter().any(Finding::is_error) {
@@ -61,14 +61,14 @@ impl Endpoint {
         findings
     }
 
-    /// An object as it comes out of storage.
+    /// Returns an object as it is read from storage.
     pub fn read(&self, object: Value, budget: &Budget) -> Value {
         let mut object = self.convert(object, budget);
         coerce::fill_defaults(&mut object, &self.root, budget);
         object
     }
 
-    /// An object of any version, cut to the fields of this one.
+    /// Converts an object of any version by pruning it to the fields of this one.
     pub fn convert(&self, mut object: Value, budget: &Budget) -> Value {
         coerce::store_numbers(&mut object);
         coerce::decode(&mut object, &self.root, budget);
@@ -127,7 +127,7 @@ impl Endpoint {
         OpenApi::new(CheckedValue::Object(self.release), budget, prefix)
     }
 
-    /// `old`, if this release lets what is invalid in it stay.
+    /// Returns `old` if this release ratchets.
     fn ratcheted<'a>(&self, old: Option<&'a Value>) -> Option<&'a Value> {
         old.filter(|_| self.release >= ratchet::SINCE)
     }

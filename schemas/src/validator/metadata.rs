@@ -13,7 +13,7 @@ use crate::{Finding, Scope};
 pub const ASSIGNED: [&str; 6] =
     ["uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"];
 pub const DELETION: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
-/// Stands for the five random characters after a `generateName`.
+/// This replaces the five random characters that the server adds to a `generateName`.
 const NAME_SUFFIX: &str = "xxxxx";
 
 /// Fills in what kubectl and the server would. An update inherits from `old`.
@@ -32,7 +32,7 @@ pub fn complete(metadata: &mut Value, old: Option<&Value>, scope: Scope) {
         fields.entry("name").or_insert(generated.into());
     }
     if let Some(Value::Array(owners)) = fields.get_mut("ownerReferences") {
-        // The server drops an owner that is named twice in the same words.
+        // The server drops an exact duplicate of an owner.
         let mut seen = HashSet::new();
         owners.retain(|owner| seen.insert(owner.clone()));
     }

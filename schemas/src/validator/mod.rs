@@ -1,4 +1,4 @@
-//! The server's verdict on objects.
+//! Answers writes of custom resources as the API server does.
 
 mod endpoint;
 mod metadata;
@@ -19,39 +19,10 @@ use crate::manifest::{self, Manifest};
 use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
 use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text, suggest};
 
-/// An API server that has some CRDs installed, and answers dry runs.
+/// Answers writes of custom resources as an API server with some CRDs installed answers dry runs.
 ///
-/// ```
-/// use crdsmith_schemas::Validator;
-/// use serde_json::json;
-///
-/// let server = Validator::from_yaml("
-/// apiVersion: apiextensions.k8s.io/v1
-/// kind: CustomResourceDefinition
-/// metadata: {name: caches.example.com}
-/// spec:
-///   group: example.com
-///   names: {kind: Cache, plural: caches}
-///   scope: Cluster
-///   versions:
-///   - name: v1
-///     served: true
-///     storage: true
-///     schema:
-///       openAPIV3Schema:
-///         type: object
-///         properties:
-///           replicas: {type: integer, minimum: 1, default: 2}
-/// ")?;
-///
-/// let mut cache = json!({"apiVersion": "example.com/v1", "kind": "Cache", "metadata": {"name": "a"}});
-/// assert_eq!(server.create(&cache)?.object["replicas"], 2);
-///
-/// cache["replicas"] = json!(0);
-/// let refusal = server.create(&cache).unwrap_err();
-/// assert!(refusal.to_string().contains("replicas in body should be greater than or equal to 1"));
-/// # Ok::<(), crdsmith_schemas::Refusal>(())
-/// ```
+/// A validator stores nothing, and runs no admission or conversion webhook. It compiles patterns and CEL rules when it
+/// first needs them, and can be shared between threads. The [crate's documentation](crate) has an example.
 pub struct Validator {
     kinds: HashMap<(String, String), InstalledKind>,
     unknown_fields: Severity,
@@ -62,23 +33,29 @@ struct InstalledKind {
     has_webhook: bool,
 }
 
-/// A write that the server takes.
+/// The result of a write that the server accepts.
 #[derive(Clone, Debug)]
 pub struct Stored {
-    /// The object as the server returns it, less the metadata that it makes up, such as `uid` and `generation`.
+    /// The object as the server returns it, with defaults filled in and unknown fields pruned. The metadata that only a
+    /// real server can assign, such as `uid` and `generation`, is left out.
     pub object: Value,
+    /// The warnings on the write, such as for a deprecated version or a ratcheted rule.
     pub warnings: Vec<Finding>,
 }
 
-/// A write that the server refuses. It displays as the server's message.
+/// The error for a write or a CRD that the server refuses. It displays as one message, in the server's words for a
+/// write.
 #[derive(Clone, Debug)]
 pub struct Refusal {
-    /// At least one is an error. The origin of each is that of the schema's demand.
+    /// The errors and warnings, of which at least one is an error. A finding's origin is that of the constraint that
+    /// failed.
     pub findings: Vec<Finding>,
 }
 
 impl Validator {
-    /// Installs CRDs without checking them. Of two for one kind, the first counts.
+    /// Installs CRDs without checking them, on a server of `release`. Of two CRDs for one kind, the first is used.
+    ///
+    /// [`check`](crate::check::check) tells whether a server would accept a CRD.
     pub fn new(crds: impl IntoIterator<Item = Crd>, release: Release) -> Self {
         let mut kinds = HashMap::new();
         for Crd { spec, .. } in crds {
@@ -94,13 +71,17 @@ impl Validator {
         Self { kinds, unknown_fields: Severity::Error }
     }
 
-    /// Prunes unknown fields with a warning, as the server does for any client but kubectl.
+    /// Prunes unknown fields with a warning, as the server does for any client but kubectl. Otherwise they are errors.
     #[must_use]
     pub fn lenient(self) -> Self {
         Self { unknown_fields: Severity::Warning, ..self }
     }
 
-    /// Installs the CRDs in a YAML or JSON text, if the server would.
+    /// Installs the CRDs in a YAML or JSON text, on a server of the default [`Release`]. Other objects are ignored.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the text cannot be parsed, or if the server would refuse one of the CRDs.
     pub fn from_yaml(text: &str) -> Result<Self, Refusal> {
         let Manifest { documents, mut findings } = Manifest::parse(text, Origin::default());
         let mut crds = Vec::new();
@@ -116,22 +97,38 @@ impl Validator {
         }
     }
 
-    /// `kubectl create`. `object` is anything that serialises to a manifest, such as a kube-rs resource.
+    /// Answers as the server answers `kubectl create`. `object` is anything that serialises to a manifest, such as a
+    /// kube-rs resource.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the server would refuse the object, or if no installed CRD serves its kind and version.
     pub fn create(&self, object: &impl Serialize) -> Result<Stored, Refusal> {
         self.write(to_object(object)?, Write::Create)
     }
 
-    /// `kubectl replace` of the stored object `old`, which need not be valid.
+    /// Answers as the server answers `kubectl replace`. `old` is the stored object, and need not be valid.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::create`] does, and if a transition rule refuses the change. From Kubernetes 1.30, most invalid
+    /// values are accepted if they are unchanged.
     pub fn update(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
         self.write(to_object(object)?, Write::Update { old: to_object(old)? })
     }
 
-    /// `kubectl replace --subresource=status` of the stored object `old`.
+    /// Answers as the server answers `kubectl replace --subresource=status`: only `status` is taken from `object`, and
+    /// all else from the stored object `old`.
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Self::update`] does, and if the version has no status subresource.
     pub fn update_status(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
         self.write(to_object(object)?, Write::UpdateStatus { old: to_object(old)? })
     }
 
-    /// The endpoint that takes `object`, and the one that stores it if only pruning lies between them.
+    /// Returns the endpoint that serves `object`, and the one that stores it. With a conversion webhook, both are the
+    /// first.
     fn route(&self, object: &Value) -> Result<(&Endpoint, &Endpoint), Refusal> {
         let [api_version, name] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
         let no_match = |path: &str| {

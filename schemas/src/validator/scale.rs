@@ -1,4 +1,4 @@
-//! What the scale subresource demands of the fields that it points at.
+//! Validates the fields that the scale subresource refers to.
 
 use serde_json::Value;
 
@@ -29,7 +29,8 @@ fn replicas(object: &Value, path: &str) -> Option<Finding> {
     Some(finding.at(path.trim_start_matches('.')))
 }
 
-/// The value at a dotted path, if there is one; or the complaint about its type or that of a parent.
+/// Returns the value at a dotted path, if there is one. The error is the server's message on a wrong type along the
+/// path.
 fn lookup<'a>(
     object: &'a Value,
     path: &str,

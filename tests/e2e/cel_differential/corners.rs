@@ -55,7 +55,9 @@ fn odd_expressions() {
     let count = accepted.len();
     let installed = Installed::new("corners".into(), accepted);
     // One at a time, as some end the validation of their object.
-    (0..count).for_each(|index| installed.evaluate(&json!({format!("c{index}"): value}), None, &mut tally));
+    for index in 0..count {
+        installed.evaluate(&json!({format!("c{index}"): value}), None, &mut tally);
+    }
     tally.assert_agreement();
 }
 

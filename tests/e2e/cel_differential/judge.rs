@@ -62,13 +62,13 @@ pub fn schema(cases: &[Value]) -> Schema {
     serde_json::from_value(root(cases)).unwrap()
 }
 
-/// Our errors on the cases, but for the sum of their costs.
+/// Returns our errors on the cases, apart from the one for their total cost.
 pub fn errors(cases: &[Value]) -> Vec<Finding> {
     let findings = cel::check(&schema(cases), Release::default()).into_iter();
-    findings.filter(|finding| finding.is_error() && finding.name != "cel-total-cost").collect()
+    findings.filter(|finding| finding.is_error() && finding.name != cel::TOTAL_COST).collect()
 }
 
-/// The field and the message of each of the server's complaints.
+/// The field and the message of each of the server's errors.
 fn causes(response: &Response) -> Vec<(String, String)> {
     assert!(response.is_success() || response.status == 422, "{}", response.body);
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
@@ -81,11 +81,11 @@ fn case_number(path: &str) -> Option<usize> {
     after.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()
 }
 
-fn by_case(complaints: impl IntoIterator<Item = (String, String)>) -> BTreeMap<usize, BTreeSet<String>> {
+fn by_case(errors: impl IntoIterator<Item = (String, String)>) -> BTreeMap<usize, BTreeSet<String>> {
     let mut grouped = BTreeMap::<_, BTreeSet<_>>::new();
-    let complaints: Vec<_> = complaints.into_iter().collect();
-    for (path, message) in &complaints {
-        let case = case_number(path).unwrap_or_else(|| panic!("`{path}` is of no case, in {complaints:?}"));
+    let errors: Vec<_> = errors.into_iter().collect();
+    for (path, message) in &errors {
+        let case = case_number(path).unwrap_or_else(|| panic!("`{path}` is of no case, in {errors:?}"));
         grouped.entry(case).or_default().insert(format!("{path}: {message}"));
     }
     grouped
@@ -143,7 +143,7 @@ impl Installed {
         json!({"apiVersion": format!("{GROUP}/{version}"), "kind": kind, "metadata": {"name": "it"}, "spec": spec})
     }
 
-    /// Compares the complaints about a create, or about an update from `old`.
+    /// Compares the errors about a create, or about an update from `old`.
     pub fn evaluate(&self, spec: &Value, old: Option<&Value>, tally: &mut Tally) {
         let (server, mut object) = (Server::shared(), self.object("v2", spec));
         let response = match old {
@@ -177,7 +177,7 @@ impl Drop for Installed {
     }
 }
 
-/// The messages, less the cause of an error inside a rule: Go's parsers give details that ours do not.
+/// Returns the messages without the cause of an error inside a rule: Go's parsers give details that ours do not.
 fn gist(messages: Option<&BTreeSet<String>>) -> Vec<String> {
     let is_error =
         |message: &str| message.contains(" evaluating rule: ") || message.contains("did not match a supported");

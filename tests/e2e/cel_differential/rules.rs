@@ -76,7 +76,7 @@ impl Grower<'_> {
     }
 }
 
-/// `rule` with a slip of the finger.
+/// Puts a typo into `rule`.
 pub fn mistype(rng: &mut Rng, rule: &str) -> String {
     let mut characters: Vec<String> = rule.chars().map(String::from).collect();
     let place = rng.usize(..characters.len());

@@ -22,7 +22,7 @@ fn install(rng: &mut Rng, cases: Vec<Value>) -> Installed {
 fn expression(rng: &mut Rng, ty: Option<char>, carelessness: u8) -> (String, Value) {
     let (mut atoms, mut rule) = (records::atoms("self"), json!({}));
     match rng.u8(..8) {
-        0..=1 => atoms.splice(0..0, records::atoms("oldSelf")).for_each(drop),
+        0..=1 => drop(atoms.splice(0..0, records::atoms("oldSelf"))),
         2 => atoms.extend(records::optional_atoms()),
         _ => {}
     }
@@ -54,7 +54,7 @@ fn largest(most: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
     Some(low)
 }
 
-/// Rules with wrong types and slips of the finger.
+/// Rules with wrong types and typos.
 pub fn types(rng: &mut Rng, tally: &mut Tally) {
     let cases = batch(rng, |rng| {
         let (text, rule) = expression(rng, Some('b'), 15);
@@ -161,7 +161,9 @@ pub fn actual_cost(rng: &mut Rng, tally: &mut Tally) {
         };
         let passes = |padding| installed.rules.validate(&json!({"spec": spec(padding)}), None).is_empty();
         let most = largest(2000, passes).unwrap_or(0);
-        [most, most + 1].into_iter().for_each(|padding| installed.evaluate(&spec(padding), None, tally));
+        for padding in [most, most + 1] {
+            installed.evaluate(&spec(padding), None, tally);
+        }
     }
 }
 

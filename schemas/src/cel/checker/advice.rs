@@ -1,4 +1,4 @@
-//! The way out of a type error.
+//! Help texts for type errors.
 
 use super::Checker;
 use crate::budget::Budget;
@@ -15,7 +15,7 @@ use crate::suggest::{self, closest, did_you_mean};
 /// How many fields or signatures a help line lists.
 const MAX_LISTED: usize = 12;
 
-/// What other languages call a function, and what CEL has for it.
+/// The names of functions in other languages, each with the help that gives CEL's equivalent.
 const FOREIGN_FUNCTIONS: [(&[&str], &str); 6] = [
     (&["len", "length", "count"], "use `size()`"),
     (&["isEmpty", "is_empty", "empty"], "write `x.size() == 0`"),
@@ -35,7 +35,7 @@ impl Checker<'_> {
         {
             return Some(format!("did you mean `self.{name}`?"));
         }
-        // It may be the first part of a misspelt `sets.contains`.
+        // The name may be the first part of a misspelt `sets.contains`.
         let dotted = self.source[span.start..].split('(').next().unwrap_or_default();
         let variables = self.variables.iter().map(|(bound, _)| bound.as_str());
         let functions = library::names().filter(|known| known.split_once('.').is_some_and(|(first, _)| first == name));
@@ -55,7 +55,7 @@ impl Checker<'_> {
                 "a field that is null counts as absent: test it with `has()`"
             }
             ("==" | "!=", [Type::Object(_), Type::Object(_)]) => {
-                "each place in a schema is a type of its own; compare their fields, or write `dyn(a) == b`"
+                "objects at different paths have different types; compare their fields, or write `dyn(a) == b`"
             }
             ("in" | "[]" | "size", _) if some(&|ty| matches!(ty, Type::Object(_))) => {
                 "an object is not a map; select its fields by name, and test for them with `has()`"
@@ -96,7 +96,8 @@ pub(super) fn unknown_function(name: &str, span: &Span, budget: &Budget) -> Prob
         .help(equivalent.or_else(|| budget.did_you_mean(name, library::names().chain(macro_names()))))
 }
 
-/// `after` is the text that follows the selection, which holds the rest of a name such as `max-size`.
+/// Returns the help for an unknown field. `after` is the text after the selection, which may hold the rest of a name
+/// such as `max-size`.
 pub(super) fn on_field(owner: Shape<'_>, field: &str, after: &str, budget: &Budget) -> Option<String> {
     if !budget.spend(owner.schema.properties.len() * (100 + suggest::comparison_steps(field))) {
         return None;
@@ -134,7 +135,7 @@ pub(super) fn on_selection(owner: &Type, field: &str) -> Option<String> {
 pub(super) fn on_result(found: &Type, wanted: &Type) -> Option<String> {
     match (found, wanted) {
         _ if found.inside_optional() == Some(wanted) => {
-            Some("say what an absent value means, with `.orValue(..)`".into())
+            Some("give a fallback for an absent value with `.orValue(..)`".into())
         }
         (Type::Dyn, Type::Bool) => Some("compare it, as in `x == true`".into()),
         (_, Type::String) => Some("build the text with `'%s'.format([x])`".into()),

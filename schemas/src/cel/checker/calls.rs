@@ -1,4 +1,4 @@
-//! Which overloads a call means.
+//! Resolves a call to its overloads.
 
 use super::unify::instantiate;
 use super::{Checker, advice};
@@ -51,7 +51,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The type of the result, if the arguments fit.
+    /// Returns the type of the result, if the arguments fit.
     fn apply(&mut self, overload: &Overload, is_method: bool, args: &[Type]) -> Option<Type> {
         if overload.is_method != is_method || overload.parameters.len() != args.len() {
             return None;

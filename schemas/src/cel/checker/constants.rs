@@ -1,4 +1,4 @@
-//! What the server checks once the types are known: literals, and all that it can work out from them.
+//! The checks that the server runs after type checking, on literals and constant expressions.
 
 use super::format_string;
 use crate::budget::Budget;
@@ -18,7 +18,9 @@ const CONVERSIONS: [&str; 10] =
 pub(super) fn check(expr: &mut Expr, in_format: bool, budget: &Budget, problems: &mut Vec<Problem>) {
     let is_format = matches!(&expr.kind, Kind::Call(call) if call.name == "format");
     let known = problems.len();
-    expr.children_mut().into_iter().for_each(|child| check(child, in_format || is_format, budget, problems));
+    for child in expr.children_mut() {
+        check(child, in_format || is_format, budget, problems);
+    }
     expr.constant = match &expr.kind {
         Kind::Literal(_) | Kind::TypeName(_) => true,
         Kind::List(_) | Kind::Map(_) => expr.children().iter().all(|child| child.constant),

@@ -1,4 +1,4 @@
-//! The types in and of the macros that bind variables.
+//! Type-checks the macros that bind variables.
 
 use super::Checker;
 use crate::cel::library;
@@ -13,7 +13,9 @@ impl Checker<'_> {
         let bound = self.variable_types(each);
         let outer = self.variables.len();
         self.variables.extend(each.variables.iter().cloned().zip(bound.iter().cloned()));
-        each.filter.iter_mut().for_each(|filter| self.condition(filter));
+        if let Some(filter) = &mut each.filter {
+            self.condition(filter);
+        }
         self.check(&mut each.body);
         self.variables.truncate(outer);
         let result = self.result(each, &bound[0]);

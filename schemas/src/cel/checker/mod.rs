@@ -23,17 +23,17 @@ use unify::Unifier;
 
 /// How many problems of one expression are reported.
 const MAX_PROBLEMS: usize = 10;
-/// What compiling takes of a budget, besides inference.
+/// The work that compiling counts, besides type inference.
 const STEPS_PER_RULE: usize = 300;
 const STEPS_PER_BYTE: usize = 40;
-/// What the server has under `google.protobuf`, besides `Duration` and `Timestamp`.
+/// The server's types under `google.protobuf`, besides `Duration` and `Timestamp`.
 const PROTOBUF_TYPES: &str = "Any BoolValue BytesValue DoubleValue Empty FloatValue Int32Value Int64Value ListValue \
                               NullValue StringValue Struct UInt32Value UInt64Value Value";
 
-/// What an expression is compiled against.
+/// The inputs of compilation, besides the expression's text.
 #[derive(Clone, Copy)]
 pub(super) struct Environment<'s> {
-    /// That of `self` and `oldSelf`.
+    /// The shape of `self` and `oldSelf`.
     pub shape: Shape<'s>,
     pub optional_old_self: bool,
     pub release: Release,
@@ -70,7 +70,7 @@ struct Checker<'s> {
     release: Release,
     budget: &'s Budget,
     unifier: Unifier,
-    /// Innermost last.
+    /// The variables in scope, with the innermost last.
     variables: Vec<(String, Type)>,
     objects: HashMap<Arc<str>, Shape<'s>>,
     problems: Vec<Problem>,
@@ -131,7 +131,9 @@ impl<'s> Checker<'s> {
             Kind::Select(operand, field, selection) => self.select(operand, field, *selection, &expr.span),
             Kind::Call(call) => self.call(call, &expr.span),
             Kind::Logic { terms, .. } => {
-                terms.iter_mut().for_each(|term| self.condition(term));
+                for term in terms {
+                    self.condition(term);
+                }
                 Type::Bool
             }
             Kind::List(items) => self.list(items),
@@ -143,7 +145,9 @@ impl<'s> Checker<'s> {
 
     fn settle(&self, expr: &mut Expr) {
         expr.ty = self.unifier.settle(&expr.ty);
-        expr.children_mut().into_iter().for_each(|child| self.settle(child));
+        for child in expr.children_mut() {
+            self.settle(child);
+        }
     }
 
     /// Reports `expr` unless its type fits `wanted`.
@@ -164,7 +168,7 @@ impl<'s> Checker<'s> {
         self.variables.iter().rev().find(|(bound, _)| bound == name).map(|(_, ty)| ty)
     }
 
-    /// The type that `expr` names, if it is the likes of `int` or `net.IP`.
+    /// Returns the type that `expr` names, as `int` and `net.IP` do.
     fn type_name(&self, expr: &Expr) -> Option<Type> {
         match &expr.kind {
             Kind::Variable(name) if self.bound_type(name).is_none() => Type::named(name),
@@ -178,7 +182,7 @@ impl<'s> Checker<'s> {
     fn variable(&mut self, name: &str, span: &Span) -> Type {
         match self.bound_type(name) {
             Some(ty) => ty.clone(),
-            // The rest of a name such as `max-size`, whose first part is already reported.
+            // This is the rest of a name such as `max-size`, whose first part is already reported.
             None if self.source[..span.start].ends_with('-') && !self.problems.is_empty() => Type::Error,
             None => {
                 let problem = Problem::new(CEL_UNKNOWN_NAME, span, format!("there is no variable `{name}`"));

@@ -1,4 +1,4 @@
-//! Type inference: which types fit each other, and what that says of the unknown ones.
+//! Type inference by unification.
 
 use crate::WorkCounter;
 use crate::cel::types::{Generic, Type};
@@ -8,7 +8,7 @@ const MAX_STEPS: usize = 2_000_000;
 const MAX_TYPE_DEPTH: usize = 400;
 
 pub(super) struct Unifier {
-    /// What each unknown type stands for so far.
+    /// The type that is inferred so far for each unknown type.
     bindings: Vec<Option<Type>>,
     /// The earlier bindings, to undo an attempt that fails.
     trail: Vec<(usize, Option<Type>)>,
@@ -25,7 +25,7 @@ impl Unifier {
         Type::Unknown(self.bindings.len() - 1)
     }
 
-    /// Whether a limit was passed, so that no answer can be trusted.
+    /// Returns whether a limit was exceeded, which makes every result unreliable.
     pub fn gave_up(&self) -> bool {
         self.steps.is_exhausted()
     }
@@ -42,7 +42,7 @@ impl Unifier {
         self.steps.spend(1)
     }
 
-    /// Whether each of `given` fits its place in `wanted`. If not, nothing is inferred.
+    /// Returns whether each type of `given` fits the one at its index in `wanted`. If not, nothing is inferred.
     pub fn fit(&mut self, given: &[Type], wanted: &[Type]) -> bool {
         self.trail.clear();
         let fits = self.all_fit(given, wanted, 0);
@@ -74,7 +74,7 @@ impl Unifier {
         }
     }
 
-    /// Lets `unknown` stand for `ty`, or for something wide enough for `ty` and what it stood for before.
+    /// Binds `unknown` to `ty`, or to a type that covers both `ty` and its earlier binding.
     fn bind(&mut self, unknown: usize, ty: &Type, depth: usize) -> bool {
         let (binding, was_bound) = match self.bindings[unknown].clone() {
             _ if *ty == Type::Unknown(unknown) => return true,
@@ -99,12 +99,12 @@ impl Unifier {
         }
     }
 
-    /// `ty` with all that is known so far filled in.
+    /// Replaces the unknown types in `ty` with their bindings so far.
     pub fn resolve(&self, ty: &Type) -> Type {
         self.fill(ty, false, 0)
     }
 
-    /// `ty` with `dyn` for what is still unknown.
+    /// Resolves `ty`, and replaces the types that are still unknown with `dyn`.
     pub fn settle(&self, ty: &Type) -> Type {
         self.fill(ty, true, 0)
     }
@@ -124,7 +124,7 @@ impl Unifier {
     }
 }
 
-/// A signature's type with `unknowns` in the place of its `A` and `B`.
+/// Replaces `A` and `B` in a signature's type with `unknowns`.
 pub(super) fn instantiate(ty: &Type, unknowns: &[Type; 2]) -> Type {
     match ty {
         Type::Unknown(index) => unknowns[*index].clone(),
@@ -135,7 +135,7 @@ pub(super) fn instantiate(ty: &Type, unknowns: &[Type; 2]) -> Type {
     }
 }
 
-/// The less specific of two types that fit each other.
+/// Returns the less specific of two types that fit each other.
 pub(super) fn wider<'t>(first: &'t Type, second: &'t Type) -> &'t Type {
     if covers(first, second) { first } else { second }
 }

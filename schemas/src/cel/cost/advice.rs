@@ -1,4 +1,4 @@
-//! How to bring an expression within its budget.
+//! Help texts that say how to bring an expression within its cost limit.
 
 use super::{CostQuery, Estimator, LocatedShape, MAX_RULE_COST, bound_of};
 use crate::cel::problem::excerpt;
@@ -6,9 +6,9 @@ use crate::cel::shape::{Form, Shape};
 use crate::cel::syntax::{Expr, Kind, Selection};
 use crate::cel::types::Generic;
 
-/// Where the search for a bound ends.
+/// The search for a bound stops here.
 const MAX_SUGGESTED_BOUND: u64 = 1 << 32;
-/// How many bounds are looked into. Each takes some dozens of estimates.
+/// How many bounds are tried. Each needs a few dozen estimates.
 pub(super) const MAX_CANDIDATES: usize = 24;
 
 pub(in crate::cel) fn advise(query: CostQuery<'_>, source: &str) -> String {
@@ -30,7 +30,7 @@ pub(in crate::cel) fn advise(query: CostQuery<'_>, source: &str) -> String {
             )
         }
         (None, Some(node)) => format!(
-            "the server takes `{}` to be unbounded unless `apiVersion`, `kind`, `metadata.name` and \
+            "the server treats `{}` as unbounded unless `apiVersion`, `kind`, `metadata.name` and \
              `metadata.generateName` are all declared; declare them, or put the rule on the field itself",
             node.path
         ),
@@ -43,7 +43,7 @@ fn is_unbounded(shape: Shape<'_>) -> bool {
     !is_enum && shape.bound().is_some_and(|(_, bound)| bound.is_none())
 }
 
-/// Names each of `nodes` whose bound alone would do.
+/// Describes each of `nodes` whose bound alone would be enough.
 fn one_bound(query: CostQuery<'_>, nodes: &[&LocatedShape<'_>]) -> Option<String> {
     let alone = nodes.iter().filter_map(|node| Some(setting(node, largest_bound(query, &[node])?)));
     let alone: Vec<String> = alone.collect();
@@ -61,7 +61,7 @@ fn several_bounds(query: CostQuery<'_>, nodes: &[&LocatedShape<'_>]) -> Option<S
         }
     }
     let settings: Vec<String> = needed.iter().map(|node| setting(node, bound)).collect();
-    Some(settings.join("; and ") + " (lowering one makes room in another)")
+    Some(settings.join("; and ") + " (if one is lower, another can be higher)")
 }
 
 fn setting(node: &LocatedShape<'_>, largest: u64) -> String {
@@ -75,7 +75,7 @@ fn setting(node: &LocatedShape<'_>, largest: u64) -> String {
     }
 }
 
-/// The largest bound that fits the budget, if each of `nodes` that has a looser one gets it.
+/// Returns the largest bound that keeps the cost within its limit when it replaces every looser bound of `nodes`.
 fn largest_bound(query: CostQuery<'_>, nodes: &[&LocatedShape<'_>]) -> Option<u64> {
     let fits = |bound: u64| {
         let tightened = |shape: Shape<'_>| bound_of(shape, &[]).map_or(bound, |own| own.min(bound));
@@ -105,6 +105,6 @@ fn rewrite(unsized_operand: &Expr) -> &'static str {
         Kind::Variable(_) | Kind::Select(..) | Kind::Loop(_) => {
             "the items of a computed list lose their bounds, so loop over the field itself, with the condition inside"
         }
-        _ => "work on the field itself, or compare this with something of a known size",
+        _ => "use the field directly, or compare this with something of a known size",
     }
 }

@@ -1,4 +1,4 @@
-//! The most that a call can cost, and the largest that its result can be.
+//! Estimates the highest cost of a call, and the largest size of its result.
 
 use super::{AccessStep, Contents, Estimate, Estimator, SizeRange, sum};
 use crate::cel::call_cost::{CallCost, LIST_COST, pairwise_factor, pattern_cost, scaled, scan};
@@ -9,7 +9,7 @@ use crate::cel::types::Type;
 /// No bound in a schema gives a cost as high as this.
 const UNBOUNDED_COST: u64 = u64::MAX / 100;
 const MAX_ADDRESS_BYTES: u64 = 16;
-/// What the server assumes of a named format: its own size, and that of its pattern.
+/// The server assumes these sizes for a named format and for its pattern.
 const FORMAT_SIZE: u64 = 64;
 const FORMAT_PATTERN_SIZE: f64 = 128.0;
 
@@ -44,7 +44,7 @@ impl<'a> Estimator<'a> {
         result
     }
 
-    /// The cost without that of the arguments, and the size of the result.
+    /// Returns the cost of the call without its arguments, and the size of the result.
     fn overload_cost(&mut self, call: &Call, overload: &Overload, args: &[Estimate]) -> (u64, Option<SizeRange>) {
         let size = |index: usize| args[index].size.unwrap_or(SizeRange::UNKNOWN);
         let max = |index: usize| size(index).max;
@@ -107,7 +107,8 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    /// The type and the largest size of a list's items. Only the schema is asked, so those of a literal are unknown.
+    /// Returns the type and the largest size of a list's items. The size comes from the schema, so for a literal it is
+    /// unknown.
     fn item<'t>(&mut self, list: &'t Expr, estimate: &Estimate) -> Option<(&'t Type, u64)> {
         let size = self.size_at(estimate.path, Some(AccessStep::Element)).unwrap_or(SizeRange::UNKNOWN);
         Some((list.ty.first_parameter()?, size.max))
@@ -123,7 +124,7 @@ fn flat_equality(args: &[Expr], right_size: Option<SizeRange>) -> Option<u64> {
     }
 }
 
-/// The largest that a text can grow to.
+/// Returns the largest size that `replace` can give a string.
 fn replaced(text: u64, shortest_old: u64, longest_new: u64) -> u64 {
     match shortest_old {
         0 => sum([sum([text, 1]).saturating_mul(longest_new), text]),
@@ -136,7 +137,7 @@ fn new_list(length: u64, cost_of_item: f64) -> (u64, Option<SizeRange>) {
     (sum([scaled(length, cost_of_item), 1, LIST_COST]), Some(SizeRange::up_to(length)))
 }
 
-/// For comparing each item with each. The server takes the number of pairs for the length of the result, too.
+/// Estimates a call that compares every pair of items. The server also uses the number of pairs as the result's length.
 pub(super) fn pairwise(length: u64, item: &Type) -> (u64, Option<SizeRange>) {
     new_list(length.saturating_mul(length), pairwise_factor(matches!(item, Type::String | Type::Bytes)))
 }

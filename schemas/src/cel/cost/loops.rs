@@ -1,5 +1,5 @@
-//! The most that a macro can cost. The constants count the variables and calls in the loop that the server expands
-//! it to.
+//! Estimates the highest cost of a macro. The constants count the variables and calls in the loop that the server
+//! expands the macro to.
 
 use super::calls::pairwise;
 use super::{AccessStep, Contents, Estimate, Estimator, SizeRange, sum};

@@ -27,17 +27,17 @@ pub(super) struct LocatedShape<'s> {
     pub path: String,
 }
 
-/// An expression where it stands.
+/// An expression whose cost is wanted, with its position in the schema.
 #[derive(Clone, Copy)]
 pub(super) struct CostQuery<'a> {
     pub expr: &'a Expr,
     pub node: &'a LocatedShape<'a>,
-    /// The lists and maps that it is repeated for.
+    /// The lists and maps around the node. The expression runs once for each of their elements.
     pub enclosing: &'a [LocatedShape<'a>],
     pub budget: &'a Budget,
 }
 
-/// Bounds to use in place of the schema's own.
+/// Bounds that override those of the schema.
 type Assumed<'a> = &'a [(Shape<'a>, u64)];
 
 impl<'a> CostQuery<'a> {
@@ -110,7 +110,7 @@ impl Contents {
 #[derive(Clone, Copy, Default)]
 struct Estimate {
     cost: u64,
-    /// A size that is certain. Without one, the path, the type and `hint` are asked in turn.
+    /// The size, if it is certain. Otherwise the path, the type and `hint` are tried in turn.
     size: Option<SizeRange>,
     path: AccessPath,
     hint: Option<SizeRange>,
@@ -122,11 +122,11 @@ struct Estimator<'a> {
     budget: &'a Budget,
     assumed: Assumed<'a>,
     paths: AccessPaths<'a>,
-    /// Innermost last.
+    /// The variables in scope, with the innermost last.
     variables: Vec<(&'a str, Estimate)>,
-    /// The first nodes whose sizes were asked for.
+    /// The first nodes whose sizes the estimate used.
     consulted: Vec<LocatedShape<'a>>,
-    /// The first operand whose unknown size made a cost boundless.
+    /// The first operand whose unknown size made a cost unbounded.
     unsized_operand: Option<&'a Expr>,
 }
 
@@ -165,13 +165,13 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    /// An estimate whose size is as certain as it gets.
+    /// Estimates `expr`, and resolves its size as far as possible.
     fn measure(&mut self, expr: &'a Expr) -> Estimate {
         let estimate = self.estimate(expr);
         Estimate { size: self.size(&estimate, &expr.ty), ..estimate }
     }
 
-    /// The summed cost and the range of sizes.
+    /// Returns the summed cost and the range of sizes.
     fn measure_all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> (u64, SizeRange) {
         let measured = exprs.into_iter().map(|expr| self.measure(expr));
         let each = measured.map(|estimate| (estimate.cost, estimate.size.unwrap_or(SizeRange::UNKNOWN)));

@@ -23,7 +23,7 @@ pub(super) struct AccessPath {
 }
 
 pub(super) enum AccessedValue<'s> {
-    /// With the steps to it, as in `.items[*]`.
+    /// A node of the schema, with its path from the rule's node, such as `.items[*]`.
     Node(Shape<'s>, String),
     Key,
 }
@@ -52,7 +52,7 @@ impl<'e> AccessPaths<'e> {
         AccessPath { buffer, length: path.length + 1 }
     }
 
-    /// Where `path` and then `more` lead. The first step stands for `self`, whatever it is.
+    /// Follows `path` and then `more` from `root`. The first step is taken to be `self`, whatever its name.
     pub fn resolve<'s>(
         &self,
         path: AccessPath,

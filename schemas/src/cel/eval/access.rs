@@ -6,10 +6,10 @@ use crate::cel::limits::spend;
 use crate::cel::syntax::{Expr, Kind, Selection};
 use crate::cel::value::{EvalError, EvalResult, Value};
 
-/// How far a chain has come.
+/// The value of a chain of selections so far.
 enum AccessResult<'a> {
     Plain(Value<'a>),
-    /// After a `?`, where what is missing is no error.
+    /// The chain has passed a `?`, so a missing value is no error.
     Optional(Option<Value<'a>>),
 }
 

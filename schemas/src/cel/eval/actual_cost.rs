@@ -1,4 +1,4 @@
-//! What a call really cost, given its arguments.
+//! The actual cost of a call, given the values of its arguments.
 
 use crate::cel::call_cost::{CallCost, LIST_COST, pairwise_factor, pattern_cost, scaled, scan};
 use crate::cel::syntax::Call;
@@ -6,7 +6,7 @@ use crate::cel::value::{EvalResult, Value};
 
 pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> u64 {
     let cost = call.overloads[0].cost;
-    // The server knows most prices by their overload, so only if the checker settled on one.
+    // The server looks most costs up by overload, so it finds them only if the checker chose exactly one.
     if call.overloads.len() > 1 && !matches!(cost, CallCost::Traverse | CallCost::Contain { .. }) {
         return 1;
     }
@@ -46,7 +46,7 @@ pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> 
     }
 }
 
-/// The cost of comparing each item of a list with each.
+/// Returns the cost of comparing each item of a list with each.
 pub(super) fn pairwise(list: &Value<'_>) -> u64 {
     let first = list.list().ok().and_then(|list| list.get(0));
     let of_text = matches!(first, Some(Ok(Value::String(_) | Value::Bytes(_))));

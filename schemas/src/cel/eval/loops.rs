@@ -9,7 +9,7 @@ use crate::cel::limits::spend;
 use crate::cel::syntax::{Loop, Yield};
 use crate::cel::value::{EvalError, EvalResult, Key, Value};
 
-/// What the variables stand for in one round: the item or key, or the index or key and the value.
+/// The values of the variables in one iteration: the item or key, or else the index or key and the value.
 type Round<'a> = [EvalResult<'a>; 2];
 
 impl<'a> Evaluator<'a, '_> {
@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a, '_> {
         result
     }
 
-    /// Binds the variables, and returns whether the filter lets this round through.
+    /// Binds the variables, and returns whether this iteration passes the filter.
     fn enter(&mut self, each: &'a Loop, round: Round<'a>) -> Result<bool, EvalError> {
         let first = self.variables.len() - each.variables.len();
         for ((_, variable), value) in self.variables[first..].iter_mut().zip(round) {

@@ -14,7 +14,7 @@ use super::syntax::{Call, Element, Expr, Kind, Literal};
 use super::value::{EvalError, EvalResult, Key, Value};
 use crate::budget::Budget;
 
-/// The result of `expr` and its cost. If that is above `MAX_COST`, it was cut short.
+/// Evaluates `expr`, and returns its result and cost. A cost above `MAX_COST` means that the evaluation was cancelled.
 pub(super) fn run<'a>(
     expr: &'a Expr,
     variables: &[(&'a str, EvalResult<'a>)],
@@ -25,20 +25,20 @@ pub(super) fn run<'a>(
     (evaluator.eval(expr), evaluator.cost)
 }
 
-/// The value of an expression that is marked constant.
+/// Evaluates an expression that is marked constant.
 pub(super) fn constant<'a>(expr: &'a Expr, budget: &Budget) -> EvalResult<'a> {
     run(expr, &[], budget).0
 }
 
 struct Evaluator<'a, 'b> {
-    /// Innermost last.
+    /// The variables in scope, with the innermost last.
     variables: Vec<(&'a str, EvalResult<'a>)>,
-    /// What the first use of a variable costs, by its place among the variables.
+    /// The cost that the first use of a variable adds, by the variable's index.
     deferred_costs: Vec<(usize, u64)>,
     cost: u64,
-    /// A constant is being worked out.
+    /// This is set while a constant is evaluated, which costs nothing.
     is_free: bool,
-    /// For the work that the server's cost overlooks.
+    /// The budget counts the work that the server's cost overlooks.
     budget: &'b Budget,
 }
 
@@ -137,7 +137,9 @@ impl<'a> Evaluator<'a, '_> {
     }
 }
 
-/// Whether `term` settles a run of `&&` or `||`. An error does not: it is kept for when no other term does.
+/// Returns whether `term` decides a chain of `&&` or `
+///
+/// `. An error does not, and is kept as the result in case no other term does.
 fn decides(
     term: Result<bool, EvalError>,
     decisive: bool,

@@ -1,5 +1,5 @@
-//! What a call takes of our budget. The server's cost is no bound on that: `size()` of a long string and `==` on two
-//! large objects cost next to nothing.
+//! The work that a call counts against our budget. The server's cost does not bound that work: `size()` of a long
+//! string and `==` on two large objects cost almost nothing.
 
 use crate::cel::call_cost::CallCost;
 use crate::cel::limits::MAX_COST;
@@ -8,7 +8,7 @@ use crate::cel::value::Value;
 
 const STEPS_PER_VALUE: usize = 5;
 
-/// For reading the arguments.
+/// Returns the steps for reading the arguments.
 pub(super) fn before(call: &Call, args: &[Value<'_>]) -> usize {
     let length = |index: usize| args.get(index).and_then(|arg| arg.list().ok()).map_or(1, |list| list.len());
     let last = args.len().saturating_sub(1);
@@ -29,7 +29,7 @@ pub(super) fn before(call: &Call, args: &[Value<'_>]) -> usize {
     }
 }
 
-/// For building a result, which a loop may keep.
+/// Returns the steps for building a result, which a loop may keep.
 pub(super) fn of_result(result: &Value<'_>) -> usize {
     match result {
         Value::String(text) => text.len(),

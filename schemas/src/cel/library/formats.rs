@@ -54,7 +54,7 @@ fn named<'a>(name: &str) -> Option<Value<'a>> {
     FORMATS.iter().map(|(format, _)| format).find(|format| format.name == name).map(Value::Format)
 }
 
-/// Complains unless `text` is valid under the schema format of this name.
+/// Returns `message` unless `text` is valid under the schema format named `format`.
 fn unless(format: &str, text: &str, message: &str) -> Vec<String> {
     if Format::named(format).is_some_and(|format| format.accepts(text)) { Vec::new() } else { vec![message.into()] }
 }

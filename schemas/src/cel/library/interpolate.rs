@@ -1,4 +1,4 @@
-//! `'%s of %d'.format([a, b])`
+//! String formatting, as in `'%s of %d'.format([a, b])`.
 
 use super::conversions::text_of;
 use crate::cel::limits::within_memory;
@@ -8,7 +8,7 @@ use crate::scan::{eat, take_char, take_digits};
 
 const DEFAULT_PRECISION: usize = 6;
 
-/// For the letters of each clause, the types that it takes and its complaint about others.
+/// Each entry has the letters of a clause, the types that it accepts and the server's error for other types.
 const CLAUSES: [(&str, &str, &str); 7] = [
     (
         "s",
@@ -84,7 +84,7 @@ impl Clause {
         }
     }
 
-    /// Doubles are typeset for American readers.
+    /// Formats a double as the server does, for the locale `en_US`.
     fn real(self, number: f64) -> Result<String, EvalError> {
         let precision = u16::try_from(self.precision).map_err(|_| EvalError::new("the precision is too large"))?.into();
         let sign = if number < 0.0 { "-" } else { "" };
@@ -120,7 +120,7 @@ pub(in crate::cel) fn expand(
     Ok(text + rest)
 }
 
-/// What `%s` makes of a value.
+/// Formats a value for `%s`.
 fn plain(value: &Value<'_>) -> Result<String, EvalError> {
     let text = match value {
         Value::Null => "null".into(),
@@ -161,7 +161,7 @@ fn with_thousands(decimal: &str) -> String {
     text
 }
 
-/// From `1.5e3` to `1.5×10⁰³`.
+/// Turns `1.5e3` into `1.5×10⁰³`.
 fn with_power_of_ten(scientific: &str) -> String {
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let digits = format!("{:0>2}", exponent.trim_start_matches('-'));

@@ -82,8 +82,9 @@ fn is_sorted<'a>(args: &[Value<'a>]) -> EvalResult<'a> {
 }
 
 fn extreme<'a>(args: &[Value<'a>], name: &str, better: Ordering) -> EvalResult<'a> {
-    let keep =
-        |best: Value<'a>, next: Value<'a>| if next.compare(&best).is_ok_and(|it| it == better) { next } else { best };
+    let keep = |best: Value<'a>, next: Value<'a>| {
+        if next.compare(&best).is_ok_and(|order| order == better) { next } else { best }
+    };
     args[0]
         .list()?
         .to_vec()?
@@ -96,13 +97,14 @@ fn sum<'a>(args: &[Value<'a>], zero: Value<'a>) -> EvalResult<'a> {
     args[0].list()?.iter().try_fold(zero, |total, item| add(&[total, item?]))
 }
 
-/// Where the list holds the second argument.
+/// Returns the indexes at which the list holds the second argument.
 fn positions<'a>(args: &[Value<'a>]) -> Result<impl Iterator<Item = i64>, EvalError> {
     let is_wanted = |item: EvalResult<'a>| item.and_then(|item| item.equals(&args[1])).unwrap_or(false);
     Ok((0..).zip(args[0].list()?.iter()).filter_map(move |(position, item)| is_wanted(item).then_some(position)))
 }
 
-/// Two lists that are to be compared pair by pair. The meter would stop the rule afterwards; this spares the wait.
+/// Returns two lists that will be compared pair by pair. If that would exceed the cost limit, this fails before the
+/// work is done.
 fn within_cost_limit<'v, 'a>(
     left: &'v Value<'a>,
     right: &'v Value<'a>,
@@ -138,7 +140,7 @@ fn flatten<'a>(list: &Value<'a>, depth: u64) -> Result<Vec<Value<'a>>, EvalError
     Ok(flat)
 }
 
-/// `items` in the order of their `keys`.
+/// Sorts `items` by their `keys`.
 pub(in crate::cel) fn sorted<'a>(items: Vec<Value<'a>>, keys: Vec<Value<'a>>) -> EvalResult<'a> {
     if keys.iter().any(|key| key.type_name() != keys[0].type_name()) {
         return Err(EvalError::new("list elements must have the same type"));

@@ -1,4 +1,4 @@
-//! The table of functions: for each its signature, its first release, its price and what it does.
+//! The table of functions, with the signature, first release, cost and implementation of each.
 
 mod conversions;
 mod formats;
@@ -42,11 +42,11 @@ pub(super) struct Overload {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Run {
-    /// Takes the values of all its arguments.
+    /// The function gets the values of all its arguments.
     Eager(Function),
-    /// Also takes the budget, which pays for building a matcher and for the search.
+    /// The function also gets the budget, which counts compiling a pattern and the search.
     Pattern(for<'a> fn(&[Value<'a>], &Budget) -> EvalResult<'a>),
-    /// `?:`. The evaluator itself runs this one and those below, as they skip some arguments.
+    /// This is `?:`. The evaluator implements it and the variants below, as they skip some arguments.
     Choice,
     Index {
         optional: bool,
@@ -94,7 +94,7 @@ pub(super) fn is_operator(name: &str) -> bool {
 
 struct FunctionTable {
     overloads: BTreeMap<String, Vec<Overload>>,
-    /// That of the overloads that are added next.
+    /// The first release of the overloads that are added next.
     since: Release,
 }
 

@@ -36,7 +36,7 @@ fn find_all<'a>(args: &[Value<'a>], budget: &Budget) -> EvalResult<'a> {
     Ok(Value::strings(matches))
 }
 
-/// The matcher for the second argument, with one search of the first paid for. `lead` starts the server's complaint.
+/// Compiles the second argument, and counts one search of the first. `lead` is the start of the server's error message.
 fn matcher(args: &[Value<'_>], lead: &str, budget: &Budget) -> Result<Rc<GoRegex>, EvalError> {
     let regex = go_regex::matcher(args[1].text()?, budget).map_err(|error| format!("{lead}{error}"))?;
     spend(budget, regex.search_steps(args[0].text()?))?;

@@ -51,12 +51,12 @@ fn rewrite<'a>(args: &[Value<'a>], change: fn(&str) -> String) -> EvalResult<'a>
     Ok(Value::string(change(args[0].text()?)))
 }
 
-/// The optional last argument that limits a count. One below zero is no limit.
+/// Reads the optional last argument that limits a count. A negative limit means no limit.
 pub(super) fn limit(arg: Option<&Value<'_>>) -> Result<usize, EvalError> {
     Ok(arg.map(Value::int).transpose()?.and_then(|limit| usize::try_from(*limit).ok()).unwrap_or(usize::MAX))
 }
 
-/// The byte at which the character at `position` starts. The end of the text is a position too.
+/// Returns the byte at which the character at `position` starts. The end of the text is a position too.
 fn offset(text: &str, position: i64) -> Result<usize, EvalError> {
     let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
     let found = usize::try_from(position).ok().and_then(|position| offsets.nth(position));

@@ -13,13 +13,13 @@ pub(crate) use program::RuleTree;
 
 /// The rules of one version's schema. Each is compiled when it first runs.
 pub struct Rules {
-    /// None if the schema has no rules.
+    /// This is `None` if the schema has no rules.
     tree: Option<(RuleTree, Schema)>,
     release: Release,
 }
 
 impl Rules {
-    /// A rule that does not compile fails when it is run.
+    /// Prepares the rules of `root`. A rule that does not compile fails when it is run.
     pub fn compile(root: &Schema, release: Release) -> Self {
         Self { tree: RuleTree::new(root).map(|tree| (tree, root.clone())), release }
     }
@@ -34,7 +34,7 @@ impl Rules {
 }
 
 impl RuleTree {
-    /// [`Rules::validate`], for a caller that keeps the schema and has a budget.
+    /// Does what [`Rules::validate`] does, for a caller that keeps the schema and has a budget.
     pub fn validate(
         &self,
         root: &Schema,

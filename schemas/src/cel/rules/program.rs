@@ -27,7 +27,7 @@ pub(super) struct Program {
 }
 
 impl RuleTree {
-    /// None if there is no rule on `schema` or below it.
+    /// Returns `None` if there is no rule on `schema` or below it.
     pub fn new(schema: &Schema) -> Option<Self> {
         let properties: Vec<_> = schema
             .properties
@@ -39,7 +39,7 @@ impl RuleTree {
         has_rules.then(|| Self { programs: OnceLock::new(), properties, elements: elements.map(Box::new) })
     }
 
-    /// One for each rule of `schema`, typed by `shape`.
+    /// Returns a program for each rule of `schema`, typed by `shape`.
     pub(super) fn programs(
         &self,
         schema: &Schema,
@@ -47,13 +47,13 @@ impl RuleTree {
         release: Release,
         budget: &Budget,
     ) -> &[Result<Program, Problem>] {
-        // A rule that is already stored has the library of the release itself, not that of the one before.
+        // A stored rule may use the functions that this release adds, which a new rule may use only in the next.
         let release = Release(release.0.saturating_add(1));
         if let Some(programs) = self.programs.get() {
             return programs;
         }
         let programs = schema.rules.iter().map(|rule| Program::new(rule, schema, shape, release, budget)).collect();
-        // What was cut short must not be kept for the next object.
+        // Programs that were compiled after the budget ran out must not be kept for the next object.
         if budget.is_spent() { &[] } else { self.programs.get_or_init(|| programs) }
     }
 }

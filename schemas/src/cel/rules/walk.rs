@@ -1,4 +1,4 @@
-//! The walk over an object, its old version and its schema, and the words for a rule that fails.
+//! Walks an object, its old version and its schema, runs the rules and reports their failures.
 
 use std::collections::HashMap;
 
@@ -48,9 +48,9 @@ pub(super) fn run(
 struct RuleRunner<'b> {
     release: Release,
     budget: &'b Budget,
-    /// None once a limit of the server's has ended the walk.
+    /// This is `None` once one of the server's cost limits has ended the walk.
     cost_left: Option<u64>,
-    /// Whether each anchor is unchanged, by its address. All items of a list can have the same one.
+    /// Caches whether each anchor is unchanged, by its address. All items of a list can share one anchor.
     unchanged: HashMap<*const Json, bool>,
     findings: Vec<Finding>,
 }
@@ -59,11 +59,12 @@ struct RuleRunner<'b> {
 #[derive(Clone, Copy)]
 struct RuleInput<'a> {
     declared: Shape<'a>,
-    /// What the rules are typed by. It differs from `declared` in the implied fields of a resource.
+    /// The shape that gives the rules their types. It differs from `declared` in the implied fields of a resource.
     shape: Shape<'a>,
     new: &'a Json,
     old: Option<&'a Json>,
-    /// The nearest value, this or one around it, that has an old version. If that is unchanged, a failure is forgiven.
+    /// The nearest value, this one or an ancestor, that has an old version. If that is unchanged, a failure is
+    /// ratcheted.
     anchor: Option<(&'a Json, &'a Json, &'a Schema)>,
     path: &'a Path<'a>,
 }
@@ -190,7 +191,8 @@ impl RuleRunner<'_> {
         }
     }
 
-    /// Returns whether the object had that much cost left. The walk also ends after an evaluation that was cut short.
+    /// Subtracts `cost` from the object's limit, and returns whether enough was left. A cancelled evaluation also ends
+    /// the walk.
     fn charge(&mut self, cost: u64) -> bool {
         let left = self.cost_left.and_then(|left| left.checked_sub(cost));
         self.cost_left = left.filter(|_| cost <= MAX_COST);

@@ -1,4 +1,4 @@
-//! From text to tokens.
+//! Splits an expression into tokens.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use super::Literal;
 use crate::cel::problem::{Problem, Span};
 use crate::go_text;
 
-/// Longer ones come first.
+/// Longer symbols come before their prefixes.
 const SYMBOLS: [&str; 24] = [
     "==", "!=", "<=", ">=", "&&", "||", "<", ">", "[", "]", "{", "}", "(", ")", ".", ",", "-", "!", "?", ":", "+", "*",
     "/", "%",
@@ -16,7 +16,7 @@ const SYMBOLS: [&str; 24] = [
 pub(super) enum Token<'a> {
     Name(&'a str),
     Symbol(&'static str),
-    /// Whether it is in range depends on a sign before it.
+    /// The parser checks the range, which depends on a sign before the digits.
     Integer(u64),
     Literal(Literal),
     End,
@@ -39,7 +39,7 @@ impl fmt::Display for Token<'_> {
     }
 }
 
-/// The last token is `End`.
+/// Splits `source` into tokens. The last is `End`.
 pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Span)>, Problem> {
     let mut lexer = Lexer { source, start: 0, at: 0 };
     let mut tokens = Vec::new();

@@ -1,4 +1,4 @@
-//! Calls that are not calls: `has`, and the methods that bind variables.
+//! CEL's macros: `has`, and the methods that bind variables.
 
 use super::{Expr, Kind, Loop, Selection, Yield};
 use crate::Release;
@@ -47,7 +47,7 @@ pub(super) fn function(name: &str, mut args: Vec<Expr>) -> Result<Kind, Problem>
     }
 }
 
-/// `args` starts with the receiver.
+/// Expands a method call if it is a macro. `args` starts with the receiver.
 pub(super) fn method(name: &str, mut args: Vec<Expr>, release: Release, span: &Span) -> Result<Kind, Problem> {
     let found =
         MACROS.iter().find(|(known, variables, bodies, ..)| *known == name && 1 + variables + bodies == args.len());

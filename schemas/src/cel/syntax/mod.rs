@@ -1,4 +1,4 @@
-//! The text of an expression, and the tree that it stands for.
+//! The syntax tree of an expression, and its parser.
 
 mod lexer;
 mod macros;
@@ -12,12 +12,12 @@ use super::problem::Span;
 use super::types::Type;
 use crate::Release;
 
-/// The tree of `rule`, as the newest release reads it. None if it is not CEL.
+/// Parses `rule` as the newest release does; `None` if it is not valid CEL.
 pub fn tree(rule: &str) -> Option<Expr> {
     parse(rule, Release(u32::MAX)).ok()
 }
 
-/// `rule` without what has no meaning: spacing, comments, and the way that literals are spelt. None if it is not CEL.
+/// Normalises the spacing, comments and literals of `rule`; `None` if it is not valid CEL.
 ///
 /// The result is for comparing rules, not for showing them.
 pub fn canonical(rule: &str) -> Option<String> {
@@ -32,7 +32,7 @@ pub struct Expr {
     pub kind: Kind,
     pub span: Span,
     pub(super) ty: Type,
-    /// The server works it out when it compiles the rule, so it is free at run time.
+    /// The server evaluates the node when it compiles the rule, so it costs nothing at run time.
     pub(super) constant: bool,
 }
 
@@ -44,7 +44,9 @@ pub enum Kind {
     TypeName(&'static str),
     Select(Box<Expr>, String, Selection),
     Call(Box<Call>),
-    /// A run of `||`, which true decides, or of `&&`, which false decides.
+    /// A chain of `
+    ///
+    /// ` if `decisive` is true, or of `&&` if it is false.
     Logic {
         decisive: bool,
         terms: Vec<Expr>,
@@ -81,7 +83,7 @@ pub struct Call {
     pub name: String,
     pub is_method: bool,
     pub args: Vec<Expr>,
-    /// Those that fit the arguments. There are several only if an argument's type is open.
+    /// The overloads that fit the arguments. There are several only if an argument's type is unknown.
     pub(super) overloads: Vec<&'static Overload>,
 }
 
@@ -151,12 +153,12 @@ impl Expr {
         }
     }
 
-    /// Whether `test` holds for this node or one below it.
+    /// Returns whether `test` holds for this node or one below it.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
     }
 
-    /// Whether this is a transition rule.
+    /// Returns whether this is a transition rule.
     pub fn uses_old_self(&self) -> bool {
         self.any(&|expr| expr.is_variable("oldSelf"))
     }
@@ -165,7 +167,7 @@ impl Expr {
         matches!(&self.kind, Kind::Variable(own) if own == name)
     }
 
-    /// `a.b.c`, if that is all there is.
+    /// Returns `a.b.c` if the expression is only such a chain of names.
     pub fn dotted_name(&self) -> Option<String> {
         match &self.kind {
             Kind::Variable(name) => Some(name.clone()),

@@ -1,4 +1,4 @@
-//! From tokens to a tree.
+//! Parses tokens into a syntax tree.
 
 use super::lexer::{Token, tokens};
 use super::{Element, Expr, Kind, Literal, Selection, macros};
@@ -43,7 +43,7 @@ struct Parser<'a> {
 
 struct Extent {
     start: usize,
-    /// As the server counts it.
+    /// The depth as the server counts it.
     depth: usize,
     height: usize,
 }

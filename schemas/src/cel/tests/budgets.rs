@@ -60,7 +60,7 @@ fn rewrites_the_forms_that_lose_a_size() {
 fn explains_why_the_name_of_a_resource_is_unbounded() {
     let schema = with_rule(json!({"type": "object"}), "self.metadata.name.contains(self.metadata.name)");
     let finding = only(crate::cel::check(&serde_json::from_value(schema).unwrap(), Release::default()));
-    assert!(finding.help.unwrap().starts_with("the server takes `metadata.name` to be unbounded"));
+    assert!(finding.help.unwrap().starts_with("the server treats `metadata.name` as unbounded"));
 }
 
 #[test]

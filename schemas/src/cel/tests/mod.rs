@@ -1,4 +1,4 @@
-//! What the real server cannot judge: our words and help, other releases, and our limits.
+//! Tests of what the real server cannot judge: our messages and help, other releases, and our limits.
 
 mod budgets;
 mod limits;

@@ -7,7 +7,9 @@ use std::fmt;
 #[derive(Clone, Debug)]
 pub(in crate::cel) struct EvalError {
     message: Cow<'static, str>,
-    /// It ends the evaluation: not even `|| true` gets past it.
+    /// The error ends the evaluation: not even `
+    ///
+    ///  true` absorbs it.
     pub is_fatal: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Lists. Those of an object compare and join as their `x-kubernetes-list-type` says.
+//! Lists. A list from an object is compared and joined as its `x-kubernetes-list-type` says.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::cel::shape::Shape;
 pub(in crate::cel) struct List<'a> {
     items: Items<'a>,
     shape: Option<Shape<'a>>,
-    /// That of its items, if it is built.
+    /// The total weight of the items, if a rule built the list.
     pub(super) weight: usize,
 }
 
@@ -103,7 +103,7 @@ impl<'a> List<'a> {
         }
     }
 
-    /// `self + other`
+    /// Evaluates `self + other`.
     pub fn join(&self, other: &Self) -> Result<Self, EvalError> {
         if self.len() == 0 && !self.has_schema() {
             return Ok(other.clone());
@@ -132,12 +132,12 @@ impl<'a> List<'a> {
         Ok(Self { shape: self.shape, ..Self::built(items) })
     }
 
-    /// A set's items as the server indexes them: as they were sent, before their schema gave them a type.
+    /// Returns a set's items as the server indexes them: as they were sent, before their schema gave them a type.
     fn members(&self) -> Result<HashSet<Json>, EvalError> {
         self.without_schema().iter().filter_map(|item| item.and_then(|item| member(&item)).transpose()).collect()
     }
 
-    /// Where each key of a map list is.
+    /// Returns the index of each key of a map list.
     fn positions(&self) -> Result<HashMap<Key<'a>, usize>, EvalError> {
         Ok(self.to_vec()?.iter().enumerate().filter_map(|(position, item)| Some((self.key(item)?, position))).collect())
     }
@@ -152,7 +152,7 @@ impl<'a> List<'a> {
 
 type Key<'a> = Vec<Option<&'a Json>>;
 
-/// What a set is searched for. None for a value that is equal to nothing that JSON holds.
+/// Returns the key by which a set is searched for `value`; `None` if no JSON value can equal it.
 fn member(value: &Value<'_>) -> Result<Option<Json>, EvalError> {
     let go_type = match value {
         Value::Bool(truth) => return Ok(Some((*truth).into())),

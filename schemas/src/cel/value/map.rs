@@ -15,7 +15,7 @@ type Fields = serde_json::Map<String, Json>;
 #[derive(Clone)]
 pub(in crate::cel) enum Map<'a> {
     Data(&'a Fields, Option<Shape<'a>>),
-    /// With the weight of its entries.
+    /// A map that a rule built, with the total weight of its entries.
     Built(Rc<BTreeMap<Key<'a>, Value<'a>>>, usize),
 }
 
@@ -24,7 +24,8 @@ pub(in crate::cel) struct Key<'a>(pub Value<'a>);
 
 impl Ord for Key<'_> {
     fn cmp(&self, other: &Self) -> Ordering {
-        let family = |key: &Self| if key.0.number().is_ok_and(|it| !it.is_nan()) { "" } else { key.0.type_name() };
+        let family =
+            |key: &Self| if key.0.number().is_ok_and(|number| !number.is_nan()) { "" } else { key.0.type_name() };
         self.0.compare(&other.0).unwrap_or_else(|_| family(self).cmp(family(other)))
     }
 }

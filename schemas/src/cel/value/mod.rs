@@ -39,7 +39,7 @@ pub(in crate::cel) enum Value<'a> {
     Double(f64),
     String(Text<'a>),
     Bytes(Rc<[u8]>),
-    /// In nanoseconds.
+    /// A duration in nanoseconds.
     Duration(i64),
     Timestamp(Timestamp),
     List(List<'a>),
@@ -121,7 +121,7 @@ impl<'a> Value<'a> {
         texts.into_iter().map(Self::string).collect::<Vec<_>>().into()
     }
 
-    /// The length that `size()` gives, and that costs follow from.
+    /// Returns the length that `size()` gives, on which costs depend.
     pub fn size(&self) -> Option<usize> {
         match self {
             Self::String(text) => Some(text.chars().count()),
@@ -134,7 +134,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// The bytes of the lists and maps that a rule built in it, if each shared part were a copy.
+    /// Returns the bytes of the value and of the lists and maps that a rule built in it. A shared part counts at each
+    /// use.
     pub fn weight(&self) -> usize {
         let inside = match self {
             Self::List(list) => list.weight,
@@ -171,7 +172,7 @@ impl<'a> Value<'a> {
         ty.runtime_name()
     }
 
-    /// Whether this may be passed as a `ty`. A list is judged by its first item.
+    /// Returns whether the value may be passed as a `ty`. A list is judged by its first item.
     pub fn fits(&self, ty: &Type) -> bool {
         match (self, ty.parameters(Generic::List)) {
             (Self::List(list), Some([item])) => {
@@ -214,7 +215,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// Any number, as a double.
+    /// Converts any number to a double.
     pub fn number(&self) -> Result<f64, EvalError> {
         match *self {
             Self::Int(number) => Ok(number as f64),
@@ -225,7 +226,7 @@ impl<'a> Value<'a> {
     }
 }
 
-/// As a key or an index appears in a message.
+/// Formats a key or an index for a message.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -269,7 +270,7 @@ impl From<Vec<Self>> for Value<'_> {
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::URL_SAFE, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
-/// `json` as a value of the type that `shape` gives it. Without a shape it is plain JSON.
+/// Converts `json` to a value of the type that `shape` gives it. Without a shape the value is plain JSON.
 pub(in crate::cel) fn read<'a>(json: &'a Json, shape: Option<Shape<'a>>) -> EvalResult<'a> {
     let form = shape.map(Shape::form);
     Ok(match (json, form) {

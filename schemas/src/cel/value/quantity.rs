@@ -11,14 +11,14 @@ const MIN_SCALE: i64 = -9;
 const MAX_DIGITS: usize = 36;
 const MALFORMED: &str = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
 
-/// `digits` × 10 ^ `scale`
+/// A quantity of `digits` × 10 ^ `scale`.
 #[derive(Clone, Copy)]
 pub(in crate::cel) struct Quantity {
     digits: i128,
     scale: i64,
-    /// The server holds it in 64 bits. No other is an integer to it.
+    /// The server stores the quantity in 64 bits. Only such a quantity can be an integer.
     is_compact: bool,
-    /// It comes from `add` or `sub`, which the server cannot have on the right of `==`.
+    /// The quantity is a result of `add` or `sub`, which the server refuses on the right of `==`.
     is_sum: bool,
 }
 
@@ -112,7 +112,7 @@ impl Quantity {
         Self { digits: if text.starts_with('-') { -self.digits } else { self.digits }, ..self }
     }
 
-    /// One that is not compact is held in billionths.
+    /// Rounds a quantity that is not compact up to billionths, as the server does.
     fn rounded_up(self) -> Self {
         match self.digits_at(MIN_SCALE) {
             Some(digits) if !self.is_compact && self.digits != 0 => {
@@ -123,7 +123,7 @@ impl Quantity {
         }
     }
 
-    /// The digits at another scale, cut off. None if they are too many.
+    /// Returns the digits at another scale, truncated; `None` if they overflow.
     fn digits_at(&self, scale: i64) -> Option<i128> {
         let factor = u32::try_from(self.scale.abs_diff(scale)).ok().and_then(|shift| 10_i128.checked_pow(shift));
         let digits = match factor {
@@ -133,7 +133,7 @@ impl Quantity {
         (digits.abs() < i128::MAX / 2).then_some(digits)
     }
 
-    /// The digits of both at the finest scale that can hold them, and that scale.
+    /// Returns the digits of both at the finest scale that can hold them, and that scale.
     fn aligned(&self, other: &Self) -> (i128, i128, i64) {
         let coarsest = [self, other]
             .iter()

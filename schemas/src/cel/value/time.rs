@@ -14,7 +14,7 @@ const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 #[derive(Clone, Copy)]
 pub(in crate::cel) struct Timestamp {
     since_epoch: SignedDuration,
-    /// In seconds. It shows only when the timestamp becomes a string.
+    /// The offset from UTC in seconds. It shows only when the timestamp becomes a string.
     offset: i64,
 }
 
@@ -32,12 +32,12 @@ impl Timestamp {
         self.since_epoch.as_nanos()
     }
 
-    /// Whether it is the start of the year 1, which is Go's zero.
+    /// Returns whether this is the start of the year 1, which is Go's zero time.
     pub fn is_zero(self) -> bool {
         self.clock(0).is_ok_and(|clock| clock == civil::datetime(1, 1, 1, 0, 0, 0, 0))
     }
 
-    /// A later time, which must be in the years 1 to 9999.
+    /// Adds a duration. The result must be in the years 1 to 9999.
     pub fn plus<'a>(self, nanoseconds: i128) -> EvalResult<'a> {
         let since_epoch = SignedDuration::try_from_nanos_i128(self.nanoseconds() + nanoseconds).ok_or_else(overflow)?;
         let later = Self { since_epoch, ..self };
@@ -48,7 +48,7 @@ impl Timestamp {
         EPOCH.checked_add(self.since_epoch.saturating_add(SignedDuration::from_secs(offset))).map_err(|_| overflow())
     }
 
-    /// The offset of a zone such as `Europe/Paris` or `-08:00`, at this time.
+    /// Returns the offset of a zone such as `Europe/Paris` or `-08:00`, at this time.
     pub fn offset_in(self, zone: &str) -> Result<i64, EvalError> {
         let Some((hours, minutes)) = zone.split_once(':') else {
             let unknown = |_| format!("unknown time zone {zone}");

@@ -58,14 +58,14 @@ impl OpenApi<'_> {
         }
     }
 
-    /// A check of its own, whose findings count only once it is absorbed.
+    /// Checks one alternative separately. Its findings count only once they are absorbed.
     fn attempt(&self, value: &Value, alternative: &Schema, path: &Path) -> Self {
         let mut attempt = Self::new(self.checked, self.budget, self.prefix);
         attempt.value(value, None, alternative, path);
         attempt
     }
 
-    /// The attempts that passed, and those that failed.
+    /// Returns the attempts that passed, and those that failed.
     fn attempts(&self, value: &Value, alternatives: &[Schema], path: &Path) -> (Vec<Self>, Vec<Self>) {
         let attempts = alternatives.iter().map(|alternative| self.attempt(value, alternative, path));
         attempts.partition(|attempt| attempt.findings.is_empty())
@@ -84,7 +84,7 @@ impl OpenApi<'_> {
     }
 }
 
-/// The first of the attempts that got furthest.
+/// Returns the first of the attempts that got furthest.
 fn furthest(failed: Vec<OpenApi<'_>>) -> Option<OpenApi<'_>> {
     failed.into_iter().rev().max_by_key(|attempt| attempt.progress)
 }

@@ -17,7 +17,7 @@ use crate::path::{Path, child};
 use crate::ratchet::{self, OldItems};
 use crate::{AdditionalProperties, Finding, JsonType, Keyword, Release, Schema, go_regex, go_text, json_size};
 
-/// What is checked. The server treats the two a little differently.
+/// The kind of value that is checked. The server treats the two a little differently.
 #[derive(Clone, Copy)]
 pub enum CheckedValue {
     Object(Release),
@@ -28,10 +28,10 @@ pub enum CheckedValue {
 pub struct OpenApi<'a> {
     checked: CheckedValue,
     budget: &'a Budget,
-    /// Where the checked value stands in its object. The server's details leave it out.
+    /// The path of the checked value in its object. The details of the server's messages leave it out.
     prefix: &'a str,
     findings: Vec<Finding>,
-    /// The server's count of the checks that ran. Of the alternatives that all fail, the server shows the one that got furthest.
+    /// The server's count of the checks that ran. If all alternatives fail, it shows the one with the highest count.
     progress: usize,
 }
 
@@ -125,7 +125,8 @@ impl<'a> OpenApi<'a> {
             if !types.is_empty() && !schema.nullable {
                 return self.wrong_type(schema, Keyword::Type, path, &expected(), "null");
             }
-            return self.progress += 1;
+            self.progress += 1;
+            return;
         };
         let format = self.format(schema);
         let fits = types.contains(&found)
@@ -137,7 +138,7 @@ impl<'a> OpenApi<'a> {
             JsonType::Number => "float64",
             _ => "",
         };
-        // With a format, any string or list passes for any type but a number.
+        // With a format, any string or list is accepted for any type but a number.
         let is_sequence = matches!(found, JsonType::String | JsonType::Array);
         match format {
             None if types.is_empty() => return,
@@ -210,7 +211,7 @@ impl<'a> OpenApi<'a> {
         }
     }
 
-    /// An enum's member as a value meets it. Objects meet the CRD as it was stored, where `2.0` is `2`.
+    /// Returns an enum's member as it is compared. Objects are checked against the stored CRD, where `2.0` is `2`.
     fn as_compared<'m>(&self, member: &'m Value) -> Cow<'m, Value> {
         let mut member = Cow::Borrowed(member);
         if matches!(self.checked, CheckedValue::Object(_)) && !member.is_string() && !member.is_i64() {
