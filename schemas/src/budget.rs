@@ -5,8 +5,10 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 
+use crdsmith_markers::suggest;
+
 use crate::finding_names::TOO_MUCH_WORK;
-use crate::{Finding, Origin, WorkCounter, suggest};
+use crate::{Finding, Origin, WorkCounter};
 
 /// One step is a few nanoseconds of work, or one byte of memory that is kept.
 pub(crate) const MAX_STEPS: usize = 300_000_000;

@@ -63,6 +63,7 @@
 
 mod budget;
 pub mod check;
+mod compat;
 mod crd;
 mod field_error;
 mod finding;
@@ -86,6 +87,8 @@ mod validation;
 mod validator;
 mod work_counter;
 
+#[doc(hidden)]
+pub use compat::suggest;
 pub use crd::{
     ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Names, Scale, Scope, SelectableField, Service,
     StatusSubresource, Subresources, Validation, Version, Webhook,
@@ -110,8 +113,6 @@ pub mod decode;
 pub mod go_regex;
 #[doc(hidden)]
 pub mod manifest;
-#[doc(hidden)]
-pub mod suggest;
 
 #[doc(hidden)]
 pub use self::{

@@ -20,8 +20,8 @@ pub fn dns1123_label(name: &str) -> Vec<String> {
 
 pub fn dns1123_subdomain(name: &str) -> Vec<String> {
     messages(name, 253, name.split('.').all(is_dns_label), || {
-        let requirement = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', \
-                      and must start and end with an alphanumeric character";
+        let requirement = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, \
+                           '-' or '.', and must start and end with an alphanumeric character";
         mismatch(requirement, &["example.com"], &format!(r"{DNS_LABEL}(\.{DNS_LABEL})*"))
     })
 }

@@ -1,9 +1,10 @@
 //! The checks of a rule's fields that the server runs before it compiles anything.
 
+use crdsmith_markers::suggest::closest;
+
 use super::field_path;
 use crate::budget::Budget;
 use crate::finding_names::{CEL_FIELD_PATH, CEL_MESSAGE, CEL_REASON, CEL_SYNTAX};
-use crate::suggest::closest;
 use crate::{Finding, Origin, Rule, Schema};
 
 const REASONS: [&str; 4] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"];

@@ -152,7 +152,7 @@ fn help(node: &SchemaNode, error: &Finding) -> String {
     match (error.name, &error.help) {
         (_, Some(help)) => help.clone(),
         (REQUIRED_VALUE | FAILED_RULE | RULE_ERROR, _) if has_defaulted_fields => {
-            "the server checks a default before it fills in the defaults of its fields, so set those fields in the default too".into()
+            "the server checks a default before it fills in the defaults of its fields, so set those in it too".into()
         }
         _ => "change the default, or the constraint".into(),
     }

@@ -73,7 +73,7 @@ impl<'a> SchemaNode<'a> {
         if self.is_root { "the root".to_owned() } else { format!("`{}`", self.path) }
     }
 
-    /// Makes an error that points at `keyword`, or else at the node. In the message, `predicate` follows the node's name.
+    /// Makes an error at `keyword`, or else at the node. In the message, `predicate` follows the node's name.
     pub fn error(&self, name: &'static str, keyword: impl Into<Option<Keyword>>, predicate: impl Display) -> Finding {
         let origin = keyword.into().map_or(self.schema.origin, |keyword| self.schema.keyword_origin(keyword));
         Finding::error(name, origin, format!("{} {predicate}", self.name())).at(&self.path)

@@ -1,5 +1,6 @@
 //! Warns of schemas that the server accepts, but that do not work as written.
 
+use crdsmith_markers::suggest;
 use serde_json::Number;
 
 use super::node::SchemaNode;
@@ -10,7 +11,7 @@ use crate::finding_names::{
 use crate::formats::{FORMATS, Format};
 use crate::object_meta::RESOURCE_FIELDS;
 use crate::validation::numbers::truncate;
-use crate::{Finding, JsonType, Keyword, Release, suggest};
+use crate::{Finding, JsonType, Keyword, Release};
 
 pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
     let schema = node.schema;

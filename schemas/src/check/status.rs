@@ -29,7 +29,10 @@ fn needs_status(rule: &Rule) -> bool {
                 if owner.is_variable("self") && field == "status" && *selection == how)
         })
     };
-    let asks_for_old = |expr: &Expr| matches!(&expr.kind, Kind::Call(call) if call.is_method && call.name == "hasValue" && call.args[0].is_variable("oldSelf"));
+    let asks_for_old = |expr: &Expr| match &expr.kind {
+        Kind::Call(call) => call.is_method && call.name == "hasValue" && call.args[0].is_variable("oldSelf"),
+        _ => false,
+    };
     let runs_on_create = !tree.uses_old_self() || rule.optional_old_self == Some(true);
     let is_guarded = selects(Selection::Presence) || selects(Selection::Optional) || tree.any(&asks_for_old);
     runs_on_create && selects(Selection::Value) && !is_guarded

@@ -34,7 +34,9 @@ fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
         let origin = fields.node.find(&finding.path).0.label();
         fields.sink.push(Finding { origin, path: String::new(), ..finding });
     }
-    origins.extend(["name", "labels", "annotations"].into_iter().filter_map(|key| Some((key, node.get(key)?.place()))));
+    origins.extend(
+        ["name", "labels", "annotations"].into_iter().filter_map(|key| Some((key, node.get(key)?.value_origin()))),
+    );
     serde_json::from_value(value).unwrap_or_default()
 }
 

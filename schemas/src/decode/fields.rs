@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
+use crdsmith_markers::suggest;
 use indexmap::IndexMap;
 use serde_json::Number;
 
 use crate::finding_names::{TOO_MANY_FINDINGS, UNDECODABLE, UNKNOWN_FIELD, UNSUPPORTED_VALUE};
 use crate::manifest::{Data, Node};
-use crate::{Finding, KeywordOrigins, Origin, suggest};
+use crate::{Finding, KeywordOrigins, Origin};
 
 /// How many findings one decoding reports.
 const MAX_FINDINGS: usize = 1000;
@@ -38,7 +39,7 @@ impl Sink {
 
     pub fn mismatch(&self, node: &Node, what: &str, expected: &str) {
         let message = format!("{what} must be {expected}, not {}", node.describe());
-        let finding = Finding::error(UNDECODABLE, node.place(), message);
+        let finding = Finding::error(UNDECODABLE, node.value_origin(), message);
         self.push(match node.data {
             Data::Bool(_) | Data::Number(_) if expected == "a string" => finding.help("put it in quotes"),
             Data::Number(_) if what.starts_with("`exclusiveM") => {
@@ -184,11 +185,11 @@ impl<'a> Fields<'a> {
     }
 
     pub fn origin_of(&self, key: &str) -> Origin {
-        self.node.get(key).map_or(self.node.label(), Node::place)
+        self.node.get(key).map_or(self.node.label(), Node::value_origin)
     }
 
     /// Returns the origins of the fields that were asked for so far.
     pub fn origins(&self) -> KeywordOrigins {
-        self.asked.iter().filter_map(|key| Some((*key, self.node.get(key)?.place()))).collect()
+        self.asked.iter().filter_map(|key| Some((*key, self.node.get(key)?.value_origin()))).collect()
     }
 }

@@ -36,7 +36,7 @@ pub fn is_crd(object: &Node) -> bool {
 pub fn crd(object: &Node) -> Decoded<Crd> {
     let sink = Sink::default();
     if object.text("apiVersion") != Crd::API_VERSION {
-        let origin = object.get("apiVersion").unwrap_or(object).place();
+        let origin = object.get("apiVersion").unwrap_or(object).value_origin();
         let message = format!("the server has CRDs only under `apiVersion: {}`", Crd::API_VERSION);
         let help = "v1beta1 was removed in Kubernetes 1.22; in v1, each version holds its own schema";
         let finding = Finding::error(CRD_API_VERSION, origin, message);

@@ -108,7 +108,7 @@ impl<'a> SchemaDecoder<'a> {
     fn ty(self, fields: &mut Fields<'a>) -> Option<JsonType> {
         let node = fields.get(Keyword::Type.name())?;
         if matches!(node.data, Data::List(_)) || node.as_str() == Some("null") {
-            let finding = Finding::error(UNDECODABLE, node.place(), "`type` must be one type other than null");
+            let finding = Finding::error(UNDECODABLE, node.value_origin(), "`type` must be one type other than null");
             self.sink.push(finding.help("to allow null, add `nullable: true`"));
             return None;
         }

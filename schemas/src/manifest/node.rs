@@ -81,7 +81,7 @@ impl Node {
     }
 
     /// Returns the origin for a message about the value: that of a scalar itself, or else that of the key.
-    pub fn place(&self) -> Origin {
+    pub fn value_origin(&self) -> Origin {
         match self.data {
             Data::Null | Data::List(_) | Data::Map(_) => self.label(),
             _ => self.origin,

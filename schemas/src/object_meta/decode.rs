@@ -1,9 +1,10 @@
 //! The round trip of `metadata` through the server's Go type.
 
+use crdsmith_markers::suggest;
 use serde_json::{Map, Value};
 
 use crate::finding_names::UNDECODABLE;
-use crate::{AdditionalProperties, Finding, JsonType, Origin, Schema, field_error, suggest};
+use crate::{AdditionalProperties, Finding, JsonType, Origin, Schema, field_error};
 
 /// The Go type of a field, as far as it shows in JSON.
 enum GoType {

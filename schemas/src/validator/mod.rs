@@ -7,6 +7,7 @@ mod scale;
 use std::collections::HashMap;
 use std::fmt;
 
+use crdsmith_markers::suggest;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ use crate::finding_names::{
 };
 use crate::manifest::{self, Manifest};
 use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
-use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text, suggest};
+use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
 
 /// Answers writes of custom resources as an API server with some CRDs installed answers dry runs.
 ///

@@ -1,5 +1,7 @@
 //! Help texts for type errors.
 
+use crdsmith_markers::suggest::{self, closest, did_you_mean};
+
 use super::Checker;
 use crate::budget::Budget;
 use crate::cel::library;
@@ -10,7 +12,6 @@ use crate::cel::shape::Shape;
 use crate::cel::syntax::{Call, macro_names};
 use crate::cel::types::{Generic, Type};
 use crate::finding_names::{CEL_TYPE, CEL_UNKNOWN_FUNCTION};
-use crate::suggest::{self, closest, did_you_mean};
 
 /// How many fields or signatures a help line lists.
 const MAX_LISTED: usize = 12;

@@ -1,8 +1,8 @@
 //! Where in the schema a value comes from, as the server's estimator tracks it.
 //!
 //! It keeps a path as a Go slice and extends it with `append`, so two paths that grow from one stem can share their
-//! last step, and the later one wins. `self.a.all(x, x.b.all(y, y == x.c))` is thus priced with the size of `c` for
-//! the list `b`. The same sharing is kept here, or verdicts near the limit would differ.
+//! last step, and the later one wins. `self.a.all(x, x.b.all(y, y == x.c))` is thus estimated with the size of `c`
+//! for the list `b`. The same sharing is kept here, or verdicts near the limit would differ.
 
 use crate::cel::names::unescape;
 use crate::cel::shape::{Form, Shape};
