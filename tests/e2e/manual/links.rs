@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use crdsmith_tests::repository;
 
@@ -12,7 +11,8 @@ fn every_link_resolves() {
         for link in page.links() {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
-            let has_anchor = || anchor.is_empty() || Page::read(&target).anchors().iter().any(|it| it == anchor);
+            let has_anchor =
+                || anchor.is_empty() || Page::read(&target).anchors().iter().any(|heading| heading == anchor);
             if !(repository().join(&target).exists() && has_anchor()) {
                 dead.push(format!("{}: {link}", page.path.display()));
             }
@@ -22,10 +22,11 @@ fn every_link_resolves() {
 }
 
 #[test]
-fn the_readme_lists_every_page() {
-    let readme = Page::read("README.md");
-    let listed: BTreeSet<PathBuf> = readme.links().map(PathBuf::from).collect();
-    for Page { path, .. } in Page::all() {
-        assert!(path == readme.path || listed.contains(&path), "the README leaves out {}", path.display());
+fn the_readme_and_the_index_list_every_page() {
+    for index in [Page::read("README.md"), Page::read("docs/README.md")] {
+        let listed: BTreeSet<_> = index.links().map(|link| index.path.with_file_name(link)).collect();
+        for Page { path, .. } in Page::all().into_iter().filter(|page| !page.path.ends_with("README.md")) {
+            assert!(listed.contains(&path), "{} leaves out {}", index.path.display(), path.display());
+        }
     }
 }

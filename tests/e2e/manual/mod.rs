@@ -1,6 +1,7 @@
-//! The README and docs/: their links lead somewhere, and their snippets work.
+//! The README and docs/: their links resolve, their snippets work, and their generated parts are current.
 
 mod commands;
+mod config_reference;
 mod generated;
 mod links;
 mod page;

@@ -19,7 +19,7 @@ mod prelude {
 ";
 
 pub struct Page {
-    /// From the root of the repository.
+    /// The path is relative to the root of the repository.
     pub path: PathBuf,
     text: String,
 }
@@ -51,7 +51,7 @@ impl Page {
     }
 
     pub fn snippets_in(&self, language: &str) -> Vec<String> {
-        self.snippets().into_iter().filter(|it| it.language == language).map(|it| it.text).collect()
+        self.snippets().into_iter().filter(|snippet| snippet.language == language).map(|snippet| snippet.text).collect()
     }
 
     pub fn anchors(&self) -> Vec<String> {
@@ -62,7 +62,7 @@ impl Page {
         self.elements(|tag| matches!(tag, Tag::Heading { .. })).into_iter().map(slug).collect()
     }
 
-    /// Those that stay in the repository.
+    /// Returns the links to files of the repository.
     pub fn links(&self) -> impl Iterator<Item = String> {
         self.events().filter_map(|event| match event {
             Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains("://") => Some(dest_url.into_string()),
@@ -76,8 +76,11 @@ impl Page {
         let sources = ["examples/src", "tests/e2e"].into_iter().flat_map(|dir| files_in(dir, "rs"));
         let compiled: String = sources.map(|path| without_layout(&std::fs::read_to_string(path).unwrap())).collect();
 
-        let own: String =
-            self.snippets_in("rust").into_iter().filter(|it| !compiled.contains(&without_layout(it))).collect();
+        let own: String = self
+            .snippets_in("rust")
+            .into_iter()
+            .filter(|snippet| !compiled.contains(&without_layout(snippet)))
+            .collect();
         let prelude = if own.contains("use crdsmith::") { "" } else { PRELUDE };
         (!own.is_empty()).then(|| Project::new_crate("my-operator", &format!("{prelude}{own}")))
     }
@@ -105,6 +108,7 @@ impl Page {
 }
 
 fn files_in(dir: &str, extension: &'static str) -> impl Iterator<Item = PathBuf> + use<> {
-    let paths = WalkDir::new(repository().join(dir)).sort_by_file_name().into_iter().map(|it| it.unwrap().into_path());
-    paths.filter(move |path| path.extension().is_some_and(|it| it == extension))
+    let paths =
+        WalkDir::new(repository().join(dir)).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(move |path| path.extension().is_some_and(|found| found == extension))
 }

@@ -3,19 +3,15 @@
 use crdsmith_tests::{Finished, Project, Run, Server, repository, tool};
 
 /// The starts of the lines that a test does not run.
-const NOT_RUN: [&str; 6] = [
+const NOT_RUN: [&str; 3] = [
     // `.ci/install` installs from git and from the packaged crates.
     "cargo install ",
     // `make test` installs these tools, and runs these tests in the examples' provider.
     "micromamba create ",
     r#"PATH="$PWD/tools/bin:$PATH" TF_ACC=1 go test "#,
-    // These publish.
-    "git tag ",
-    "git push ",
-    "GPG_FINGERPRINT=",
 ];
 
-/// Has `crdsmith` on its PATH, and a scratch folder in place of `~`.
+/// A shell that has `crdsmith` on its PATH, and a scratch folder in place of `~`.
 pub struct Shell {
     home: Project,
 }

@@ -35,33 +35,28 @@ fn the_rust_of_each_page_generates_compiles_and_passes_its_tests() {
 /// A snippet may name a kind, a field or a file that is gone, which only a run on real input shows.
 #[test]
 fn no_toml_snippet_causes_an_error_or_a_warning() {
-    let examples = examples_with_foreign_kinds();
-    let usual = complaints(&examples, "");
+    let examples = examples_with_named_files();
+    let usual = finding_names(&examples, "");
     assert!(usual.contains("missing-file"), "{usual:?}");
     for page in Page::all().iter().filter(|page| !page.snippets_in("toml").is_empty()) {
         let own = page.as_crate().inspect(update_lock_file);
         for snippet in page.snippets_in("toml") {
-            let found = complaints(own.as_ref().unwrap_or(&examples), &snippet);
+            let found = finding_names(own.as_ref().unwrap_or(&examples), &snippet);
             assert!(found.is_subset(&usual), "{}: {:?} from\n{snippet}", page.path.display(), &found - &usual);
         }
     }
 }
 
 /// The names of the errors and warnings of `check`, which writes nothing, under these settings.
-fn complaints(project: &Project, settings: &str) -> BTreeSet<String> {
+fn finding_names(project: &Project, settings: &str) -> BTreeSet<String> {
     let checked = crdsmith(project.write("crdsmith.toml", settings).root()).args(["check", "--format=json"]).run();
     let report: Value = serde_json::from_str(&checked.stdout).unwrap();
-    let serious = report["diagnostics"].as_array().unwrap().iter().filter(|it| it["level"] != "note");
-    serious.map(|it| it["name"].as_str().unwrap().to_owned()).collect()
+    let serious = report["diagnostics"].as_array().unwrap().iter().filter(|finding| finding["level"] != "note");
+    serious.map(|finding| finding["name"].as_str().unwrap().to_owned()).collect()
 }
 
-/// The examples, with the kinds and files that the manual's settings name.
-fn examples_with_foreign_kinds() -> Project {
-    let certificate = indoc::indoc! {r#"
-        #[derive(Clone, Debug, kube::CustomResource, schemars::JsonSchema, serde::Deserialize, serde::Serialize)]
-        #[kube(group = "cert-manager.io", version = "v1", kind = "Certificate")]
-        pub struct CertificateSpec {}
-    "#};
+/// The examples, with the files that the manual's settings name.
+fn examples_with_named_files() -> Project {
     let widget = indoc::indoc! {"
         apiVersion: apiextensions.k8s.io/v1
         kind: CustomResourceDefinition
@@ -74,13 +69,13 @@ fn examples_with_foreign_kinds() -> Project {
     "};
     let redis = "{apiVersion: apps.example.com/v1alpha1, kind: Redis, metadata: {name: cache}, spec: {}}";
     let project = Project::examples();
-    project.append("src/lib.rs", certificate).write("config/crd/bases/widgets.yaml", widget);
+    project.write("config/crd/bases/widgets.yaml", widget);
     project.write("config/samples/redis.yaml", redis).write("README.md", "");
     update_lock_file(&project);
     project
 }
 
-/// A new project has the repository's, which `check` finds out of date.
+/// A new project has the repository's lock file, which `check` finds out of date.
 fn update_lock_file(project: &Project) {
     project.cargo().args(["update", "--workspace", "--offline"]).run().succeeds();
 }
