@@ -14,8 +14,8 @@ pub mod model;
 mod output;
 mod passes;
 pub mod paths;
+mod pipeline;
 pub mod progress;
-pub mod project;
 
 #[doc(hidden)]
 pub use compat::root::*;

@@ -1,7 +1,9 @@
-use super::generate::Job;
-use super::{Session, count};
+use super::generate::Selection;
+use super::session::{Session, count};
+use super::validate;
+use crate::commands::generate::Generation;
+use crate::commands::validate::FileValidator;
 use crate::diagnostics::Failed;
-use crate::output::Plan;
 
 /// Fail if the committed outputs differ from what `generate` would write
 #[derive(Debug, clap::Args)]
@@ -12,39 +14,48 @@ Examples:
   crdsmith check --format github    The same, with annotations on the pull request")]
 pub struct Args {
     #[command(flatten)]
-    job: Job,
+    selection: Selection,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
-    let project = args.job.project(session)?.keeping_lock_file();
-    let (build, outputs) = args.job.make(&project, session)?;
-    let plan = Plan::new(&outputs.folders, &outputs.territories, &project.out, &session.diagnostics);
-    session.diagnostics.stop_on_error()?;
+    let Session { sources, diagnostics, .. } = session;
+    let project = args.selection.project(session)?.keeping_lock_file();
+    let generation = Generation::new(&project, &args.selection.only, sources, diagnostics)?;
+    let plan = generation.plan(diagnostics)?;
 
-    let fix = generate_command(&args.job);
-    session.diagnostics.extend(plan.drift(&fix));
+    let fix = generate_command(&args.selection);
+    diagnostics.extend(plan.drift(&fix));
     session.say(match plan.changes.len() + plan.orphans.len() {
         0 => format!("Up to date: {}", count(plan.unchanged, "file")),
         drifted => format!("Out of date: {}. Run `{fix}` and commit the result.", count(drifted, "file")),
     });
-    super::validate::examples(&project, &build.crds, session)
+    if let Some(examples) = FileValidator::new(&project, &generation.build, sources, diagnostics).examples()? {
+        validate::report(&examples, session);
+    }
+    Ok(())
 }
 
-/// The `generate` that works on the same input and output as this `check`.
-fn generate_command(job: &Job) -> String {
+/// Spells out the `generate` command that works on the same input and output as this `check`.
+fn generate_command(selection: &Selection) -> String {
     let mut words: Vec<String> = vec!["crdsmith".into(), "generate".into()];
-    words.extend(job.paths.iter().map(|path| path.display().to_string()));
+    words.extend(selection.paths.iter().map(|path| path.display().to_string()));
     let options = [
-        ("--out", job.out.iter().map(|out| out.display().to_string()).collect()),
-        ("--only", job.only.iter().map(|output| output.name().to_owned()).collect()),
-        ("-p", job.cargo.packages.clone()),
-        ("--features", job.cargo.features.clone()),
+        ("--out", selection.out.iter().map(|out| out.display().to_string()).collect()),
+        ("--only", selection.only.iter().map(|output| output.name().to_owned()).collect()),
+        ("-p", selection.cargo.packages.clone()),
+        ("--features", selection.cargo.features.clone()),
     ];
     for (option, values) in options {
         words.extend(values.into_iter().flat_map(|value| [option.to_owned(), value]));
     }
-    words.extend(job.cargo.all_features.then(|| "--all-features".to_owned()));
-    words.extend(job.cargo.no_default_features.then(|| "--no-default-features".to_owned()));
+    for (is_set, flag) in [
+        (selection.cargo.all_features, "--all-features"),
+        (selection.cargo.no_default_features, "--no-default-features"),
+    ] {
+        if is_set {
+            words.push(flag.to_owned());
+        }
+    }
     // Only a NUL byte cannot be quoted, and no argument holds one.
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

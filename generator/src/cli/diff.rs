@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
-use super::{Session, count};
-use crate::commands::diff::{self, Baseline, Change, Snapshot, Verdict};
-use crate::diagnostics::{Diagnostic, Failed};
+use super::session::{Session, count};
+use crate::commands::diff::{self, Change, Verdict};
+use crate::diagnostics::Failed;
 use crate::input::cargo::Flags;
 
 /// List the changes that break stored objects, API clients or Terraform users
@@ -31,26 +31,8 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let Session { sources, diagnostics, .. } = session;
     let project = session.open(&args.paths, &args.cargo)?.keeping_lock_file();
-    let mut baseline = Baseline::find(&args.against, &project).map_err(|error| diagnostics.fail(error))?;
-    let new = Snapshot::of(&project, sources, diagnostics)?;
-    let old = baseline.read(&project, &args.cargo, sources, diagnostics)?;
-    if old.api.kinds.is_empty() {
-        if new.api.kinds.is_empty() {
-            let error = Diagnostic::error("no-kinds", "neither side has a kind to compare");
-            return Err(diagnostics.fail(
-                error.help("if yours are behind a Cargo feature or in another package, pass `--features` or `-p`"),
-            ));
-        }
-        let warning = Diagnostic::warning("no-baseline", format!("the API did not exist in `{}`", args.against));
-        diagnostics.push(warning.help("if it has moved, name its old place: `--against REF:old/path`"));
-    }
+    let changes = diff::run(&project, &args.against, &args.cargo, sources, diagnostics)?;
 
-    let mut changes = diff::judge(diff::compare(&old, &new), &project.config, diagnostics);
-    diagnostics.stop_on_error()?;
-    for (change, verdict) in &mut changes {
-        change.before = baseline.show(change.before, sources);
-        diagnostics.push(change.to_diagnostic(verdict));
-    }
     let summary = summary(&changes);
     session.record("changes", Vec::from_iter(changes.iter().map(|(change, verdict)| change.to_json(verdict))));
     session.say(format!("Against {}: {}", args.against, summary.to_lowercase()));

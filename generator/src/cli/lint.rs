@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use super::{Session, count};
+use super::session::{Session, count};
+use crate::commands::lint;
 use crate::diagnostics::Failed;
 use crate::input::cargo::Flags;
-use crate::input::manifests;
-use crate::project::{Build, Project};
 
 /// Ask whether the API server would accept these CRDs, and what it would accept but break on
 #[derive(Debug, clap::Args)]
@@ -22,33 +21,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
-    let Session { sources, diagnostics, .. } = session;
     let project = session.open(&args.paths, &args.cargo)?;
-    let crds = if project.is_loose_files {
-        lint_files(&project, session)?
-    } else {
-        let build = project.build(sources, diagnostics)?;
-        project.check_as_server(&build, diagnostics);
-        build.crds.len()
-    };
+    let crds = lint::run(&project, &session.sources, &session.diagnostics)?;
 
-    let verdict = if diagnostics.has_errors() { "found errors" } else { "found no error" };
-    session.say(format!(
-        "Checked {} as Kubernetes {} would, and {verdict}",
-        count(crds, "CRD"),
-        project.config.kubernetes
-    ));
+    let verdict = if session.diagnostics.has_errors() { "found errors" } else { "found no error" };
+    let release = project.config.kubernetes;
+    session.say(format!("Checked {} as Kubernetes {release} would, and {verdict}", count(crds, "CRD")));
     session.record("crds", crds);
     Ok(())
-}
-
-/// Gives the number of CRDs. One that the server cannot decode is a finding, so this is not [`Project::build`].
-fn lint_files(project: &Project, session: &Session) -> Result<usize, Failed> {
-    let Session { sources, diagnostics, .. } = session;
-    let objects = manifests::read_crd_objects(&project.crd_files, sources, diagnostics);
-    // An unreadable file fails the run, but the CRDs of the others are still checked.
-    let readable = diagnostics.stop_on_error();
-    let build = Build { crds: manifests::decode_crds(&objects, diagnostics), ..Build::default() };
-    project.check_as_server(&build, diagnostics);
-    readable.map(|()| objects.len())
 }

@@ -15,12 +15,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::session::{Format, Session, count};
+use self::session::{Format, Session};
 use crate::diagnostics::{Diagnostic, Failed};
 use crate::progress;
 
-/// Parsers recurse. With the limits on nesting, this is more than any input can use.
-const STACK_BYTES: usize = 1 << 30;
+/// Parsers recurse. The deepest input within the limits on nesting uses under a quarter of this, in a debug build too.
+const STACK_BYTES: usize = 256 << 20;
 /// The other threads only check and write out CRDs, whose depth has a far lower limit.
 const HELPER_STACK_BYTES: usize = 64 << 20;
 const MAX_THREADS: usize = 4;
@@ -70,11 +70,11 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let Cli { command, format, deny_warnings } = Cli::parse();
     let (sender, running) = std::sync::mpsc::channel();
     let work = move || {
-        let session = Session::new(cli.format, cli.deny_warnings);
-        let result = start_thread_pool(&session).and_then(|()| run(cli.command, &session));
+        let session = Session::new(format, deny_warnings);
+        let result = start_thread_pool(&session).and_then(|()| run(command, &session));
         drop(sender);
         session.finish(result)
     };
@@ -83,15 +83,25 @@ pub fn main() -> ExitCode {
             progress::watch(&running);
             worker.join().unwrap_or(ExitCode::from(2))
         }
-        Err(error) => Cli::command().error(clap::error::ErrorKind::Io, format!("cannot start: {error}")).exit(),
+        Err(error) => {
+            let session = Session::new(format, deny_warnings);
+            let failed = session.diagnostics.fail(cannot_start(error));
+            session.finish(Err(failed))
+        }
     }
 }
 
 fn start_thread_pool(session: &Session) -> Result<(), Failed> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().stack_size(HELPER_STACK_BYTES);
-    pool.build_global()
-        .map_err(|error| session.diagnostics.fail(Diagnostic::error("io", format!("cannot start: {error}"))))
+    pool.build_global().map_err(|error| session.diagnostics.fail(cannot_start(error)))
+}
+
+fn cannot_start(error: impl std::fmt::Display) -> Diagnostic {
+    let reserved = (STACK_BYTES + (MAX_THREADS - 1) * HELPER_STACK_BYTES) >> 20;
+    Diagnostic::error("io", format!("cannot start a thread: {error}")).help(format!(
+        "crdsmith reserves up to {reserved} MiB of address space for stacks: raise `ulimit -v`, or `ulimit -u` for threads"
+    ))
 }
 
 /// `Err` means that the job could not be done. A finding is `Ok`, with an error among the diagnostics.

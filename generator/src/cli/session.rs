@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level, Sources, render};
 use crate::input::cargo::Flags;
-use crate::project::Project;
+use crate::input::project::Project;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq, clap::ValueEnum)]
 pub enum Format {

@@ -1,12 +1,10 @@
 use std::path::PathBuf;
 
-use crdsmith_schemas::{Crd, Release};
-
-use super::{Session, count};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use super::session::{Session, count};
+use crate::commands::validate::{FileValidator, Request, Validation};
+use crate::diagnostics::Failed;
 use crate::input::cargo::Flags;
-use crate::input::manifests::{self, Objects, Request, Tally};
-use crate::project::Project;
+use crate::pipeline;
 
 /// Ask whether the API server would take these objects, without a server
 #[derive(Debug, clap::Args)]
@@ -37,59 +35,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
+    let Session { sources, diagnostics, .. } = session;
     let project = session.open(&args.api, &args.cargo)?;
-    let crds = project.crds(&session.sources, &session.diagnostics)?;
-    let read_old = |path| Objects::read(std::slice::from_ref(path), &crds, &session.sources, &session.diagnostics).own;
-    let old = args.old.as_ref().map(read_old);
-    session.diagnostics.stop_on_error()?;
-
+    let build = pipeline::build_or_load(&project, sources, diagnostics)?;
+    let validator = FileValidator::new(&project, &build, sources, diagnostics);
+    let old = args.old.as_deref().map(|path| validator.read_old(path)).transpose()?.map(|objects| objects.own);
     let request = Request { old: old.as_deref(), to_status: args.subresource.is_some(), shows_stored: args.print };
-    let tally = validate(&args.files, &crds, project.config.kubernetes, &request, session)?;
+    let validation = validator.files(&args.files, &request)?;
+
+    report(&validation, session);
     if args.print {
-        session.print(&tally.stored)?;
+        session.print(&validation.tally.stored)?;
     }
     Ok(())
 }
 
-/// Validates the files that `examples` in `crdsmith.toml` names.
-pub fn examples(project: &Project, crds: &[Crd], session: &Session) -> Result<(), Failed> {
-    let config = &project.config;
-    if config.examples.is_empty() || project.is_loose_files {
-        return Ok(());
-    }
-    let paths: Vec<_> = config.examples.iter().map(|path| config.root.join(path)).collect();
-    validate(&paths, crds, config.kubernetes, &Request::default(), session).map(drop)
-}
-
-fn validate(
-    paths: &[PathBuf],
-    crds: &[Crd],
-    release: Release,
-    request: &Request,
-    session: &Session,
-) -> Result<Tally, Failed> {
-    // An unreadable file fails the run, but the objects of the others still get their verdicts.
-    let reading = Diagnostics::default();
-    let objects = Objects::read(paths, crds, &session.sources, &reading);
-    let readable = reading.stop_on_error();
-    session.diagnostics.extend(reading.take());
-    let tally = manifests::validate(&objects.own, crds, release, request, &session.diagnostics)?;
-    readable?;
-
-    if !objects.has_documents && objects.skipped == 0 {
-        return Err(session.diagnostics.fail(Diagnostic::error("nothing-validated", "the input holds no document")));
-    }
-    if objects.own.is_empty() && objects.skipped > 0 {
-        let warning = Diagnostic::warning("nothing-validated", "no document is of a kind that the API has");
-        session.diagnostics.push(warning.help("name the API of these objects with `--api`"));
-    }
+pub fn report(Validation { tally, skipped }: &Validation, session: &Session) {
     let mut summary = format!("{} valid, {} invalid", count(tally.valid, "object"), tally.invalid);
-    if objects.skipped > 0 {
-        summary += &format!("; skipped {} of other kinds", count(objects.skipped, "document"));
+    if *skipped > 0 {
+        summary += &format!("; skipped {} of other kinds", count(*skipped, "document"));
     }
     session.say(summary);
     session.record("valid", tally.valid);
     session.record("invalid", tally.invalid);
-    session.record("skipped", objects.skipped);
-    Ok(tally)
+    session.record("skipped", *skipped);
 }

@@ -1,5 +1,10 @@
 //! What each command decides, apart from its arguments and its printing.
 
 pub mod diff;
+pub mod generate;
 pub mod import;
+pub mod import_crate;
+pub mod init;
+pub mod lint;
 pub mod test;
+pub mod validate;

@@ -13,7 +13,7 @@ pub mod root {
     pub use super::cel_logic::{diff, idioms};
     pub use super::emitters::import;
     pub use super::findings::sources;
-    pub use super::lead::{cargo, files, manifests, read, suites};
+    pub use super::lead::{cargo, files, manifests, project, read, suites};
     pub use super::models::{controller_gen, lift, lower};
     pub use super::wiring::{conventions, declared, relations, wire};
 }

@@ -22,9 +22,9 @@ pub mod lower {
 
     use crdsmith_schemas::{Crd, Release};
 
+    pub use crate::config::checks::check_gates;
     use crate::diagnostics::Diagnostics;
     use crate::model::Api;
-    pub use crate::passes::lower::check_gates;
     use crate::passes::{lower, version_losses};
 
     pub fn crds(api: &Api, gates: &BTreeSet<String>, release: Release, diagnostics: &Diagnostics) -> Vec<Crd> {

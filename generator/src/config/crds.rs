@@ -6,15 +6,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Config, Output};
-use crate::model::KindSelector;
+#[doc(hidden)]
+pub use crate::compat::lead::config_crds::*;
 
-/// The `[crds]` table.
+/// Settings for the CRD files.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Crds {
-    /// Where the CRDs go.
+    /// The main folder for the CRDs. The default is `<out>/crds`.
     pub dir: Option<PathBuf>,
-    /// Put into the CRDs what crdsmith infers: list types, enums and defaults of core types, and sets.
+    /// Add what Kubernetes' conventions imply: the list types, enums and defaults of core types, and the list type
+    /// `set` for Rust sets. The default is `false`.
     pub conventions: Option<bool>,
     /// Labels for every CRD.
     pub labels: BTreeMap<String, String>,
@@ -22,16 +24,16 @@ pub struct Crds {
     pub annotations: BTreeMap<String, String>,
     /// JSON patch operations on the CRDs, applied in order.
     pub patches: Vec<Patch>,
-    /// Cut every description to this many characters. 0 drops them.
+    /// Shorten every description to this many characters; 0 removes them. The default is no limit.
     pub max_description_length: Option<usize>,
-    /// Other lengths for the descriptions below single fields.
+    /// Limits on the length of the descriptions inside particular fields.
     pub descriptions: Vec<Descriptions>,
-    /// More places that get the CRDs. One without a `dir` sets the layout of the main folder.
+    /// More folders that get a copy of the CRDs. An entry without `dir` sets the layout of the main folder instead.
     pub destinations: Vec<Destination>,
 }
 
 impl Crds {
-    /// Every folder that may hold CRDs, whether or not this run writes to it.
+    /// Lists every folder that may hold CRDs, whether or not this run writes to it.
     pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
         let others = config.crds.destinations.iter().filter_map(|destination| destination.dir.as_ref());
         let main = config.dir_of(Output::Crds, out);
@@ -43,7 +45,7 @@ impl Crds {
         folders
     }
 
-    /// `crds-TechPreview`, beside `crds`.
+    /// Returns a feature set's folder: `crds-TechPreview`, beside `crds`.
     pub fn feature_set_folder(dir: &Path, set: &str) -> PathBuf {
         let mut name = dir.file_name().unwrap_or("crds".as_ref()).to_owned();
         name.push(format!("-{set}"));
@@ -58,6 +60,7 @@ pub struct Patch {
     /// The kinds to patch: `Redis`, or `Redis.apps.example.com`. All, if empty.
     #[serde(default, skip_serializing)]
     pub kinds: Vec<String>,
+    /// The operation.
     pub op: Operation,
     /// A JSON pointer into the CRD, such as `/spec/names/categories`.
     pub path: String,
@@ -89,7 +92,7 @@ pub struct Descriptions {
     pub kinds: Vec<String>,
     /// The field, such as `spec.affinity`. It keeps its own description.
     pub below: String,
-    /// In characters. 0, the default, drops them.
+    /// The limit in characters; 0 removes the descriptions.
     #[serde(default)]
     pub max_length: usize,
 }
@@ -100,12 +103,15 @@ pub struct Descriptions {
 pub struct Destination {
     /// The folder. The default is the main one.
     pub dir: Option<PathBuf>,
+    /// The format of the files. The default is `"yaml"`.
     pub format: Format,
     /// The kinds that go here. All, if empty.
     pub kinds: Vec<String>,
-    /// Write this feature set, in place of the default one and the folders of the others.
+    /// Write only this feature set, with all its CRDs. Without it, `dir` gets the default set and each other set gets a
+    /// folder beside it.
     pub feature_set: Option<String>,
-    /// A pattern with `{group}`, `{plural}`, `{singular}`, `{kind}` or `{Kind}`, and for JSON Schemas `{version}`.
+    /// A pattern with `{group}`, `{plural}`, `{singular}`, `{kind}` (lower case) or `{Kind}`, and for JSON Schemas
+    /// `{version}`. It may contain `/`. The default is `{group}_{plural}.yaml`, or `{group}/{kind}_{version}.json`.
     pub file_name: Option<String>,
     /// The name of one file that holds all the CRDs.
     pub bundle: Option<String>,
@@ -133,9 +139,4 @@ pub enum Format {
     Helm,
     /// A strict JSON Schema of each served version, for editors and kubeconform.
     JsonSchema,
-}
-
-/// Whether a list of `kinds` takes in a kind. An empty list takes in all.
-pub fn includes(kinds: &[String], group: &str, kind: &str) -> bool {
-    KindSelector::list_includes(kinds, group, kind)
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use crate::model::change_rule::Rule;
 
-/// The `[diff]` table.
+/// Settings for `crdsmith diff`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Diff {
@@ -17,6 +17,7 @@ pub struct Diff {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Acceptance {
+    /// The rule that the change breaks, as the finding names it.
     pub rule: Rule,
     /// The field, such as `spec.members[*].name`, and all below it. Leave it out for a change to a whole kind.
     pub path: Option<String>,

@@ -5,15 +5,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// The `[docs]` table.
+/// Settings for the reference docs.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Docs {
-    /// Where the docs go.
+    /// The folder for the docs. The default is `<out>/docs`.
     pub dir: Option<PathBuf>,
     /// The name of one file that holds all the docs, in place of an index and a page for each kind.
     pub file: Option<String>,
-    /// The heading of the index, or of the one file.
+    /// The heading of the index, or of the single file. The default is `"API reference"`.
     pub title: Option<String>,
     /// YAML front matter for every page. In its strings, `{title}` stands for the page's title.
     #[schemars(with = "serde_json::Map<String, Value>")]

@@ -7,7 +7,7 @@ use crdsmith_schemas::{Origin, Release};
 use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
-use super::{Config, FILE_NAME, mistakes};
+use super::{Config, FILE_NAME, parse_errors};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Source, Sources};
 
 impl Config {
@@ -15,14 +15,10 @@ impl Config {
     pub fn load(root: &Path, sources: &Sources, diagnostics: &Diagnostics) -> Result<Self, Failed> {
         let source = sources.read(&root.join(FILE_NAME)).map_err(|error| diagnostics.fail(error))?;
         let config = parse(&source).map_err(|error| diagnostics.fail(error))?;
-        let errors = mistakes::in_values(&config, &source);
-        if !errors.is_empty() {
-            diagnostics.extend(errors);
-            return Err(Failed);
-        }
         Ok(Self { root: root.to_owned(), ..config })
     }
 
+    /// Refuses a project whose `required-version` this crdsmith does not meet.
     pub fn require_version(&self) -> Result<(), Diagnostic> {
         let own = env!("CARGO_PKG_VERSION");
         let is_unmet = |required: &&semver::VersionReq| !own.parse().is_ok_and(|own| required.matches(&own));
@@ -34,17 +30,19 @@ impl Config {
 }
 
 fn parse(source: &Source) -> Result<Config, Diagnostic> {
-    let table = DeTable::parse(&source.text).map_err(|error| mistakes::explain(&error, &Config::default(), source))?;
+    let table =
+        DeTable::parse(&source.text).map_err(|error| parse_errors::explain(&error, &Config::default(), source))?;
     let mut origins = BTreeMap::new();
     record_origins(&DeValue::Table(table.get_ref().clone()), &mut Vec::new(), source, &mut origins);
-    let required_version = table.get_ref().get("required-version").and_then(|it| it.get_ref().as_str()?.parse().ok());
+    let required_version =
+        table.get_ref().get("required-version").and_then(|value| value.get_ref().as_str()?.parse().ok());
     match Config::deserialize(toml::Deserializer::from(table)) {
         Ok(config) => Ok(Config { origins, ..config }),
         Err(error) => {
             // Another version may have other keys, and then the version is the cause.
             let unread = Config { origins, required_version, ..Config::default() };
             unread.require_version()?;
-            Err(mistakes::explain(&error, &unread, source))
+            Err(parse_errors::explain(&error, &unread, source))
         }
     }
 }

@@ -1,14 +1,16 @@
 //! `crdsmith.toml`.
 
 pub(crate) mod allow;
+pub(crate) mod checks;
 pub mod crds;
 pub mod diff;
 pub mod docs;
 mod file;
-mod mistakes;
+pub(crate) mod helm;
+mod output;
+mod parse_errors;
 pub mod rust;
 pub mod terraform;
-pub(crate) mod terraform_checks;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -19,9 +21,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::allow::Allowance;
+pub use self::output::Output;
+#[doc(hidden)]
+pub use crate::compat::lead::config::*;
 pub use crate::model::DEFAULT_SET;
 use crate::model::KindSelector;
-use crate::paths::absolute;
 
 pub const FILE_NAME: &str = "crdsmith.toml";
 
@@ -34,18 +38,20 @@ pub struct Config {
     pub root: PathBuf,
     #[serde(skip)]
     origins: BTreeMap<Vec<String>, Origin>,
-    /// The versions of crdsmith that may run here, as in Cargo.toml: "0.1", or "=0.1.0".
+    /// The versions of crdsmith that may run here, as a Cargo requirement such as `"=0.1.0"`. Any other version stops
+    /// with an error instead of reporting drift. The default is any version.
     #[schemars(with = "Option<String>")]
     pub required_version: Option<semver::VersionReq>,
-    /// The oldest Kubernetes to support, such as "1.34".
+    /// The oldest Kubernetes release to support. A CEL function that it lacks is an error. The default is `"1.34"`.
     #[serde(deserialize_with = "file::release")]
     #[schemars(with = "String")]
     pub kubernetes: Release,
-    /// The folder of the outputs. It defaults to "generated".
+    /// The folder for the outputs. `--out` overrides it. The default is `"generated"`.
     pub out: Option<PathBuf>,
-    /// The outputs to write. It defaults to all four.
+    /// The outputs to write. `--only` overrides it. The default is all four.
     pub outputs: Option<Vec<Output>>,
-    /// The Cargo packages in which to look for kinds. It defaults to all; an empty list reads no Rust.
+    /// The Cargo packages to search for kinds. With an empty list, no Rust is read. The default is every workspace
+    /// member.
     pub packages: Option<Vec<String>>,
     /// Cargo features to turn on.
     pub features: Vec<String>,
@@ -55,15 +61,16 @@ pub struct Config {
     pub no_default_features: bool,
     /// CRD files and folders to take kinds from, beside Rust source or in place of it.
     pub crd_files: Vec<PathBuf>,
-    /// A program and its arguments, which print CRDs. Kinds that are also in the Rust source are taken from there.
+    /// A program and its arguments, run in the project's folder, that prints CRDs. For a kind that is also in the Rust
+    /// source, the source wins.
     pub crd_command: Vec<String>,
-    /// Generate only for these API groups.
+    /// Use only the kinds of these API groups. An empty list means all.
     pub groups: Vec<String>,
-    /// Generate only for these kinds: `Redis`, or `Redis.apps.example.com`.
+    /// Use only these kinds, each `Redis` or `Redis.apps.example.com`. An empty list means all.
     pub kinds: Vec<String>,
-    /// Leave out these kinds.
+    /// Leave out these kinds. They are not read, so they cause no errors.
     pub exclude_kinds: Vec<String>,
-    /// Leave unexpanded macros of these names alone: their kinds are not wanted, or come from `crd-files`.
+    /// Macros whose kinds are not wanted, or come from `crd-files`. Any other macro that declares a kind is an error.
     pub ignore_macros: Vec<String>,
     /// The stored version of a kind whose source does not say: `Redis = "v2"`.
     pub storage_versions: BTreeMap<String, String>,
@@ -82,44 +89,31 @@ pub struct Config {
     pub diff: diff::Diff,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Output {
-    Crds,
-    Docs,
-    Rust,
-    Terraform,
-}
-
-impl Output {
-    pub const ALL: [Self; 4] = [Self::Crds, Self::Docs, Self::Rust, Self::Terraform];
-
-    /// Also the name of its default folder.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Crds => "crds",
-            Self::Docs => "docs",
-            Self::Rust => "rust",
-            Self::Terraform => "terraform",
-        }
-    }
-}
-
 impl Config {
-    /// The settings of a project that has no `crdsmith.toml`.
+    /// Returns the settings of a project that has no `crdsmith.toml`.
     pub fn default_in(root: &Path) -> Self {
         Self { root: root.to_owned(), ..Self::default() }
     }
 
-    /// Whether `groups`, `kinds` and `exclude-kinds` let a kind through.
+    /// Returns whether `groups`, `kinds` and `exclude-kinds` let a kind through.
     pub fn selects(&self, group: &str, kind: &str) -> bool {
-        let names_it = |name: &String| names_kind(name, group, kind);
-        (self.groups.is_empty() || self.groups.iter().any(|selected| selected == group))
-            && (self.kinds.is_empty() || self.kinds.iter().any(names_it))
-            && !self.exclude_kinds.iter().any(names_it)
+        self.setting_that_hides(group, kind).is_none()
     }
 
-    /// The gates that are on in the default feature set.
+    /// Returns the first of `groups`, `kinds` and `exclude-kinds` that leaves a kind out.
+    fn setting_that_hides(&self, group: &str, kind: &str) -> Option<&'static str> {
+        if !self.groups.is_empty() && !self.groups.iter().any(|selected| selected == group) {
+            Some("groups")
+        } else if !KindSelector::list_includes(&self.kinds, group, kind) {
+            Some("kinds")
+        } else if self.exclude_kinds.iter().any(|text| KindSelector::parse(text).matches(group, kind)) {
+            Some("exclude-kinds")
+        } else {
+            None
+        }
+    }
+
+    /// Returns the gates that are on in the default feature set.
     pub fn default_gates(&self) -> BTreeSet<String> {
         self.gates_of(DEFAULT_SET)
     }
@@ -129,26 +123,17 @@ impl Config {
         self.feature_sets.get(set).cloned().unwrap_or_default()
     }
 
-    /// Where a key or an array's element stands in `crdsmith.toml`, such as `["diff", "accept", "0", "path"]`.
-    /// For one that is not there, it is the nearest that encloses it.
+    /// Returns where a key or an array's element stands, such as `["diff", "accept", "0", "path"]`. For one that is
+    /// not in the file, it returns the nearest that encloses it.
     pub fn origin(&self, keys: &[&str]) -> Origin {
         let keys: Vec<String> = keys.iter().map(|&key| key.to_owned()).collect();
         (1..=keys.len()).rev().find_map(|depth| self.origins.get(&keys[..depth])).copied().unwrap_or_default()
     }
 
-    /// The main folder of an output: the one that is configured, or else its own inside `out`. Absolute.
-    pub fn dir_of(&self, output: Output, out: &Path) -> PathBuf {
-        let configured = match output {
-            Output::Crds => &self.crds.dir,
-            Output::Docs => &self.docs.dir,
-            Output::Rust => &self.rust.dir,
-            Output::Terraform => &self.terraform.dir,
-        };
-        absolute(&configured.as_ref().map_or_else(|| out.join(output.name()), |dir| self.root.join(dir)))
+    /// Returns where a key of an entry of `[[crds.destinations]]` stands. The implicit destination has no origin.
+    pub(crate) fn destination_origin(&self, entry: Option<usize>, keys: &[&str]) -> Origin {
+        entry.map_or_else(Origin::default, |index| {
+            self.origin(&[&["crds", "destinations", &index.to_string()], keys].concat())
+        })
     }
-}
-
-/// Whether `name` is this kind, written `Redis` or `Redis.apps.example.com`.
-pub fn names_kind(name: &str, group: &str, kind: &str) -> bool {
-    KindSelector::parse(name).matches(group, kind)
 }

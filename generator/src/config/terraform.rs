@@ -5,22 +5,25 @@ use serde::Deserialize;
 
 use crate::model::terraform_names::default_provider_name;
 
-/// The `[terraform]` table.
+/// Settings for the Terraform provider.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Terraform {
-    /// Where the provider goes.
+    /// The folder for the provider. The default is `<out>/terraform`.
     pub dir: Option<PathBuf>,
-    /// The provider's name, which starts the name of every resource. It defaults to the project's.
+    /// The provider's name, which starts every resource's name: lower-case letters, digits and dashes. The default is
+    /// the package's name, or for CRD files the first label of the API group.
     pub provider: Option<String>,
-    /// The provider's address in a registry, such as "acme/redis". It defaults to "local/<provider>".
+    /// The provider's registry address, for the docs and examples, such as `"acme/redis"`. The default is
+    /// `local/<provider>`.
     pub source: Option<String>,
-    /// The Go import path of the output folder. It defaults to "terraform-provider-<provider>".
+    /// The Go import path of the output folder. A `go.mod` with another `module` is an error. The default is
+    /// `terraform-provider-<provider>`.
     pub import_path: Option<String>,
     /// Write only the models, for a hand-written provider. It needs `import-path`.
     pub models_only: bool,
-    /// For `models-only`, the types to write, if not all: Rust paths such as "k8s_openapi::api::core::v1::Affinity",
-    /// names such as "Affinity", or places such as "Redis.spec.affinity".
+    /// With `models-only`, the types to write: Rust paths such as `k8s_openapi::api::core::v1::Affinity`, names such as
+    /// `Affinity`, or fields such as `Redis.spec.affinity`. An empty list means those of every kind.
     pub types: Vec<String>,
     /// `terraform(..)` markers for kinds and fields whose source you cannot mark.
     pub options: Vec<Options>,
@@ -33,13 +36,13 @@ impl Terraform {
     }
 }
 
-/// One `[[terraform.options]]`.
+/// The `terraform(..)` options of one kind or field.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// `Redis`, or `Redis.apps.example.com`.
+    /// The kind: `Redis` or `Redis.apps.example.com`.
     pub kind: String,
-    /// It defaults to every version that has the path.
+    /// The version. The default is every version that has the path.
     pub version: Option<String>,
     /// A field by its wire names, such as "spec.users.password". Without it the options are the kind's.
     pub path: Option<String>,
@@ -54,7 +57,7 @@ pub struct Options {
     /// Take the value as JSON text.
     #[serde(default)]
     pub json: bool,
-    /// Leave it out of the provider.
+    /// Leave the field or kind out of the provider.
     #[serde(default)]
     pub skip: bool,
 }

@@ -117,6 +117,10 @@ findings! {
             "`groups`, `kinds`, `exclude-kinds` or `[storage-versions]` names a group, kind or version that the \
              project does not have."
             "correct the name, or remove the entry";
+        HelmValueNotChecked "helm-value-not-checked" [Warning]
+            "A patch of a Helm destination has a template action where the server's verdict depends on it, as in a \
+             schema. That CRD is not checked, and objects are validated with a placeholder for the value."
+            "check the rendered chart with `helm template CHART | crdsmith lint -`";
         UnusedSetting "unused-setting" [Warning]
             "A setting under `[crds]` names a kind or a field that no CRD has."
             "correct the name, or remove the setting";

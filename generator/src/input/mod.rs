@@ -1,6 +1,8 @@
-//! Everything that crdsmith reads: Cargo's metadata, Rust source, manifests and git.
+//! Everything that crdsmith reads: Cargo's metadata, Rust source, manifests, test suites and git.
 
 pub mod cargo;
 pub mod git;
 pub mod manifests;
+pub mod project;
 pub mod rust;
+pub mod suites;

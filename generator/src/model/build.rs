@@ -2,14 +2,11 @@
 
 use crdsmith_schemas::Crd;
 
-use super::Api;
 use super::declared::{Declarations, Relations};
-
-/// The feature set whose files have the plain names.
-pub const DEFAULT_SET: &str = "Default";
+use super::{AllCrds, Api, Destination, GroupKind};
 
 /// An API in all its forms.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Build {
     /// The project's name: the first crate that declares kinds, else the first label of the API group.
     pub name: String,
@@ -20,16 +17,32 @@ pub struct Build {
     pub relations: Relations,
     /// The API with every feature gate on.
     pub api: Api,
-    /// The CRDs of the default feature set.
+    /// The CRDs of the default feature set, before any destination's edits.
     pub crds: Vec<Crd>,
     /// The CRDs of the other feature sets, by name.
     pub feature_sets: Vec<(String, Vec<Crd>)>,
+    /// What each destination gets of those.
+    #[doc(hidden)]
+    pub destinations: Vec<Destination>,
+    /// The kinds of the input that the settings leave out.
+    #[doc(hidden)]
+    pub unselected: Vec<GroupKind>,
 }
 
 impl Build {
+    /// Derives [`Self::name`]. It never depends on a folder's name, which can differ between machines.
+    pub(crate) fn name_for(declarations: &Declarations, api: &Api) -> String {
+        let first_crate = declarations.crates.iter().map(|krate| krate.name.as_str()).min();
+        let first_group = api.kinds.iter().filter_map(|kind| kind.resource.group.split('.').next()).min();
+        first_crate.or(first_group).unwrap_or("api").to_owned()
+    }
+
+    pub(crate) fn all_crds(&self) -> AllCrds<'_> {
+        AllCrds { default_set: &self.crds, other_sets: &self.feature_sets, destinations: &self.destinations }
+    }
+
     /// Lists every feature set's name and CRDs, starting with the default set.
     pub(crate) fn sets(&self) -> impl DoubleEndedIterator<Item = (&str, &[Crd])> + Clone {
-        let others = self.feature_sets.iter().map(|(name, crds)| (name.as_str(), crds.as_slice()));
-        std::iter::once((DEFAULT_SET, self.crds.as_slice())).chain(others)
+        self.all_crds().sets()
     }
 }

@@ -1,3 +1,5 @@
+//! A plan as the errors of `check`.
+
 use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -12,7 +14,7 @@ use crate::paths::shown;
 const MAX_DIFF_LINES: usize = 200;
 
 impl Plan<'_> {
-    /// An error for each stale, missing and orphaned file. `fix` is the command that mends them.
+    /// Returns an error for each stale, missing and orphaned file. `fix` is the command that updates them.
     pub fn drift(&self, fix: &str) -> Vec<Diagnostic> {
         let changes = self.changes.iter().map(|change| drift_of(change, fix));
         let orphans = self.orphans.iter().map(|path| {

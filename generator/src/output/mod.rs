@@ -1,11 +1,20 @@
 //! The only code that writes generated files to disk, or compares them with the disk.
 
 mod drift;
-mod orphans;
+mod owned_dir;
 mod plan;
 mod write;
 
-pub use orphans::Territory;
-pub use plan::{Change, Plan, Present};
+pub use self::owned_dir::OwnedDir;
+pub use self::plan::{Change, Plan, Present};
+use crate::model::Folder;
 
-use crate::model::{File, Folder, Owner, is_generated};
+/// Ends the name of a file that is not yet in its place. One that a killed run left behind is an orphan.
+const STAGED_SUFFIX: &str = ".crdsmith-new";
+
+/// The files of a run, and the folders in which earlier runs may have left theirs.
+#[derive(Debug, Default)]
+pub struct Outputs {
+    pub folders: Vec<Folder>,
+    pub territories: Vec<OwnedDir>,
+}

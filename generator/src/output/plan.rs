@@ -1,10 +1,12 @@
+//! The differences between the generated files and the disk.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::orphans::{self, Territory};
-use super::{File, Folder, Owner, is_generated};
+use super::owned_dir::{self, OwnedDir};
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::{File, Folder, Owner, is_generated};
 use crate::paths::{absolute, shown};
 
 /// How the disk differs from the output. `generate` carries it out, and `check` reports it.
@@ -34,25 +36,25 @@ pub enum Present {
 }
 
 impl<'a> Plan<'a> {
-    /// No link is followed below `out`, nor below a folder outside it.
-    pub fn new(folders: &'a [Folder], territories: &[Territory], out: &Path, diagnostics: &Diagnostics) -> Self {
-        let files = place(folders, out, diagnostics);
+    /// Compares `folders` with the disk. It follows no link below `out`, nor below a folder outside it.
+    pub fn new(folders: &'a [Folder], owned_dirs: &[OwnedDir], out: &Path, diagnostics: &Diagnostics) -> Self {
+        let files = by_path(folders, out, diagnostics);
         let mut plan = Self::default();
         for (path, file) in &files {
             match compare(path, file) {
                 Ok(None) => {
                     plan.unchanged += 1;
-                    diagnostics.extend(lost_line(path, file));
+                    diagnostics.extend(missing_line(path, file));
                 }
                 Ok(Some(present)) => plan.changes.push(Change { path: path.clone(), text: &file.text, present }),
                 Err(error) => diagnostics.push(Diagnostic::io("read", path, &error)),
             }
         }
-        plan.orphans = orphans::find(territories, |path| files.contains_key(path));
+        plan.orphans = owned_dir::orphans(owned_dirs, |path| files.contains_key(path));
         plan
     }
 
-    /// The innermost folder that holds all the files that change.
+    /// Returns the innermost folder that holds all the files that change.
     pub fn common_dir(&self) -> Option<&Path> {
         let mut dirs = self.changes.first()?.path.ancestors().skip(1);
         dirs.find(|dir| self.changes.iter().all(|change| change.path.starts_with(dir)))
@@ -63,8 +65,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// Gives every file its absolute path, and refuses those that would leave their folder or meet another.
-fn place<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> BTreeMap<PathBuf, &'a File> {
+/// Gives every file its absolute path, and refuses those that would leave their folder or clash with another.
+fn by_path<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> BTreeMap<PathBuf, &'a File> {
     let mut files = BTreeMap::new();
     let (mut folded_paths, mut inner_dirs) = (BTreeSet::new(), BTreeSet::new());
     for folder in folders {
@@ -85,9 +87,12 @@ fn place<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> BT
         }
     }
     diagnostics.extend(inner_dirs.iter().filter(|dir| dir.is_symlink()).map(|link| {
-        Diagnostic::error("unsafe-path", format!("{} is a link, and crdsmith writes through none", shown(link)))
-            .in_file(link)
-            .help("remove the link, or name its target as that output's `dir` in crdsmith.toml")
+        Diagnostic::error(
+            "unsafe-path",
+            format!("{} is a symbolic link, and crdsmith does not write through links", shown(link)),
+        )
+        .in_file(link)
+        .help("remove the link, or name its target as that output's `dir` in crdsmith.toml")
     }));
     files
 }
@@ -97,7 +102,7 @@ fn stays_inside(name: &str) -> bool {
     !name.is_empty() && !name.contains(['\\', '\0']) && Path::new(name).components().all(is_plain)
 }
 
-/// `None` if the disk is as it should be.
+/// Returns what stands at `path`, or `None` if that is what should be there.
 fn compare(path: &Path, file: &File) -> std::io::Result<Option<Present>> {
     let metadata = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(Present::Nothing)),
@@ -126,14 +131,14 @@ fn compare(path: &Path, file: &File) -> std::io::Result<Option<Present>> {
     })
 }
 
-/// An error if a file of the user's lacks its required line. Spacing, quotes and a comment after it do not count.
-fn lost_line(path: &Path, file: &File) -> Option<Diagnostic> {
+/// Refuses a file of the user's that lacks its required line. Spacing, quotes and a comment after it do not count.
+fn missing_line(path: &Path, file: &File) -> Option<Diagnostic> {
     let Owner::User { required_line: Some(required) } = &file.owner else { return None };
-    let is_it = |line: &str| {
+    let is_required = |line: &str| {
         let words = line.split_whitespace().map(|word| word.trim_matches('"'));
         words.take_while(|word| !word.starts_with("//")).eq(required.split_whitespace())
     };
-    (!std::fs::read_to_string(path).ok()?.lines().any(is_it)).then(|| {
+    (!std::fs::read_to_string(path).ok()?.lines().any(is_required)).then(|| {
         Diagnostic::error("outdated-file", format!("{} must say `{required}` to go with the other files", shown(path)))
             .in_file(path)
             .help("change that line, or delete the file to have it written again")

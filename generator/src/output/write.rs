@@ -1,18 +1,17 @@
+//! Carries out a plan, so that no file is ever half written.
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{Change, Plan, Present};
+use super::{Change, Plan, Present, STAGED_SUFFIX};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 use crate::paths::shown;
 
-/// Ends the name of a file that is not yet in its place. One that a killed run left behind is an orphan.
-pub(super) const STAGED_SUFFIX: &str = ".crdsmith-new";
-
 impl Plan<'_> {
-    /// Writes every new file beside its place, and moves them in only once all are whole.
+    /// Writes every new file beside its target, and renames them only once all are complete.
     pub fn carry_out(&self, force: bool, diagnostics: &Diagnostics) -> Result<(), Failed> {
         if !force {
             diagnostics.extend(self.changes.iter().filter_map(refuse_foreign));
@@ -45,7 +44,7 @@ fn refuse_foreign(change: &Change<'_>) -> Option<Diagnostic> {
     })
 }
 
-/// The new file, under a hidden name in its folder. It is removed if it is dropped.
+/// Writes the new file under a hidden name in its folder. Dropping the result removes it.
 fn stage(change: &Change<'_>, new_dirs: &mut NewDirs) -> io::Result<TempPath> {
     let dir = change.path.parent().unwrap_or(&change.path);
     new_dirs.create(dir)?;
@@ -70,6 +69,8 @@ impl NewDirs {
 
 impl Drop for NewDirs {
     fn drop(&mut self) {
-        self.0.iter().rev().for_each(|dir| drop(fs::remove_dir(dir)));
+        for dir in self.0.iter().rev() {
+            let _ = fs::remove_dir(dir);
+        }
     }
 }

@@ -5,6 +5,8 @@ mod config;
 mod disk;
 mod drift;
 mod reports;
+mod settings;
+mod startup;
 
 use crdsmith_tests::{Finished, Project, Run};
 

@@ -3,6 +3,7 @@
 mod destinations;
 mod edits;
 mod json_schemas;
+mod judged;
 mod text;
 
 use crdsmith_tests::{Finished, Project, Run, yaml};

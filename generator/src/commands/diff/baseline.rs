@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use crdsmith_schemas::Origin;
 
-use super::Snapshot;
+use super::snapshot::Snapshot;
 use crate::config::{self, Config};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level, Sources};
 use crate::input::cargo::Flags;
 use crate::input::git::{Commit, Export};
-use crate::project::Project;
+use crate::input::project::{Project, is_project_dir};
+use crate::paths::absolute;
 
 pub struct Baseline {
     /// Empty if nothing of the project was there.
@@ -45,7 +46,16 @@ impl Baseline {
         Ok(Self { paths, export, sources: Sources::default(), shown: HashMap::new() })
     }
 
-    /// Its warnings are dropped: they are about the past.
+    /// Returns whether the old side is the folder `dir`, or its copy in a commit.
+    pub(super) fn is_folder(&self, dir: &Path) -> bool {
+        let dir = match &self.export {
+            Some((_, export)) => export.counterpart(dir),
+            None => Some(dir.to_owned()),
+        };
+        matches!(&self.paths[..], [path] if dir == Some(absolute(path)))
+    }
+
+    /// Builds the old side. Its warnings are dropped, since they are about the past.
     pub fn read(
         &mut self,
         new: &Project,
@@ -55,9 +65,9 @@ impl Baseline {
     ) -> Result<Snapshot, Failed> {
         let own = Diagnostics::default();
         let snapshot = self.snapshot(new, flags, &own);
-        for error in own.take().iter().filter(|it| it.level == Level::Error && snapshot.is_err()) {
+        for error in own.take().iter().filter(|diagnostic| diagnostic.level == Level::Error && snapshot.is_err()) {
             let message = format!("in the old API: {}", self.named(&error.message));
-            let shown = Diagnostic::error(error.name, message).at(self.show(error.origin, sources));
+            let shown = Diagnostic::with_name(Level::Error, error.name, message).at(self.show(error.origin, sources));
             let way_out = self.export.as_ref().map(|(name, _)| {
                 format!("to compare with the CRDs that were committed, use `--against {name}:path/to/crds`")
             });
@@ -66,7 +76,7 @@ impl Baseline {
         snapshot
     }
 
-    /// An origin among the old sources as one among `sources`, in a file that is named as git would name it.
+    /// Translates an origin among the old sources to one among `sources`, in a file that is named as git would name it.
     pub fn show(&mut self, origin: Origin, sources: &Sources) -> Origin {
         let Some(source) = self.sources.get(origin) else { return Origin::default() };
         let name = self.named(&source.path.display().to_string());
@@ -91,7 +101,7 @@ impl Baseline {
             old.config = new.config.clone();
         }
         if old.is_loose_files || old.config.root.join(config::FILE_NAME).exists() {
-            return Snapshot::of(&old, &self.sources, diagnostics);
+            return Snapshot::of_past(&old, &self.sources, diagnostics);
         }
 
         // It is from before crdsmith.toml, so it has other people's kinds too, and may lack some that are selected now.
@@ -100,13 +110,13 @@ impl Baseline {
         let Config { groups, kinds, exclude_kinds, .. } = new.config.clone();
         (selecting.config.groups, selecting.config.kinds, selecting.config.exclude_kinds) =
             (groups, kinds, exclude_kinds);
-        let trial = Snapshot::of(&selecting, &self.sources, &Diagnostics::default());
-        let mut snapshot = trial.or_else(|_| Snapshot::of(&old, &self.sources, diagnostics))?;
+        let trial = Snapshot::of_past(&selecting, &self.sources, &Diagnostics::default());
+        let mut snapshot = trial.or_else(|_| Snapshot::of_past(&old, &self.sources, diagnostics))?;
         snapshot.select(&new.config);
         Ok(snapshot)
     }
 
-    /// `None` if none of the packages that were asked for existed.
+    /// Adapts the flags to the old side. Returns `None` if none of the packages that were asked for existed.
     fn flags(&self, given: &Flags) -> Option<Flags> {
         let Some((_, export)) = &self.export else { return Some(given.clone()) };
         let packages: Vec<String> =
@@ -118,7 +128,7 @@ impl Baseline {
     }
 }
 
-/// What is needed to read the source at all, but nothing that changes its CRDs.
+/// Copies the settings that are needed to read the source at all, and none that changes its CRDs.
 fn borrowed_settings(new: &Config, root: &Path) -> Config {
     let mut config = Config::default_in(root);
     config.schemas.clone_from(&new.schemas);
@@ -128,10 +138,10 @@ fn borrowed_settings(new: &Config, root: &Path) -> Config {
     config
 }
 
-/// The paths that name a project on a command line.
+/// Returns the paths that name a project on a command line.
 fn inputs_of(project: &Project) -> Vec<PathBuf> {
     match &project.cargo {
-        _ if project.is_loose_files => project.crd_files.iter().map(|path| crate::paths::absolute(path)).collect(),
+        _ if project.is_loose_files => project.crd_files.iter().map(|path| absolute(path)).collect(),
         Some(query) => query.dirs.clone(),
         None => vec![project.config.root.clone()],
     }
@@ -159,7 +169,6 @@ fn paths_in(
         || Diagnostic::error("usage", "the paths are not all in one git repository").help("compare them one at a time");
     let paths: Vec<PathBuf> =
         inputs.iter().map(|path| export.counterpart(path)).collect::<Option<_>>().ok_or_else(outside)?;
-    let is_project = |dir: &PathBuf| ["Cargo.toml", config::FILE_NAME].iter().any(|file| dir.join(file).exists());
-    let existed = |path: &PathBuf| if project.is_loose_files { path.exists() } else { is_project(path) };
+    let existed = |path: &PathBuf| if project.is_loose_files { path.exists() } else { is_project_dir(path) };
     Ok(paths.into_iter().filter(existed).collect())
 }

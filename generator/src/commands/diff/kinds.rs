@@ -6,7 +6,7 @@ use crdsmith_schemas::{Crd, Scale, Version};
 
 use super::{Changes, Place, Rule, Solver, is_alpha, schemas};
 
-pub(super) fn compare(old: &[Crd], new: &[Crd], feature_set: Option<&String>, solver: &Solver, changes: &mut Changes) {
+pub(super) fn compare(old: &[&Crd], new: &[&Crd], feature_set: Option<&str>, solver: &Solver, changes: &mut Changes) {
     let by_kind: HashMap<_, _> = new.iter().map(|crd| ((&crd.spec.group, &crd.spec.names.kind), crd)).collect();
     let by_name: HashMap<_, _> = new.iter().map(|crd| (&crd.metadata.name, crd)).collect();
     for old in old {
@@ -14,7 +14,7 @@ pub(super) fn compare(old: &[Crd], new: &[Crd], feature_set: Option<&String>, so
         let place = Place {
             group: group.clone(),
             kind: kind.clone(),
-            feature_set: feature_set.cloned(),
+            feature_set: feature_set.map(str::to_owned),
             is_alpha: old.spec.versions.iter().all(|version| is_alpha(&version.name)),
             ..Place::default()
         };

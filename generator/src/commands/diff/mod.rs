@@ -1,4 +1,4 @@
-//! Which changes between two states of an API break someone, and whom.
+//! `crdsmith diff`: which changes between two states of an API break someone, and whom.
 
 mod baseline;
 mod cel;
@@ -10,6 +10,7 @@ mod kinds;
 mod knowledge;
 mod limits;
 mod logic;
+mod pairs;
 mod report;
 mod schemas;
 mod snapshot;
@@ -20,8 +21,6 @@ mod verdict;
 
 use std::collections::HashSet;
 
-use crdsmith_schemas::Crd;
-
 pub use self::baseline::Baseline;
 pub use self::change::{Change, Place};
 use self::change::{Changes, is_alpha};
@@ -29,23 +28,74 @@ pub use self::report::markdown;
 pub use self::snapshot::Snapshot;
 use self::solver::Solver;
 pub use self::verdict::{Verdict, judge};
+use crate::config::checks;
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::input::cargo::Flags;
+use crate::input::project::Project;
 use crate::model::change_rule::{Rule, Severity, Victim};
 
-/// Every change that can break someone, in the order of the old API.
-pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
-    let (mut changes, solver) = (Changes::default(), Solver::default());
-    kinds::compare(&old.crds, &new.crds, None, &solver, &mut changes);
-    for (set, old_crds) in &old.feature_sets {
-        // The clusters of a set that is gone get the default one.
-        let same_set = new.feature_sets.iter().find(|(name, _)| name == set);
-        let new_crds: &[Crd] = same_set.map_or(&new.crds, |(_, crds)| crds);
-        kinds::compare(old_crds, new_crds, Some(set), &solver, &mut changes);
+/// Compares a project with `against`, a git ref or a path, and reports each change with its verdict.
+pub fn run(
+    project: &Project,
+    against: &str,
+    flags: &Flags,
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<(Change, Verdict)>, Failed> {
+    let mut baseline = Baseline::find(against, project).map_err(|error| diagnostics.fail(error))?;
+    let mut new = Snapshot::of(project, sources, diagnostics)?;
+    let old = baseline.read(project, flags, sources, diagnostics)?;
+    if old.is_loose {
+        new.keep_destinations_in(|dir| baseline.is_folder(dir));
     }
-    terraform::compare(old, new, &mut changes);
+    if old.api.kinds.is_empty() {
+        let unselected = [old.unselected.as_slice(), &new.unselected].concat();
+        if new.api.kinds.is_empty() {
+            let error = Diagnostic::error("no-kinds", "neither side has a kind to compare");
+            return Err(diagnostics.fail(match unselected.is_empty() {
+                true => {
+                    error.help("if yours are behind a Cargo feature or in another package, pass `--features` or `-p`")
+                }
+                false => checks::explain_unselected(error, &project.config, &unselected),
+            }));
+        }
+        let warning = Diagnostic::warning("no-baseline", format!("the API did not exist in `{against}`"))
+            .help("if it has moved, name its old path: `--against REF:old/path`");
+        diagnostics.push(checks::explain_unselected(warning, &project.config, &old.unselected));
+    }
 
-    let Changes(mut changes) = changes;
-    let mut seen = HashSet::new();
-    changes.retain(|it| seen.insert((it.rule, Place { feature_set: None, ..it.place.clone() }, it.message.clone())));
+    let mut changes = judge(compare(&old, &new), &project.config, diagnostics);
+    for (change, verdict) in &mut changes {
+        change.before = baseline.show(change.before, sources);
+        diagnostics.push(change.to_diagnostic(verdict));
+    }
+    Ok(changes)
+}
+
+/// Lists every change that can break someone, in the order of the old API.
+pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+    let (mut changes, mut seen) = (Vec::new(), HashSet::new());
+    // A change that several feature sets or destinations share is listed once.
+    let mut add = |Changes(found), folder: Option<&str>| {
+        for mut change in found {
+            if seen.insert((change.rule, Place { feature_set: None, ..change.place.clone() }, change.message.clone())) {
+                if let Some(folder) = folder {
+                    change.message += &format!(" in {folder}");
+                }
+                changes.push(change);
+            }
+        }
+    };
+    let solver = Solver::default();
+    for upgrade in pairs::upgrades(old.all_crds(), new.all_crds()) {
+        let mut found = Changes::default();
+        kinds::compare(&upgrade.old, &upgrade.new, upgrade.feature_set, &solver, &mut found);
+        add(found, upgrade.folder.as_deref());
+    }
+    let mut found = Changes::default();
+    terraform::compare(old, new, &mut found);
+    add(found, None);
+
     for change in &mut changes {
         // Terraform only reads a status, so it cares about its shape and its own names alone.
         let alters_shape = [Rule::FieldRemoved, Rule::TypeChanged].contains(&change.rule)

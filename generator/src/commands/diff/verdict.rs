@@ -1,9 +1,10 @@
 //! What `[diff]` in `crdsmith.toml` makes of the changes.
 
 use super::{Change, Severity};
+use crate::config::Config;
 use crate::config::diff::Acceptance;
-use crate::config::{Config, names_kind};
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::KindSelector;
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Verdict {
@@ -17,10 +18,7 @@ pub enum Verdict {
 pub fn judge(changes: Vec<Change>, config: &Config, diagnostics: &Diagnostics) -> Vec<(Change, Verdict)> {
     for (index, acceptance) in config.diff.accept.iter().enumerate() {
         let at = |key| config.origin(&["diff", "accept", &index.to_string(), key]);
-        if acceptance.reason.trim().is_empty() {
-            let error = Diagnostic::error("diff-accept", "an accepted change needs a reason");
-            diagnostics.push(error.at(at("reason")).help("say why nobody is hurt, or who has agreed"));
-        } else if !changes.iter().any(|change| covers(acceptance, change)) {
+        if !changes.iter().any(|change| covers(acceptance, change)) {
             let note = Diagnostic::note("unused-acceptance", "no change matches this entry");
             diagnostics.push(note.at(at("rule")).help("remove it once the change has been released"));
         }
@@ -41,7 +39,7 @@ pub fn judge(changes: Vec<Change>, config: &Config, diagnostics: &Diagnostics) -
 fn covers(acceptance: &Acceptance, change: &Change) -> bool {
     let place = &change.place;
     acceptance.rule == change.rule
-        && acceptance.kind.as_ref().is_none_or(|kind| names_kind(kind, &place.group, &place.kind))
+        && acceptance.kind.as_ref().is_none_or(|kind| KindSelector::parse(kind).matches(&place.group, &place.kind))
         && (acceptance.version.is_none() || acceptance.version == place.version)
         && acceptance.path.as_ref().map_or(place.path.is_empty(), |path| place.is_within(path))
 }

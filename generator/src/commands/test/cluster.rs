@@ -1,7 +1,7 @@
 //! A real cluster as the server of a suite.
 //!
 //! Each CRD is installed as a copy in a group that exists only for this run. So nothing that is on the cluster is
-//! read, changed or woken, and deleting the copies removes all that the run made.
+//! read, changed or reconciled, and deleting the copies removes all that the run made.
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -12,13 +12,13 @@ use crdsmith_schemas::{Crd, Scope};
 use serde_json::{Value, json};
 
 use super::kubectl::Kubectl;
-use super::{Answer, Server};
+use super::server::{Answer, Server, invalid};
 use crate::diagnostics::Diagnostic;
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Marks the copies, so that those of a run that was killed can be found.
 const LABEL: (&str, &str) = ("app.kubernetes.io/managed-by", "crdsmith-test");
-const PATIENCE: Duration = Duration::from_secs(60);
+const INSTALL_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub struct Cluster {
     kubectl: Kubectl,
@@ -75,7 +75,7 @@ impl Cluster {
 
     fn wait_for(&self, crd: &Crd, mark: &str) -> Result<(), Diagnostic> {
         let Some(version) = crd.spec.versions.iter().find(|version| version.served) else { return Ok(()) };
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + INSTALL_TIMEOUT;
         loop {
             let reply = self.kubectl.run(&["get", "--raw", &self.collection(crd, &version.name)], None)?;
             match reply.is_success && reply.stderr.contains(mark) {
@@ -86,7 +86,7 @@ impl Cluster {
         }
     }
 
-    /// Where the objects of `object`'s kind and version are, if they are served.
+    /// Returns the URL path of the objects of `object`'s kind and version, if they are served.
     fn collection_of(&self, object: &Value) -> Option<String> {
         let (group, version) = object["apiVersion"].as_str()?.split_once('/')?;
         let crd =
@@ -106,7 +106,7 @@ impl Cluster {
                 stored["apiVersion"] = object["apiVersion"].clone();
                 Ok(Ok(stored))
             }
-            _ => reply.refusal().map(|reasons| Err(super::invalid(object, &reasons))).ok_or_else(|| reply.failure()),
+            _ => reply.refusal().map(|reasons| Err(invalid(object, &reasons))).ok_or_else(|| reply.failure()),
         }
     }
 }

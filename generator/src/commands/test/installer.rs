@@ -5,8 +5,9 @@ use crdsmith_schemas::{Crd, MAX_REQUEST_BYTES, Origin, decode, json_size};
 use json_patch::{Patch, PatchOperation};
 use serde_json::Value;
 
-use super::{Located, Server};
+use super::server::Server;
 use crate::diagnostics::Diagnostic;
+use crate::input::suites::Located;
 
 /// A server, and the CRD that a run of cases is about. It installs the CRD again only if a case needs another form.
 pub struct Installer<'a> {
@@ -46,7 +47,9 @@ fn without_webhook(crd: &Crd, version: &str) -> Crd {
     let mut crd = crd.clone();
     let had_webhook = crd.spec.conversion.take().is_some_and(|conversion| conversion.strategy == "Webhook");
     if had_webhook && crd.version(version).is_some() {
-        crd.spec.versions.iter_mut().for_each(|each| each.storage = each.name == version);
+        for served in &mut crd.spec.versions {
+            served.storage = served.name == version;
+        }
     }
     crd
 }

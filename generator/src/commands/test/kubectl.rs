@@ -36,7 +36,7 @@ impl Kubectl {
         Ok(Reply { is_success: output.status.success(), stdout: output.stdout, stderr })
     }
 
-    /// A request that has to succeed.
+    /// Makes a request that has to succeed.
     pub fn require(&self, arguments: &[&str], input: Option<&Value>) -> Result<(), Diagnostic> {
         let reply = self.run(arguments, input)?;
         if reply.is_success { Ok(()) } else { Err(reply.failure()) }
@@ -44,22 +44,22 @@ impl Kubectl {
 }
 
 impl Reply {
-    /// What kubectl said, less the server's warnings.
-    fn complaint(&self) -> String {
+    /// Returns what kubectl printed, without the server's warnings.
+    fn error_text(&self) -> String {
         self.stderr.lines().filter(|line| !line.starts_with("Warning: ")).collect::<Vec<_>>().join("\n")
     }
 
     pub fn failure(&self) -> Diagnostic {
-        Diagnostic::error("cluster", format!("kubectl failed: {}", self.complaint()))
+        Diagnostic::error("cluster", format!("kubectl failed: {}", self.error_text()))
     }
 
-    /// The reasons for which the server refused an object, as it gave them before kubectl laid them out.
+    /// Returns the reasons for which the server refused an object, as it gave them before kubectl laid them out.
     pub fn refusal(&self) -> Option<String> {
-        let complaint = self.complaint();
-        if let Some((_, reasons)) = complaint.strip_prefix("The ").and_then(|rest| rest.split_once(" is invalid: ")) {
+        let error_text = self.error_text();
+        if let Some((_, reasons)) = error_text.strip_prefix("The ").and_then(|rest| rest.split_once(" is invalid: ")) {
             let list = reasons.strip_prefix("\n* ").map(|list| format!("[{}]", list.replace("\n* ", ", ")));
             return Some(list.unwrap_or_else(|| reasons.to_owned()));
         }
-        complaint.strip_prefix("Error from server (BadRequest): ").map(str::to_owned)
+        error_text.strip_prefix("Error from server (BadRequest): ").map(str::to_owned)
     }
 }

@@ -1,87 +1,141 @@
-//! Test suites for an API, in the `onCreate`/`onUpdate` format of openshift/api.
+//! `crdsmith test`: runs suites of creates and updates against the CRDs of each feature set.
 
+mod case;
 mod cluster;
 mod installer;
 mod kubectl;
 mod offline;
-mod read;
-mod run;
+mod server;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
 
-use crdsmith_schemas::{Crd, Origin};
-use serde_json::Value;
+use crdsmith_schemas::Crd;
 
+pub use self::case::run as run_case;
 pub use self::cluster::Cluster;
 pub use self::installer::Installer;
 pub use self::offline::Offline;
-pub use self::read::read;
-pub use self::run::run;
-use crate::diagnostics::Diagnostic;
+pub use self::server::{Answer, Server};
+use crate::config::checks;
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::input::project::Project;
+use crate::input::suites::Suite;
+use crate::model::{Build, DEFAULT_SET};
+use crate::passes::server_checks;
+use crate::pipeline;
 
-pub struct Suite {
-    pub crd_name: Located<String>,
-    /// The gates that must be on, and after a `-`, those that must be off.
-    pub gates: Vec<String>,
-    pub cases: Vec<Case>,
+/// How many cases ended in each way.
+pub struct CaseCounts {
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
 }
 
-pub struct Case {
-    pub name: Located<String>,
-    /// JSON patch operations that loosen the CRD while `initial` is written.
-    pub patches: Located<json_patch::Patch>,
-    pub initial: Located<Value>,
-    /// Nothing in an `onCreate` case.
-    pub updated: Option<Located<Value>>,
-    pub expected: Located<Expected>,
+/// A suite, and the CRD of one feature set that it runs against.
+struct SuiteRun<'a> {
+    suite: &'a Suite,
+    set: &'a str,
+    crd: &'a Crd,
 }
 
-pub enum Expected {
-    Object(Value),
-    /// The case names no outcome, so the last object is to be stored as it was written.
-    AsWritten,
-    /// A part of the server's refusal.
-    Error(String),
-    StatusError(String),
-}
-
-#[derive(Default)]
-pub struct Located<T> {
-    pub value: T,
-    pub origin: Origin,
-}
-
-impl Suite {
-    pub fn applies_to(&self, gates_on: &BTreeSet<String>) -> bool {
-        self.gates
-            .iter()
-            .all(|gate| gate.strip_prefix('-').map_or(gates_on.contains(gate), |gate| !gates_on.contains(gate)))
+/// Runs the suites on the cluster of `kubeconfig`, or else offline.
+pub fn run(
+    project: &Project,
+    suites: &[Suite],
+    kubeconfig: Option<&Path>,
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> Result<CaseCounts, Failed> {
+    let build = pipeline::build_or_load(project, sources, diagnostics)?;
+    // CRD files do not say which gates made them, so a gate counts as on if a suite asks for it.
+    let asked_for: BTreeSet<String> = suites.iter().flat_map(|suite| suite.gates.iter().cloned()).collect();
+    let gates_of = |set: &str| if project.is_loose_files { asked_for.clone() } else { project.config.gates_of(set) };
+    let (mut runs, mut skipped) = (Vec::new(), 0);
+    for suite in suites {
+        let mut own = runs_of(suite, &build);
+        if own.is_empty() {
+            diagnostics.push(checks::explain_unselected(
+                unknown_crd(suite, &build),
+                &project.config,
+                &build.unselected,
+            ));
+            continue;
+        }
+        own.retain(|run| suite.applies_to(&gates_of(run.set)));
+        if own.is_empty() {
+            let message =
+                format!("this suite is skipped: no feature set of its CRD has the gates {}", suite.gates.join(", "));
+            diagnostics.push(Diagnostic::warning("skipped-suite", message).at(suite.crd_name.origin));
+            skipped += suite.cases.len();
+        }
+        runs.extend(without_repeats(own));
     }
+    diagnostics.stop_on_error()?;
+    server_checks::require_installable(&crds_of(&runs), project.config.kubernetes, diagnostics)?;
+
+    let failed = match kubeconfig {
+        None => run_all(&runs, &mut Offline::new(project.config.kubernetes), diagnostics)?,
+        Some(kubeconfig) => {
+            let mut cluster = Cluster::new(kubeconfig.to_owned()).map_err(|error| diagnostics.fail(error))?;
+            let failed = run_all(&runs, &mut cluster, diagnostics);
+            cluster.clean_up().map_err(|error| diagnostics.fail(error)).and(failed)?
+        }
+    };
+    let passed = runs.iter().map(|run| run.suite.cases.len()).sum::<usize>() - failed;
+    Ok(CaseCounts { passed, failed, skipped })
 }
 
-/// What cases run against. It prunes unknown fields and does not refuse them, as it does for an operator's client.
-pub trait Server {
-    /// Installs a CRD, or replaces the one of its name.
-    fn install(&mut self, crd: &Crd) -> Result<(), Diagnostic>;
-
-    fn create(&self, object: &Value) -> Answer;
-
-    /// Replaces the stored object `old`, or only its status.
-    fn update(&self, object: &Value, old: &Value, to_status: bool) -> Answer;
-
-    fn delete(&self, object: &Value) -> Result<(), Diagnostic>;
+/// Pairs a suite with its CRD in each feature set that has it.
+fn runs_of<'a>(suite: &'a Suite, build: &'a Build) -> Vec<SuiteRun<'a>> {
+    let in_set = |(set, _)| {
+        let crd = build.all_crds().installed(set).into_iter().find(|crd| crd.metadata.name == suite.crd_name.value)?;
+        Some(SuiteRun { suite, set, crd })
+    };
+    build.sets().filter_map(in_set).collect()
 }
 
-/// The stored object or the message of a refusal, unless the server could not be asked.
-pub type Answer = Result<Result<Value, String>, Diagnostic>;
+/// Most CRDs are the same in every feature set, and a suite runs on each form only once.
+fn without_repeats(mut runs: Vec<SuiteRun<'_>>) -> Vec<SuiteRun<'_>> {
+    if runs.len() > 1 {
+        let mut seen = HashSet::new();
+        runs.retain(|run| seen.insert(run.crd.to_json()));
+    }
+    runs
+}
 
-/// The server's message for an object that it refuses for `reasons`.
-fn invalid(object: &Value, reasons: &str) -> String {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let (api_version, name) = (text(&object["apiVersion"]), text(&object["metadata"]["name"]));
-    format!(
-        "{}.{} {name:?} is invalid: {reasons}",
-        text(&object["kind"]),
-        api_version.split('/').next().unwrap_or_default()
-    )
+fn unknown_crd(suite: &Suite, build: &Build) -> Diagnostic {
+    let name = &suite.crd_name;
+    let known = build.sets().flat_map(|(set, _)| build.all_crds().installed(set)).map(|crd| crd.metadata.name.as_str());
+    let error = Diagnostic::error("unknown-crd", format!("the API has no CRD `{}`", name.value));
+    error.at(name.origin).suggest(&name.value, known)
+}
+
+/// Lists each CRD once, however many suites it has.
+fn crds_of<'a>(runs: &[SuiteRun<'a>]) -> Vec<&'a Crd> {
+    let mut seen = HashSet::new();
+    runs.iter().map(|run| run.crd).filter(|crd| seen.insert(std::ptr::from_ref(*crd))).collect()
+}
+
+/// Returns the number of cases that failed.
+fn run_all(runs: &[SuiteRun<'_>], server: &mut dyn Server, diagnostics: &Diagnostics) -> Result<usize, Failed> {
+    // A cluster holds back writes for a CRD's first seconds, so all of them start together.
+    for crd in crds_of(runs) {
+        server.install(crd).map_err(|error| diagnostics.fail(error))?;
+    }
+    let mut failed = 0;
+    for SuiteRun { suite, set, crd } in runs {
+        let mut installer = Installer::new(server, crd);
+        for case in &suite.cases {
+            let Some(mut failure) = run_case(case, &mut installer).map_err(|error| diagnostics.fail(error))? else {
+                continue;
+            };
+            if *set != DEFAULT_SET {
+                failure = failure.help(format!("this is in the feature set `{set}`"));
+            }
+            diagnostics.push(failure);
+            failed += 1;
+        }
+    }
+    Ok(failed)
 }

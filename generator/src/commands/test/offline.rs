@@ -1,10 +1,12 @@
+//! The offline validator as the server of a suite.
+
 use crdsmith_schemas::{Crd, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 use serde_json::Value;
 
-use super::{Answer, Server};
+use super::server::{Answer, Server, invalid};
 use crate::diagnostics::Diagnostic;
 
-/// The validation engine as a server with one CRD at a time.
+/// A server that holds one CRD at a time.
 pub struct Offline {
     release: Release,
     validator: Validator,
@@ -42,7 +44,7 @@ fn answer(object: &Value, verdict: Result<Stored, Refusal>) -> Answer {
         Ok(stored) => Ok(Ok(stored.object)),
         Err(refusal) => match refusal.findings.iter().find(|finding| finding.name == TOO_MUCH_WORK) {
             Some(no_verdict) => Err(no_verdict.clone().into()),
-            None => Ok(Err(super::invalid(object, &refusal.to_string()))),
+            None => Ok(Err(invalid(object, &refusal.to_string()))),
         },
     }
 }

@@ -1,6 +1,6 @@
 //! A version's schema as a JSON Schema (draft 7) that refuses unknown fields, as kubectl does.
 
-use crdsmith_schemas::{AdditionalProperties, Crd, JsonType, ListType, Schema, Version};
+use crdsmith_schemas::{AdditionalProperties, Crd, JsonType, ListType, Schema, Version, object_meta_schema};
 use serde_json::{Map, Value, json};
 
 use crate::model::HEADER;
@@ -13,7 +13,7 @@ pub fn write(crd: &Crd, version: &Version) -> String {
     let draft = "http://json-schema.org/draft-07/schema#";
     let mut keywords = present([("$comment", json!(HEADER)), ("$schema", json!(draft)), ("title", json!(kind))]);
     let root = version.root().cloned().unwrap_or_default();
-    keywords.extend(convert(&Schema { embedded_resource: true, ..root }, Place::Structure));
+    keywords.extend(convert(&Schema { embedded_resource: true, ..root }, Position::Structure));
     let mut schema = Value::from(keywords);
     schema["properties"]["apiVersion"]["const"] = format!("{}/{}", crd.spec.group, version.name).into();
     schema["properties"]["kind"]["const"] = kind.as_str().into();
@@ -21,15 +21,15 @@ pub fn write(crd: &Crd, version: &Version) -> String {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     Structure,
     /// Inside `allOf`, `anyOf`, `oneOf` or `not`, which name only some of an object's properties.
     Junctor,
 }
 
-fn convert(node: &Schema, place: Place) -> Map<String, Value> {
-    let child = |child: &Schema| Value::from(convert(child, place));
-    let member = |member: &Schema| Value::from(convert(member, Place::Junctor));
+fn convert(node: &Schema, position: Position) -> Map<String, Value> {
+    let child = |child: &Schema| Value::from(convert(child, position));
+    let member = |member: &Schema| Value::from(convert(member, Position::Junctor));
     let members = |members: &[Schema]| non_empty(members.iter().map(member).collect());
     // The server fills in defaults before it looks for required fields.
     let has_default = |name: &str| node.properties.get(name).is_some_and(|property| property.default.is_some());
@@ -40,7 +40,8 @@ fn convert(node: &Schema, place: Place) -> Map<String, Value> {
         required.retain(|name| !["apiVersion", "kind"].contains(name));
         required.splice(0..0, ["apiVersion", "kind"]);
     }
-    let is_closed = place == Place::Structure && node.ty == Some(JsonType::Object) && !node.preserve_unknown_fields;
+    let is_closed =
+        position == Position::Structure && node.ty == Some(JsonType::Object) && !node.preserve_unknown_fields;
     let additional = match &node.additional_properties {
         Some(AdditionalProperties::Schema(values)) => child(values),
         Some(AdditionalProperties::Allowed(allowed)) => json!(allowed),
@@ -100,24 +101,11 @@ fn add_envelope(properties: &mut Map<String, Value>) {
     for name in ["apiVersion", "kind"] {
         properties.entry(name).or_insert(json!({ "type": "string" }));
     }
-    let texts = ["name", "generateName", "namespace", "uid", "resourceVersion", "selfLink"];
+    let object_meta = object_meta_schema().properties.into_iter();
     let mut fields: Map<String, Value> =
-        texts.map(|name| (name.into(), json!({ "type": "string" }))).into_iter().collect();
-    let text_map = json!({ "type": ["object", "null"], "additionalProperties": { "type": "string" } });
-    let list_of = |ty: &str| json!({ "type": ["array", "null"], "items": { "type": ty } });
-    fields.extend(present([
-        ("labels", text_map.clone()),
-        ("annotations", text_map),
-        ("finalizers", list_of("string")),
-        ("ownerReferences", list_of("object")),
-        ("managedFields", list_of("object")),
-        ("generation", json!({ "type": "integer" })),
-        ("creationTimestamp", json!({ "type": ["string", "null"] })),
-        ("deletionTimestamp", json!({ "type": ["string", "null"] })),
-        ("deletionGracePeriodSeconds", json!({ "type": ["integer", "null"] })),
-    ]));
-    let stated = properties.get("metadata").and_then(|metadata| metadata["properties"].as_object());
-    fields.extend(stated.cloned().unwrap_or_default());
+        object_meta.map(|(name, field)| (name, convert(&field, Position::Junctor).into())).collect();
+    let declared = properties.get("metadata").and_then(|metadata| metadata["properties"].as_object());
+    fields.extend(declared.cloned().unwrap_or_default());
     properties
         .insert("metadata".into(), json!({ "type": "object", "properties": fields, "additionalProperties": false }));
 }

@@ -8,12 +8,12 @@ use crdsmith_schemas::{Crd, decode};
 use super::{EXTENSIONS, objects_in, read_all};
 use crate::diagnostics::{Diagnostic, Diagnostics, Source, Sources};
 
-/// The CRDs in files and folders. Documents of other kinds are left out; a path with no CRD at all is an error.
+/// Reads the CRDs in files and folders. Documents of other kinds are left out; a path with no CRD at all is an error.
 pub fn read_crds(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
     decode_crds(&read_crd_objects(paths, sources, diagnostics), diagnostics)
 }
 
-/// The CRDs in one file.
+/// Reads the CRDs in one file.
 pub fn crds_in(source: &Source, diagnostics: &Diagnostics) -> Vec<Crd> {
     decode_crds(&crd_objects_in(source, diagnostics), diagnostics)
 }
@@ -42,7 +42,9 @@ pub fn decode_crds(objects: &[Node], diagnostics: &Diagnostics) -> Vec<Crd> {
     let decode = |object: &Node| {
         let decoded = decode::crd(object);
         let kind = object.find("spec.names.kind").0.as_str().unwrap_or(Crd::KIND);
-        diagnostics.extend(decoded.findings.into_iter().map(|finding| Diagnostic::from(finding).of_kind(kind)));
+        let group = object.find("spec.group").0.as_str().unwrap_or_default();
+        diagnostics
+            .extend(decoded.findings.into_iter().map(|finding| Diagnostic::from(finding).of_kind_in(group, kind)));
         decoded.value
     };
     objects.iter().filter_map(decode).collect()

@@ -14,7 +14,7 @@ const STANDARD_INPUT: &str = "-";
 /// The files of a folder that are taken as manifests, as kubectl takes them.
 pub const EXTENSIONS: &[&str] = &["yaml", "yml", "json"];
 
-/// The objects of one file, with each list replaced by its items.
+/// Parses the objects of one file, with each list replaced by its items.
 pub fn objects_in(source: &Source, quota: &Quota, diagnostics: &Diagnostics) -> Vec<Node> {
     manifest::objects(documents_in(source, quota, diagnostics))
 }
@@ -26,7 +26,7 @@ pub fn documents_in(source: &Source, quota: &Quota, diagnostics: &Diagnostics) -
     documents
 }
 
-/// `path` itself, or the files below it that have one of `extensions`, by name.
+/// Lists `path` itself, or the files below it that have one of `extensions`, by name.
 /// Hidden files and build folders are left out.
 pub fn files(path: &Path, extensions: &[&str], diagnostics: &Diagnostics) -> Vec<PathBuf> {
     if path == STANDARD_INPUT {

@@ -7,8 +7,8 @@ use crdsmith_schemas::manifest::Node;
 
 use crate::diagnostics::Diagnostic;
 
-/// How many slips of the finger a group may have and still be taken for one of the API's.
-const MAX_SLIPS: usize = 2;
+/// How many typos a group may have and still be taken for one of the API's.
+const MAX_TYPOS: usize = 2;
 
 /// The kinds of an API, for looking up many documents.
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub struct Kinds<'a> {
 }
 
 impl<'a> Kinds<'a> {
-    pub fn new(crds: &'a [Crd]) -> Self {
+    pub fn new(crds: &[&'a Crd]) -> Self {
         let mut kinds = Self::default();
         for crd in crds {
             let (group, kind) = (crd.spec.group.as_str(), crd.spec.names.kind.as_str());
@@ -31,7 +31,7 @@ impl<'a> Kinds<'a> {
         kinds
     }
 
-    /// Whether `text` has the start of an `apiVersion` of this API.
+    /// Returns whether `text` has the start of an `apiVersion` of this API.
     pub fn is_named_in(&self, text: &str) -> bool {
         self.kinds_of_group.keys().any(|group| text.contains(&format!("{group}/")))
     }
@@ -45,28 +45,31 @@ impl<'a> Kinds<'a> {
         }
     }
 
-    /// A warning for an object that is not the API's, but looks as if it were meant to be.
+    /// Warns of an object that is not the API's, but looks as if it were meant to be.
     pub fn near_miss(&self, object: &Node) -> Option<Diagnostic> {
         let (group, kind) = (group_of(object), object.text("kind"));
         let skipped = |what: String, key: &str| {
             let message = format!("the API has no {what}, so this is skipped");
-            Some(Diagnostic::warning("unknown-kind", message).at(object.get(key)?.place()))
+            Some(Diagnostic::warning("unknown-kind", message).at(object.get(key)?.value_origin()))
         };
         if let Some(kinds) = self.kinds_of_group.get(group) {
             return Some(skipped(format!("kind `{kind}` in `{group}`"), "kind")?.suggest(kind, kinds.iter().copied()));
         }
         let is_close = |known: &&&str| {
-            known.len().abs_diff(group.len()) <= MAX_SLIPS && strsim::osa_distance(group, known) <= MAX_SLIPS
+            known.len().abs_diff(group.len()) <= MAX_TYPOS && strsim::osa_distance(group, known) <= MAX_TYPOS
         };
         let meant = self.groups_of_kind.get(kind)?.iter().find(is_close)?;
         Some(skipped(format!("group `{group}`"), "apiVersion")?.help(format!("did you mean `{meant}`?")))
     }
 }
 
-/// Those of `crds` that one of `objects` is of.
-pub fn used_by<'a>(crds: &'a [Crd], objects: &[Node]) -> Vec<&'a Crd> {
+/// Returns the CRDs of the kinds of `objects`.
+pub fn used_by<'a>(crds: &[&'a Crd], objects: &[Node]) -> Vec<&'a Crd> {
     let types: HashSet<_> = objects.iter().map(type_of).collect();
-    crds.iter().filter(|crd| types.contains(&(crd.spec.group.as_str(), letters(&crd.spec.names.kind)))).collect()
+    crds.iter()
+        .copied()
+        .filter(|crd| types.contains(&(crd.spec.group.as_str(), letters(&crd.spec.names.kind))))
+        .collect()
 }
 
 pub fn group_of(object: &Node) -> &str {
@@ -77,7 +80,7 @@ fn type_of(object: &Node) -> (&str, String) {
     (group_of(object), letters(object.text("kind")))
 }
 
-/// A kind in the wrong case, or with a stray sign, is taken as the one that it means, to be refused as such.
+/// A kind in the wrong case, or with stray punctuation, is taken as the one that it means, to be refused as such.
 fn letters(kind: &str) -> String {
-    kind.to_lowercase().replace(|sign: char| !sign.is_alphanumeric(), "")
+    kind.to_lowercase().replace(|char: char| !char.is_alphanumeric(), "")
 }

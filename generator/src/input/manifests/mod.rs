@@ -5,9 +5,8 @@ mod files;
 mod kinds;
 mod markdown;
 mod objects;
-mod verdicts;
 
 pub use self::crds::{crds_in, decode_crds, read_crd_objects, read_crds};
 pub use self::files::{EXTENSIONS, files, objects_in, read_all};
+pub use self::kinds::{group_of, used_by};
 pub use self::objects::Objects;
-pub use self::verdicts::{Request, Tally, require_installable, validate};

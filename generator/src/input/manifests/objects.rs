@@ -14,7 +14,7 @@ const MARKDOWN: &[&str] = &["md", "markdown", "mdx"];
 
 #[derive(Default)]
 pub struct Objects {
-    /// Those of the API's kinds.
+    /// The objects of the API's kinds.
     pub own: Vec<Node>,
     /// How many other documents there were.
     pub skipped: usize,
@@ -24,7 +24,7 @@ pub struct Objects {
 
 impl Objects {
     /// Reads files, folders, Markdown files and standard input. An error means that something is unreadable.
-    pub fn read(paths: &[PathBuf], crds: &[Crd], sources: &Sources, diagnostics: &Diagnostics) -> Self {
+    pub(crate) fn find(paths: &[PathBuf], crds: &[&Crd], sources: &Sources, diagnostics: &Diagnostics) -> Self {
         let mut objects = Self::default();
         let (kinds, extensions) = (Kinds::new(crds), [EXTENSIONS, MARKDOWN].concat());
         for source in paths.iter().flat_map(|path| read_all(path, &extensions, sources, diagnostics)) {

@@ -15,18 +15,10 @@ use heck::ToUpperCamelCase;
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Api, Kind, Resource, Size, Type, words};
-use crate::passes::idioms;
 use shapes::Lifter;
 
 /// kubectl's copy of the whole CRD, which one that was read from a cluster carries.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
-
-/// Lifts the CRDs and recognises their idioms in one call.
-pub fn add_crds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
-    let first = api.kinds.len();
-    add_kinds(api, crds, diagnostics);
-    idioms::recognise(api, first);
-}
 
 /// Adds every version of the CRDs to `api` as a kind. The CRDs are expected to have passed the server's checks.
 pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {

@@ -3,28 +3,16 @@
 mod attempts;
 mod condition;
 mod description;
-mod feature_sets;
 mod immutable;
 mod schema;
 mod unions;
 mod versions;
 
-use std::collections::BTreeSet;
-
 use crdsmith_schemas::{Crd, Release};
 use indexmap::IndexMap;
 
-pub use feature_sets::check_gates;
-
 use crate::diagnostics::Diagnostics;
 use crate::model::{Api, Kind};
-
-/// Filters by `gates`, lowers and checks for version losses in one call.
-pub fn crds(api: &Api, gates: &BTreeSet<String>, release: Release, diagnostics: &Diagnostics) -> Vec<Crd> {
-    let crds = to_crds(&api.with_gates(gates), release, diagnostics);
-    super::version_losses::check(&crds, diagnostics);
-    crds
-}
 
 /// Returns one CRD, with all its versions, for each kind that is not built in.
 ///

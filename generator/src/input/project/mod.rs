@@ -1,26 +1,19 @@
-//! What a command works on, and the passes that turn it into an API.
+//! What a command works on: the settings, and the Cargo packages and CRD files to read.
 
-mod build;
-mod builtin;
-mod crd_input;
 mod locate;
-mod outputs;
-mod selection;
-mod server_checks;
+mod read;
 
 use std::path::PathBuf;
 
-pub use crate::model::Build;
-pub use locate::project_around;
-pub use outputs::Outputs;
-
+pub use self::locate::{is_project_dir, project_around};
+pub use self::read::ProjectInput;
+use super::cargo;
 use crate::config::{Config, Output};
-use crate::input::cargo;
 
 #[derive(Clone, Debug)]
 pub struct Project {
     pub config: Config,
-    /// The folder of the outputs that `crdsmith.toml` does not move. Absolute.
+    /// The absolute folder of the outputs that `crdsmith.toml` does not move.
     pub out: PathBuf,
     /// `None` if no Rust is read.
     pub cargo: Option<cargo::Query>,
@@ -41,8 +34,14 @@ impl Project {
         self
     }
 
-    /// The main folder of an output. Absolute.
+    /// Returns the absolute main folder of an output.
     pub fn dir_of(&self, output: Output) -> PathBuf {
         self.config.dir_of(output, &self.out)
+    }
+
+    /// Returns the outputs in `only`, or if that is empty those of `crdsmith.toml`. Generated Rust needs Rust source.
+    pub(crate) fn outputs_to_write(&self, only: &[Output]) -> Vec<Output> {
+        let wanted = if only.is_empty() { self.config.wanted_outputs() } else { only };
+        wanted.iter().copied().filter(|output| *output != Output::Rust || self.cargo.is_some()).collect()
     }
 }

@@ -19,25 +19,25 @@ impl Project {
         sources: &Sources,
         diagnostics: &Diagnostics,
     ) -> Result<Self, Failed> {
-        let place = Place::of(paths).map_err(|error| diagnostics.fail(error))?;
-        let config = if has_config(&place.root) {
-            Config::load(&place.root, sources, diagnostics)?
+        let location = Location::of(paths).map_err(|error| diagnostics.fail(error))?;
+        let config = if has_config(&location.root) {
+            Config::load(&location.root, sources, diagnostics)?
         } else {
-            Config::default_in(&place.root)
+            Config::default_in(&location.root)
         };
         let has_cargo_flags =
             !flags.packages.is_empty() || !flags.features.is_empty() || flags.all_features || flags.no_default_features;
-        let is_whole_project = place.dirs == [&*place.root] && place.crd_files.is_empty() && !has_cargo_flags;
+        let is_whole_project = location.dirs == [&*location.root] && location.crd_files.is_empty() && !has_cargo_flags;
         config::allow::install(&config, is_whole_project, diagnostics);
 
-        let is_loose_files = place.dirs.is_empty();
-        let mut crd_files = place.crd_files;
-        if place.dirs.contains(&place.root) {
+        let is_loose_files = location.dirs.is_empty();
+        let mut crd_files = location.crd_files;
+        if location.dirs.contains(&location.root) {
             crd_files.extend(config.crd_files.iter().map(|path| config.root.join(path)));
         }
         let out = absolute(&config.root.join(config.out.as_deref().unwrap_or("generated".as_ref())));
         Ok(Self {
-            cargo: query(place.dirs, flags, &config),
+            cargo: query(location.dirs, flags, &config),
             config,
             out,
             crd_files,
@@ -47,7 +47,8 @@ impl Project {
     }
 }
 
-struct Place {
+/// What the paths on a command line name.
+struct Location {
     /// Where `crdsmith.toml` is, or would be.
     root: PathBuf,
     /// The projects and packages that are asked for.
@@ -55,9 +56,9 @@ struct Place {
     crd_files: Vec<PathBuf>,
 }
 
-impl Place {
+impl Location {
     fn of(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let here = real(".".as_ref())?;
+        let here = canonical(".".as_ref())?;
         if paths.is_empty() {
             let root = root_of(project_around(&here).ok_or_else(|| no_project(&here))?)?;
             return Ok(Self { dirs: vec![root.clone()], root, crd_files: Vec::new() });
@@ -86,25 +87,30 @@ fn has_manifest(dir: &Path) -> bool {
     dir.join(MANIFEST).is_file()
 }
 
-fn real(path: &Path) -> Result<PathBuf, Diagnostic> {
+/// Returns whether `dir` has a `crdsmith.toml` or a `Cargo.toml`.
+pub fn is_project_dir(dir: &Path) -> bool {
+    has_config(dir) || has_manifest(dir)
+}
+
+fn canonical(path: &Path) -> Result<PathBuf, Diagnostic> {
     path.canonicalize().map_err(|error| Diagnostic::io("read", path, &error))
 }
 
-/// The nearest folder with a `crdsmith.toml` or a `Cargo.toml`, from `dir` upwards.
+/// Finds the nearest folder with a `crdsmith.toml` or a `Cargo.toml`, from `dir` upwards.
 pub fn project_around(dir: &Path) -> Option<&Path> {
-    dir.ancestors().find(|dir| has_config(dir) || has_manifest(dir))
+    dir.ancestors().find(|dir| is_project_dir(dir))
 }
 
-/// The project that `path` names by its folder or by its TOML file.
+/// Returns the project that `path` names by its folder or by its TOML file.
 fn project_at(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
     if path.ends_with(MANIFEST) || path.ends_with(config::FILE_NAME) {
-        return Ok(real(path)?.parent().map(Path::to_owned));
+        return Ok(canonical(path)?.parent().map(Path::to_owned));
     }
     if path.extension().is_some_and(|extension| extension == "rs") {
         return Err(Diagnostic::error("usage", format!("{} is one file of a crate", shown(path)))
             .help("name the folder of its Cargo.toml; `kinds` in crdsmith.toml picks kinds"));
     }
-    (has_config(path) || has_manifest(path)).then(|| real(path)).transpose()
+    is_project_dir(path).then(|| canonical(path)).transpose()
 }
 
 /// A package with no `crdsmith.toml` of its own goes by its workspace's, if there is one.
@@ -123,7 +129,7 @@ fn no_project(here: &Path) -> Diagnostic {
         .help("name a Cargo package or workspace, or CRD files")
 }
 
-/// The command line's choice of packages replaces that of `crdsmith.toml`; features add up.
+/// The command line's choice of packages relocations that of `crdsmith.toml`; features add up.
 fn query(mut dirs: Vec<PathBuf>, flags: &Flags, config: &Config) -> Option<cargo::Query> {
     dirs.retain(|dir| has_manifest(dir));
     let mut flags = flags.clone();

@@ -1,3 +1,5 @@
+//! Reads suite files.
+
 use std::path::PathBuf;
 
 use crdsmith_schemas::decode::{Fields, Sink};
@@ -5,14 +7,14 @@ use crdsmith_schemas::manifest::{Data, Manifest, Node, Quota};
 use crdsmith_schemas::{Finding, Origin};
 use serde_json::Value;
 
-use super::{Case, Expected, Located, Suite};
+use super::{Expected, Located, Suite, TestCase};
 use crate::diagnostics::{Diagnostic, Diagnostics, Source, Sources};
 use crate::input::manifests::{self, EXTENSIONS};
 
 /// How many values a file of suites may hold. Each is kept several times.
 const MAX_VALUES: usize = 1_000_000;
 
-/// The suites in files and folders. In a folder, documents with neither `crdName` nor `tests` are left out.
+/// Reads the suites in files and folders. In a folder, documents with neither `crdName` nor `tests` are left out.
 pub fn read(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> Vec<Suite> {
     let mut suites = Vec::new();
     for path in paths {
@@ -58,15 +60,15 @@ fn suite(fields: &mut Fields, quota: &Quota) -> Suite {
     Suite { crd_name: text(fields, "crdName"), gates, cases }
 }
 
-fn case(fields: &mut Fields, is_update: bool, quota: &Quota) -> Case {
+fn case(fields: &mut Fields, is_update: bool, quota: &Quota) -> TestCase {
     let initial = object(fields, "initial", quota);
     let updated = is_update.then(|| object(fields, "updated", quota));
     let patches = if is_update { patches(fields) } else { Located::default() };
     let expected = expected(fields, updated.as_ref().unwrap_or(&initial).origin, is_update, quota);
-    Case { name: text(fields, "name"), patches, initial, updated, expected }
+    TestCase { name: text(fields, "name"), patches, initial, updated, expected }
 }
 
-/// An error comes before an object. `written` is the place of the last object that the case writes.
+/// An expected error wins over an expected object. `written` is the origin of the last object that the case writes.
 fn expected(fields: &mut Fields, written: Origin, is_update: bool, quota: &Quota) -> Located<Expected> {
     let error = fields.optional_string("expectedError");
     let status_error = is_update.then(|| fields.optional_string("expectedStatusError")).flatten();
@@ -88,7 +90,7 @@ fn text(fields: &mut Fields, key: &'static str) -> Located<String> {
     Located { value: fields.string(key), origin: fields.origin_of(key) }
 }
 
-/// An object is YAML inside a string.
+/// Reads an object, which a suite holds as YAML inside a string.
 fn object(fields: &mut Fields, key: &'static str, quota: &Quota) -> Located<Value> {
     let (yaml, origin) = (text(fields, key).value, label(fields, key));
     if quota.is_exceeded() {

@@ -1,10 +1,12 @@
-//! One case, step by step.
+//! Runs one test case, write by write.
 
 use crdsmith_schemas::{Crd, Origin};
 use serde_json::{Value, json};
 
-use super::{Answer, Case, Expected, Installer};
+use super::installer::Installer;
+use super::server::Answer;
 use crate::diagnostics::Diagnostic;
+use crate::input::suites::{Expected, TestCase};
 
 /// The metadata that a case does not choose, and so does not compare.
 const IGNORED: &[&str] = &[
@@ -40,18 +42,19 @@ impl From<Diagnostic> for Stop {
 }
 
 /// Runs a case, and says how it failed if it did. `Err` means that it could not be run.
-pub fn run(case: &Case, installer: &mut Installer) -> Result<Option<Diagnostic>, Diagnostic> {
+pub fn run(case: &TestCase, installer: &mut Installer) -> Result<Option<Diagnostic>, Diagnostic> {
     let mut created = None;
     let outcome = write(case, installer, &mut created);
     // An object with a made-up name is in no one's way, and goes with its CRD.
     if let Some(object) = created.filter(|_| case.initial.value["metadata"]["name"].is_string()) {
         installer.server.delete(&object)?;
     }
-    Ok(judge(case, outcome)?.map(|failure| failure.of_kind(&installer.crd.spec.names.kind)))
+    Ok(judge(case, outcome)?
+        .map(|failure| failure.of_kind_in(&installer.crd.spec.group, &installer.crd.spec.names.kind)))
 }
 
-fn judge(case: &Case, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>, Diagnostic> {
-    let Case { name, expected, .. } = case;
+fn judge(case: &TestCase, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>, Diagnostic> {
+    let TestCase { name, expected, .. } = case;
     let failure =
         |problem: &str, origin| Diagnostic::error("failed-case", format!("{}: {problem}", name.value)).at(origin);
     let other_object = |object: &Value, stored: &Value| {
@@ -59,8 +62,7 @@ fn judge(case: &Case, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>
             .map(|diff| failure("the server stored another object", expected.origin).with_diff(diff))
     };
     Ok(match (outcome, &expected.value) {
-        (Err(Stop::Broken(error)), _) if error.origin.is_known() => return Err(error),
-        (Err(Stop::Broken(error)), _) => return Err(error.at(name.origin)),
+        (Err(Stop::Broken(error)), _) => return Err(error.or_at(name.origin)),
         (Err(Stop::Refused { message, step: Step::Main, .. }), Expected::Error(part))
         | (Err(Stop::Refused { message, step: Step::Status, .. }), Expected::StatusError(part)) => {
             let problem = format!("the server refused it for another reason: {message}");
@@ -79,8 +81,8 @@ fn judge(case: &Case, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>
     })
 }
 
-/// Makes the writes of a case, and gives the object that is stored in the end.
-fn write(case: &Case, installer: &mut Installer, created: &mut Option<Value>) -> Result<Value, Stop> {
+/// Makes the writes of a case, and returns the object that is stored in the end.
+fn write(case: &TestCase, installer: &mut Installer, created: &mut Option<Value>) -> Result<Value, Stop> {
     let take = |answer: Answer, step, origin| answer?.map_err(|message| Stop::Refused { message, step, origin });
     let (initial, crd, version) = (&case.initial, installer.crd, version_of(&case.initial.value));
     let mut object = initial.value.clone();
@@ -108,7 +110,7 @@ fn write(case: &Case, installer: &mut Installer, created: &mut Option<Value>) ->
     }
 }
 
-/// `stored` with the status of `written`, if that takes a write of its own.
+/// Returns `stored` with the status of `written`, if that takes a write of its own.
 fn with_status(stored: &Value, written: &Value, crd: &Crd) -> Option<Value> {
     crd.version(version_of(stored))?.subresources.status.as_ref()?;
     let mut object = stored.clone();
@@ -120,7 +122,7 @@ fn version_of(object: &Value) -> &str {
     object["apiVersion"].as_str().and_then(|api_version| api_version.rsplit('/').next()).unwrap_or_default()
 }
 
-/// A unified diff, if the two differ.
+/// Returns a unified diff, if the two differ.
 fn difference(expected: &Value, stored: &Value) -> Option<String> {
     let [expected, stored] = [expected, stored].map(|object| {
         let mut metadata = object["metadata"].as_object().cloned().unwrap_or_default();

@@ -1,14 +1,14 @@
-//! A gate has its name in two places, the source and `crdsmith.toml`, and a slip in either would hide a field.
+//! `[feature-sets]`. A gate is named both there and in the source, and a typo in either would hide a field.
 
 use std::collections::BTreeSet;
 
-use crdsmith_schemas::suggest::closest;
+use crdsmith_markers::suggest::closest;
 
 use crate::config::{Config, DEFAULT_SET};
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Api;
 
-/// Reports the gates that no feature set turns on, those that a set turns on in vain, and more sets than can be held.
+/// Reports the gates that no feature set turns on, those that guard nothing, and sets whose schemas pass the size limit.
 pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
     let other_sets = config.feature_sets.keys().filter(|set| *set != DEFAULT_SET).count();
     diagnostics.extend(api.check_total_size(1 + other_sets).err());
@@ -22,9 +22,10 @@ pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
     for gate in used.iter().filter(|gate| !known.contains(gate.name.as_str())) {
         let message = format!("no feature set turns on the gate `{}`, so what it guards is in no CRD", gate.name);
         let diagnostic = match closest(&gate.name, unused.iter().map(|(name, _)| *name)) {
-            Some(twin) => {
-                misspelt.insert(twin);
-                Diagnostic::error("unknown-gate", message).help(format!("crdsmith.toml has `{twin}`: spell both alike"))
+            Some(similar) => {
+                misspelt.insert(similar);
+                Diagnostic::error("unknown-gate", message)
+                    .help(format!("crdsmith.toml has `{similar}`: use one spelling in both"))
             }
             None => Diagnostic::warning("gate-in-no-set", message)
                 .suggest(&gate.name, known.iter().copied())

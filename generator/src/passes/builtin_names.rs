@@ -1,10 +1,12 @@
-//! The names of `builtin` kinds. They have no CRD for the server's checks to see, yet they name files and Go packages.
+//! Checks the names of `builtin` kinds. Those have no CRD for the server's checks to see, yet they name files and Go
+//! packages.
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::{Api, Resource};
 
-pub(super) fn invalid_names(api: &Api) -> impl Iterator<Item = Diagnostic> {
-    api.kinds.iter().map(|kind| &kind.resource).filter(|resource| resource.builtin).filter_map(invalid_name)
+pub fn check(api: &Api, diagnostics: &Diagnostics) {
+    let builtin = api.kinds.iter().map(|kind| &kind.resource).filter(|resource| resource.builtin);
+    diagnostics.extend(builtin.filter_map(invalid_name));
 }
 
 fn invalid_name(resource: &Resource) -> Option<Diagnostic> {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use crdsmith_schemas::manifest::Node;
-use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, TOO_MUCH_WORK, Validator, check};
+use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 
-use super::kinds::{group_of, used_by};
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::input::manifests::{group_of, used_by};
+use crate::passes::server_checks::require_installable;
 
 /// How the objects are written.
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct Request<'a> {
     pub shows_stored: bool,
 }
 
+/// How many objects the server takes and refuses.
 #[derive(Default)]
 pub struct Tally {
     pub valid: usize,
@@ -26,15 +28,16 @@ pub struct Tally {
     pub stored: String,
 }
 
-pub fn validate(
+/// Writes each object to an offline server that has `crds`.
+pub fn judge(
     objects: &[Node],
-    crds: &[Crd],
+    crds: &[&Crd],
     release: Release,
     request: &Request,
     diagnostics: &Diagnostics,
 ) -> Result<Tally, Failed> {
     let used = used_by(crds, objects);
-    require_installable(used.iter().copied(), release, diagnostics)?;
+    require_installable(&used, release, diagnostics)?;
     let validator = Validator::new(used.into_iter().cloned(), release);
     let counterparts = counterparts(objects, request.old, diagnostics)?;
 
@@ -63,21 +66,6 @@ pub fn validate(
     Ok(tally)
 }
 
-/// There is no verdict on the objects of a CRD that the server refuses.
-pub fn require_installable<'a>(
-    crds: impl Iterator<Item = &'a Crd>,
-    release: Release,
-    diagnostics: &Diagnostics,
-) -> Result<(), Failed> {
-    let mut result = Ok(());
-    for crd in crds {
-        for finding in check::check(crd, release).into_iter().filter(Finding::is_error) {
-            result = Err(diagnostics.fail(Diagnostic::from(finding).of_kind(&crd.spec.names.kind)));
-        }
-    }
-    result
-}
-
 fn write(validator: &Validator, object: &Node, old: Option<&Node>, to_status: bool) -> Result<Stored, Refusal> {
     match (old, to_status) {
         (None, false) => validator.create(object),
@@ -90,7 +78,7 @@ fn write(validator: &Validator, object: &Node, old: Option<&Node>, to_status: bo
     }
 }
 
-/// The old object of each new one.
+/// Finds the old object of each new one.
 fn counterparts<'a>(
     objects: &[Node],
     old: Option<&'a [Node]>,
@@ -109,7 +97,7 @@ fn counterparts<'a>(
     for (object, _) in objects.iter().zip(&counterparts).filter(|(_, old)| old.is_none()) {
         let note =
             Diagnostic::note("no-old-object", "`--old` does not hold this object, so it is checked as a new one");
-        diagnostics.push(note.at(object.find("metadata.name").0.place()));
+        diagnostics.push(note.at(object.find("metadata.name").0.value_origin()));
     }
     Ok(counterparts)
 }
@@ -124,11 +112,11 @@ fn identity(object: &Node) -> [&str; 4] {
     ]
 }
 
-/// Points a finding at the object. The place of the schema's demand goes beside it.
+/// Points a finding at the object. The origin of the constraint in the schema is shown beside it.
 fn located(finding: Finding, object: &Node) -> Diagnostic {
     let (node, is_exact) = object.find(&finding.path);
-    let origin = if is_exact && finding.name != "unknown-field" { node.place() } else { node.label() };
+    let origin = if is_exact && finding.name != "unknown-field" { node.value_origin() } else { node.label() };
     let declared = finding.origin;
-    let diagnostic = Diagnostic::from(finding).at(origin).of_kind(object.text("kind"));
+    let diagnostic = Diagnostic::from(finding).at(origin).of_kind_in(group_of(object), object.text("kind"));
     if declared.is_known() { diagnostic.related(declared, "declared here") } else { diagnostic }
 }

@@ -1,4 +1,4 @@
-//! Mistakes in `crdsmith.toml`, in the words of TOML and with a way out.
+//! Errors of the TOML parser and of serde, reworded in the terms of TOML and given a way out.
 
 use crdsmith_schemas::Origin;
 use serde_json::Value;
@@ -7,9 +7,8 @@ use super::Config;
 use crate::diagnostics::{Diagnostic, Source};
 
 const TABLES: [&str; 5] = ["crds", "docs", "rust", "terraform", "diff"];
-const PATH_KEYS: [&str; 4] = ["crd-files", "dir", "examples", "out"];
 
-/// An error of the parser or of serde. `config` need only know where its keys stand.
+/// Rewords `error`. Of `config`, only the origins of its keys are used.
 pub(super) fn explain(error: &toml::de::Error, config: &Config, source: &Source) -> Diagnostic {
     let origin = Origin::new(source.number, error.span().unwrap_or_default());
     let message = error.message().trim_end();
@@ -41,7 +40,7 @@ pub(super) fn explain(error: &toml::de::Error, config: &Config, source: &Source)
     }
 }
 
-/// The keys without the indices into lists.
+/// Joins keys with dots, leaving out the indexes into lists.
 fn dotted(keys: &[String]) -> String {
     keys.iter().filter(|key| key.parse::<usize>().is_err()).cloned().collect::<Vec<_>>().join(".")
 }
@@ -57,28 +56,4 @@ fn home_of(key: &str) -> Option<String> {
     let homes = TABLES.into_iter().filter(|table| definition(table).is_some_and(has_key));
     let homes: Vec<String> = homes.map(|table| format!("`[{table}]`")).collect();
     (!homes.is_empty()).then(|| format!("`{key}` belongs under {}", homes.join(" or ")))
-}
-
-/// Values that parse, and cannot mean what their author meant.
-pub(super) fn in_values(config: &Config, source: &Source) -> Vec<Diagnostic> {
-    let misnamed = config.feature_sets.keys().filter_map(|set| misnamed_set(config, set));
-    let in_home = config.origins.iter().filter(|(keys, origin)| {
-        let is_path = PATH_KEYS.iter().any(|key| dotted(keys).rsplit('.').next() == Some(key));
-        is_path && source.text[origin.bytes()].trim_start_matches(['"', '\'']).starts_with("~/")
-    });
-    let in_home = in_home.map(|(_, origin)| {
-        let help = "write the path from the folder of crdsmith.toml, so that it holds on every machine";
-        Diagnostic::error("config", "`~` does not stand for your home folder here").at(*origin).help(help)
-    });
-    misnamed.chain(in_home).collect()
-}
-
-/// A set's name becomes part of a folder's.
-fn misnamed_set(config: &Config, set: &str) -> Option<Diagnostic> {
-    let is_plain = !set.is_empty() && set.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
-    (!is_plain).then(|| {
-        Diagnostic::error("config", format!("`{set}` cannot name a feature set"))
-            .at(config.origin(&["feature-sets", set]))
-            .help("use only letters, digits, `-` and `_`")
-    })
 }

@@ -1,0 +1,96 @@
+//! Reads a project's kinds: from Rust source, from CRD files, and from its `crd-command`.
+
+use std::process::{Command, Stdio};
+
+use crdsmith_schemas::{Crd, core_types};
+
+use super::Project;
+use crate::config::{Output, checks};
+use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::input::{manifests, rust};
+use crate::model::declared::Declarations;
+use crate::model::{GroupKind, is_generated};
+use crate::paths::absolute;
+use crate::progress;
+
+/// The kinds that the settings select.
+pub struct ProjectInput {
+    pub rust: Declarations,
+    pub crds: Vec<Crd>,
+    /// The kinds that `groups`, `kinds` or `exclude-kinds` leaves out.
+    pub unselected: Vec<GroupKind>,
+}
+
+impl Project {
+    pub(crate) fn read(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<ProjectInput, Failed> {
+        let rust = self.read_rust(sources, diagnostics)?;
+        let mut crds = self.crds_of_files(sources, diagnostics);
+        crds.extend(self.crds_of_command(sources, diagnostics).into_iter().filter(|crd| !rust.declares(crd)));
+        diagnostics.stop_on_error()?;
+
+        let of_crds = crds.iter().map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
+        let mut seen: Vec<GroupKind> = rust.seen.iter().cloned().chain(of_crds).collect();
+        checks::against_input(&self.config, &seen, diagnostics)?;
+        crds.retain(|crd| self.config.selects(&crd.spec.group, &crd.spec.names.kind));
+        seen.retain(|(group, kind)| !self.config.selects(group, kind));
+        Ok(ProjectInput { rust, crds, unselected: seen })
+    }
+
+    /// Reads every CRD in the project's CRD files, selected or not.
+    pub(crate) fn read_crd_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
+        let crds = manifests::read_crds(&self.crd_files, sources, diagnostics);
+        diagnostics.stop_on_error().map(|()| crds)
+    }
+
+    fn read_rust(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Declarations, Failed> {
+        let Some(query) = &self.cargo else { return Ok(Declarations::default()) };
+        // The passes need the table, and another thread can parse it meanwhile.
+        rayon::spawn(|| _ = core_types::table());
+        let workspace =
+            query.workspace().map_err(|error| diagnostics.fail(checks::at_its_setting(error, &self.config)))?;
+        let request =
+            rust::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
+        let declarations = progress::during("Reading Rust source", || rust::read(&request, sources, diagnostics));
+        // This comes before any error, since leaving out other people's kinds is often the way out of it.
+        if self.gives_advice {
+            diagnostics.extend(checks::warn_of_several_groups(&self.config, &declarations));
+        }
+        diagnostics.stop_on_error().map(|()| declarations)
+    }
+
+    fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
+        let mut crds = manifests::read_crds(&self.crd_files, sources, diagnostics);
+        let output_dirs: Vec<_> =
+            Output::ALL.into_iter().flat_map(|output| self.config.all_dirs_of(output, &self.out)).collect();
+        // An input folder can hold the output folder.
+        let is_own_output = |crd: &Crd| {
+            sources.get(crd.origin).filter(|source| is_generated(&source.text)).is_some_and(|source| {
+                let mut holding = output_dirs.iter().filter(|dir| absolute(&source.path).starts_with(dir));
+                holding.any(|dir| !self.crd_files.iter().any(|input| absolute(input).starts_with(dir)))
+            })
+        };
+        crds.retain(|crd| !is_own_output(crd));
+        crds
+    }
+
+    fn crds_of_command(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
+        let Some((program, arguments)) = self.config.crd_command.split_first().filter(|_| !self.is_loose_files) else {
+            return Vec::new();
+        };
+        let fail = |what: String| {
+            let error = Diagnostic::error("crd-command", format!("`{}` {what}", self.config.crd_command.join(" ")));
+            diagnostics.push(error.at(self.config.origin(&["crd-command"])));
+            Vec::new()
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&self.config.root).stdin(Stdio::null()).stderr(Stdio::inherit());
+        let printed = match progress::during("Waiting for `crd-command`", || command.output()) {
+            Ok(output) if output.status.success() => String::from_utf8(output.stdout),
+            Ok(output) => return fail(format!("failed with {}", output.status)),
+            Err(error) => return fail(format!("cannot be run: {error}")),
+        };
+        let Ok(text) = printed else { return fail("printed something other than UTF-8".to_owned()) };
+        let crds = manifests::crds_in(&sources.add("<crd-command>", text), diagnostics);
+        if crds.is_empty() && !diagnostics.has_errors() { fail("printed no CRD".to_owned()) } else { crds }
+    }
+}
