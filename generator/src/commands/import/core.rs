@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::declare::scalar_type;
 use super::items::{INT_OR_STRING, QUANTITY, RustType, TIME};
-use super::markers::{self, Context};
+use super::markers::{self, MarkerContext};
 use super::syntax::Code;
 use crate::model::{Api, Constraints, ObjectId, Scalar, Shape, Type};
 use crate::passes::controller_gen;
@@ -44,7 +44,7 @@ impl Fit<'_> {
         mut given: Constraints,
         description: Option<&str>,
     ) -> Option<Vec<Code>> {
-        let mut context = Context { description, ..Context::default() };
+        let mut context = MarkerContext { description, ..MarkerContext::default() };
         let mut each = Vec::new();
         match (core, &ty.shape) {
             _ if ty.optional && !self.path.is_empty() => return None,
@@ -71,7 +71,7 @@ impl Fit<'_> {
         let mut markers = markers::of_node(&plain, context);
         given.junctors.extend(ty.is_int_or_string().then(controller_gen::integer_or_string));
         let given = Type { constraints: given, ..plain };
-        for marker in markers::of_node(&given, Context::default()) {
+        for marker in markers::of_node(&given, MarkerContext::default()) {
             markers.remove(markers.iter().position(|own| *own == marker)?);
         }
         markers.extend((!each.is_empty()).then(|| Code::call("each", each)));

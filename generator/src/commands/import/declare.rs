@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::items::{
     Body, Enum, Field, INT_OR_STRING, Item, ItemId, Module, QUANTITY, Role, RustType, Struct, TIME, VALUE,
 };
-use super::markers::{self, Context};
+use super::markers::{self, MarkerContext};
 use super::syntax::{Code, flag};
 use super::{comments, core, enums, idents};
 use crate::model::{self, Api, Object, ObjectId, Property, Scalar, Shape, Type};
@@ -49,7 +49,7 @@ impl<'a> Declarer<'a> {
         for ty in objects.iter().flat_map(|id| &api[*id].properties).map(|property| property.ty.innermost()) {
             enums.note(ty);
             let Shape::Object(id) = ty.shape else { continue };
-            let own = Some(markers::of_node(ty, Context::default()));
+            let own = Some(markers::of_node(ty, MarkerContext::default()));
             let common = common_markers.entry(id).or_insert_with(|| own.clone());
             if *common != own {
                 *common = None;
@@ -100,7 +100,7 @@ impl<'a> Declarer<'a> {
     /// The Rust type without its `Option`, and the markers that this use of it needs.
     fn ty(&mut self, ty: &Type, place: Place) -> (RustType, Vec<Code>) {
         let description = Some(ty.docs.as_str()).filter(|docs| !docs.is_empty());
-        let plain = |rust| (rust, markers::of_node(ty, Context { description, ..Context::default() }));
+        let plain = |rust| (rust, markers::of_node(ty, MarkerContext { description, ..MarkerContext::default() }));
         let (rust, mut markers) = match &ty.shape {
             Shape::Scalar(_) => self.scalar(ty, place),
             Shape::Enum(it) => self.enumeration(it, ty, place),
@@ -116,7 +116,7 @@ impl<'a> Declarer<'a> {
     /// An element with a description becomes a newtype, which is where a doc comment can stand.
     fn scalar(&mut self, ty: &Type, place: Place) -> (RustType, Vec<Code>) {
         let (inner, implied_format) = scalar_type(ty);
-        let mut context = Context { implied_format, ..Context::default() };
+        let mut context = MarkerContext { implied_format, ..MarkerContext::default() };
         if ty.docs.is_empty() || ty.constraints.values.is_some() {
             context.description = Some(ty.docs.as_str()).filter(|docs| !docs.is_empty());
             return (inner, markers::of_node(ty, context));
@@ -144,7 +144,7 @@ impl<'a> Declarer<'a> {
         let Body::Enum(declared) = &self.module[id].body else { unreachable!("this identity is an enum's") };
         let filter = enums::filter(declared, &own);
         self.document(id, &ty.docs, place);
-        (RustType::Item(id), filter.into_iter().chain(markers::of_node(ty, Context::default())).collect())
+        (RustType::Item(id), filter.into_iter().chain(markers::of_node(ty, MarkerContext::default())).collect())
     }
 
     fn collection(&mut self, ty: &Type, place: Place) -> (RustType, Vec<Code>) {
@@ -154,7 +154,7 @@ impl<'a> Declarer<'a> {
         let (inner, each) = self.ty(element, Place { is_element: true, keeps_unknown, ..place });
         let key_fields = if let RustType::Item(id) = inner { self.key_fields(id, ty) } else { None };
         let description = Some(ty.docs.as_str()).filter(|docs| !docs.is_empty());
-        let mut markers = markers::of_node(ty, Context { key_fields, description, implied_format: None });
+        let mut markers = markers::of_node(ty, MarkerContext { key_fields, description, implied_format: None });
         markers.extend((!each.is_empty()).then(|| Code::call("each", each)));
         let inner = Box::new(if element.optional { inner.optional() } else { inner });
         (if is_list { RustType::Vec(inner) } else { RustType::Map(inner) }, markers)
@@ -184,7 +184,7 @@ impl<'a> Declarer<'a> {
         let description = Some(ty.docs.as_str()).filter(|docs| place.is_element && *docs != object.docs);
         let unmarked = Type::new(Shape::Object(id), ty.origin);
         let rest = if common.is_some() { &unmarked } else { ty };
-        (RustType::Item(item), markers::of_node(rest, Context { description, ..Context::default() }))
+        (RustType::Item(item), markers::of_node(rest, MarkerContext { description, ..MarkerContext::default() }))
     }
 
     fn shared_struct(&mut self, object: &Object, ty: &Type, keeps_unknown: bool) -> Item {

@@ -7,7 +7,7 @@ use super::comments;
 use super::declare::{Declarer, keeps_unknown};
 use super::idents::Scope;
 use super::items::{self, Body, Field, Form, Item, ItemId, Role, RustType, TYPE_META};
-use super::markers::{self, Context};
+use super::markers::{self, MarkerContext};
 use super::syntax::{Code, flag, optional_setting, setting};
 use crate::model::{ENVELOPE, Kind, Property, Resource, Shape};
 
@@ -77,7 +77,7 @@ fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) 
     let body = Body::Struct(declarer.fields(ty, properties, &[owner], Scope::default()));
     let mut markers = Vec::from_iter(flag("preserve_unknown_fields", matches!(ty.shape, Shape::AnyObject)));
     markers.extend(markers::nullable(ty));
-    markers.extend(markers::of_node(ty, Context::default()));
+    markers.extend(markers::of_node(ty, MarkerContext::default()));
     markers.extend(property.default.as_ref().map(|default| Code::json(default).named("default")));
     let (name, docs) = (format!("{kind}{suffix}"), property.docs.clone());
     declarer.module.add(Item { name, qualifiers: Vec::new(), docs, markers, body })
@@ -147,7 +147,7 @@ fn kind_markers(kind: &Kind, needs_description: bool) -> impl Iterator<Item = Co
     let Resource { names, docs, conversion_webhook, .. } = &kind.resource;
     let list_kind = names.list_kind.clone().filter(|list_kind| *list_kind != format!("{}List", names.kind));
     let description = needs_description.then_some(docs.as_str());
-    let root = markers::of_node(&kind.root, Context { description, ..Context::default() });
+    let root = markers::of_node(&kind.root, MarkerContext { description, ..MarkerContext::default() });
     let markers = [
         optional_setting("list_kind", &list_kind),
         conversion_webhook.as_ref().map(webhook),

@@ -1,83 +1,144 @@
 //! Constraints as `#[crd]` markers.
 
-use crdsmith_schemas::{AdditionalProperties, ExternalDocs, JsonType, Rule, Schema};
+use std::collections::HashSet;
+
+use crdsmith_schemas::{AdditionalProperties, ExternalDocs, JsonType, Keyword, Rule, Schema};
 use serde_json::{Value, json};
 
 use super::syntax::{Code, flag, optional_setting, setting};
-use crate::model::{Bound, Constraints, Scalar, Shape, Type, is_blank, lay_over};
+use crate::model::{Bound, Constraints, Scalar, Shape, Type, lay_over};
+use crate::passes::controller_gen::integer_or_string;
 
-/// What the Rust type and the item around it leave for the markers to say, beside the constraints themselves.
+/// What the markers of a node depend on, apart from its constraints.
 #[derive(Default)]
-pub struct Context<'a> {
-    /// The format that the Rust type has by itself.
+pub struct MarkerContext<'a> {
+    /// The format that the Rust type implies.
     pub implied_format: Option<&'a str>,
-    /// The names of a list's keys, where they are not the wire names.
+    /// The Rust names of a list's key fields, if its items are a struct of this crate.
     pub key_fields: Option<Vec<String>>,
     /// A description that no doc comment gives.
     pub description: Option<&'a str>,
 }
 
-/// The markers for one node, without `nullable` and `each`.
-pub fn of_node(ty: &Type, context: Context) -> Vec<Code> {
-    let (it, misfits) = &split_misfits(ty);
-    let mut markers =
-        Vec::from_iter(plain_values(ty).map(|values| Code::call("values", values.iter().map(Code::json))));
-    markers.extend(bounds(it));
-    let patterns = it.patterns.iter().filter(|_| !matches!(ty.shape, Shape::Scalar(Scalar::Quantity)));
-    markers.extend(patterns.map(|pattern| setting("pattern", pattern)));
-    let format = it.format.as_deref().unwrap_or_default();
-    markers.extend((format != context.implied_format.unwrap_or_default()).then(|| setting("format", format)));
-    markers.extend(topology(it, context.key_fields));
-    markers.extend(flag("preserve_unknown_fields", it.preserve_unknown_fields));
-    markers.extend(flag("embedded_resource", it.embedded_resource));
-    markers.extend(optional_setting("title", &it.title));
-    markers.extend(it.example.as_ref().map(|example| Code::json(example).named("example")));
-    markers.extend(it.external_docs.as_ref().map(external_docs));
-    markers.extend(it.rules.iter().map(|gated| rule(&gated.rule)));
-    markers.extend(keywords(ty, misfits.clone(), context.description));
-    markers
+/// Returns the markers for one node, without `nullable` and `each`.
+pub fn of_node(ty: &Type, context: MarkerContext) -> Vec<Code> {
+    let Constraints {
+        minimum,
+        maximum,
+        multiple_of,
+        patterns,
+        format,
+        list_type,
+        list_keys,
+        map_type,
+        preserve_unknown_fields,
+        embedded_resource,
+        title,
+        example,
+        external_docs,
+        rules,
+        // `plain_values`, `count_bound`, `nullable` and `raw_keywords` read these.
+        values: _,
+        min_length: _,
+        max_length: _,
+        min_items: _,
+        max_items: _,
+        min_properties: _,
+        max_properties: _,
+        nullable: _,
+        default: _,
+        junctors: _,
+        // The marker `controller_gen` on the kind stands for this.
+        exact: _,
+        // Lifting sets none of these, and origins are not written.
+        int_or_percent: _,
+        key_rule: _,
+        immutable: _,
+        keeps_null: _,
+        hide_descriptions: _,
+        origins: _,
+    } = &ty.constraints;
+    let bound = |bound: &Option<Bound>, inclusive: Keyword, exclusive: Keyword| {
+        let bound = bound.as_ref()?;
+        assignment(ty, if bound.exclusive { exclusive } else { inclusive }, Code::number(&bound.value))
+    };
+    let flag_for = |keyword: Keyword, is_on: bool| flag(keyword.field_name(), is_on && has_marker(ty, keyword));
+
+    let mut markers = vec![
+        plain_values(ty).map(|values| Code::call(Keyword::Enum.field_name(), values.iter().map(Code::json))),
+        bound(minimum, Keyword::Minimum, Keyword::ExclusiveMinimum),
+        bound(maximum, Keyword::Maximum, Keyword::ExclusiveMaximum),
+        multiple_of.as_ref().and_then(|step| assignment(ty, Keyword::MultipleOf, Code::number(step))),
+    ];
+    for keyword in Keyword::COUNT_BOUNDS.into_iter().flat_map(<[Keyword; 2]>::from) {
+        let count = ty.constraints.count_bound(keyword);
+        markers.push(count.and_then(|count| assignment(ty, keyword, Code::number(&count.into()))));
+    }
+    // A quantity's type implies its pattern.
+    if !matches!(ty.shape, Shape::Scalar(Scalar::Quantity)) {
+        markers.extend(patterns.iter().map(|pattern| assignment(ty, Keyword::Pattern, Code::string(pattern))));
+    }
+    let format = format.as_deref().unwrap_or_default();
+    if format != context.implied_format.unwrap_or_default() {
+        markers.push(assignment(ty, Keyword::Format, Code::string(format)));
+    }
+    if list_keys.is_empty() {
+        markers.push(list_type.and_then(|list_type| assignment(ty, Keyword::ListType, Code::json(&json!(list_type)))));
+    } else if has_marker(ty, Keyword::ListMapKeys) {
+        let keys: Vec<_> = match context.key_fields {
+            Some(fields) => fields.iter().map(Code::text).collect(),
+            None => list_keys.iter().map(|key| Code::string(key)).collect(),
+        };
+        markers.push(Some(Code::call(Keyword::ListMapKeys.field_name(), keys)));
+    }
+    markers.extend([
+        map_type.and_then(|map_type| assignment(ty, Keyword::MapType, Code::json(&json!(map_type)))),
+        flag_for(Keyword::PreserveUnknownFields, *preserve_unknown_fields),
+        flag_for(Keyword::EmbeddedResource, *embedded_resource),
+        title.as_ref().and_then(|title| assignment(ty, Keyword::Title, Code::string(title))),
+        example.as_ref().and_then(|example| assignment(ty, Keyword::Example, Code::json(example))),
+        external_docs.as_ref().map(external_docs_marker),
+    ]);
+    markers.extend(rules.iter().map(|gated| Some(rule_marker(&gated.rule))));
+    markers.push(raw_keywords(ty, context.description));
+    markers.into_iter().flatten().collect()
 }
 
-/// Takes out the keywords that mean nothing on this type, such as a `format` on a list, because markers refuse them.
-fn split_misfits(ty: &Type) -> (Constraints, Schema) {
-    let (mut it, mut odd) = (ty.constraints.clone(), Constraints::default());
-    let is = |json_type| ty.json_type() == Some(json_type);
-    if !(is(JsonType::Integer) || is(JsonType::Number) || matches!(ty.shape, Shape::Scalar(Scalar::IntOrString))) {
-        (odd.minimum, odd.maximum, odd.multiple_of) = (it.minimum.take(), it.maximum.take(), it.multiple_of.take());
-    }
-    if !(is(JsonType::String) || ty.is_int_or_string()) {
-        (odd.min_length, odd.max_length) = (it.min_length.take(), it.max_length.take());
-        odd.patterns = std::mem::take(&mut it.patterns);
-    }
-    if is(JsonType::Array) || is(JsonType::Object) {
-        odd.format = it.format.take();
-    }
-    if !is(JsonType::Array) {
-        (odd.min_items, odd.max_items) = (it.min_items.take(), it.max_items.take());
-    }
-    if !is(JsonType::Object) {
-        (odd.min_properties, odd.max_properties) = (it.min_properties.take(), it.max_properties.take());
-    }
-    let holder = Type { constraints: odd, ..Type::new(Shape::Scalar(Scalar::String), ty.origin) };
-    (it, Schema { ty: None, ..holder.keywords() })
+/// Returns `marker = value` for the marker of `keyword`, if `ty` takes that marker.
+fn assignment(ty: &Type, keyword: Keyword, value: Code) -> Option<Code> {
+    has_marker(ty, keyword).then(|| value.named(keyword.field_name()))
 }
 
-/// The whole schema, for lists and maps of free-form values.
+/// Returns whether the marker for `keyword` is allowed on `ty`.
+///
+/// A CRD can have a keyword where it has no effect, such as a `format` on a list. Markers refuse that.
+fn has_marker(ty: &Type, keyword: Keyword) -> bool {
+    match (&ty.shape, ty.json_type()) {
+        (_, Some(json_type)) => keyword.fits(json_type),
+        (Shape::Scalar(Scalar::IntOrString), None) => keyword.fits(JsonType::Integer) || keyword.fits(JsonType::String),
+        (Shape::Scalar(_), None) => keyword.fits(JsonType::String),
+        (_, None) => keyword == Keyword::Format || JsonType::ALL.into_iter().all(|json_type| keyword.fits(json_type)),
+    }
+}
+
+/// Returns the `schema` marker with the whole schema, for lists and maps of free-form values.
 pub fn schema(ty: &Type) -> Code {
-    Code::json(&json!(spelt_out(ty))).named("schema")
+    Code::json(&json!(inline_schema(ty))).named("schema")
 }
 
-fn spelt_out(ty: &Type) -> Schema {
+fn inline_schema(ty: &Type) -> Schema {
     let description = Some(ty.docs.clone()).filter(|docs| !docs.is_empty());
     let mut node = Schema { description, nullable: ty.optional, ..ty.keywords() };
     match &ty.shape {
-        Shape::List(items) => node.items = Some(Box::new(spelt_out(items))),
+        Shape::List(items) => node.items = Some(Box::new(inline_schema(items))),
         Shape::Map(values) => {
-            node.additional_properties = Some(AdditionalProperties::Schema(Box::new(spelt_out(values))))
+            node.additional_properties = Some(AdditionalProperties::Schema(Box::new(inline_schema(values))))
         }
         _ => {}
     }
-    ty.junctors().into_iter().for_each(|more| lay_over(&mut node, more));
+    for raw in ty.junctors() {
+        lay_over(&mut node, raw);
+    }
     node
 }
 
@@ -85,7 +146,7 @@ pub fn nullable(ty: &Type) -> Option<Code> {
     flag("nullable = true", ty.optional)
 }
 
-/// The allowed values, if the `values` marker can list them.
+/// Returns the allowed values, if the `values` marker can list them.
 fn plain_values(ty: &Type) -> Option<&[Value]> {
     let fits: fn(&Value) -> bool = match ty.shape {
         Shape::Scalar(Scalar::String) => Value::is_string,
@@ -93,45 +154,16 @@ fn plain_values(ty: &Type) -> Option<&[Value]> {
         _ => return None,
     };
     let values = ty.constraints.values.as_deref()?;
-    let is_distinct = values.iter().collect::<std::collections::HashSet<_>>().len() == values.len();
+    let is_distinct = values.iter().collect::<HashSet<_>>().len() == values.len();
     (!values.is_empty() && is_distinct && values.iter().all(fits) && !ty.optional).then_some(values)
 }
 
-fn bounds(it: &Constraints) -> impl Iterator<Item = Code> {
-    let bound = |name: &str, bound: &Option<Bound>| {
-        let Bound { value, exclusive } = bound.as_ref()?;
-        Some(Code::number(value).named(name).after(if *exclusive { "exclusive_" } else { "" }))
-    };
-    let count = |name: &str, count: Option<u64>| Some(Code::number(&count?.into()).named(name));
-    let all = [
-        bound("minimum", &it.minimum),
-        bound("maximum", &it.maximum),
-        it.multiple_of.as_ref().map(|step| Code::number(step).named("multiple_of")),
-        count("min_length", it.min_length),
-        count("max_length", it.max_length),
-        count("min_items", it.min_items),
-        count("max_items", it.max_items),
-        count("min_properties", it.min_properties),
-        count("max_properties", it.max_properties),
-    ];
-    all.into_iter().flatten()
-}
-
-fn topology(it: &Constraints, key_fields: Option<Vec<String>>) -> impl Iterator<Item = Code> {
-    let list = match key_fields {
-        _ if it.list_keys.is_empty() => it.list_type.map(|ty| Code::json(&json!(ty)).named("list_type")),
-        Some(fields) => Some(Code::call("list_keys", fields.iter().map(Code::text))),
-        None => Some(Code::call("list_keys", it.list_keys.iter().map(|key| Code::string(key)))),
-    };
-    list.into_iter().chain(it.map_type.map(|ty| Code::json(&json!(ty)).named("map_type")))
-}
-
-fn external_docs(docs: &ExternalDocs) -> Code {
+fn external_docs_marker(docs: &ExternalDocs) -> Code {
     let options = [optional_setting("url", &docs.url), optional_setting("description", &docs.description)];
-    Code::call("external_docs", options.into_iter().flatten())
+    Code::call(Keyword::ExternalDocs.field_name(), options.into_iter().flatten())
 }
 
-fn rule(rule: &Rule) -> Code {
+fn rule_marker(rule: &Rule) -> Code {
     let arguments = [
         Some(Code::string(&rule.rule)),
         optional_setting("message", &rule.message),
@@ -143,18 +175,27 @@ fn rule(rule: &Rule) -> Code {
     Code::call("rule", arguments.into_iter().flatten())
 }
 
-/// All that has no marker of its own.
-fn keywords(ty: &Type, misfits: Schema, description: Option<&str>) -> Option<Code> {
-    let mut rest = Schema {
-        description: description.map(str::to_owned),
-        values: ty.constraints.values.clone().filter(|_| plain_values(ty).is_none()),
-        ..misfits
-    };
-    ty.constraints.junctors.iter().for_each(|more| lay_over(&mut rest, more.clone()));
-    // An int-or-string gets its usual `anyOf` just when it has no keywords of its own.
-    if ty.is_int_or_string() && json!(rest) == json!(crate::passes::controller_gen::integer_or_string()) {
+/// Returns the `keywords` marker, for all that has no marker of its own.
+fn raw_keywords(ty: &Type, description: Option<&str>) -> Option<Code> {
+    let mut written = ty.constraints.clone().into_schema(ty.origin);
+    let mut raw = Schema { description: description.map(str::to_owned), ..Schema::default() };
+    for keyword in Keyword::ALL {
+        let is_raw = match keyword {
+            Keyword::Default => true,
+            Keyword::Enum => plain_values(ty).is_none(),
+            _ => !has_marker(ty, keyword),
+        };
+        if is_raw {
+            written.move_keyword(keyword, &mut raw);
+        }
+    }
+    for more in &ty.constraints.junctors {
+        lay_over(&mut raw, more.clone());
+    }
+    // An int-or-string gets its usual `anyOf` only if it has no raw keywords.
+    if ty.is_int_or_string() && raw.same_as(&integer_or_string()) {
         return None;
     }
-    rest.int_or_string = ty.is_int_or_string();
-    (!is_blank(&rest)).then(|| Code::json(&json!(rest)).named("keywords"))
+    raw.int_or_string = ty.is_int_or_string();
+    (!raw.is_empty()).then(|| Code::json(&json!(raw)).named("keywords"))
 }

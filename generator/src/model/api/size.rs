@@ -69,6 +69,7 @@ impl Size {
             key_rule,
             rules,
             junctors,
+            default,
             title,
             example,
             // These are small, and count as part of the node.
@@ -98,7 +99,7 @@ impl Size {
         } = &ty.constraints;
         let texts = patterns.iter().chain(title).chain([&ty.docs]);
         let rules = rules.iter().map(|gated| &gated.rule).chain(key_rule).map(Self::of_rule);
-        let values = values.iter().flatten().chain(example).map(Self::of_value);
+        let values = values.iter().flatten().chain(default).chain(example).map(Self::of_value);
         let junctors = junctors.iter().map(Self::of_schema);
         let below = match &ty.shape {
             Shape::List(element) | Shape::Map(element) => Self::of_type(element),

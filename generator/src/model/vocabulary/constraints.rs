@@ -50,6 +50,9 @@ pub struct Constraints {
     /// too: what `keywords = {..}` gives, a negative count, or properties on a node that is no object.
     pub junctors: Vec<Schema>,
 
+    /// The default of the type itself. A property moves it to `Property::default`; on the items of a list, the values
+    /// of a map or a root it stays here.
+    pub default: Option<Value>,
     /// Overrides the `nullable` that an `Option` would give.
     pub nullable: Option<bool>,
     /// Null must pass an `enum`, because a marker asks for it, or because serde tells it from an absent value.
@@ -156,6 +159,18 @@ impl Constraints {
         }
     }
 
+    /// Adds raw keywords. Their `default` goes to the field of that name, and the rest goes to `junctors`.
+    pub(crate) fn add_keywords(&mut self, mut raw: Schema) {
+        if let Some(default) = raw.default.take() {
+            self.default = Some(default);
+            self.origins.insert(Keyword::Default.name(), raw.keyword_origin(Keyword::Default));
+            raw.keyword_origins.remove(Keyword::Default.name());
+        }
+        if !raw.is_empty() {
+            self.junctors.push(raw);
+        }
+    }
+
     /// Returns the keywords of the constraints, on a node at `origin` that has no type.
     pub(crate) fn into_schema(mut self, origin: Origin) -> Schema {
         if self.int_or_percent && !self.exact {
@@ -182,6 +197,7 @@ impl Constraints {
             rules,
             preserve_unknown_fields,
             embedded_resource,
+            default,
             title,
             example,
             external_docs,
@@ -223,6 +239,7 @@ impl Constraints {
             map_type,
             preserve_unknown_fields,
             embedded_resource,
+            default,
             title,
             example,
             external_docs,

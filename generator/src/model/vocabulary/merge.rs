@@ -30,6 +30,7 @@ impl Constraints {
             keeps_null,
             preserve_unknown_fields,
             embedded_resource,
+            default,
             title,
             example,
             external_docs,
@@ -56,6 +57,7 @@ impl Constraints {
         override_with(&mut self.key_rule, key_rule);
         override_with(&mut self.map_type, map_type);
         override_with(&mut self.nullable, nullable);
+        override_with(&mut self.default, default);
         override_with(&mut self.title, title);
         override_with(&mut self.example, example);
         override_with(&mut self.external_docs, external_docs);

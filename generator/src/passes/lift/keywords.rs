@@ -1,25 +1,30 @@
 //! The keywords of one schema node as constraints.
 
-use crdsmith_schemas::{AdditionalProperties, Schema};
+use crdsmith_schemas::{Keyword, Schema};
 use serde_json::{Number, Value, json};
 
-use crate::model::{Bound, Constraints, GatedRule, Shape, is_blank};
+use crate::model::{Bound, Constraints, GatedRule, Shape};
 
-/// All that `schema` says beyond `shape`. `rest` holds keywords that the caller found no place for.
-pub fn constraints(schema: &Schema, shape: &Shape, mut rest: Schema) -> Constraints {
+/// Returns all that `schema` says beyond `shape`, except for its description.
+///
+/// `raw` holds what the caller could not put anywhere else: the default of a node that is no property, and the names in
+/// `required` that are no properties.
+pub fn constraints(schema: &Schema, shape: &Shape, raw: Schema) -> Constraints {
+    let count = |keyword| u64::try_from(schema.count_bound(keyword)?).ok();
     let mut constraints = Constraints {
+        exact: matches!(shape, Shape::Scalar(_)),
         values: schema.values.clone().filter(|_| !matches!(shape, Shape::Enum(_))),
-        minimum: bound(schema.minimum.as_ref(), schema.exclusive_minimum, &mut rest.exclusive_minimum),
-        maximum: bound(schema.maximum.as_ref(), schema.exclusive_maximum, &mut rest.exclusive_maximum),
+        minimum: bound(schema.minimum.as_ref(), schema.exclusive_minimum),
+        maximum: bound(schema.maximum.as_ref(), schema.exclusive_maximum),
         multiple_of: schema.multiple_of.clone(),
-        min_length: count(schema.min_length, &mut rest.min_length),
-        max_length: count(schema.max_length, &mut rest.max_length),
+        min_length: count(Keyword::MinLength),
+        max_length: count(Keyword::MaxLength),
+        min_items: count(Keyword::MinItems),
+        max_items: count(Keyword::MaxItems),
+        min_properties: count(Keyword::MinProperties),
+        max_properties: count(Keyword::MaxProperties),
         patterns: Vec::from_iter(schema.pattern.clone()),
         format: schema.format.clone(),
-        min_items: count(schema.min_items, &mut rest.min_items),
-        max_items: count(schema.max_items, &mut rest.max_items),
-        min_properties: count(schema.min_properties, &mut rest.min_properties),
-        max_properties: count(schema.max_properties, &mut rest.max_properties),
         list_type: schema.list_type,
         list_keys: schema.list_keys.clone(),
         map_type: schema.map_type,
@@ -30,61 +35,136 @@ pub fn constraints(schema: &Schema, shape: &Shape, mut rest: Schema) -> Constrai
         title: schema.title.clone(),
         example: schema.example.clone(),
         external_docs: schema.external_docs.clone(),
-        exact: matches!(shape, Shape::Scalar(_)),
         origins: schema.keyword_origins.clone(),
-        ..Constraints::default()
+        // `add_keywords` sets these.
+        default: None,
+        junctors: Vec::new(),
+        // No keyword says these. The `idioms` pass finds the first two in rules.
+        immutable: None,
+        int_or_percent: false,
+        key_rule: None,
+        keeps_null: false,
+        hide_descriptions: false,
     };
-    let rest = Schema {
-        origin: schema.origin,
-        all_of: schema.all_of.clone(),
-        any_of: schema.any_of.clone(),
-        one_of: schema.one_of.clone(),
-        not: schema.not.clone(),
-        ..with_unplaced_parts(schema, shape, rest)
-    };
-    if !is_blank(&rest) {
-        constraints.junctors.push(rest);
-    }
+    constraints.add_keywords(with_raw_keywords(schema, shape, raw));
     constraints
 }
 
-/// Adds to `rest` the type and the children that `shape` does not stand for, as on a node without a type.
-fn with_unplaced_parts(schema: &Schema, shape: &Shape, mut rest: Schema) -> Schema {
-    if schema.int_or_string {
-        rest.ty = schema.ty;
+/// Adds to `raw` each keyword of `schema` that neither `shape` nor a field of [`Constraints`] can hold.
+fn with_raw_keywords(schema: &Schema, shape: &Shape, mut raw: Schema) -> Schema {
+    raw.origin = schema.origin;
+    let is_object = matches!(shape, Shape::Object(_));
+    let is_map = matches!(shape, Shape::Map(_)) && schema.map_values().is_some();
+    for keyword in schema.keywords() {
+        match keyword {
+            Keyword::AllOf => raw.all_of.clone_from(&schema.all_of),
+            Keyword::AnyOf => raw.any_of.clone_from(&schema.any_of),
+            Keyword::OneOf => raw.one_of.clone_from(&schema.one_of),
+            Keyword::Not => raw.not.clone_from(&schema.not),
+            Keyword::Type if schema.int_or_string => raw.ty = schema.ty,
+            Keyword::Properties if !is_object => raw.properties.clone_from(&schema.properties),
+            Keyword::Required if !is_object => raw.required.clone_from(&schema.required),
+            Keyword::Items if !matches!(shape, Shape::List(_)) => raw.items.clone_from(&schema.items),
+            Keyword::AdditionalProperties if !is_map => {
+                raw.additional_properties.clone_from(&schema.additional_properties)
+            }
+            Keyword::ExclusiveMinimum => raw.exclusive_minimum = schema.minimum.is_none(),
+            Keyword::ExclusiveMaximum => raw.exclusive_maximum = schema.maximum.is_none(),
+            // The server accepts a negative count, though it means nothing.
+            Keyword::MinLength
+            | Keyword::MaxLength
+            | Keyword::MinItems
+            | Keyword::MaxItems
+            | Keyword::MinProperties
+            | Keyword::MaxProperties => {
+                if let Some(count) = raw.count_bound_mut(keyword) {
+                    *count = schema.count_bound(keyword).filter(|count| *count < 0);
+                }
+            }
+            // The caller has placed the value, on a property or in `raw`.
+            Keyword::Default => {
+                if let Some(origin) = schema.keyword_origins.get(keyword.name()).filter(|_| raw.default.is_some()) {
+                    raw.keyword_origins.insert(keyword.name(), *origin);
+                }
+            }
+            // The shape and the docs hold these.
+            Keyword::Type
+            | Keyword::IntOrString
+            | Keyword::Properties
+            | Keyword::Required
+            | Keyword::Items
+            | Keyword::AdditionalProperties
+            | Keyword::Description => {}
+            // The constraints hold these.
+            Keyword::Title
+            | Keyword::Format
+            | Keyword::Nullable
+            | Keyword::Enum
+            | Keyword::Example
+            | Keyword::ExternalDocs
+            | Keyword::Minimum
+            | Keyword::Maximum
+            | Keyword::MultipleOf
+            | Keyword::Pattern
+            | Keyword::PreserveUnknownFields
+            | Keyword::EmbeddedResource
+            | Keyword::ListType
+            | Keyword::ListMapKeys
+            | Keyword::MapType
+            | Keyword::Validations => {}
+        }
     }
-    if !matches!(shape, Shape::Object(_)) {
-        rest.properties = schema.properties.clone();
-        rest.required = schema.required.clone();
-    }
-    if !matches!(shape, Shape::List(_)) {
-        rest.items = schema.items.clone();
-    }
-    if !matches!((shape, &schema.additional_properties), (Shape::Map(_), Some(AdditionalProperties::Schema(_)))) {
-        rest.additional_properties = schema.additional_properties.clone();
-    }
-    rest
+    raw
 }
 
-fn bound(value: Option<&Number>, exclusive: bool, unplaced: &mut bool) -> Option<Bound> {
-    *unplaced = exclusive && value.is_none();
+fn bound(value: Option<&Number>, exclusive: bool) -> Option<Bound> {
     value.map(|value| Bound { value: value.clone(), exclusive })
 }
 
-/// The server takes a negative count, though it means nothing.
-fn count(value: Option<i64>, unplaced: &mut Option<i64>) -> Option<u64> {
-    *unplaced = value.filter(|value| *value < 0);
-    value?.try_into().ok()
-}
-
-/// Equal for constraints that were lifted from the same keywords, wherever those were written.
-pub fn identity(it: &Constraints) -> Value {
+/// Returns a key that is equal for constraints that were lifted from the same keywords, whatever their origins.
+pub fn identity(constraints: &Constraints) -> Value {
+    let Constraints {
+        values,
+        minimum,
+        maximum,
+        multiple_of,
+        min_length,
+        max_length,
+        patterns,
+        format,
+        min_items,
+        max_items,
+        min_properties,
+        max_properties,
+        list_type,
+        list_keys,
+        map_type,
+        rules,
+        junctors,
+        nullable,
+        preserve_unknown_fields,
+        embedded_resource,
+        title,
+        example,
+        external_docs,
+        default,
+        // These follow from the shape, or are the same for all lifted types.
+        exact: _,
+        immutable: _,
+        int_or_percent: _,
+        key_rule: _,
+        keeps_null: _,
+        hide_descriptions: _,
+        origins: _,
+    } = constraints;
     let bound = |bound: &Option<Bound>| bound.clone().map(|bound| (bound.value, bound.exclusive));
-    let rules: Vec<_> = it.rules.iter().map(|gated| &gated.rule).collect();
+    let rules: Vec<_> = rules.iter().map(|gated| &gated.rule).collect();
+    // As slices, a null and an absent value differ.
+    let (default, example) = (default.as_slice(), example.as_slice());
     json!([
-        (&it.values, bound(&it.minimum), bound(&it.maximum), &it.multiple_of, &it.patterns, &it.format),
-        (it.min_length, it.max_length, it.min_items, it.max_items, it.min_properties, it.max_properties),
-        (it.list_type, &it.list_keys, it.map_type, rules, &it.junctors),
-        (it.nullable, it.preserve_unknown_fields, it.embedded_resource, &it.title, &it.example, &it.external_docs),
+        (values, bound(minimum), bound(maximum), multiple_of, patterns, format),
+        (min_length, max_length, min_items, max_items, min_properties, max_properties),
+        (list_type, list_keys, map_type, rules, junctors, default),
+        (nullable, preserve_unknown_fields, embedded_resource, title, example, external_docs),
     ])
 }

@@ -184,8 +184,9 @@ impl Wiring<'_> {
 
 /// Takes the default out of the keywords that a type passes through, so that its property can have it.
 pub(super) fn take_written_default(ty: &mut Type) -> Option<Value> {
+    let own = ty.constraints.default.take();
     let junctors = &mut ty.constraints.junctors;
-    let default = junctors.iter_mut().filter_map(|junctor| junctor.default.take()).last()?;
+    let Some(default) = junctors.iter_mut().filter_map(|junctor| junctor.default.take()).last() else { return own };
     junctors.retain(|junctor| !is_blank(junctor));
     Some(default)
 }
