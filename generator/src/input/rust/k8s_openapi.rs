@@ -1,4 +1,4 @@
-//! What sets the k8s-openapi crate apart: a build script picks its release, and a generator wrote its files.
+//! Special cases for the k8s-openapi crate, whose files are generated and whose build script picks a release.
 
 use crdsmith_schemas::Release;
 
@@ -8,15 +8,17 @@ pub fn is_core(package: &Package) -> bool {
     package.name == "k8s-openapi"
 }
 
-/// The release that the user builds with, chosen as the crate's build script does.
+/// Returns the release that the user builds with, chosen as the crate's build script does.
 pub fn chosen_release(package: &Package) -> Option<Release> {
     let of_features = package.features.iter().filter_map(|feature| release_of_module(feature)).max();
     of_features.or_else(|| std::env::var("K8S_OPENAPI_ENABLED_VERSION").ok()?.parse().ok())
 }
 
-/// The release that is read: the newest one, if none is chosen.
+/// Returns the release to read: the chosen one, or else the newest.
 pub fn release(package: &Package) -> Option<Release> {
-    is_core(package).then_some(())?;
+    if !is_core(package) {
+        return None;
+    }
     chosen_release(package).or_else(|| {
         let folders = std::fs::read_dir(package.dir.join("src")).ok()?.flatten();
         folders.filter_map(|folder| release_of_module(folder.file_name().to_str()?)).max()
@@ -31,7 +33,7 @@ pub fn build_script_option(package: &Package) -> Option<(&'static str, String)> 
     Some(("k8s_openapi_enabled_version", release(package)?.to_string()))
 }
 
-/// Whether a macro such as `k8s_if_ge_1_30!` keeps its contents.
+/// Returns whether a macro such as `k8s_if_ge_1_30!` keeps its contents; `None` for any other macro.
 pub fn version_macro_holds(workspace: &Workspace, name: &str) -> Option<bool> {
     let (relation, minor) = name.strip_prefix("k8s_if_")?.rsplit_once("1_")?;
     let (built, named) = (workspace.packages.iter().find_map(release)?, Release(minor.parse().ok()?));
@@ -42,13 +44,14 @@ pub fn version_macro_holds(workspace: &Workspace, name: &str) -> Option<bool> {
     }
 }
 
-/// How much of a file must be lexed. Nine tenths of a core type's file are impls that are only searched as text.
+/// Returns how many bytes of a file to lex. Nine tenths of a core type's file are impls, which are only searched as
+/// text.
 pub fn declarations_length(package: &Package, text: &str) -> usize {
     let is_definition = is_core(package) && definition_name(text).is_some();
     is_definition.then(|| text.find("\nimpl")).flatten().unwrap_or(text.len())
 }
 
-/// The name in Kubernetes' OpenAPI of the type that a file defines.
+/// Returns the OpenAPI name of the type that a file defines, such as `io.k8s.api.core.v1.Pod`.
 pub fn definition_name(text: &str) -> Option<&str> {
     text.lines().next()?.strip_prefix("// Generated from definition ")
 }

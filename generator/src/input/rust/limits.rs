@@ -1,8 +1,8 @@
-//! How much Rust the reader takes. Each limit is far above what real APIs need.
+//! Limits the size of the Rust source and the work of reading it. Each limit is far above what real APIs need.
 
 use std::cell::Cell;
 
-use crdsmith_schemas::Origin;
+use crdsmith_schemas::{Origin, WorkCounter};
 
 use crate::diagnostics::Diagnostic;
 
@@ -18,7 +18,7 @@ pub const MAX_MODULE_DEPTH: usize = 256;
 pub const MAX_FILE_USES: usize = 256;
 /// Imports that lead to further imports.
 pub const MAX_IMPORT_DEPTH: usize = 1024;
-/// Macro calls inside the expansions of others. It is rustc's default.
+/// Macro calls inside the expansions of others. rustc has the same default.
 pub const MAX_MACRO_DEPTH: usize = 128;
 /// Tokens that one macro call expands to, with those of the calls inside it.
 pub const MAX_MACRO_TOKENS: usize = 200_000;
@@ -34,14 +34,14 @@ pub const MAX_STEPS: usize = 200_000;
 pub const MAX_TOTAL_STEPS: usize = 10_000_000;
 /// Expressions, calls and values inside each other during an evaluation.
 pub const MAX_EVALUATION_DEPTH: usize = 512;
-/// Steps of [`Effort`].
-pub const MAX_EFFORT: usize = 12_000_000;
+/// Steps of [`ReadBudget`].
+pub const MAX_READ_STEPS: usize = 12_000_000;
 /// The steps of looking for a name in one module.
-pub const EFFORT_OF_A_LOOKUP: usize = 2;
-/// The steps of declaring a field or a variant, which also stand for the memory that it takes.
-pub const EFFORT_OF_A_FIELD: usize = 50;
+pub const STEPS_PER_LOOKUP: usize = 2;
+/// The steps of declaring a field or a variant, which also account for the memory that it takes.
+pub const STEPS_PER_FIELD: usize = 50;
 
-/// The name of every diagnostic that says that a limit was passed.
+/// The name of every diagnostic about an exceeded limit.
 pub const EXCEEDED: &str = "rust-limit";
 
 pub fn exceeded(message: impl Into<String>) -> Diagnostic {
@@ -49,30 +49,75 @@ pub fn exceeded(message: impl Into<String>) -> Diagnostic {
 }
 
 /// Counts the work that can grow faster than the source: following globs, trying the rules of macros, and declaring a
-/// generic type for each use. Once it is spent that work stops, and what was read means nothing.
-#[derive(Default)]
-pub struct Effort {
-    steps: Cell<usize>,
-    ran_out_at: Cell<Option<Origin>>,
+/// generic type for each use. Once the budget is exhausted that work stops, and the result of the read is discarded.
+pub struct ReadBudget {
+    steps: WorkCounter,
+    exhausted_at: Cell<Option<Origin>>,
 }
 
-impl Effort {
-    /// Whether the work at `place` may go on.
-    pub fn spend(&self, steps: usize, place: impl FnOnce() -> Origin) -> bool {
-        self.steps.update(|spent| spent.saturating_add(steps));
-        if self.steps.get() > MAX_EFFORT && !self.is_spent() {
-            self.ran_out_at.set(Some(place()));
+impl Default for ReadBudget {
+    fn default() -> Self {
+        Self { steps: WorkCounter::new(MAX_READ_STEPS), exhausted_at: Cell::new(None) }
+    }
+}
+
+impl ReadBudget {
+    /// Charges `steps` for the work at `origin`, and returns whether it may go on.
+    pub fn spend(&self, steps: usize, origin: impl FnOnce() -> Origin) -> bool {
+        if !self.steps.spend(steps) && !self.is_exhausted() {
+            self.exhausted_at.set(Some(origin()));
         }
-        !self.is_spent()
+        !self.is_exhausted()
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.ran_out_at.get().is_some()
+    pub fn is_exhausted(&self) -> bool {
+        self.exhausted_at.get().is_some()
     }
 
     pub fn error(&self) -> Option<Diagnostic> {
-        let message = format!("reading the project takes more than {MAX_EFFORT} steps, and got as far as this");
-        let help = "import by name in place of globs, or generate fewer kinds at once with `kinds` or `-p`";
-        self.ran_out_at.get().map(|origin| exceeded(message).at(origin).help(help))
+        let message = format!("reading the project takes more than {MAX_READ_STEPS} steps, and stopped here");
+        let help = "import by name instead of with globs, or generate fewer kinds at once with `kinds` or `-p`";
+        self.exhausted_at.get().map(|origin| exceeded(message).at(origin).help(help))
+    }
+}
+
+/// Counts the steps and the depth of all evaluations together. Resolving a type counts towards the depth, because
+/// types and expressions contain each other, as in `[u8; N]`.
+pub struct TotalEvaluationBudget {
+    steps: WorkCounter,
+    depth: Cell<usize>,
+}
+
+/// Holds one level of depth until it is dropped.
+pub struct DepthGuard<'b>(&'b Cell<usize>);
+
+impl Default for TotalEvaluationBudget {
+    fn default() -> Self {
+        Self { steps: WorkCounter::new(MAX_TOTAL_STEPS), depth: Cell::new(0) }
+    }
+}
+
+impl TotalEvaluationBudget {
+    /// Charges `steps`, and returns whether the total is within [`MAX_TOTAL_STEPS`].
+    pub fn spend(&self, steps: usize) -> bool {
+        self.steps.spend(steps)
+    }
+
+    /// Goes one level deeper. Hitting the limit costs as much as a whole evaluation.
+    pub fn enter(&self) -> Result<DepthGuard<'_>, Diagnostic> {
+        if self.depth.get() >= MAX_EVALUATION_DEPTH {
+            self.steps.spend(MAX_STEPS);
+            let message =
+                format!("this evaluation nests more than {MAX_EVALUATION_DEPTH} deep, or leads back to itself");
+            return Err(exceeded(message));
+        }
+        self.depth.update(|depth| depth + 1);
+        Ok(DepthGuard(&self.depth))
+    }
+}
+
+impl Drop for DepthGuard<'_> {
+    fn drop(&mut self) {
+        self.0.update(|depth| depth - 1);
     }
 }

@@ -1,8 +1,8 @@
-//! Rust source in, [`Declarations`] out. Nothing is compiled or run.
+//! Reads Rust source into [`Declarations`], without compiling or running it.
 //!
-//! Each layer uses those before it: `syntax` cuts files into items, `names` resolves paths, `types` and `eval` give
-//! types and expressions their meaning, `discover` finds the kinds, and `declare` writes down all that they lead to.
-//! `kube` and `k8s_openapi` hold what is particular to those two crates.
+//! Each layer uses those before it: `syntax` splits files into items, `names` resolves paths, `types` resolves types,
+//! `eval` evaluates expressions, `discover` finds the kinds, and `declare` records them with every type that they use.
+//! `kube` and `k8s_openapi` hold what is specific to those two crates.
 
 mod declare;
 mod discover;
@@ -12,6 +12,8 @@ mod kube;
 mod limits;
 mod names;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod types;
 
 use std::path::PathBuf;
@@ -27,9 +29,9 @@ use crate::model::declared::Declarations;
 
 pub struct Request<'a> {
     pub workspace: &'a Workspace,
-    /// For the selection of kinds, the schemas of foreign types and the chosen types of models-only mode.
+    /// The reader uses the selection of kinds, `[schemas]`, `ignore-macros` and `[terraform] types`.
     pub config: &'a Config,
-    /// Where generated Rust goes. Files there are not read, and need not exist.
+    /// The folder of generated Rust. Its files are not read, and need not exist.
     pub rust_output: PathBuf,
 }
 
@@ -37,8 +39,9 @@ pub fn read(request: &Request<'_>, sources: &Sources, diagnostics: &Diagnostics)
     let program = Program::new(request.workspace, Files::new(sources), &request.rust_output);
     let findings = Diagnostics::default();
     let found = discover::discover(&program, request.config, &findings);
-    let declarations = declare::declare(&Types::new(&program, request.config, &found.roots), found, &findings);
-    // Reading that was cut short finds mistakes that are not there.
-    diagnostics.extend(program.effort.error().map_or_else(|| findings.take(), |error| vec![error]));
+    let types = Types::new(&program, request.config, &found.roots, eval::integer_constant);
+    let declarations = declare::declare(&types, found, &findings);
+    // A read that ran out of steps finds errors that are not real, so only the limit is reported.
+    diagnostics.extend(program.budget.error().map_or_else(|| findings.take(), |error| vec![error]));
     declarations
 }

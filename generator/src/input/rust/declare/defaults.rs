@@ -1,72 +1,77 @@
-//! What serde fills in for a missing field.
+//! Evaluates the values that serde fills in for missing fields.
 
+use crdsmith_schemas::Keyword;
 use serde_json::Value as Json;
 
-use super::Declarer;
-use super::items::Subject;
+use super::item_source::ItemSource;
+use super::reporter::Reporter;
 use crate::diagnostics::Diagnostic;
-use crate::input::rust::eval::{Evaluation, Value};
+use crate::input::rust::eval::{Evaluation, Interpreter, Value};
 use crate::input::rust::syntax::{entry, named};
-use crate::input::rust::types::{self, Fallback, Ty};
+use crate::input::rust::types::{SerdeDefault, SerdeField, Ty};
 use crate::model::declared::{Field, Missing};
 
-impl Declarer<'_> {
-    /// What serde fills in, as it is written: `None` if it has no default, and null if that is left out.
-    /// `whole` keeps the default of the struct for the next field.
-    pub(super) fn serde_default(
-        &self,
-        subject: &Subject<'_>,
-        field: &types::Field,
-        index: usize,
-        ty: &Ty,
-        whole: &mut Option<Result<Value, Diagnostic>>,
-    ) -> Option<Result<Json, Diagnostic>> {
-        let scope = subject.scope;
-        let mut evaluation = Evaluation::new(self.types);
-        let mut evaluate = |fallback: &Fallback, ty: &Ty| match fallback {
-            Fallback::Function(path) => evaluation
-                .call_expr(&syn::Expr::Path(path.clone()), Vec::new(), scope)
-                .and_then(|it| evaluation.settle(it, ty)),
-            _ => evaluation.default_of(ty),
-        };
-        let inline = named(&field.attrs, "serde_inline_default").next();
-        let value = match (&field.default, &subject.adt.default, inline) {
-            (Fallback::None, Fallback::None, None) => return None,
-            _ if self.cause.is_merely_held => return Some(Ok(Json::Null)),
-            (_, _, Some(inline)) => self.syntax(inline.parse_args()).and_then(|expr| evaluation.value(&expr, scope)),
-            (Fallback::None, of_struct, None) => {
-                whole.get_or_insert_with(|| evaluate(of_struct, subject.ty)).clone().and_then(|whole| match &whole {
-                    Value::Record(record) if let Some(value) = record.fields.borrow().get(index) => Ok(value.clone()),
-                    other => Err(Diagnostic::error(
-                        "cannot-evaluate",
-                        format!("cannot evaluate {} as this struct", other.noun()),
-                    )),
-                })
-            }
-            (own, _, None) => evaluate(own, ty),
-        };
-        Some(value.and_then(|value| evaluation.serialize_field(field, value, scope)).map(Option::unwrap_or_default))
+/// Evaluates the defaults of the fields of one struct or variant.
+pub struct SerdeDefaults<'s> {
+    source: &'s ItemSource<'s>,
+    /// The value of `#[serde(default)]` on the struct, which is evaluated once for all its fields.
+    of_struct: Option<Result<Value, Diagnostic>>,
+}
+
+impl<'s> SerdeDefaults<'s> {
+    pub fn new(source: &'s ItemSource<'s>) -> Self {
+        Self { source, of_struct: None }
     }
 
-    pub(super) fn set_default(
-        &self,
-        declared: &mut Field,
-        field: &types::Field,
-        default: Option<Result<Json, Diagnostic>>,
-    ) {
-        let Some(default) = default else { return };
-        let origin = entry(&field.attrs, "serde", "default").map_or(declared.origin, |key| self.place_of_value(&key));
-        declared.markers.constraints.origins.insert("default", origin);
+    /// Gives `declared` the default of `field`, which is at `index` and has the type `ty`, if serde has one.
+    pub fn apply(&mut self, declared: &mut Field, field: &SerdeField, index: usize, ty: &Ty, reporter: &Reporter<'_>) {
+        let inline = named(&field.attrs, "serde_inline_default").next();
+        let default = match (&field.default, &self.source.adt.default, inline) {
+            (SerdeDefault::None, SerdeDefault::None, None) => return,
+            _ if reporter.site().is_outside_schema() => Ok(Json::Null),
+            _ => self.evaluate(field, index, ty, inline),
+        };
+        let files = &self.source.types.program.files;
+        let origin = entry(&field.attrs, "serde", "default").map_or(declared.origin, |key| files.value_origin(&key));
+        declared.markers.constraints.origins.insert(Keyword::Default.name(), origin);
         declared.missing = match default {
             Ok(Json::Null) => Missing::Unset,
             Ok(default) => Missing::Default(without_null_members(default)),
             Err(error) => {
                 let help =
                     "write the value beside serde's: `#[crd(default = ..)]`, or `#[crd(default = null)]` for none";
-                self.report(error.needed_at(origin, "it is needed for this default").help(help));
+                reporter.report(error.needed_at(origin, "it is needed for this default").help(help));
                 Missing::Unset
             }
         };
+    }
+
+    /// Returns the default as serde serializes it; null if `skip_serializing_if` leaves it out.
+    fn evaluate(
+        &mut self,
+        field: &SerdeField,
+        index: usize,
+        ty: &Ty,
+        inline: Option<&syn::Attribute>,
+    ) -> Result<Json, Diagnostic> {
+        let ItemSource { types, adt, scope, ty: struct_type, .. } = *self.source;
+        let evaluation = Evaluation::new(types);
+        let evaluate = |default: &SerdeDefault, ty: &Ty| match default {
+            SerdeDefault::Function(path) => evaluation
+                .converter()
+                .with_type(evaluation.call_expr(&syn::Expr::Path(path.clone()), Vec::new(), scope)?, ty),
+            SerdeDefault::Default | SerdeDefault::None => evaluation.converter().default_of(ty),
+        };
+        let value = match (&field.default, inline) {
+            (_, Some(inline)) => evaluation.value(&types.program.files.parsed(inline.parse_args())?, scope)?,
+            (SerdeDefault::None, None) => self
+                .of_struct
+                .get_or_insert_with(|| evaluate(&adt.default, struct_type))
+                .clone()?
+                .struct_field(index)?,
+            (own, None) => evaluate(own, ty)?,
+        };
+        Ok(evaluation.serialize_field(field, value, scope)?.unwrap_or_default())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The types of known libraries that are no scalar or collection of their own, as they are on the wire.
+//! Says how the remaining types of known libraries are serialized: those that resolve to [`Ty::Library`].
 
 use serde_json::{Value, json};
 
@@ -7,10 +7,10 @@ use crate::input::rust::types::{Ty, primitive};
 use crate::model::declared::Sequence;
 use crate::model::{Float, Scalar};
 
-/// The type that a library type is on the wire.
-pub(super) fn stands_for(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
+/// Returns a type that is serialized in the same way.
+pub fn equivalent_type(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
     let list_of = |item: &Ty| Ty::Sequence(Sequence::Vec, item.clone().into());
-    Some(match (path.library, path.name(), arguments.first().map(Ty::unnamed)) {
+    Some(match (path.library, path.name(), arguments.first().map(Ty::without_names)) {
         ("std", "Cell" | "RefCell" | "Mutex" | "RwLock" | "Wrapping" | "Saturating" | "Reverse", Some(inner))
         | ("ordered_float" | "parking_lot", _, Some(inner)) => inner,
         ("std", "BinaryHeap", Some(item)) | ("arrayvec", "ArrayVec", Some(item)) => list_of(&item),
@@ -26,7 +26,8 @@ pub(super) fn stands_for(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
     })
 }
 
-pub(super) fn known_schema(path: &LibraryPath) -> Option<Value> {
+/// Returns the schema of a library type that has no equivalent type.
+pub fn known_schema(path: &LibraryPath) -> Option<Value> {
     let span_of_time = |seconds: &str, nanoseconds: &str| {
         json!({
             "type": "object",
@@ -46,8 +47,9 @@ pub(super) fn known_schema(path: &LibraryPath) -> Option<Value> {
         }
         ("semver", "Version") => {
             let (number, word) = ("(0|[1-9][0-9]*)", "[0-9A-Za-z-]+");
-            let early = format!("({number}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)");
-            let pattern = format!(r"^{number}\.{number}\.{number}(-{early}(\.{early})*)?(\+{word}(\.{word})*)?$");
+            let prerelease = format!("({number}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)");
+            let pattern =
+                format!(r"^{number}\.{number}\.{number}(-{prerelease}(\.{prerelease})*)?(\+{word}(\.{word})*)?$");
             json!({"type": "string", "pattern": pattern})
         }
         ("schemars", "Schema" | "RootSchema" | "SchemaObject") | ("kube", "DynamicObject") => {

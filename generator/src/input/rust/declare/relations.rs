@@ -1,100 +1,178 @@
-//! The markers that name a struct's fields, or other types.
+//! Resolves the markers that name a struct's fields, or other types.
 
-use crdsmith_markers::{self as written, Marker, Meaning, Place};
+use crdsmith_markers::{self as written, Marker, MarkerTarget, Meaning, Word};
+use proc_macro2::Span;
 
-use super::{Cause, Declarer};
+use super::crates::KindCrates;
+use super::queue::ItemQueue;
+use super::reporter::Reporter;
+use super::shapes::Shapes;
+use super::values::Values;
 use crate::diagnostics::Diagnostic;
-use crate::input::rust::names::{self, Def, Namespace, SimplePath};
-use crate::input::rust::syntax::{Keyword, path_text};
-use crate::input::rust::types::{Scope, Ty};
+use crate::input::rust::names::{Def, Namespace, Resolved, SimplePath};
+use crate::input::rust::syntax::{ItemKind, path_text};
+use crate::input::rust::types::{Ty, Types};
 use crate::model::Count;
-use crate::model::declared::{ConvertsFrom, Item, ItemId, Mirror, Name, OneOf, Shape};
+use crate::model::declared::{ConvertsFrom, CrateId, Item, ItemId, Mirror, Name, OneOf, Shape};
 
-impl Declarer<'_> {
-    pub(super) fn relation(&mut self, item: &mut Item, marker: &Marker, scope: &Scope) {
-        let origin = self.origin(&marker.span);
+/// A marker that is resolved once the fields of its type are declared.
+pub enum Relation {
+    OneOf(written::Count, Vec<Word>, Span),
+    Mirrors(Box<written::Mirrors>, Span),
+    ConvertsFrom(Box<written::ConvertsFrom>, Span),
+}
+
+impl Relation {
+    #[deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+    pub fn of(marker: &Marker) -> Option<Self> {
         match &marker.meaning {
-            Meaning::OneOf(count, fields) => {
+            Meaning::OneOf(count, fields) => Some(Self::OneOf(*count, fields.clone(), marker.span)),
+            Meaning::Mirrors(mirror) => Some(Self::Mirrors(mirror.clone(), marker.span)),
+            Meaning::ConvertsFrom(conversion) => Some(Self::ConvertsFrom(conversion.clone(), marker.span)),
+            Meaning::Variants { .. }
+            | Meaning::Values(_)
+            | Meaning::Keyword(..)
+            | Meaning::Each(_)
+            | Meaning::At(..)
+            | Meaning::IntOrPercent
+            | Meaning::Required
+            | Meaning::ListType(_)
+            | Meaning::ListKeys(_)
+            | Meaning::MapType(_)
+            | Meaning::Immutable { .. }
+            | Meaning::Rule(_)
+            | Meaning::PreserveUnknownFields
+            | Meaning::EmbeddedResource
+            | Meaning::Schemaless
+            | Meaning::Nullable(_)
+            | Meaning::Example(_)
+            | Meaning::ExternalDocs(_)
+            | Meaning::Descriptions(_)
+            | Meaning::Default(_)
+            | Meaning::Schema(_)
+            | Meaning::Keywords(_)
+            | Meaning::From(_)
+            | Meaning::Gate(_)
+            | Meaning::Terraform(_)
+            | Meaning::Root(_)
+            | Meaning::Builtin
+            | Meaning::OptionalSpec
+            | Meaning::ListKind(_)
+            | Meaning::MetadataSchema(_)
+            | Meaning::StatusSubresource(_)
+            | Meaning::ControllerGen
+            | Meaning::ConversionWebhook(_) => None,
+        }
+    }
+
+    pub fn add_to(
+        &self,
+        item: &mut Item,
+        values: Values<'_>,
+        crates: &KindCrates<'_>,
+        reporter: &Reporter<'_>,
+        shapes: &mut Shapes<'_>,
+    ) {
+        match self {
+            Self::OneOf(count, fields, span) => {
                 let count = match count {
                     written::Count::ExactlyOne => Count::ExactlyOne,
                     written::Count::AtMostOne => Count::AtMostOne,
                     written::Count::AtLeastOne => Count::AtLeastOne,
                 };
-                item.one_ofs.push(OneOf { count, fields: self.names(fields), origin });
+                item.one_ofs.push(OneOf { count, fields: values.names(fields), origin: values.origin(span) });
             }
-            Meaning::Mirrors(mirror) => {
-                let source = self.source(&mirror.source, scope);
-                item.mirrors.extend(source.map(|source| Mirror { source, except: self.names(&mirror.except), origin }));
+            Self::Mirrors(mirror, span) => {
+                let written::Mirrors { source, except } = &**mirror;
+                if let Some(source) = source_item(source, values, reporter, shapes) {
+                    item.mirrors.push(Mirror { source, except: values.names(except), origin: values.origin(span) });
+                }
             }
-            Meaning::ConvertsFrom(conversion) => {
-                let source = self.source(&conversion.source, scope);
-                let function = |path: &Option<syn::Path>| self.or_report(self.function(path.as_ref()?, item, scope));
-                let (with, back) = (function(&conversion.with), function(&conversion.back));
-                let dropped = self.names(&conversion.dropped);
-                item.converts_from.extend(source.map(|source| ConvertsFrom { source, dropped, with, back, origin }));
+            Self::ConvertsFrom(conversion, span) => {
+                let written::ConvertsFrom { source, dropped, with, back } = &**conversion;
+                let source = source_item(source, values, reporter, shapes);
+                let caller = item.defined_in.unwrap_or(CrateId(0));
+                let [with, back] =
+                    [with, back].map(|path| reporter.ok(function_path(path.as_ref()?, caller, values, crates)));
+                if let Some(source) = source {
+                    let (dropped, origin) = (values.names(dropped), values.origin(span));
+                    item.converts_from.push(ConvertsFrom { source, dropped, with, back, origin });
+                }
             }
-            _ => {}
         }
     }
+}
 
-    /// Queues a struct that no kind holds, such as a controller's snapshot, if it mirrors a type that one does hold.
-    pub(super) fn add_loose_mirror(&mut self, def: &Def) {
-        let ty = self.types.resolve_item(def);
-        let Ok((adt, scope)) = self.types.open(&ty) else { return };
-        if self.ids.contains(&ty) {
-            return;
-        }
-        let origin = self.program.origin(def);
-        self.cause = Cause { used_at: origin, ..Cause::default() };
-        let mirrors_the_api = |marker: &Marker| match &marker.meaning {
-            Meaning::Mirrors(mirror) => self.ids.contains(self.types.resolve(&mirror.source, &scope).held()),
-            _ => false,
-        };
-        if !written::parse(&adt.attrs, Place::of_struct(&adt.attrs)).0.iter().any(mirrors_the_api) {
-            return;
-        }
-        if self.crate_id(def.module).is_some() && adt.generics.params.is_empty() {
-            self.id_of(&ty);
-        } else {
-            let message = format!("`{}` gets no code for `mirrors`, because no kind holds it", def.name);
-            let help = "declare it without generic parameters, in a crate that has a kind";
-            self.report(Diagnostic::warning("ignored-attribute", message).at(origin).help(help));
-        }
+/// Queues a struct that no kind uses, such as a controller's snapshot, if it mirrors a type that a kind does use.
+pub fn queue_unused_mirror(
+    def: &Def,
+    types: &Types<'_>,
+    crates: &KindCrates<'_>,
+    reporter: &Reporter<'_>,
+    queue: &mut ItemQueue,
+) {
+    let ty = types.resolve_item(def);
+    let Ok((adt, scope)) = types.definition(&ty) else { return };
+    if queue.contains(&ty) {
+        return;
     }
+    let origin = types.program.origin(def);
+    reporter.start_at(origin);
+    let mirrors_the_api = |relation: Relation| match relation {
+        Relation::Mirrors(mirror, _) => queue.contains(types.resolve(&mirror.source, &scope).underlying()),
+        Relation::OneOf(..) | Relation::ConvertsFrom(..) => false,
+    };
+    let (markers, _) = written::parse(&adt.attrs, MarkerTarget::of_struct(&adt.attrs));
+    if !markers.iter().filter_map(Relation::of).any(mirrors_the_api) {
+        return;
+    }
+    if crates.id_of(def.module).is_some() && adt.generics.params.is_empty() {
+        queue.id_of(&ty, &reporter.site());
+    } else {
+        let message = format!("`{}` gets no code for `mirrors`, because no kind holds it", def.name);
+        let help = "declare it without generic parameters, in a crate that has a kind";
+        reporter.report(Diagnostic::warning("ignored-attribute", message).at(origin).help(help));
+    }
+}
 
-    fn source(&mut self, written: &syn::Type, scope: &Scope) -> Option<ItemId> {
-        let (ty, origin) = (self.types.resolve(written, scope), self.origin(written));
-        match self.ty(ty.held(), origin).shape {
-            Shape::Item(id) => return Some(id),
-            _ if matches!(ty, Ty::Unreadable(_)) => {}
-            _ => self.report(Diagnostic::error("marker", "expected a struct or an enum").at(origin)),
-        }
-        None
+/// Declares the type that `mirrors` or `converts_from` names.
+fn source_item(
+    written: &syn::Type,
+    values: Values<'_>,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Option<ItemId> {
+    let (ty, origin) = (values.types.resolve(written, values.scope), values.origin(written));
+    if let Shape::Item(id) = shapes.declare(ty.underlying(), origin).shape {
+        return Some(id);
     }
+    if !matches!(ty, Ty::Unreadable(_)) {
+        reporter.report(Diagnostic::error("marker", "expected a struct or an enum").at(origin));
+    }
+    None
+}
 
-    /// A function by the path with which the generated code of the item's crate calls it.
-    fn function(&self, path: &syn::Path, item: &Item, scope: &Scope) -> Result<Name, Diagnostic> {
-        let (simple, origin) = (SimplePath::of(path), self.origin(path));
-        let meaning = match (simple.segments.as_slice(), scope.generic("Self")) {
-            ([owner, name], Some(Ty::Adt(def, _))) if owner == "Self" => {
-                Ok(names::Meaning::Member(def.clone(), name.clone()))
-            }
-            _ => self.program.resolve(scope.module, &simple, Namespace::Values),
-        };
-        let speller = &self.spellers.get(item.defined_in.map_or(0, |id| id.0));
-        let text = match meaning.map_err(|unresolved| self.types.not_found(path, &unresolved))? {
-            names::Meaning::Item(def) if def.raw.keyword == Keyword::Fn => {
-                speller.and_then(|speller| speller.spell(&def))
-            }
-            names::Meaning::Member(def, name) => {
-                speller.and_then(|speller| Some(format!("{}::{name}", speller.spell(&def)?)))
-            }
-            _ => return Err(Diagnostic::error("marker", format!("`{}` is not a function", path_text(path))).at(origin)),
-        };
-        let hidden = || {
-            let message = format!("the generated code cannot call `{}`", path_text(path));
-            Diagnostic::error("private-function", message).at(origin).help("make it and its modules `pub(crate)`")
-        };
-        Ok(Name { text: text.ok_or_else(hidden)?, origin })
-    }
+/// Returns the path by which the generated code of the crate `caller` calls a function.
+fn function_path(
+    path: &syn::Path,
+    caller: CrateId,
+    values: Values<'_>,
+    crates: &KindCrates<'_>,
+) -> Result<Name, Diagnostic> {
+    let Values { types, scope } = values;
+    let (simple, origin) = (SimplePath::of(path), values.origin(path));
+    let resolved = match (simple.segments.as_slice(), scope.generic("Self")) {
+        ([owner, name], Some(Ty::Adt(def, _))) if owner == "Self" => Ok(Resolved::Member(def.clone(), name.clone())),
+        _ => types.program.resolve(scope.module, &simple, Namespace::Values),
+    };
+    let text = match resolved.map_err(|unresolved| types.not_found(path, &unresolved))? {
+        Resolved::Item(def) if def.raw.kind == ItemKind::Fn => crates.path_from(caller, &def),
+        Resolved::Member(def, name) => crates.path_from(caller, &def).map(|owner| format!("{owner}::{name}")),
+        _ => return Err(Diagnostic::error("marker", format!("`{}` is not a function", path_text(path))).at(origin)),
+    };
+    let private = || {
+        let message = format!("the generated code cannot call `{}`", path_text(path));
+        Diagnostic::error("private-function", message).at(origin).help("make it and its modules `pub(crate)`")
+    };
+    Ok(Name { text: text.ok_or_else(private)?, origin })
 }

@@ -1,64 +1,120 @@
-//! From a resolved type to a declared one.
+//! Converts resolved types to declared ones.
 
 use crdsmith_schemas::Origin;
+use serde_json::Value as Json;
 
-use super::Declarer;
-use super::library::{known_schema, stands_for};
+use super::library::{equivalent_type, known_schema};
+use super::queue::ItemQueue;
+use super::reporter::Reporter;
+use super::schema;
 use crate::diagnostics::Diagnostic;
+use crate::input::rust::eval::{Evaluation, Value};
 use crate::input::rust::limits::{self, MAX_GENERIC_USES};
-use crate::input::rust::types::{Ty, give_schema};
+use crate::input::rust::types::{Ty, Types, configure_schema_help};
 use crate::model::declared::{Described, Description, Shape, Type};
 
-impl Declarer<'_> {
-    pub(super) fn ty(&mut self, ty: &Ty, origin: Origin) -> Type {
+/// Declares types where they are used, and queues the structs and enums in them.
+pub struct Shapes<'s> {
+    types: &'s Types<'s>,
+    reporter: &'s Reporter<'s>,
+    queue: &'s mut ItemQueue,
+}
+
+impl<'s> Shapes<'s> {
+    pub fn new(types: &'s Types<'s>, reporter: &'s Reporter<'s>, queue: &'s mut ItemQueue) -> Self {
+        Self { types, reporter, queue }
+    }
+
+    /// Declares a type. One that cannot be read is reported, and becomes [`Shape::Opaque`].
+    pub fn declare(&mut self, ty: &Ty, origin: Origin) -> Type {
         let shape = self.shape(ty, origin).unwrap_or_else(|error| {
-            self.report(error.or_at(origin));
+            self.reporter.report(error.or_at(origin));
             Shape::Opaque
         });
         Type { shape, origin }
     }
 
-    /// A type that the program holds as `rust`, and that has another schema.
-    pub(super) fn described(&mut self, rust: &Ty, wire: Description, origin: Origin) -> Type {
-        let rust = self.held_if(true, |this| this.ty(rust, origin));
+    /// Declares a type that only generated Rust needs.
+    pub fn declare_outside_schema(&mut self, ty: &Ty, origin: Origin) -> Type {
+        self.reporter.outside_schema_if(true, || self.declare(ty, origin))
+    }
+
+    /// Declares the type `rust` with the schema `wire` in place of its own.
+    pub fn described(&mut self, rust: &Ty, wire: Description, origin: Origin) -> Type {
+        let rust = self.declare_outside_schema(rust, origin);
         Type { shape: Shape::Described(Box::new(Described { rust, wire })), origin }
     }
 
+    /// Declares a schema that is given as JSON.
+    pub fn written_schema(&mut self, json: Json, origin: Origin) -> Result<Description, Diagnostic> {
+        self.schema_with_splices(json, &[], origin)
+    }
+
+    /// Declares the schema that a function returns. `call` calls the function with the arguments that it is given.
+    pub fn schema_function(
+        &mut self,
+        origin: Origin,
+        call: impl FnOnce(&Evaluation<'_>, Vec<Value>) -> Result<Value, Diagnostic>,
+    ) -> Result<Description, Diagnostic> {
+        let evaluation = Evaluation::new(self.types);
+        let json = call(&evaluation, vec![Value::Handle]).and_then(|schema| evaluation.serialize(schema, &Ty::Unknown));
+        let mut json = json.map_err(|error| {
+            let help = "write the schema beside it: `#[crd(schema = ..)]`, or `#[crd(schemaless)]`";
+            error.needed_at(origin, "it is needed for this schema").help(help)
+        })?;
+        schema::make_structural(&mut json);
+        self.schema_with_splices(json, &evaluation.into_spliced_types(), origin)
+    }
+
+    /// `spliced` holds the types whose schemas `json` refers to by index.
+    fn schema_with_splices(&mut self, json: Json, spliced: &[Ty], origin: Origin) -> Result<Description, Diagnostic> {
+        let (schema, splices) = schema::decode_with_splices(json, origin, self.reporter)?;
+        let splices = splices
+            .into_iter()
+            .filter_map(|(pointer, index)| Some((pointer, self.declare(spliced.get(index)?, origin))));
+        Ok(Description::Schema { schema: Box::new(schema), splices: splices.collect() })
+    }
+
     fn shape(&mut self, ty: &Ty, origin: Origin) -> Result<Shape, Diagnostic> {
-        let mut boxed = |inner: &Ty| Box::new(self.ty(inner, origin));
+        let mut boxed = |inner: &Ty| Box::new(self.declare(inner, origin));
         Ok(match ty {
             Ty::Scalar(scalar) => Shape::Scalar(*scalar),
             Ty::Option(inner) => Shape::Option(boxed(inner)),
             Ty::Pointer(pointer, inner) => Shape::Pointer(*pointer, boxed(inner)),
             Ty::Sequence(sequence, item) => Shape::Sequence(*sequence, boxed(item)),
             Ty::Map(key, value) => Shape::Map { key: boxed(key), value: boxed(value) },
-            Ty::Tuple(parts) => Shape::Tuple(parts.iter().map(|part| self.ty(part, origin)).collect()),
+            Ty::Tuple(parts) => Shape::Tuple(parts.iter().map(|part| self.declare(part, origin)).collect()),
             Ty::AnyValue => Shape::AnyValue,
             Ty::AnyObject => Shape::AnyObject,
-            Ty::Named(_, _, meaning) => self.shape(&meaning.0, origin)?,
-            Ty::Adt(def, _) if let Some(leaf) = self.types.core_leaf(def) => self.shape(&leaf, origin)?,
+            Ty::Named(_, _, implied) => self.shape(&implied.0, origin)?,
+            Ty::Adt(def, _) if let Some(leaf) = self.types.core_wire_type(def) => self.shape(&leaf, origin)?,
             Ty::Adt(def, arguments) => {
-                self.generic_uses += usize::from(!arguments.is_empty() && !self.ids.contains(ty));
-                if !arguments.is_empty() && self.generic_uses > MAX_GENERIC_USES {
+                if !arguments.is_empty() && !self.queue.count_generic_use(ty) {
                     let message = format!("generic types are used with more than {MAX_GENERIC_USES} sets of arguments");
-                    return Err(limits::exceeded(message).at(self.program.origin(def)));
+                    return Err(limits::exceeded(message).at(self.types.program.origin(def)));
                 }
                 let is_serde = || self.types.adt(def).is_ok_and(|adt| adt.derives_any(&["Serialize", "Deserialize"]));
-                if self.cause.is_merely_held && !is_serde() { Shape::Opaque } else { Shape::Item(self.id_of(ty)) }
+                let site = self.reporter.site();
+                if site.is_outside_schema() && !is_serde() {
+                    Shape::Opaque
+                } else {
+                    Shape::Item(self.queue.id_of(ty, &site))
+                }
             }
             Ty::Configured(key, rust) => {
                 let config = self.types.config;
                 let wire =
-                    self.description(config.schemas[key].clone(), &[], config.origin(&["schemas", key]).or(origin))?;
+                    self.written_schema(config.schemas[key].clone(), config.origin(&["schemas", key]).or(origin))?;
                 self.described(rust, wire, origin).shape
             }
             Ty::Library(path, arguments) => {
-                let wire = match (stands_for(path, arguments), known_schema(path)) {
-                    (Some(like), _) => Description::Like(self.ty(&like, origin)),
-                    (_, Some(schema)) => self.description(schema, &[], origin)?,
+                let wire = match (equivalent_type(path, arguments), known_schema(path)) {
+                    (Some(like), _) => Description::Like(self.declare(&like, origin)),
+                    (_, Some(schema)) => self.written_schema(schema, origin)?,
                     _ => {
                         let message = format!("the schema of `{path}` is not known");
-                        return Err(Diagnostic::error("unreadable-type", message).help(give_schema(&path.to_string())));
+                        return Err(Diagnostic::error("unreadable-type", message)
+                            .help(configure_schema_help(&path.to_string())));
                     }
                 };
                 self.described(&Ty::Unknown, wire, origin).shape

@@ -1,102 +1,119 @@
-//! Types and fields that are on the wire as something other than what they hold.
+//! Finds the schema of a type or a field that is not serialized as its definition suggests.
 
 use crdsmith_schemas::Origin;
 use quote::ToTokens;
 use serde_json::{Number, json};
 
-use super::Declarer;
-use super::items::Subject;
+use super::item_source::ItemSource;
+use super::reporter::Reporter;
+use super::shapes::Shapes;
+use super::values::Values;
 use crate::diagnostics::Diagnostic;
-use crate::input::rust::eval::Evaluation;
-use crate::input::rust::names::{Def, Meaning};
+use crate::input::rust::eval::{Evaluation, Interpreter};
+use crate::input::rust::names::Resolved;
 use crate::input::rust::syntax::{all_tokens, entry};
-use crate::input::rust::types::{self, Reach, Ty, give_schema};
+use crate::input::rust::types::{ImplSearch, SerdeField, Ty, configure_schema_help};
 use crate::model::Scalar;
 use crate::model::declared::{Description, Shape, Type};
 
-/// The derives that write a schema from the fields.
+/// The derives that generate a schema from the fields.
 const SCHEMA_DERIVES: [&str; 4] = ["Api", "JsonSchema", "KubeSchema", "CELSchema"];
 
-impl Declarer<'_> {
-    /// What a type is on the wire, if it is not its fields.
-    pub(super) fn other_wire_form(&mut self, subject: &Subject<'_>, origin: Origin) -> Option<Description> {
-        if subject.adt.core_name.is_some() || self.cause.is_merely_held {
-            return None;
-        }
-        let description = self.find_wire_form(subject, origin)?;
-        Some(self.or_report(description).unwrap_or(Description::Like(Type { shape: Shape::Opaque, origin })))
+/// Returns the schema of a type; `None` if it follows from the fields.
+pub fn of_type(
+    source: &ItemSource<'_>,
+    origin: Origin,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Option<Description> {
+    if source.adt.core_name.is_some() || reporter.site().is_outside_schema() {
+        return None;
     }
+    let description = find(source, origin, shapes)?;
+    Some(reporter.ok(description).unwrap_or(Description::Like(Type { shape: Shape::Opaque, origin })))
+}
 
-    fn find_wire_form(&mut self, subject: &Subject<'_>, origin: Origin) -> Option<Result<Description, Diagnostic>> {
-        let Subject { def, ty, adt, scope } = subject;
-        let (derives_schema, derives_deserialize) =
-            (adt.derives_any(&SCHEMA_DERIVES), adt.derives_any(&["Deserialize"]));
-        let reach = if derives_deserialize { Reach::Near } else { Reach::Crate };
-        let types = self.types;
-        let by_hand = |trait_name, function| types.trait_member(ty, trait_name, function, reach);
+fn find(source: &ItemSource<'_>, origin: Origin, shapes: &mut Shapes<'_>) -> Option<Result<Description, Diagnostic>> {
+    let ItemSource { types, ty, adt, scope, .. } = source;
+    let (derives_schema, derives_deserialize) = (adt.derives_any(&SCHEMA_DERIVES), adt.derives_any(&["Deserialize"]));
+    let search = if derives_deserialize { ImplSearch::SameModule } else { ImplSearch::WholeCrate };
+    let manual_impl = |trait_name, function| types.trait_member(ty, trait_name, function, search);
 
-        if !derives_schema && let Some((function, scope)) = by_hand("JsonSchema", "json_schema") {
-            let origin = self.program.origin(&function);
-            return Some(self.schema_function(origin, |it, generator| it.call_item(&function, &scope, &[], generator)));
-        }
-        if let Some(stand_in) = adt.read_as.as_ref().or(adt.written_as.as_ref().filter(|_| !derives_deserialize)) {
-            return Some(Ok(Description::Like(self.ty(&types.resolve(stand_in, scope), self.origin(stand_in)))));
-        }
-        if adt.derives_any(&["Deserialize_repr", "JsonSchema_repr"]) {
-            return Some(self.discriminants(subject, origin));
-        }
-        if derives_schema || derives_deserialize {
-            return None;
-        }
-        if adt.derives_any(&["DeserializeFromStr"]) {
-            return Some(Ok(Description::Like(self.ty(&Ty::Scalar(Scalar::String), origin))));
-        }
-        let is_only_written = adt.derives_any(&["Serialize"]) && by_hand("Deserialize", "deserialize").is_none();
-        (!is_only_written).then(|| Err(self.no_schema(def, origin)))
+    if !derives_schema && let Some((function, scope)) = manual_impl("JsonSchema", "json_schema") {
+        let origin = types.program.origin(&function);
+        return Some(
+            shapes.schema_function(origin, |evaluation, arguments| {
+                evaluation.call_item(&function, &scope, &[], arguments)
+            }),
+        );
     }
-
-    /// The schema of an enum that serde_repr writes as a number.
-    fn discriminants(
-        &mut self,
-        Subject { ty, adt, .. }: &Subject<'_>,
-        origin: Origin,
-    ) -> Result<Description, Diagnostic> {
-        let number = |variant| Evaluation::new(self.types).discriminant(ty, variant).map(Number::from_i128);
-        let numbers: Vec<_> = (0..adt.variants.len()).map(number).collect::<Result<_, _>>()?;
-        self.description(json!({"type": "integer", "enum": numbers}), &[], origin)
+    if let Some(proxy) =
+        adt.deserialized_from.as_ref().or(adt.serialized_into.as_ref().filter(|_| !derives_deserialize))
+    {
+        return Some(Ok(Description::Like(
+            shapes.declare(&types.resolve(proxy, scope), source.values().origin(proxy)),
+        )));
     }
-
-    fn no_schema(&self, def: &Def, origin: Origin) -> Diagnostic {
-        let path = self.program.canonical_path(&Ok(Meaning::Item(def.clone())));
-        let message =
-            format!("`{}` derives neither `Deserialize` nor a schema, so its form on the wire is not known", def.name);
-        Diagnostic::error("unreadable-type", message)
-            .at(origin)
-            .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
-            .help(give_schema(&path))
+    if adt.derives_any(&["Deserialize_repr", "JsonSchema_repr"]) {
+        return Some(discriminants(source, origin, shapes));
     }
+    if derives_schema || derives_deserialize {
+        return None;
+    }
+    if adt.derives_any(&["DeserializeFromStr"]) {
+        return Some(Ok(Description::Like(shapes.declare(&Ty::Scalar(Scalar::String), origin))));
+    }
+    let is_only_serialized = adt.derives_any(&["Serialize"]) && manual_impl("Deserialize", "deserialize").is_none();
+    (!is_only_serialized).then(|| Err(no_schema(source, origin)))
+}
 
-    /// The schema of a field under `#[serde(with)]` or `#[serde_as]`. schemars takes the first for a type.
-    pub(super) fn adapted(&mut self, field: &types::Field, ty: &Ty, subject: &Subject<'_>) -> Option<Description> {
-        let entry = entry(&field.attrs, "serde", "with").or_else(|| entry(&field.attrs, "serde_as", "as"))?;
-        let origin = self.origin(entry.expr().ok()?);
-        let adapter: syn::Type = self.or_report(self.syntax(entry.code()))?;
-        let words: Vec<String> = all_tokens(adapter.to_token_stream()).map(|token| token.to_string()).collect();
-        let mentions = |names: [&str; 2]| words.iter().any(|word| names.contains(&word.as_str()));
-        if mentions(["double_option", "unwrap_or_skip"]) {
-            return None;
+/// Returns the schema of an enum that serde_repr serializes as a number.
+fn discriminants(
+    ItemSource { types, ty, adt, .. }: &ItemSource<'_>,
+    origin: Origin,
+    shapes: &mut Shapes<'_>,
+) -> Result<Description, Diagnostic> {
+    let number = |variant| Evaluation::new(types).discriminant(ty, variant).map(Number::from_i128);
+    let numbers: Vec<_> = (0..adt.variants.len()).map(number).collect::<Result<_, _>>()?;
+    shapes.written_schema(json!({"type": "integer", "enum": numbers}), origin)
+}
+
+fn no_schema(ItemSource { types, def, .. }: &ItemSource<'_>, origin: Origin) -> Diagnostic {
+    let path = types.program.canonical_path(&Ok(Resolved::Item((*def).clone())));
+    let message =
+        format!("`{}` derives neither `Deserialize` nor a schema, so its form on the wire is not known", def.name);
+    Diagnostic::error("unreadable-type", message)
+        .at(origin)
+        .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
+        .help(configure_schema_help(&path))
+}
+
+/// Returns the schema of a field with `#[serde(with)]` or `#[serde_as]`. schemars reads the path in `with` as a type.
+pub fn of_adapted_field(
+    field: &SerdeField,
+    ty: &Ty,
+    values: Values<'_>,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Option<Description> {
+    let entry = entry(&field.attrs, "serde", "with").or_else(|| entry(&field.attrs, "serde_as", "as"))?;
+    let origin = values.origin(entry.expr().ok()?);
+    let adapter: syn::Type = reporter.ok(values.files().parsed(entry.code()))?;
+    let words: Vec<String> = all_tokens(adapter.to_token_stream()).map(|token| token.to_string()).collect();
+    let mentions = |names: [&str; 2]| words.iter().any(|word| names.contains(&word.as_str()));
+    if mentions(["double_option", "unwrap_or_skip"]) {
+        return None;
+    }
+    let is_for_elements = words.iter().any(|word| word.ends_with("Map") || word == "Vec");
+    let like = match values.types.resolve(&adapter, values.scope) {
+        _ if mentions(["DisplayFromStr", "humantime_serde"]) && !is_for_elements => {
+            let text = Ty::Scalar(Scalar::String);
+            if let Ty::Option(_) = ty { Ty::Option(text.into()) } else { text }
         }
-        let is_for_elements = words.iter().any(|word| word.ends_with("Map") || word == "Vec");
-        let like = match self.types.resolve(&adapter, subject.scope) {
-            _ if mentions(["DisplayFromStr", "humantime_serde"]) && !is_for_elements => {
-                let text = Ty::Scalar(Scalar::String);
-                if let Ty::Option(_) = ty { Ty::Option(text.into()) } else { text }
-            }
-            remote @ Ty::Adt(..) if entry.key == "with" => remote,
-            _ => Ty::Unreadable(unknown_adapter(origin)),
-        };
-        Some(Description::Like(self.ty(&like, origin)))
-    }
+        remote @ Ty::Adt(..) if entry.key == "with" => remote,
+        _ => Ty::Unreadable(unknown_adapter(origin)),
+    };
+    Some(Description::Like(shapes.declare(&like, origin)))
 }
 
 fn unknown_adapter(origin: Origin) -> Diagnostic {

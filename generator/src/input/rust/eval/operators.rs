@@ -1,97 +1,85 @@
-//! Operators and casts.
+//! Applies operators and casts to values.
 
 use std::cmp::Ordering;
 
-use syn::{BinOp, UnOp};
+use syn::UnOp;
 
-use super::{Evaluation, Flow, Frame, Outcome, Value, cannot};
-use crate::input::rust::types::Ty;
+use super::budget::StepBudget;
+use super::error::{Evaluated, cannot};
+use super::interpreter::Interpreter;
+use super::value::{Equality, Value};
+use crate::input::rust::types::{Ty, Types};
 use crate::model::{Integer, Scalar};
 
-impl Evaluation<'_> {
-    pub(super) fn unary(&mut self, unary: &syn::ExprUnary, frame: &mut Frame) -> Flow {
-        Ok(match (unary.op, self.expr(&unary.expr, frame)?) {
-            (UnOp::Deref(_), value) => value,
-            (UnOp::Not(_), Value::Bool(flag)) => Value::Bool(!flag),
-            (UnOp::Neg(_), Value::Int(integer)) => Value::Int(integer.wrapping_neg()),
-            (UnOp::Neg(_), Value::Float(float)) => Value::Float(-float),
-            (_, value) => return Err(cannot(format_args!("this operator on {}", value.noun())).into()),
-        })
-    }
+pub fn unary(operator: UnOp, operand: Value) -> Evaluated<Value> {
+    Ok(match (operator, operand) {
+        (UnOp::Deref(_), value) => value,
+        (UnOp::Not(_), Value::Bool(flag)) => Value::Bool(!flag),
+        (UnOp::Neg(_), Value::Int(integer)) => Value::Int(integer.wrapping_neg()),
+        (UnOp::Neg(_), Value::Float(float)) => Value::Float(-float),
+        (_, value) => return Err(cannot(format_args!("this operator on {}", value.describe()))),
+    })
+}
 
-    pub(super) fn binary(&mut self, binary: &syn::ExprBinary, frame: &mut Frame) -> Flow {
-        let left = self.expr(&binary.left, frame)?;
-        if let BinOp::And(_) | BinOp::Or(_) = binary.op {
-            let is_decided = left.boolean()? == matches!(binary.op, BinOp::Or(_));
-            return if is_decided { Ok(left) } else { self.expr(&binary.right, frame) };
+/// Applies a comparison, such as `<=`; `None` for any other operator.
+pub fn comparison(operator: &str, left: &Value, right: &Value, equality: &dyn Equality) -> Evaluated<Option<bool>> {
+    Ok(Some(match operator {
+        "==" => equality.equal(left, right)?,
+        "!=" => !equality.equal(left, right)?,
+        "<" => compare(left, right)?.is_lt(),
+        "<=" => compare(left, right)?.is_le(),
+        ">" => compare(left, right)?.is_gt(),
+        ">=" => compare(left, right)?.is_ge(),
+        _ => return Ok(None),
+    }))
+}
+
+pub fn arithmetic(operator: &str, left: &Value, right: &Value, budget: &StepBudget<'_>) -> Evaluated<Value> {
+    let result = match (left.without_into(), operator, right.without_into()) {
+        (Value::Int(left), _, Value::Int(right)) => on_integers(operator, *left, *right).map(Value::Int),
+        (Value::Float(left), _, Value::Float(right)) => on_floats(operator, *left, *right).map(Value::Float),
+        (Value::Duration(left), "+", Value::Duration(right)) => left.checked_add(*right).map(Value::Duration),
+        (Value::Duration(duration), "*", Value::Int(factor)) | (Value::Int(factor), "*", Value::Duration(duration)) => {
+            u32::try_from(*factor).ok().and_then(|factor| duration.checked_mul(factor)).map(Value::Duration)
         }
-        let right = self.expr(&binary.right, frame)?;
-        let operator = quote::ToTokens::to_token_stream(&binary.op).to_string();
-        Ok(Value::Bool(match operator.as_str() {
-            "==" => self.equal(&left, &right)?,
-            "!=" => !self.equal(&left, &right)?,
-            "<" => compare(&left, &right)?.is_lt(),
-            "<=" => compare(&left, &right)?.is_le(),
-            ">" => compare(&left, &right)?.is_gt(),
-            ">=" => compare(&left, &right)?.is_ge(),
-            _ => {
-                let result = self.arithmetic(operator.trim_end_matches('='), &left, &right)?;
-                return if operator.ends_with('=') { self.assign(&binary.left, result, frame) } else { Ok(result) };
-            }
-        }))
-    }
-
-    fn arithmetic(&mut self, operator: &str, left: &Value, right: &Value) -> Outcome {
-        let result = match (left.plain(), operator, right.plain()) {
-            (Value::Int(left), _, Value::Int(right)) => on_integers(operator, *left, *right).map(Value::Int),
-            (Value::Float(left), _, Value::Float(right)) => on_floats(operator, *left, *right).map(Value::Float),
-            (Value::Duration(left), "+", Value::Duration(right)) => left.checked_add(*right).map(Value::Duration),
-            (Value::Duration(duration), "*", Value::Int(factor))
-            | (Value::Int(factor), "*", Value::Duration(duration)) => {
-                u32::try_from(*factor).ok().and_then(|factor| duration.checked_mul(factor)).map(Value::Duration)
-            }
-            (Value::Text(left), "+", Value::Text(right)) => {
-                Some(self.new_text(format!("{}{}", left.borrow(), right.borrow()))?)
-            }
-            _ => return Err(cannot(format_args!("`{operator}` on {} and {}", left.noun(), right.noun()))),
-        };
-        result.ok_or_else(|| cannot(format_args!("this `{operator}`: it overflows or divides by zero")))
-    }
-
-    pub(super) fn cast(&mut self, cast: &syn::ExprCast, frame: &mut Frame) -> Flow {
-        let value = match self.expr(&cast.expr, frame)? {
-            Value::Record(record) => Value::Int(self.discriminant(&record.ty, record.variant)?),
-            Value::Bool(flag) => Value::Int(flag.into()),
-            value => value,
-        };
-        Ok(match (value, self.types.resolve(&cast.ty, &frame.scope)) {
-            (Value::Int(integer), Ty::Scalar(Scalar::Number(_))) => Value::Float(integer as f64),
-            (Value::Int(integer), Ty::Scalar(Scalar::Integer(target))) => {
-                let (least, most) = bounds(target);
-                Value::Int(integer.wrapping_sub(least).rem_euclid(most - least + 1) + least)
-            }
-            (Value::Float(float), Ty::Scalar(Scalar::Integer(target))) => {
-                let (least, most) = bounds(target);
-                Value::Int((float as i128).clamp(least, most))
-            }
-            (value @ (Value::Float(_) | Value::List(_)), _) => value,
-            _ => return Err(cannot("this cast").into()),
-        })
-    }
-
-    /// The number of a variant: its own, or one more than that of the variant before.
-    pub fn discriminant(&mut self, ty: &Ty, variant: usize) -> Outcome<i128> {
-        let (adt, scope) = self.types.open(ty)?;
-        let mut earlier = adt.variants[..=variant].iter().rev().enumerate();
-        match earlier.find_map(|(distance, variant)| Some((distance, variant.discriminant.as_ref()?))) {
-            Some((distance, expr)) => Ok(self.integer(expr, &scope)?.saturating_add(distance as i128)),
-            None => Ok(variant as i128),
+        (Value::Text(left), "+", Value::Text(right)) => {
+            Some(Value::charged_text(format!("{}{}", left.borrow(), right.borrow()), budget)?)
         }
+        _ => return Err(cannot(format_args!("`{operator}` on {} and {}", left.describe(), right.describe()))),
+    };
+    result.ok_or_else(|| cannot(format_args!("this `{operator}`: it overflows or divides by zero")))
+}
+
+/// Applies `as`. The caller replaces a variant of an enum with its [`discriminant`] first.
+pub fn cast(value: Value, target: &Ty) -> Evaluated<Value> {
+    let value = if let Value::Bool(flag) = value { Value::Int(flag.into()) } else { value };
+    Ok(match (value, target) {
+        (Value::Int(integer), Ty::Scalar(Scalar::Number(_))) => Value::Float(integer as f64),
+        (Value::Int(integer), Ty::Scalar(Scalar::Integer(target))) => {
+            let (min, max) = bounds(*target);
+            Value::Int(integer.wrapping_sub(min).rem_euclid(max - min + 1) + min)
+        }
+        (Value::Float(float), Ty::Scalar(Scalar::Integer(target))) => {
+            let (min, max) = bounds(*target);
+            Value::Int((float as i128).clamp(min, max))
+        }
+        (value @ (Value::Float(_) | Value::List(_)), _) => value,
+        _ => return Err(cannot("this cast")),
+    })
+}
+
+/// Returns the discriminant of a variant: the one that is written, or one more than that of the variant before.
+pub fn discriminant(ty: &Ty, variant: usize, types: &Types<'_>, interpreter: &dyn Interpreter) -> Evaluated<i128> {
+    let (adt, scope) = types.definition(ty)?;
+    let mut earlier = adt.variants[..=variant].iter().rev().enumerate();
+    match earlier.find_map(|(distance, variant)| Some((distance, variant.discriminant.as_ref()?))) {
+        Some((distance, expr)) => Ok(interpreter.integer(expr, &scope)?.saturating_add(distance as i128)),
+        None => Ok(variant as i128),
     }
 }
 
-/// The least and the greatest value.
-pub(super) fn bounds(integer: Integer) -> (i128, i128) {
+/// Returns the smallest and the largest value of an integer type.
+pub fn bounds(integer: Integer) -> (i128, i128) {
     match integer {
         Integer::Sized { bits, signed: false, non_zero } => (non_zero.into(), (1 << bits) - 1),
         Integer::Sized { bits, .. } => (-(1 << (bits - 1)), (1 << (bits - 1)) - 1),
@@ -99,15 +87,15 @@ pub(super) fn bounds(integer: Integer) -> (i128, i128) {
     }
 }
 
-pub(super) fn compare(left: &Value, right: &Value) -> Outcome<Ordering> {
-    let ordering = match (left.plain(), right.plain()) {
+pub fn compare(left: &Value, right: &Value) -> Evaluated<Ordering> {
+    let ordering = match (left.without_into(), right.without_into()) {
         (Value::Int(left), Value::Int(right)) => Some(left.cmp(right)),
         (Value::Float(left), Value::Float(right)) => left.partial_cmp(right),
         (Value::Text(left), Value::Text(right)) => Some(left.cmp(right)),
         (Value::Duration(left), Value::Duration(right)) => Some(left.cmp(right)),
         _ => None,
     };
-    ordering.ok_or_else(|| cannot(format_args!("the order of {} and {}", left.noun(), right.noun())))
+    ordering.ok_or_else(|| cannot(format_args!("the order of {} and {}", left.describe(), right.describe())))
 }
 
 fn on_integers(operator: &str, left: i128, right: i128) -> Option<i128> {

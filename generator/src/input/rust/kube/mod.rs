@@ -1,12 +1,12 @@
-//! The `#[kube]` attribute, as kube-derive reads it, and the struct that it writes.
+//! Reads the `#[kube]` attribute as kube-derive does, and builds the root struct that the derive generates.
 
-mod traces;
+mod scan;
 
 use proc_macro2::{Ident, Span};
+pub use scan::*;
 use syn::{Attribute, DeriveInput, LitStr, Meta, Path, parse_quote_spanned};
-pub use traces::*;
 
-use super::syntax::{self, Entry, entries, named};
+use super::syntax::{self, AttributeEntry, entries, named};
 
 /// The keys of every version of kube-derive. `struct` became `root`, and `rule` became `validation`.
 pub const KEYS: [&str; 29] = [
@@ -42,44 +42,44 @@ pub const KEYS: [&str; 29] = [
 ];
 
 /// The entries of all the `#[kube]` attributes of one type.
-pub struct Options(pub Vec<Entry>);
+pub struct KubeOptions(pub Vec<AttributeEntry>);
 
-impl Options {
+impl KubeOptions {
     pub fn parse(attrs: &[Attribute]) -> syn::Result<Self> {
         entries(attrs, "kube").map(Self)
     }
 
-    pub fn all<'o>(&'o self, key: &'o str) -> impl Iterator<Item = &'o Entry> {
+    pub fn all<'o>(&'o self, key: &'o str) -> impl Iterator<Item = &'o AttributeEntry> {
         self.0.iter().filter(move |entry| entry.key == key)
     }
 
-    pub fn get(&self, key: &str) -> Option<&Entry> {
+    pub fn get(&self, key: &str) -> Option<&AttributeEntry> {
         self.0.iter().find(|entry| entry.key == key)
     }
 
     pub fn string(&self, key: &str) -> syn::Result<Option<&LitStr>> {
-        self.get(key).map(Entry::string).transpose()
+        self.get(key).map(AttributeEntry::string).transpose()
     }
 
     pub fn flag(&self, key: &str) -> syn::Result<Option<bool>> {
-        self.get(key).map(Entry::flag).transpose()
+        self.get(key).map(AttributeEntry::flag).transpose()
     }
 
-    /// The value of a key, if it is there and is a string.
+    /// Returns the value of a key, if it is present and is a string.
     pub fn text(&self, key: &str) -> Option<String> {
         self.string(key).ok().flatten().map(LitStr::value)
     }
 }
 
-/// The name of the struct that holds a whole object.
+/// Returns the name of the root struct, which holds a whole object.
 pub fn root_name(attrs: &[Attribute]) -> Option<Ident> {
-    let options = Options::parse(attrs).ok()?;
+    let options = KubeOptions::parse(attrs).ok()?;
     syntax::parse_literal(["root", "struct", "kind"].into_iter().find_map(|key| options.string(key).ok()?)?).ok()
 }
 
-/// The struct that holds a whole object, from that of the spec.
+/// Builds the root struct, which holds a whole object, from the spec's definition.
 pub fn root_struct(spec: &DeriveInput) -> syn::Result<DeriveInput> {
-    let options = Options::parse(&spec.attrs)?;
+    let options = KubeOptions::parse(&spec.attrs)?;
     let name =
         root_name(&spec.attrs).ok_or_else(|| syn::Error::new(spec.ident.span(), "`kind` is not an identifier"))?;
     let (span, visibility, spec_name) = (name.span(), &spec.vis, &spec.ident);
@@ -88,16 +88,19 @@ pub fn root_struct(spec: &DeriveInput) -> syn::Result<DeriveInput> {
         Some(doc) => vec![parse_quote_spanned!(span=> #[doc = #doc])],
         None => named(&spec.attrs, "doc").cloned().collect(),
     };
-    let mut derives = options.all("derive").map(Entry::code).collect::<syn::Result<Vec<Path>>>()?;
+    let mut derives = options.all("derive").map(AttributeEntry::code).collect::<syn::Result<Vec<Path>>>()?;
     if options.text("schema").is_none_or(|mode| mode == "derived") {
         derives.push(parse_quote_spanned!(span=> JsonSchema));
     }
-    let attrs = options.all("attr").map(Entry::code).collect::<syn::Result<Vec<Meta>>>()?;
-    let rules =
-        options.all("validation").chain(options.all("rule")).map(Entry::expr).collect::<syn::Result<Vec<_>>>()?;
+    let attrs = options.all("attr").map(AttributeEntry::code).collect::<syn::Result<Vec<Meta>>>()?;
+    let rules = options
+        .all("validation")
+        .chain(options.all("rule"))
+        .map(AttributeEntry::expr)
+        .collect::<syn::Result<Vec<_>>>()?;
     let k8s_openapi = core_crate(&options, span)?;
     let flatten = options.flag("no_spec")?.unwrap_or(false).then(|| quote::quote!(#[serde(flatten)]));
-    let status = options.get("status").map(Entry::code::<Path>).transpose()?.into_iter();
+    let status = options.get("status").map(AttributeEntry::code::<Path>).transpose()?.into_iter();
     let spec_field = Ident::new("spec", spec_name.span());
 
     Ok(parse_quote_spanned! {span=>
@@ -117,12 +120,12 @@ pub fn root_struct(spec: &DeriveInput) -> syn::Result<DeriveInput> {
     })
 }
 
-fn core_crate(options: &Options, span: Span) -> syn::Result<Path> {
-    let crates = Options(options.get("crates").map(Entry::list).transpose()?.unwrap_or_default());
-    crates.get("k8s_openapi").map_or_else(|| Ok(parse_quote_spanned!(span=> ::k8s_openapi)), Entry::code)
+fn core_crate(options: &KubeOptions, span: Span) -> syn::Result<Path> {
+    let crates = KubeOptions(options.get("crates").map(AttributeEntry::list).transpose()?.unwrap_or_default());
+    crates.get("k8s_openapi").map_or_else(|| Ok(parse_quote_spanned!(span=> ::k8s_openapi)), AttributeEntry::code)
 }
 
-/// The plural that kube derives, which the running operator has in its URLs.
+/// Returns the plural that kube derives, which the running operator uses in its URLs.
 pub fn plural_of(singular: &str) -> String {
     let follows_consonant = |stem: &&str| stem.ends_with(|last| !"aeiou".contains(last));
     match singular.strip_suffix('y').filter(follows_consonant) {

@@ -1,8 +1,10 @@
+//! Identifies an item.
+
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::ModuleId;
-use crate::input::rust::syntax::{Keyword, RawItem, name_of};
+use crate::input::rust::syntax::{ItemKind, RawItem, name_of};
 
 /// An item in its module. Two are equal if they are the same item.
 #[derive(Clone)]
@@ -12,19 +14,19 @@ pub struct Definition {
     pub module: ModuleId,
     pub name: String,
     pub raw: RawItem,
-    /// The call, written in the source, of the macro that wrote this item.
-    pub made_by: Option<Def>,
+    /// The macro call in the source that generated this item, if one did.
+    pub generated_by: Option<Def>,
 }
 
 impl Def {
-    pub(super) fn new(module: ModuleId, raw: RawItem, made_by: Option<Def>) -> Self {
+    pub(super) fn new(module: ModuleId, raw: RawItem, generated_by: Option<Def>) -> Self {
         let name = raw.name.as_ref().map(name_of).unwrap_or_default();
-        Self(Rc::new(Definition { module, name, raw, made_by }))
+        Self(Rc::new(Definition { module, name, raw, generated_by }))
     }
 
-    /// Whether it is a struct or an enum.
+    /// Returns whether the item is a struct or an enum.
     pub fn is_adt(&self) -> bool {
-        matches!(self.raw.keyword, Keyword::Struct | Keyword::Enum | Keyword::Root)
+        matches!(self.raw.kind, ItemKind::Struct | ItemKind::Enum | ItemKind::Root)
     }
 }
 

@@ -7,9 +7,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{GenericArgument, PathArguments, Type};
 
-use super::table::{Binding, Target};
+use super::table::{Binding, BindingTarget};
 use super::{Def, ModuleId, Program};
-use crate::input::rust::syntax::{self, Keyword, last_name};
+use crate::input::rust::syntax::{self, ItemKind, last_name};
 
 pub struct Impl {
     pub module: ModuleId,
@@ -22,8 +22,8 @@ pub struct Impl {
     pub members: Vec<Def>,
 }
 
-/// By the names of the types in their headers. Whether a name means the type that is sought is the caller's to check.
-pub type Index = HashMap<String, Vec<Rc<Impl>>>;
+/// Blocks by the type names in their headers. The caller must check that a name resolves to the type that it wants.
+pub type ImplIndex = HashMap<String, Vec<Rc<Impl>>>;
 
 impl Impl {
     pub fn member(&self, name: &str) -> Option<&Def> {
@@ -36,27 +36,29 @@ impl Impl {
 }
 
 impl Program<'_> {
-    /// The blocks in the module of `def` that may be about it.
+    /// Returns the blocks in the module of `def` that may be for it.
     pub fn impls_beside(&self, def: &Def) -> Vec<Rc<Impl>> {
         let module = self.module(def.module);
         module.impls.get_or_init(|| self.index(&[def.module])).get(&def.name).cloned().unwrap_or_default()
     }
 
-    /// The blocks in the rest of its crate that may be about it. This reads all the files of the crate.
+    /// Returns the blocks in the rest of the crate that may be for `def`. This reads all the files of the crate.
     pub fn impls_elsewhere(&self, def: &Def) -> Vec<Rc<Impl>> {
         let krate = self.krate(def.module);
         let all = krate.impls.get_or_init(|| {
             let mut index = self.index(&self.descendants(krate.root));
-            // Many modules can each have a `Spec`, and those blocks are about their own.
-            index.iter_mut().for_each(|(name, blocks)| blocks.retain(|block| !self.is_about_neighbour(block, name)));
+            // Many modules can each have a `Spec`, and a block beside one is for that one only.
+            for (name, blocks) in &mut index {
+                blocks.retain(|block| !self.is_for_local_type(block, name));
+            }
             index
         });
         let all = all.get(&def.name);
         all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
     }
 
-    fn is_about_neighbour(&self, block: &Impl, name: &str) -> bool {
-        let is_defined = |binding: &Binding| matches!(&binding.target, Target::Item(def) if def.is_adt());
+    fn is_for_local_type(&self, block: &Impl, name: &str) -> bool {
+        let is_defined = |binding: &Binding| matches!(&binding.target, BindingTarget::Item(def) if def.is_adt());
         let is_bare =
             |ty: &Type| matches!(ty, Type::Path(ty) if ty.path.segments.len() == 1 && last_name(&ty.path) == name);
         block.trait_argument.is_none()
@@ -64,21 +66,23 @@ impl Program<'_> {
             && self.table(block.module).names.get(name).is_some_and(|bindings| bindings.iter().any(is_defined))
     }
 
-    fn index(&self, modules: &[ModuleId]) -> Index {
-        let mut index = Index::new();
+    fn index(&self, modules: &[ModuleId]) -> ImplIndex {
+        let mut index = ImplIndex::new();
         for table in modules.iter().flat_map(|&module| [self.table(module), self.expanded_table(module)]) {
             for block in table.items.iter().filter_map(|item| self.read_impl(item)).map(Rc::new) {
                 let types = std::iter::once(&block.self_type).chain(&block.trait_argument);
                 let mut names: Vec<_> = types.filter_map(|ty| self.original_name(block.module, ty)).collect();
                 names.dedup();
-                names.into_iter().for_each(|name| index.entry(name).or_default().push(Rc::clone(&block)));
+                for name in names {
+                    index.entry(name).or_default().push(Rc::clone(&block));
+                }
             }
         }
         index
     }
 
     fn read_impl(&self, item: &Def) -> Option<Impl> {
-        let (_, header) = item.raw.tail().split_last().filter(|_| item.raw.keyword == Keyword::Impl)?;
+        let (_, header) = item.raw.tail().split_last().filter(|_| item.raw.kind == ItemKind::Impl)?;
         let header: TokenStream = header.iter().cloned().collect();
         let header: syn::ItemImpl = syntax::parse(quote!(impl #header {})).ok()?;
         let trait_segment = header.trait_.as_ref().and_then(|(path, _)| path.segments.last());
@@ -94,7 +98,7 @@ impl Program<'_> {
         let compiled = members.into_iter().filter_map(|mut raw| krate.cfg.keeps(&mut raw.attrs).then_some(raw));
         Some(Impl {
             module: item.module,
-            trait_name: header.trait_.as_ref().map(|(path, _)| self.unrenamed(item.module, last_name(path))),
+            trait_name: header.trait_.as_ref().map(|(path, _)| self.imported_name(item.module, last_name(path))),
             trait_argument,
             generics: header.generics,
             self_type: *header.self_ty,
@@ -102,18 +106,18 @@ impl Program<'_> {
         })
     }
 
-    /// The name that a type has where it is defined, as far as its module tells.
+    /// Returns a type's name without renames and aliases, as far as `module` shows them.
     fn original_name(&self, module: ModuleId, ty: &Type) -> Option<String> {
         match ty {
             Type::Path(path) => {
-                let name = self.unrenamed(module, last_name(&path.path));
+                let name = self.imported_name(module, last_name(&path.path));
                 let table = self.table(module);
                 let aliased = table.names.get(&name).into_iter().flatten().find_map(|binding| match &binding.target {
-                    Target::Item(def) if def.raw.keyword == Keyword::Type => self.alias(def).ok(),
+                    BindingTarget::Item(def) if def.raw.kind == ItemKind::Type => self.alias(def).ok(),
                     _ => None,
                 });
                 match aliased.as_ref().map(|alias| &*alias.ty) {
-                    Some(Type::Path(path)) => Some(self.unrenamed(module, last_name(&path.path))),
+                    Some(Type::Path(path)) => Some(self.imported_name(module, last_name(&path.path))),
                     _ => Some(name),
                 }
             }
@@ -123,15 +127,15 @@ impl Program<'_> {
         }
     }
 
-    /// The name before `as`, if the module imports something as `name`.
-    pub fn unrenamed(&self, module: ModuleId, name: String) -> String {
+    /// Returns the name before `as` if the module imports something as `name`, and otherwise `name`.
+    pub fn imported_name(&self, module: ModuleId, name: String) -> String {
         self.import_of(module, &name).and_then(|mut path| path.pop()).unwrap_or(name)
     }
 
-    /// The path that the module imports as `name`.
+    /// Returns the path that the module imports as `name`.
     pub fn import_of(&self, module: ModuleId, name: &str) -> Option<Vec<String>> {
         self.table(module).names.get(name)?.front().and_then(|binding| match &binding.target {
-            Target::Import(path) => Some(path.segments.clone()),
+            BindingTarget::Import(path) => Some(path.segments.clone()),
             _ => None,
         })
     }

@@ -1,8 +1,7 @@
-//! The crates whose source is never read, because what matters of them is known: a path into one stays a path.
+//! Lists the known libraries. Their source is never read, so a path into one resolves to a [`LibraryPath`].
 
 use std::fmt;
 
-use super::{Meaning, Namespace, Program};
 use crate::input::cargo::{Package, PackageId};
 
 /// `std` also stands for `core` and `alloc`.
@@ -10,7 +9,7 @@ const LIBRARIES: &str = "std arrayvec bigdecimal bytes camino chrono compact_str
                          once_cell ordered_float parking_lot regex rust_decimal schemars semver serde serde_json \
                          serde_yaml smallvec smol_str tokio url uuid";
 
-/// What a glob import brings: a library, the last segments of the modules in it, and the names that matter here.
+/// The names that a glob import provides. Each row has a library, the last segments of its modules, and the names.
 const EXPORTS: &[(&str, &str, &str)] = &[
     ("std", "borrow", "Cow"),
     ("std", "cell", "Cell RefCell"),
@@ -58,7 +57,7 @@ const KUBE_CORE_TYPES: &str = "ObjectMeta ListMeta TypeMeta GroupVersion GroupVe
 pub struct LibraryPath {
     pub library: &'static str,
     pub segments: Vec<String>,
-    /// `None` for std.
+    /// The package of the library; `None` for std.
     pub package: Option<PackageId>,
 }
 
@@ -82,7 +81,7 @@ pub fn prelude(name: &str) -> Option<LibraryPath> {
     (lists(PRELUDE_TYPES, name) || lists(PRELUDE_TRAITS, name)).then(|| LibraryPath::new("std", &[name]))
 }
 
-/// The path of a well-known type of the standard library.
+/// Returns the path of a well-known type of the standard library.
 pub fn usual_import(name: &str) -> Option<String> {
     let (_, module, _) = EXPORTS.iter().find(|(library, _, names)| *library == "std" && lists(names, name))?;
     name.starts_with(char::is_uppercase).then(|| format!("std::{module}::{name}"))
@@ -93,12 +92,12 @@ impl LibraryPath {
         Self { library, segments: segments.iter().map(|&segment| segment.to_owned()).collect(), package: None }
     }
 
-    /// The last segment.
+    /// Returns the last segment.
     pub fn name(&self) -> &str {
         self.segments.last().map_or("", String::as_str)
     }
 
-    /// The path without its last segment.
+    /// Returns the path without its last segment.
     pub fn parent(&self) -> Self {
         let mut parent = self.clone();
         parent.segments.pop();
@@ -109,6 +108,12 @@ impl LibraryPath {
         lists(PRELUDE_TRAITS, self.name())
     }
 
+    /// Returns whether the child `name` is read from the library's source after all.
+    pub(super) fn has_in_source(&self, name: &str) -> bool {
+        self.library == "kube" && lists(KUBE_CORE_TYPES, name)
+    }
+
+    /// Returns whether a glob import of this path provides `name`.
     pub fn exports(&self, name: &str) -> bool {
         let module = self.segments.last().map_or(self.library, String::as_str);
         EXPORTS
@@ -121,24 +126,5 @@ impl fmt::Display for LibraryPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.library)?;
         self.segments.iter().try_for_each(|segment| write!(f, "::{segment}"))
-    }
-}
-
-impl Program<'_> {
-    pub(super) fn library_child(&self, parent: &LibraryPath, name: &str) -> Meaning {
-        let in_source =
-            (parent.library == "kube" && lists(KUBE_CORE_TYPES, name)).then(|| self.in_kube_core(parent, name));
-        in_source.flatten().unwrap_or_else(|| {
-            let mut child = parent.clone();
-            child.segments.push(name.to_owned());
-            Meaning::Library(child)
-        })
-    }
-
-    fn in_kube_core(&self, kube: &LibraryPath, name: &str) -> Option<Meaning> {
-        let id = kube.package?;
-        let id = self.workspace.packages[id].dependencies.get("kube_core").copied().unwrap_or(id);
-        let root = self.root(id, self.workspace.packages[id].library.as_ref()?);
-        Some(self.lookup(root, name, Namespace::Types).ok()?.meaning)
     }
 }

@@ -1,25 +1,26 @@
-//! Macro calls among a module's items: those that are built in, and those that `macro_rules!` defines.
+//! Expands the macro calls among a module's items: built-in macros, and those that `macro_rules!` defines.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crdsmith_schemas::WorkCounter;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, LitStr, Token};
 
-use super::load::Folders;
-use super::table::{Filler, Target};
-use super::{Def, Gap, Meaning, ModuleId, Program, Table};
+use super::load::ModuleFolders;
+use super::table::{BindingTarget, TableBuilder};
+use super::{Def, ModuleId, ModuleTable, Program, Resolved, UnreadPart};
 use crate::diagnostics::Diagnostic;
 use crate::input::rust::k8s_openapi;
 use crate::input::rust::limits::{self, MAX_MACRO_DEPTH, MAX_MACRO_TOKENS};
 use crate::input::rust::syntax::{self, is_word, name_of};
 
-impl Filler<'_, '_> {
-    /// Expands a call if its macro is one whose meaning is known.
-    pub(super) fn add_built_in(&mut self, call: &Def, folders: &Folders) -> bool {
+impl TableBuilder<'_, '_> {
+    /// Expands a call of a built-in macro. Returns false for any other macro.
+    pub(super) fn add_built_in(&mut self, call: &Def, folders: &ModuleFolders) -> bool {
         let input = call.raw.body().map(|body| body.stream()).unwrap_or_default();
         let tokens = match call.name.as_str() {
             "include" => None,
@@ -32,7 +33,7 @@ impl Filler<'_, '_> {
         };
         self.depth += 1;
         match tokens {
-            _ if self.depth > MAX_MACRO_DEPTH => self.table.gaps.push(too_much(self.program, call)),
+            _ if self.depth > MAX_MACRO_DEPTH => self.table.unread.push(expansion_too_large(self.program, call)),
             Some(tokens) => self.add_tokens(tokens, folders),
             None => self.include(call, input),
         }
@@ -41,20 +42,23 @@ impl Filler<'_, '_> {
     }
 
     fn include(&mut self, call: &Def, input: TokenStream) {
-        let (program, origin) = (self.program, self.program.origin(self.made_by.as_ref().unwrap_or(call)));
+        let (program, origin) = (self.program, self.program.origin(self.generated_by.as_ref().unwrap_or(call)));
         let path = syntax::parse_with(arguments, input).ok().and_then(|mut arguments| arguments.pop());
         let file = path.and_then(|path| program.included_file(self.module, &path));
         let loaded = match file {
-            Some(file) => program.load_file(self.module, &file, Folders::beside(&file), origin),
+            Some(file) => program.load_file(self.module, &file, ModuleFolders::beside(&file), origin),
             None => {
-                let error = Diagnostic::error("unread-include", "this file is not read: only a build knows its path");
-                Err(Gap { error: error.at(origin), may_hide_kinds: false })
+                let error = Diagnostic::error(
+                    "unread-include",
+                    "this file is not read, because its path is known only during a build",
+                );
+                Err(UnreadPart { error: error.at(origin), may_hide_kinds: false })
             }
         };
         self.add_loaded(loaded);
     }
 
-    /// The items in the first branch of a `cfg_if!` whose condition holds.
+    /// Returns the items in the first branch of a `cfg_if!` whose condition holds.
     fn chosen_branch(&self, input: TokenStream) -> TokenStream {
         let krate = self.program.krate(self.module);
         let tokens: Vec<TokenTree> = input.into_iter().collect();
@@ -67,20 +71,20 @@ impl Filler<'_, '_> {
         chosen.unwrap_or_default()
     }
 
-    /// Expands a call that is written in the module, and the calls in what it writes.
-    fn add_expansion(&mut self, call: &Def, folders: &Folders) {
-        self.made_by = Some(call.clone());
+    /// Expands a call that is written in the module, and the calls in its expansion.
+    fn add_expansion(&mut self, call: &Def, folders: &ModuleFolders) {
+        self.generated_by = Some(call.clone());
         let krate = self.program.krate(self.module);
-        let mut budget = krate.macro_budget.get().min(MAX_MACRO_TOKENS);
+        let budget = WorkCounter::new(krate.macro_budget.remaining().min(MAX_MACRO_TOKENS));
         let mut pending = vec![(call.clone(), folders.clone(), 0)];
         while let Some((inner, folders, depth)) = pending.pop() {
             let input = inner.raw.body().map(|body| body.stream()).unwrap_or_default();
-            let (rules, before) = (self.program.macro_of_call(&inner), budget);
-            let tokens = rules.and_then(|rules| self.program.expand(self.module, &rules, &input, &mut budget));
-            krate.macro_budget.update(|left| left - (before - budget));
-            if budget == 0 || depth > MAX_MACRO_DEPTH {
+            let (rules, before) = (self.program.macro_of_call(&inner), budget.remaining());
+            let tokens = rules.and_then(|rules| self.program.expand(self.module, &rules, &input, &budget));
+            krate.macro_budget.spend(before - budget.remaining());
+            if budget.remaining() == 0 || depth > MAX_MACRO_DEPTH {
                 self.table.unexpanded.push(call.clone());
-                return self.table.gaps.push(too_much(self.program, call));
+                return self.table.unread.push(expansion_too_large(self.program, call));
             }
             let Some(tokens) = tokens else {
                 self.table.unexpanded.push(inner);
@@ -96,27 +100,27 @@ fn arguments(input: ParseStream<'_>) -> syn::Result<Vec<Expr>> {
     Ok(Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter().collect())
 }
 
-fn too_much(program: &Program<'_>, call: &Def) -> Gap {
+fn expansion_too_large(program: &Program<'_>, call: &Def) -> UnreadPart {
     let message = format!(
         "`{}!` expands to more than {MAX_MACRO_TOKENS} tokens or {MAX_MACRO_DEPTH} calls deep, or leads back to itself",
         call.name
     );
-    Gap { error: limits::exceeded(message).at(program.origin(call)), may_hide_kinds: call.name == "include" }
+    UnreadPart { error: limits::exceeded(message).at(program.origin(call)), may_hide_kinds: call.name == "include" }
 }
 
 impl Program<'_> {
-    /// What the calls of `macro_rules!` macros add to a module.
-    pub fn expanded_table(&self, id: ModuleId) -> Rc<Table> {
+    /// Returns the items that calls of `macro_rules!` macros add to a module.
+    pub fn expanded_table(&self, id: ModuleId) -> Rc<ModuleTable> {
         let module = self.module(id);
         if let Some(table) = &*module.expanded.borrow() {
             return Rc::clone(table);
         }
         module.expanded.replace(Some(Rc::default()));
-        let mut filler = Filler::new(self, id);
+        let mut builder = TableBuilder::new(self, id);
         for (call, folders) in &self.table(id).calls {
-            filler.add_expansion(call, folders);
+            builder.add_expansion(call, folders);
         }
-        let table = filler.finish();
+        let table = builder.finish();
         module.expanded.replace(Some(Rc::clone(&table)));
         table
     }
@@ -130,20 +134,20 @@ impl Program<'_> {
         self.find_macro(call.module, &path.flatten().collect::<Vec<_>>())
     }
 
-    /// The `macro_rules!` that a path names. It reads no more than tables, so it can serve while one is expanded.
+    /// Finds the `macro_rules!` that a path names. No expanded table is read, so this is safe during an expansion.
     pub fn find_macro(&self, from: ModuleId, path: &[String]) -> Option<Def> {
         let name = path.last()?;
         let defined_in = |module| self.table(module).macros.get(name).cloned();
         let table = self.table(from);
         let imported = table.names.get(name).into_iter().flatten().find_map(|binding| match &binding.target {
-            Target::Import(import) if path.len() == 1 => Some(import.segments.as_slice()),
+            BindingTarget::Import(import) if path.len() == 1 => Some(import.segments.as_slice()),
             _ => None,
         });
         let path = imported.unwrap_or(path);
         let of_crate =
             |root| self.krate(root).macros.get_or_init(|| self.macros_below(root)).get(path.last()?).cloned();
         match self.extern_prelude(from, path.first()?).filter(|_| path.len() > 1) {
-            Some(Meaning::Module(root)) => of_crate(root),
+            Some(Resolved::Module(root)) => of_crate(root),
             Some(_) => None,
             None => self.ancestors(from).find_map(defined_in).or_else(|| of_crate(self.krate(from).root)),
         }
@@ -153,9 +157,17 @@ impl Program<'_> {
         self.descendants(root).into_iter().flat_map(|module| self.table(module).macros.clone()).collect()
     }
 
-    pub fn expand(&self, from: ModuleId, rules: &Def, input: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
+    pub fn expand(
+        &self,
+        from: ModuleId,
+        rules: &Def,
+        input: &TokenStream,
+        budget: &WorkCounter,
+    ) -> Option<TokenStream> {
         let (home, body) = (self.krate(rules.module), rules.raw.body()?);
-        if self.effort.is_spent() || !self.effort.spend(syntax::steps_of_matching(body, input), || self.origin(rules)) {
+        if self.budget.is_exhausted()
+            || !self.budget.spend(syntax::steps_of_matching(body, input), || self.origin(rules))
+        {
             return None;
         }
         let mut dependencies = self.package(from).dependencies.iter();
@@ -167,12 +179,12 @@ impl Program<'_> {
         syntax::expand(body, input, &own_crate, budget)
     }
 
-    /// The file that the argument of `include!` or `include_str!` names.
+    /// Returns the file that the argument of `include!` or `include_str!` names.
     pub fn included_file(&self, from: ModuleId, path: &Expr) -> Option<std::path::PathBuf> {
         Some(self.files.source_of(path)?.path.parent()?.join(self.literal_text(from, path)?))
     }
 
-    /// The value of a literal, or of `concat!` and `env!` over literals.
+    /// Returns the value of a string literal, or of `concat!` and `env!` over literals.
     fn literal_text(&self, from: ModuleId, expr: &Expr) -> Option<String> {
         match expr {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
@@ -190,7 +202,7 @@ impl Program<'_> {
         }
     }
 
-    /// The variables that cargo sets from the manifest alone.
+    /// Returns an environment variable that cargo sets from the manifest alone.
     pub fn cargo_variable(&self, from: ModuleId, name: &str) -> Option<String> {
         match name {
             "CARGO_PKG_NAME" => Some(self.package(from).name.clone()),

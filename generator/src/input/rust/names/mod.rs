@@ -1,77 +1,82 @@
-//! What a path means, by rustc's rules. A file is read when a path first leads into it.
+//! Resolves paths by rustc's rules. A file is read when a path first leads into it.
 
+mod cache;
 mod def;
 mod impls;
 mod library;
 mod load;
 mod lookup;
 mod macros;
-mod memo;
+mod path;
 mod spelling;
 mod table;
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use crdsmith_schemas::Origin;
+use crdsmith_schemas::{Origin, WorkCounter};
 pub use def::Def;
 pub use impls::Impl;
 pub use library::{LibraryPath, usual_import};
-pub use lookup::{Meaning, Namespace, SimplePath, Unresolved};
+pub use load::UnreadPart;
+pub use lookup::{Namespace, Resolved, Unresolved};
+pub use path::SimplePath;
 use proc_macro2::TokenStream;
-pub use spelling::Speller;
-pub use table::{Gap, Table};
+pub use spelling::PathSpeller;
+use syn::visit_mut::VisitMut;
+pub use table::ModuleTable;
 
 use super::k8s_openapi;
-use super::limits::{Effort, MAX_CRATE_MACRO_TOKENS};
-use super::syntax::{Cfg, Files, parse};
+use super::limits::{MAX_CRATE_MACRO_TOKENS, ReadBudget};
+use super::syntax::{Cfg, Files, all_tokens, is_word, parse};
 use crate::input::cargo::{Package, PackageId, Target, Workspace};
 
 /// All the crates of a workspace and its dependencies.
 pub struct Program<'a> {
     pub workspace: &'a Workspace,
     pub files: Files<'a>,
-    pub effort: Effort,
-    /// Where generated Rust goes.
+    pub budget: ReadBudget,
+    /// The folder of generated Rust.
     output: PathBuf,
     modules: RefCell<Vec<Rc<Module>>>,
     roots: RefCell<HashMap<(PackageId, PathBuf), ModuleId>>,
     blocks: RefCell<HashMap<(ModuleId, Origin), ModuleId>>,
     file_uses: RefCell<HashMap<PathBuf, usize>>,
     aliases: RefCell<HashMap<Def, syn::Result<Rc<syn::ItemType>>>>,
-    lookups: memo::Memo,
+    functions: RefCell<HashMap<Def, Rc<syn::ImplItemFn>>>,
+    lookups: cache::LookupCache,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub struct ModuleId(usize);
 
-pub struct Crate {
+pub struct SourceCrate {
     pub root: ModuleId,
     pub package: PackageId,
     pub target: Target,
     pub cfg: Cfg,
-    impls: OnceCell<impls::Index>,
+    impls: OnceCell<impls::ImplIndex>,
     macros: OnceCell<HashMap<String, Def>>,
-    /// How many more tokens its macro calls may write.
-    macro_budget: Cell<usize>,
+    /// Counts the tokens that the crate's macro calls expand to.
+    macro_budget: WorkCounter,
 }
 
 pub struct Module {
-    /// `None` for a block, which also sees the names around it.
+    /// The module's name; `None` for a block, which also sees the names around it.
     pub name: Option<String>,
     pub parent: Option<ModuleId>,
-    pub krate: Rc<Crate>,
+    pub krate: Rc<SourceCrate>,
     depth: usize,
-    content: load::Content,
-    table: OnceCell<Rc<Table>>,
-    /// What the macro calls among its items write. It is empty while it is being filled.
-    expanded: RefCell<Option<Rc<Table>>>,
-    impls: OnceCell<impls::Index>,
+    content: load::ModuleSource,
+    table: OnceCell<Rc<ModuleTable>>,
+    /// The items that the module's macro calls generate. The table is empty while it is being built.
+    expanded: RefCell<Option<Rc<ModuleTable>>>,
+    impls: OnceCell<impls::ImplIndex>,
 }
 
-/// From where a name can be seen.
+/// The modules from which a name is visible.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Visibility {
     Public,
@@ -83,14 +88,15 @@ impl<'a> Program<'a> {
         Self {
             workspace,
             files,
-            effort: Effort::default(),
+            budget: ReadBudget::default(),
             output: load::real_path(output),
             modules: RefCell::default(),
             roots: RefCell::default(),
             blocks: RefCell::default(),
             file_uses: RefCell::default(),
             aliases: RefCell::default(),
-            lookups: memo::Memo::default(),
+            functions: RefCell::default(),
+            lookups: cache::LookupCache::default(),
         }
     }
 
@@ -98,7 +104,7 @@ impl<'a> Program<'a> {
         Rc::clone(&self.modules.borrow()[id.0])
     }
 
-    pub fn krate(&self, module: ModuleId) -> Rc<Crate> {
+    pub fn krate(&self, module: ModuleId) -> Rc<SourceCrate> {
         Rc::clone(&self.module(module).krate)
     }
 
@@ -106,8 +112,8 @@ impl<'a> Program<'a> {
         &self.workspace.packages[self.krate(module).package]
     }
 
-    /// The package and all that it depends on, at any remove.
-    pub fn closure(&self, package: PackageId) -> HashSet<PackageId> {
+    /// Returns the package with its direct and indirect dependencies.
+    pub fn with_dependencies(&self, package: PackageId) -> HashSet<PackageId> {
         let (mut pending, mut seen) = (vec![package], HashSet::new());
         while let Some(id) = pending.pop() {
             if seen.insert(id) {
@@ -117,28 +123,33 @@ impl<'a> Program<'a> {
         seen
     }
 
-    /// The root module of a library or a binary.
+    /// Returns the root module of a library or a binary.
     pub fn root(&self, id: PackageId, target: &Target) -> ModuleId {
         *self.roots.borrow_mut().entry((id, target.root_file.clone())).or_insert_with(|| {
             let package = &self.workspace.packages[id];
             let features = package.features.iter().map(|feature| ("feature", feature.clone()));
-            let krate = Crate {
+            let krate = SourceCrate {
                 root: ModuleId(self.modules.borrow().len()),
                 package: id,
                 target: target.clone(),
                 cfg: Cfg::new(features.chain(k8s_openapi::build_script_option(package))),
                 impls: OnceCell::new(),
                 macros: OnceCell::new(),
-                macro_budget: Cell::new(MAX_CRATE_MACRO_TOKENS),
+                macro_budget: WorkCounter::new(MAX_CRATE_MACRO_TOKENS),
             };
-            self.add_module(Some(target.name.clone()), None, Rc::new(krate), load::Content::root(&target.root_file))
+            self.add_module(
+                Some(target.name.clone()),
+                None,
+                Rc::new(krate),
+                load::ModuleSource::root(&target.root_file),
+            )
         })
     }
 
-    /// The nameless module that holds the items of the block at `origin`.
+    /// Returns the anonymous module that holds the items of the block at `origin`.
     pub fn block(&self, parent: ModuleId, origin: Origin, items: impl FnOnce() -> TokenStream) -> ModuleId {
         *self.blocks.borrow_mut().entry((parent, origin)).or_insert_with(|| {
-            let content = load::Content::block(items(), origin);
+            let content = load::ModuleSource::block(items(), origin);
             self.add_module(None, Some(parent), self.krate(parent), content)
         })
     }
@@ -147,8 +158,8 @@ impl<'a> Program<'a> {
         &self,
         name: Option<String>,
         parent: Option<ModuleId>,
-        krate: Rc<Crate>,
-        content: load::Content,
+        krate: Rc<SourceCrate>,
+        content: load::ModuleSource,
     ) -> ModuleId {
         let depth = parent.map_or(0, |parent| self.module(parent).depth + 1);
         let (table, expanded, impls) = Default::default();
@@ -157,12 +168,12 @@ impl<'a> Program<'a> {
         ModuleId(modules.len() - 1)
     }
 
-    /// The module, and those around it up to the crate's root.
+    /// Returns the module and its parents, up to the crate's root.
     pub fn ancestors(&self, module: ModuleId) -> impl Iterator<Item = ModuleId> {
         std::iter::successors(Some(module), |&module| self.module(module).parent)
     }
 
-    /// The names of the crate and of the modules that lead to this one.
+    /// Returns the names of the crate and of the modules down to this one.
     pub fn module_path(&self, module: ModuleId) -> Vec<String> {
         let mut names: Vec<_> = self.ancestors(module).filter_map(|module| self.module(module).name.clone()).collect();
         names.reverse();
@@ -176,7 +187,7 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// The module and all that are written inside it, in the order of the source.
+    /// Returns the module and all its submodules, in source order.
     pub fn descendants(&self, module: ModuleId) -> Vec<ModuleId> {
         let (mut all, mut pending) = (Vec::new(), vec![module]);
         while let Some(module) = pending.pop() {
@@ -186,9 +197,21 @@ impl<'a> Program<'a> {
         all
     }
 
-    /// An item as a type alias, which is parsed once however often it is used.
+    /// Parses an item as a type alias. The result is cached.
     pub fn alias(&self, def: &Def) -> syn::Result<Rc<syn::ItemType>> {
         self.aliases.borrow_mut().entry(def.clone()).or_insert_with(|| parse(def.raw.tokens()).map(Rc::new)).clone()
+    }
+
+    /// Parses an item as a function, without the statements that `cfg` leaves out. The result is cached.
+    pub fn function(&self, def: &Def) -> syn::Result<Rc<syn::ImplItemFn>> {
+        if let Some(function) = self.functions.borrow().get(def) {
+            return Ok(Rc::clone(function));
+        }
+        let mut function: syn::ImplItemFn = parse(def.raw.tokens())?;
+        if all_tokens(def.raw.tokens()).any(|token| is_word(Some(&token), "cfg")) {
+            self.krate(def.module).cfg.stripper().visit_block_mut(&mut function.block);
+        }
+        Ok(Rc::clone(self.functions.borrow_mut().entry(def.clone()).or_insert(function.into())))
     }
 
     pub fn origin(&self, def: &Def) -> Origin {

@@ -1,11 +1,11 @@
-//! The reverse of a lookup: a path by which one module can name an item.
+//! Finds a path by which one module can name an item: the reverse of a lookup.
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::{Def, LibraryPath, Meaning, ModuleId, Namespace, Program};
+use super::{Def, LibraryPath, ModuleId, Namespace, Program, Resolved};
 
-pub struct Speller<'p, 'a> {
+pub struct PathSpeller<'p, 'a> {
     program: &'p Program<'a>,
     pub site: ModuleId,
     /// The crates that the site can name, its own first.
@@ -15,11 +15,11 @@ pub struct Speller<'p, 'a> {
 struct NamedCrate {
     root: ModuleId,
     prefix: String,
-    /// All that it lets the site name, with the shortest paths. Filling this reads the whole crate.
-    exports: OnceCell<HashMap<Meaning, String>>,
+    /// The shortest path to each item that the crate exports to the site. Computing this reads the whole crate.
+    exports: OnceCell<HashMap<Resolved, String>>,
 }
 
-impl<'p, 'a> Speller<'p, 'a> {
+impl<'p, 'a> PathSpeller<'p, 'a> {
     pub fn new(program: &'p Program<'a>, site: ModuleId) -> Self {
         let (krate, package) = (program.krate(site), program.package(site));
         let own_library = package.library.iter().map(|library| (&library.name, &krate.package));
@@ -35,8 +35,8 @@ impl<'p, 'a> Speller<'p, 'a> {
     }
 
     pub fn spell(&self, def: &Def) -> Option<String> {
-        let meaning = Meaning::Item(def.clone());
-        [false, true].into_iter().find_map(|search| self.path_to(&meaning, &def.name, def.module, search))
+        let resolved = Resolved::Item(def.clone());
+        [false, true].into_iter().find_map(|search| self.path_to(&resolved, &def.name, def.module, search))
     }
 
     pub fn spell_library(&self, path: &LibraryPath) -> Option<String> {
@@ -50,50 +50,50 @@ impl<'p, 'a> Speller<'p, 'a> {
 
     /// Tries the name in each module around its definition, which is where most crates export it, and then, if
     /// `search` allows, everywhere.
-    fn path_to(&self, meaning: &Meaning, name: &str, home: ModuleId, search: bool) -> Option<String> {
+    fn path_to(&self, resolved: &Resolved, name: &str, home: ModuleId, search: bool) -> Option<String> {
         let nearby = self.program.ancestors(home).find_map(|module| {
-            let names_it = |namespace| self.visible(module, name, namespace).as_ref() == Some(meaning);
+            let names_it = |namespace| self.visible(module, name, namespace).as_ref() == Some(resolved);
             let prefix = NAMESPACES.into_iter().any(names_it).then(|| self.path_to_module(module, search))??;
             Some(format!("{prefix}::{}", escaped(name)))
         });
-        nearby.or_else(|| search.then(|| self.search(meaning, home))?)
+        nearby.or_else(|| search.then(|| self.search(resolved, home))?)
     }
 
     fn path_to_module(&self, id: ModuleId, search: bool) -> Option<String> {
-        let (module, meaning) = (self.program.module(id), Meaning::Module(id));
+        let (module, resolved) = (self.program.module(id), Resolved::Module(id));
         match module.parent {
-            Some(parent) => self.path_to(&meaning, module.name.as_ref()?, parent, search),
+            Some(parent) => self.path_to(&resolved, module.name.as_ref()?, parent, search),
             None => match self.crates.iter().find(|krate| krate.root == id) {
                 Some(krate) => Some(krate.prefix.clone()),
-                None => search.then(|| self.search(&meaning, id))?,
+                None => search.then(|| self.search(&resolved, id))?,
             },
         }
     }
 
-    fn visible(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Meaning> {
+    fn visible(&self, module: ModuleId, name: &str, namespace: Namespace) -> Option<Resolved> {
         let found = self.program.lookup(module, name, namespace).ok()?;
-        self.program.is_visible(found.visibility, self.site).then_some(found.meaning)
+        self.program.is_visible(found.visibility, self.site).then_some(found.resolved)
     }
 
-    fn search(&self, meaning: &Meaning, home: ModuleId) -> Option<String> {
+    fn search(&self, resolved: &Resolved, home: ModuleId) -> Option<String> {
         let package = self.program.krate(home).package;
         let mut candidates = self
             .crates
             .iter()
-            .filter(|krate| self.program.closure(self.program.krate(krate.root).package).contains(&package));
-        candidates.find_map(|krate| krate.exports.get_or_init(|| self.exports(krate)).get(meaning).cloned())
+            .filter(|krate| self.program.with_dependencies(self.program.krate(krate.root).package).contains(&package));
+        candidates.find_map(|krate| krate.exports.get_or_init(|| self.exports(krate)).get(resolved).cloned())
     }
 
-    fn exports(&self, krate: &NamedCrate) -> HashMap<Meaning, String> {
-        let mut paths = HashMap::from([(Meaning::Module(krate.root), krate.prefix.clone())]);
+    fn exports(&self, krate: &NamedCrate) -> HashMap<Resolved, String> {
+        let mut paths = HashMap::from([(Resolved::Module(krate.root), krate.prefix.clone())]);
         let mut pending = VecDeque::from([(krate.root, krate.prefix.clone())]);
         while let Some((module, prefix)) = pending.pop_front() {
             for name in self.names_and_globbed_names(module) {
-                for meaning in NAMESPACES.into_iter().filter_map(|namespace| self.visible(module, &name, namespace)) {
-                    paths.entry(meaning).or_insert_with_key(|meaning| {
+                for resolved in NAMESPACES.into_iter().filter_map(|namespace| self.visible(module, &name, namespace)) {
+                    paths.entry(resolved).or_insert_with_key(|resolved| {
                         let path = format!("{prefix}::{}", escaped(&name));
-                        match meaning {
-                            Meaning::Module(child) if self.program.krate(*child).root == krate.root => {
+                        match resolved {
+                            Resolved::Module(child) if self.program.krate(*child).root == krate.root => {
                                 pending.push_back((*child, path.clone()));
                             }
                             _ => {}
@@ -106,7 +106,7 @@ impl<'p, 'a> Speller<'p, 'a> {
         paths
     }
 
-    /// The names that the site may be able to see in a module.
+    /// Returns the names in a module that may be visible from the site.
     fn names_and_globbed_names(&self, module: ModuleId) -> Vec<String> {
         let (mut names, mut pending, mut seen) = (Vec::new(), vec![module], HashSet::from([module]));
         let is_visible = |visibility| self.program.is_visible(visibility, self.site);
@@ -118,7 +118,7 @@ impl<'p, 'a> Speller<'p, 'a> {
                 names.extend(bound.map(|(name, _)| name.clone()));
                 for (_, path) in table.globs.iter().filter(|(visibility, _)| is_visible(*visibility)) {
                     match self.program.resolve(module, path, Namespace::Types) {
-                        Ok(Meaning::Module(source)) if seen.insert(source) => pending.push(source),
+                        Ok(Resolved::Module(source)) if seen.insert(source) => pending.push(source),
                         _ => {}
                     }
                 }
@@ -130,7 +130,7 @@ impl<'p, 'a> Speller<'p, 'a> {
 
 const NAMESPACES: [Namespace; 2] = [Namespace::Types, Namespace::Values];
 
-/// The name as an identifier in any edition.
+/// Returns the name as an identifier that is valid in every edition.
 fn escaped(name: &str) -> String {
     const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final \
                             fn for gen if impl in let loop macro match mod move mut override priv pub ref return static \

@@ -1,4 +1,4 @@
-//! The names that a module declares and imports.
+//! Collects the names that a module declares and imports.
 
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
@@ -7,72 +7,58 @@ use indexmap::IndexMap;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::UseTree;
 
-use super::load::{Content, Folders, Loaded};
+use super::load::{Loaded, ModuleFolders, ModuleSource, UnreadPart};
 use super::{Def, ModuleId, Program, SimplePath, Visibility};
-use crate::diagnostics::Diagnostic;
 use crate::input::rust::kube;
-use crate::input::rust::syntax::{self, Keyword, RawItem, name_of, named};
+use crate::input::rust::syntax::{self, ItemKind, RawItem, name_of, named};
 
 #[derive(Default)]
-pub struct Table {
+pub struct ModuleTable {
     /// Every item that is compiled, in the order of the source.
     pub items: Vec<Def>,
-    /// The items that `cfg` takes out or gives other attributes, as they are written.
+    /// The items with `cfg` or `cfg_attr`, as they are written.
     pub conditional: Vec<RawItem>,
     pub children: Vec<ModuleId>,
-    pub gaps: Vec<Gap>,
+    pub unread: Vec<UnreadPart>,
     /// The macro calls that could not be expanded.
     pub unexpanded: Vec<Def>,
-    /// Generated Rust is included here.
-    pub holds_output: bool,
+    /// The module includes generated Rust.
+    pub includes_output: bool,
     pub(super) names: IndexMap<String, VecDeque<Binding>>,
     /// The last `macro_rules!` of each name.
     pub(super) macros: HashMap<String, Def>,
-    /// The public ones come first, so that a name that several bring gets its widest visibility.
+    /// The glob imports. Public ones come first, so that a name that several provide gets its widest visibility.
     pub(super) globs: Vec<(Visibility, SimplePath)>,
     /// The calls of macros that are not built in, each with the folders for the modules that it may declare.
-    pub(super) calls: Vec<(Def, Folders)>,
-}
-
-/// A part of a module that could not be read.
-#[derive(Clone)]
-pub struct Gap {
-    pub error: Diagnostic,
-    pub may_hide_kinds: bool,
+    pub(super) calls: Vec<(Def, ModuleFolders)>,
 }
 
 #[derive(Clone)]
 pub(super) struct Binding {
     pub visibility: Visibility,
-    pub target: Target,
+    pub target: BindingTarget,
 }
 
 #[derive(Clone)]
-pub(super) enum Target {
+pub(super) enum BindingTarget {
     Module(ModuleId),
     Item(Def),
     Import(SimplePath),
     Crate(String),
 }
 
-impl Gap {
-    pub(super) fn hiding_kinds(error: Diagnostic) -> Self {
-        Self { error, may_hide_kinds: true }
-    }
-}
-
 impl Program<'_> {
-    /// What is written in a module. Filling it looks up no name, so it can be asked for at any time.
-    pub fn table(&self, id: ModuleId) -> Rc<Table> {
+    /// Returns the items that are written in a module. No name is looked up, so this is safe during a lookup.
+    pub fn table(&self, id: ModuleId) -> Rc<ModuleTable> {
         let module = self.module(id);
         Rc::clone(module.table.get_or_init(|| {
-            let mut filler = Filler::new(self, id);
-            filler.add_loaded(self.load(id));
-            filler.finish()
+            let mut builder = TableBuilder::new(self, id);
+            builder.add_loaded(self.load(id));
+            builder.finish()
         }))
     }
 
-    /// The visibility that `pub(..)` tokens give to something in `module`.
+    /// Returns the visibility that `pub(..)` tokens give to an item in `module`.
     pub fn visibility(&self, tokens: &[TokenTree], module: ModuleId) -> Visibility {
         let restriction = match tokens {
             [] => return Visibility::Within(self.named_module(module)),
@@ -93,27 +79,27 @@ impl Program<'_> {
         Visibility::Within(ancestors[depth.unwrap_or(own).min(own)])
     }
 
-    /// The nearest module that is no block.
+    /// Returns the nearest enclosing module that is not a block.
     pub(super) fn named_module(&self, module: ModuleId) -> ModuleId {
         self.ancestors(module).find(|&id| self.module(id).name.is_some()).unwrap_or(module)
     }
 }
 
-pub(super) struct Filler<'p, 'a> {
+pub(super) struct TableBuilder<'p, 'a> {
     pub program: &'p Program<'a>,
     pub module: ModuleId,
-    pub table: Table,
-    pub made_by: Option<Def>,
-    /// How many built-in macro calls are open.
+    pub table: ModuleTable,
+    pub generated_by: Option<Def>,
+    /// How many built-in macro calls are being expanded.
     pub depth: usize,
 }
 
-impl<'p, 'a> Filler<'p, 'a> {
+impl<'p, 'a> TableBuilder<'p, 'a> {
     pub fn new(program: &'p Program<'a>, module: ModuleId) -> Self {
-        Self { program, module, table: Table::default(), made_by: None, depth: 0 }
+        Self { program, module, table: ModuleTable::default(), generated_by: None, depth: 0 }
     }
 
-    pub fn finish(mut self) -> Rc<Table> {
+    pub fn finish(mut self) -> Rc<ModuleTable> {
         let narrowness = |visibility: &Visibility| match visibility {
             Visibility::Public => None,
             Visibility::Within(scope) => Some(self.program.module(*scope).depth),
@@ -122,15 +108,15 @@ impl<'p, 'a> Filler<'p, 'a> {
         Rc::new(self.table)
     }
 
-    pub fn add_loaded(&mut self, loaded: Result<Loaded, Gap>) {
+    pub fn add_loaded(&mut self, loaded: Result<Loaded, UnreadPart>) {
         match loaded {
             Ok(Loaded::Tokens(tokens, folders)) => self.add_tokens(tokens, &folders),
-            Ok(Loaded::Output) => self.table.holds_output = true,
-            Err(gap) => self.table.gaps.push(gap),
+            Ok(Loaded::Output) => self.table.includes_output = true,
+            Err(unread_part) => self.table.unread.push(unread_part),
         }
     }
 
-    pub fn add_tokens(&mut self, tokens: TokenStream, folders: &Folders) {
+    pub fn add_tokens(&mut self, tokens: TokenStream, folders: &ModuleFolders) {
         let krate = self.program.krate(self.module);
         let (mut inner_attrs, items) = syntax::split(tokens);
         if !krate.cfg.keeps(&mut inner_attrs) {
@@ -142,52 +128,54 @@ impl<'p, 'a> Filler<'p, 'a> {
             }
             let is_test = |attr: &syn::Attribute| syntax::last_name(attr.path()) == "test";
             if krate.cfg.keeps(&mut item.attrs) && !item.attrs.iter().any(is_test) {
-                self.add_item(Def::new(self.module, item, self.made_by.clone()), folders);
+                self.add_item(Def::new(self.module, item, self.generated_by.clone()), folders);
             }
         }
     }
 
-    fn add_item(&mut self, item: Def, folders: &Folders) {
+    fn add_item(&mut self, item: Def, folders: &ModuleFolders) {
         let visibility = self.program.visibility(item.raw.visibility(), self.module);
-        match item.raw.keyword {
-            Keyword::Mod => {
-                let content = Content::of_item(&item, self.program.origin(&item), folders);
+        match item.raw.kind {
+            ItemKind::Mod => {
+                let content = ModuleSource::of_item(&item, self.program.origin(&item), folders);
                 let krate = self.program.krate(self.module);
                 let child = self.program.add_module(Some(item.name.clone()), Some(self.module), krate, content);
                 self.table.children.push(child);
-                self.bind(&item.name, visibility, Target::Module(child));
+                self.bind(&item.name, visibility, BindingTarget::Module(child));
             }
-            Keyword::Use => match syntax::parse::<syn::ItemUse>(item.raw.head().iter().cloned().collect()) {
+            ItemKind::Use => match syntax::parse::<syn::ItemUse>(item.raw.head().iter().cloned().collect()) {
                 Ok(import) => {
                     self.add_imports(&import.tree, SimplePath::import(import.leading_colon.is_some()), visibility)
                 }
                 Err(error) => {
-                    self.table.gaps.push(Gap { error: self.program.files.syntax_error(&error), may_hide_kinds: false });
+                    self.table
+                        .unread
+                        .push(UnreadPart { error: self.program.files.syntax_error(&error), may_hide_kinds: false });
                 }
             },
-            Keyword::ExternCrate => {
+            ItemKind::ExternCrate => {
                 let name =
                     if let [_, TokenTree::Ident(rename), ..] = item.raw.tail() { &name_of(rename) } else { &item.name };
-                self.bind(name, visibility, Target::Crate(item.name.clone()));
+                self.bind(name, visibility, BindingTarget::Crate(item.name.clone()));
             }
-            Keyword::MacroCall if self.add_built_in(&item, folders) => return,
-            Keyword::MacroCall => self.table.calls.push((item.clone(), folders.clone())),
-            Keyword::MacroRules => drop(self.table.macros.insert(item.name.clone(), item.clone())),
-            Keyword::Impl | Keyword::Other => {}
-            _ => self.bind(&item.name, visibility, Target::Item(item.clone())),
+            ItemKind::MacroCall if self.add_built_in(&item, folders) => return,
+            ItemKind::MacroCall => self.table.calls.push((item.clone(), folders.clone())),
+            ItemKind::MacroRules => drop(self.table.macros.insert(item.name.clone(), item.clone())),
+            ItemKind::Impl | ItemKind::Other => {}
+            _ => self.bind(&item.name, visibility, BindingTarget::Item(item.clone())),
         }
-        if item.is_adt() && item.raw.keyword != Keyword::Root && named(&item.raw.attrs, "kube").next().is_some() {
+        if item.is_adt() && item.raw.kind != ItemKind::Root && named(&item.raw.attrs, "kube").next().is_some() {
             self.add_root(&item, folders);
         }
         self.table.items.push(item);
     }
 
-    /// Declares the struct that `#[derive(CustomResource)]` writes beside a spec.
-    fn add_root(&mut self, spec: &Def, folders: &Folders) {
+    /// Declares the root struct that `#[derive(CustomResource)]` generates beside a spec.
+    fn add_root(&mut self, spec: &Def, folders: &ModuleFolders) {
         let mut root = spec.raw.clone();
-        root.keyword = Keyword::Root;
+        root.kind = ItemKind::Root;
         root.name = kube::root_name(&spec.raw.attrs);
-        self.add_item(Def::new(self.module, root, self.made_by.clone()), folders);
+        self.add_item(Def::new(self.module, root, self.generated_by.clone()), folders);
     }
 
     fn add_imports(&mut self, tree: &UseTree, mut path: SimplePath, visibility: Visibility) {
@@ -197,7 +185,10 @@ impl<'p, 'a> Filler<'p, 'a> {
                 return self.add_imports(&prefix.tree, path, visibility);
             }
             UseTree::Group(group) => {
-                return group.items.iter().for_each(|tree| self.add_imports(tree, path.clone(), visibility));
+                for tree in &group.items {
+                    self.add_imports(tree, path.clone(), visibility);
+                }
+                return;
             }
             UseTree::Glob(_) => return self.table.globs.push((visibility, path)),
             UseTree::Name(name) => (&name.ident, None),
@@ -207,14 +198,14 @@ impl<'p, 'a> Filler<'p, 'a> {
             path.segments.push(name_of(ident));
         }
         let name = rename.or_else(|| path.segments.last().cloned()).unwrap_or_default();
-        self.bind(&name, visibility, Target::Import(path));
+        self.bind(&name, visibility, BindingTarget::Import(path));
     }
 
-    fn bind(&mut self, name: &str, visibility: Visibility, target: Target) {
+    fn bind(&mut self, name: &str, visibility: Visibility, target: BindingTarget) {
         let bindings = self.table.names.entry(name.to_owned()).or_default();
         // An import of the same name is in another namespace, and costs more to try.
         match target {
-            Target::Import(_) => bindings.push_back(Binding { visibility, target }),
+            BindingTarget::Import(_) => bindings.push_back(Binding { visibility, target }),
             _ => bindings.push_front(Binding { visibility, target }),
         }
     }

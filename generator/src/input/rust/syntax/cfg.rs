@@ -1,4 +1,4 @@
-//! Conditional compilation.
+//! Evaluates `cfg` and `cfg_attr`.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use syn::{Attribute, Meta};
 
 use super::{all_tokens, is_punct, is_word, parse};
 
-/// The build that is read, the same on every machine: a debug build for 64-bit Linux, without tests.
+/// The options that are assumed on every machine: a debug build for 64-bit Linux, without tests.
 const BUILD: [(&str, &str); 12] = [
     ("true", ""),
     ("unix", ""),
@@ -37,7 +37,7 @@ impl Cfg {
         Self { options: build.chain(options).map(|(key, value)| (key.to_owned(), value)).collect() }
     }
 
-    /// Whether the inside of a `cfg(..)` holds. Its nesting must have been checked.
+    /// Returns whether the predicate of a `cfg(..)` holds. The caller must have checked its nesting depth.
     pub fn holds(&self, predicate: TokenStream) -> bool {
         comma_separated(predicate).iter().all(|predicate| self.holds_one(predicate))
     }
@@ -59,7 +59,7 @@ impl Cfg {
         }
     }
 
-    /// Replaces each `cfg_attr` with what it yields, and says whether what has these attributes is compiled.
+    /// Expands each `cfg_attr`, and returns whether the item with these attributes is compiled.
     pub fn keeps(&self, attrs: &mut Vec<Attribute>) -> bool {
         let mut pending = std::mem::take(attrs);
         pending.reverse();
@@ -80,20 +80,20 @@ impl Cfg {
         true
     }
 
-    /// Takes out the fields, variants, statements and match arms that are not compiled.
+    /// Returns a visitor that removes the fields, variants, statements and match arms that are not compiled.
     pub fn stripper(&self) -> impl VisitMut {
         Stripper(self)
     }
 }
 
-/// The first option in a `cfg` or `cfg_attr` that neither rustc nor cargo sets.
+/// Finds the first option in a `cfg` or `cfg_attr` that neither rustc nor cargo sets.
 pub fn custom_option(tokens: TokenStream) -> Option<Ident> {
     const WORDS: &str = "all any not true false feature test doc docsrs doctest miri clippy unix windows panic \
                          debug_assertions";
     let is_custom = |word: &str| !word.starts_with("target_") && !WORDS.split(' ').any(|known| known == word);
     let mut tokens = all_tokens(tokens);
     std::iter::from_fn(|| {
-        tokens.find(|it| is_word(Some(it), "cfg") || is_word(Some(it), "cfg_attr")).and(tokens.next())
+        tokens.find(|token| is_word(Some(token), "cfg") || is_word(Some(token), "cfg_attr")).and(tokens.next())
     })
     .filter_map(|token| {
         if let TokenTree::Group(list) = token { comma_separated(list.stream()).into_iter().next() } else { None }
@@ -118,7 +118,7 @@ impl Stripper<'_> {
         *nodes = std::mem::take(nodes).into_iter().filter_map(kept).collect();
     }
 
-    /// For the nodes that have no one place for their attributes.
+    /// Returns whether a statement or an expression is compiled. syn has no common accessor for their attributes.
     fn keeps_node(&self, node: &impl ToTokens) -> bool {
         let leading = |input: syn::parse::ParseStream<'_>| {
             let attrs = input.call(Attribute::parse_outer);
@@ -165,5 +165,56 @@ impl VisitMut for Stripper<'_> {
     fn visit_expr_match_mut(&mut self, node: &mut syn::ExprMatch) {
         node.arms.retain_mut(|arm| self.0.keeps(&mut arm.attrs));
         visit_mut::visit_expr_match_mut(self, node);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+    use syn::parse_quote;
+
+    use super::*;
+
+    fn with_feature() -> Cfg {
+        Cfg::new([("feature", "tls".to_owned())])
+    }
+
+    #[test]
+    fn predicates_combine_as_in_rustc() {
+        let holds = |predicate| with_feature().holds(predicate);
+        assert!(holds(quote!(all(unix, feature = "tls", not(test)))) && holds(quote!(all())));
+        assert!(holds(quote!(any(windows, target_os = "linux",))));
+        assert!(!holds(quote!(feature = "gzip")) && !holds(quote!(feature)) && !holds(quote!(any())));
+    }
+
+    #[test]
+    fn cfg_attr_yields_its_attributes_in_order() {
+        let mut attrs: Vec<Attribute> = vec![
+            parse_quote!(#[cfg_attr(unix, first, cfg_attr(feature = "tls", second))]),
+            parse_quote!(#[cfg_attr(windows, never)]),
+            parse_quote!(#[third]),
+        ];
+        assert!(with_feature().keeps(&mut attrs));
+        assert_eq!(quote!(#(#attrs)*).to_string(), quote!(#[first] #[second] #[third]).to_string());
+        assert!(!with_feature().keeps(&mut vec![parse_quote!(#[cfg_attr(unix, cfg(test))])]));
+    }
+
+    #[test]
+    fn only_an_option_that_a_build_script_can_set_is_custom() {
+        assert_eq!(
+            custom_option(quote!(
+                #[cfg(all(unix, has_tls))]
+                struct S;
+            ))
+            .unwrap(),
+            "has_tls"
+        );
+        assert_eq!(
+            custom_option(quote!(
+                #[cfg_attr(target_os = "linux", derive(Debug))]
+                struct S;
+            )),
+            None
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The common form of attributes: `#[name(flag, key = value, key(..))]`.
+//! Parses the common form of attributes: `#[name(flag, key = value, key(..))]`.
 
 use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -10,7 +10,7 @@ use syn::{Attribute, Expr, ExprLit, Lit, LitStr, Meta, Token};
 use super::{name_of, nesting, parse_literal, parse_with};
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct AttributeEntry {
     pub key: String,
     pub ident: Ident,
     pub value: EntryValue,
@@ -19,7 +19,7 @@ pub struct Entry {
 #[derive(Clone)]
 pub enum EntryValue {
     Flag,
-    /// `!key`, with which schemars takes back a key of serde.
+    /// `!key`, with which schemars cancels a key of serde.
     Unset,
     Expr(Box<Expr>),
     List(Group),
@@ -29,23 +29,23 @@ pub fn named<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = 
     attrs.iter().filter(move |attr| attr.path().is_ident(name))
 }
 
-/// The entries of all attributes called `name`.
-pub fn entries(attrs: &[Attribute], name: &str) -> syn::Result<Vec<Entry>> {
+/// Returns the entries of all attributes called `name`.
+pub fn entries(attrs: &[Attribute], name: &str) -> syn::Result<Vec<AttributeEntry>> {
     let mut all = Vec::new();
     for attr in named(attrs, name) {
         if let Meta::List(list) = &attr.meta {
-            all.extend(parse_with(Punctuated::<Entry, Token![,]>::parse_terminated, list.tokens.clone())?);
+            all.extend(parse_with(Punctuated::<AttributeEntry, Token![,]>::parse_terminated, list.tokens.clone())?);
         }
     }
     Ok(all)
 }
 
-/// The first entry with this key in the attributes called `name`, if they parse.
-pub fn entry(attrs: &[Attribute], name: &str, key: &str) -> Option<Entry> {
+/// Returns the first entry with this key in the attributes called `name`, if they parse.
+pub fn entry(attrs: &[Attribute], name: &str, key: &str) -> Option<AttributeEntry> {
     entries(attrs, name).ok()?.into_iter().find(|entry| entry.key == key)
 }
 
-impl Parse for Entry {
+impl Parse for AttributeEntry {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let unset = input.parse::<Option<Token![!]>>()?.is_some();
         let ident = Ident::parse_any(input)?;
@@ -62,7 +62,7 @@ impl Parse for Entry {
     }
 }
 
-impl ToTokens for Entry {
+impl ToTokens for AttributeEntry {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let key = &self.ident;
         tokens.extend(match &self.value {
@@ -73,7 +73,7 @@ impl ToTokens for Entry {
     }
 }
 
-impl Entry {
+impl AttributeEntry {
     fn expected(&self, form: &str) -> syn::Error {
         syn::Error::new(self.ident.span(), format!("expected `{}{form}`", self.key))
     }
@@ -109,7 +109,7 @@ impl Entry {
         }
     }
 
-    /// The value as code, which may be written in quotes.
+    /// Parses the value as Rust code, which may be written in quotes.
     pub fn code<T: Parse>(&self) -> syn::Result<T> {
         match self.string() {
             Ok(string) => parse_literal(string),
@@ -117,7 +117,7 @@ impl Entry {
         }
     }
 
-    /// What is between the brackets of `key(..)`, cut at its commas.
+    /// Parses the comma-separated arguments of `key(..)`.
     pub fn list<T: Parse>(&self) -> syn::Result<Vec<T>> {
         self.list_with(T::parse)
     }
@@ -128,7 +128,7 @@ impl Entry {
         Ok(parse_with(elements, list.stream())?.into_iter().collect())
     }
 
-    /// Checks the nesting of the code in its strings, for a parser that is not ours.
+    /// Checks the nesting depth of the code in the entry's strings, before serde's parser reads them.
     pub fn check_strings(&self) -> syn::Result<()> {
         super::all_tokens(self.to_token_stream()).try_for_each(|token| match token {
             proc_macro2::TokenTree::Literal(literal) => match Lit::new(literal) {

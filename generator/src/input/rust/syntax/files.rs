@@ -1,4 +1,4 @@
-//! Files as tokens, and the way back from a token to its place.
+//! Lexes files, and maps each token back to its location.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,19 +9,20 @@ use crdsmith_schemas::Origin;
 use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 
+use super::AttributeEntry;
 use crate::diagnostics::{Diagnostic, Source, Sources};
 use crate::input::rust::limits;
 
 pub struct Files<'a> {
     sources: &'a Sources,
     by_path: RefCell<HashMap<PathBuf, Rc<Source>>>,
-    /// By the name that proc-macro2 gives to each text that it lexes.
+    /// The lexed files, by the name that proc-macro2 gives to each.
     lexed: RefCell<HashMap<String, Lexed>>,
 }
 
 struct Lexed {
     source: u32,
-    /// Where, in the lexed text, a carriage return was taken out.
+    /// The offsets in the lexed text at which a carriage return was removed.
     dropped_returns: Vec<usize>,
 }
 
@@ -39,7 +40,7 @@ impl<'a> Files<'a> {
         Ok(source)
     }
 
-    /// The tokens of the first `length` bytes. As in rustc, CRLF is a line feed, also inside a string.
+    /// Lexes the first `length` bytes. As in rustc, CRLF becomes a line feed, also inside a string.
     pub fn lex(&self, source: &Source, length: usize) -> Result<TokenStream, Diagnostic> {
         let text = &source.text[..length];
         let dropped_returns = text.match_indices("\r\n").enumerate().map(|(dropped, (at, _))| at - dropped).collect();
@@ -56,7 +57,7 @@ impl<'a> Files<'a> {
             self.lexed.borrow_mut().insert(span.file(), Lexed { source: source.number, dropped_returns });
         }
         tokens.map_err(|error| {
-            Diagnostic::error("rust-syntax", "this is not Rust: a bracket, quote or comment is left open or is stray")
+            Diagnostic::error("rust-syntax", "this is not valid Rust: a bracket, quote or comment is unmatched")
                 .at(self.origin(&error.span()))
         })
     }
@@ -70,13 +71,28 @@ impl<'a> Files<'a> {
         Origin::new(file.source, in_source(bytes.start)..in_source(bytes.end))
     }
 
-    /// The file in which something is written.
+    /// Returns the file in which `node` is written.
     pub fn source_of(&self, node: &impl Spanned) -> Option<Rc<Source>> {
         self.sources.get(self.origin(node))
     }
 
     pub fn error(&self, name: &'static str, node: &impl Spanned, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(name, message).at(self.origin(node))
+    }
+
+    /// Returns the location of the value in `key = value`, or else of the key.
+    pub fn value_origin(&self, entry: &AttributeEntry) -> Origin {
+        entry.expr().map_or_else(|_| self.origin(&entry.ident), |value| self.origin(value))
+    }
+
+    /// Gives `error` the location of `node`, unless it has one. Locating a node walks over all its tokens.
+    pub fn locate(&self, error: Diagnostic, node: &impl Spanned) -> Diagnostic {
+        if error.origin.is_known() { error } else { error.at(self.origin(node)) }
+    }
+
+    /// Converts the error of a parser to a diagnostic.
+    pub fn parsed<T>(&self, result: syn::Result<T>) -> Result<T, Diagnostic> {
+        result.map_err(|error| self.syntax_error(&error))
     }
 
     pub fn syntax_error(&self, error: &syn::Error) -> Diagnostic {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crdsmith_schemas::WorkCounter;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
@@ -15,12 +16,17 @@ enum Capture {
     Many(Vec<Captures>),
 }
 
-/// A variable in a repetition is a key both outside, where it leads to all rounds, and in each round.
+/// A variable in a repetition is a key both outside it, where it has all the rounds, and in each round.
 type Captures = HashMap<String, std::rc::Rc<Capture>>;
 
-/// The expansion by the first rule that matches. `own_crate` stands for `$crate`. Each token that is written is taken
-/// from `budget`; there is no expansion if that runs out.
-pub fn expand(rules: &Group, input: &TokenStream, own_crate: &TokenStream, budget: &mut usize) -> Option<TokenStream> {
+/// Expands the first rule that matches. `own_crate` replaces `$crate`. Each output token is charged to `budget`, and
+/// the result is `None` if that runs out.
+pub fn expand(
+    rules: &Group,
+    input: &TokenStream,
+    own_crate: &TokenStream,
+    budget: &WorkCounter,
+) -> Option<TokenStream> {
     parse_with(|input: ParseStream<'_>| input.parse::<TokenStream>(), rules.stream()).ok()?;
     let groups: Vec<Group> = rules
         .stream()
@@ -37,21 +43,21 @@ pub fn expand(rules: &Group, input: &TokenStream, own_crate: &TokenStream, budge
     transcribe(&parts(body, false), &[&captures], budget)
 }
 
-/// A bound on the work of [`expand`] before it writes a token: it tries each rule on the whole input.
+/// Returns an upper bound on the work of matching in [`expand`], which tries each rule on the whole input.
 pub fn steps_of_matching(rules: &Group, input: &TokenStream) -> usize {
     let rule_count = rules.stream().into_iter().filter(|token| is_punct(Some(token), '>')).count();
     all_tokens(rules.stream()).count() + rule_count * all_tokens(input.clone()).count()
 }
 
 /// A piece of a rule's pattern or of its body.
-enum Part {
+enum RulePart {
     Token(TokenTree),
-    Group(Group, Vec<Part>),
+    Group(Group, Vec<RulePart>),
     Variable { dollar: TokenTree, name: Ident, fragment: String },
-    Repetition { parts: Vec<Part>, separator: Vec<TokenTree>, at_most_once: bool },
+    Repetition { parts: Vec<RulePart>, separator: Vec<TokenTree>, at_most_once: bool },
 }
 
-fn parts(tokens: TokenStream, is_pattern: bool) -> Vec<Part> {
+fn parts(tokens: TokenStream, is_pattern: bool) -> Vec<RulePart> {
     let mut tokens = tokens.into_iter().peekable();
     let mut all = Vec::new();
     while let Some(token) = tokens.next() {
@@ -59,44 +65,44 @@ fn parts(tokens: TokenStream, is_pattern: bool) -> Vec<Part> {
         all.push(match (tokens.next_if(|next| is_dollar && !matches!(next, TokenTree::Punct(_))), token) {
             (Some(TokenTree::Ident(name)), dollar) => {
                 let fragment = if is_pattern { tokens.nth(1).map(|kind| kind.to_string()) } else { None };
-                Part::Variable { dollar, name, fragment: fragment.unwrap_or_default() }
+                RulePart::Variable { dollar, name, fragment: fragment.unwrap_or_default() }
             }
             (Some(TokenTree::Group(group)), _) => {
                 let is_operator = |token: &TokenTree| "*+?".chars().any(|operator| is_punct(Some(token), operator));
                 let separator = std::iter::from_fn(|| tokens.next_if(|token| !is_operator(token))).collect();
                 let at_most_once = is_punct(tokens.next().as_ref(), '?');
-                Part::Repetition { parts: parts(group.stream(), is_pattern), separator, at_most_once }
+                RulePart::Repetition { parts: parts(group.stream(), is_pattern), separator, at_most_once }
             }
-            (_, TokenTree::Group(group)) => Part::Group(group.clone(), parts(group.stream(), is_pattern)),
-            (_, token) => Part::Token(token),
+            (_, TokenTree::Group(group)) => RulePart::Group(group.clone(), parts(group.stream(), is_pattern)),
+            (_, token) => RulePart::Token(token),
         });
     }
     all
 }
 
-fn variables(parts: &[Part]) -> Vec<String> {
-    let of_part = |part: &Part| match part {
-        Part::Token(_) => Vec::new(),
-        Part::Variable { name, .. } => vec![name.to_string()],
-        Part::Group(_, parts) | Part::Repetition { parts, .. } => variables(parts),
+fn variables(parts: &[RulePart]) -> Vec<String> {
+    let of_part = |part: &RulePart| match part {
+        RulePart::Token(_) => Vec::new(),
+        RulePart::Variable { name, .. } => vec![name.to_string()],
+        RulePart::Group(_, parts) | RulePart::Repetition { parts, .. } => variables(parts),
     };
     parts.iter().flat_map(of_part).collect()
 }
 
-fn match_parts(parts: &[Part], input: ParseStream<'_>, captures: &mut Captures) -> syn::Result<()> {
+fn match_parts(parts: &[RulePart], input: ParseStream<'_>, captures: &mut Captures) -> syn::Result<()> {
     for part in parts {
         match part {
-            Part::Token(token) => match_token(token, input)?,
-            Part::Group(group, parts) => match input.parse()? {
+            RulePart::Token(token) => match_token(token, input)?,
+            RulePart::Group(group, parts) => match input.parse()? {
                 TokenTree::Group(found) if found.delimiter() == group.delimiter() => {
                     (|input: ParseStream<'_>| match_parts(parts, input, captures)).parse2(found.stream())?;
                 }
                 _ => return Err(input.error("other brackets")),
             },
-            Part::Variable { name, fragment, .. } => {
+            RulePart::Variable { name, fragment, .. } => {
                 captures.insert(name.to_string(), Capture::One(match_fragment(fragment, input)?).into());
             }
-            Part::Repetition { parts, separator, at_most_once } => {
+            RulePart::Repetition { parts, separator, at_most_once } => {
                 let rounds = std::rc::Rc::new(Capture::Many(match_rounds(parts, separator, *at_most_once, input)));
                 captures.extend(variables(parts).into_iter().map(|name| (name, rounds.clone())));
             }
@@ -105,7 +111,12 @@ fn match_parts(parts: &[Part], input: ParseStream<'_>, captures: &mut Captures) 
     Ok(())
 }
 
-fn match_rounds(parts: &[Part], separator: &[TokenTree], at_most_once: bool, input: ParseStream<'_>) -> Vec<Captures> {
+fn match_rounds(
+    parts: &[RulePart],
+    separator: &[TokenTree],
+    at_most_once: bool,
+    input: ParseStream<'_>,
+) -> Vec<Captures> {
     let mut rounds = Vec::new();
     while !input.is_empty() && (rounds.is_empty() || !at_most_once) {
         let (ahead, mut round) = (input.fork(), Captures::new());
@@ -155,34 +166,38 @@ fn match_fragment(fragment: &str, input: ParseStream<'_>) -> syn::Result<TokenSt
 }
 
 /// `scopes` holds the captures of the rounds that are open, the innermost last.
-fn transcribe(parts: &[Part], scopes: &[&Captures], budget: &mut usize) -> Option<TokenStream> {
+fn transcribe(parts: &[RulePart], scopes: &[&Captures], budget: &WorkCounter) -> Option<TokenStream> {
     let capture = |name: &str| scopes.iter().rev().find_map(|scope| scope.get(name)).map(|capture| &**capture);
     let mut output = TokenStream::new();
     for part in parts {
-        *budget = budget.checked_sub(1)?;
+        if !budget.spend(1) {
+            return None;
+        }
         match part {
-            Part::Token(token) => output.extend([token.clone()]),
-            Part::Group(group, parts) => {
+            RulePart::Token(token) => output.extend([token.clone()]),
+            RulePart::Group(group, parts) => {
                 let mut filled = Group::new(group.delimiter(), transcribe(parts, scopes, budget)?);
                 filled.set_span(group.span());
                 output.extend([TokenTree::Group(filled)]);
             }
-            Part::Variable { dollar, name, .. } => match capture(&name.to_string()) {
+            RulePart::Variable { dollar, name, .. } => match capture(&name.to_string()) {
                 Some(Capture::One(tokens)) => {
-                    *budget = budget.saturating_sub(all_tokens(tokens.clone()).count());
+                    budget.spend(all_tokens(tokens.clone()).count());
                     output.extend(tokens.clone());
                 }
                 Some(Capture::Many(_)) => return None,
                 None => output.extend([dollar.clone(), name.clone().into()]),
             },
-            Part::Repetition { parts, separator, .. } => {
+            RulePart::Repetition { parts, separator, .. } => {
                 let rounds_of = |name: &String| match capture(name) {
                     Some(Capture::Many(rounds)) => Some(rounds),
                     _ => None,
                 };
                 let repeated: Vec<_> = variables(parts).iter().filter_map(rounds_of).collect();
                 for index in 0..repeated.iter().map(|rounds| rounds.len()).min()? {
-                    output.extend(separator.iter().filter(|_| index > 0).cloned());
+                    if index > 0 {
+                        output.extend(separator.iter().cloned());
+                    }
                     let inner = scopes.iter().copied().chain(repeated.iter().map(|rounds| &rounds[index]));
                     output.extend(transcribe(parts, &inner.collect::<Vec<_>>(), budget)?);
                 }

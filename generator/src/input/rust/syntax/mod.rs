@@ -1,4 +1,4 @@
-//! From text to tokens, items and attributes. It knows no names.
+//! Splits text into tokens, items and attributes. Nothing here resolves a name.
 
 mod cfg;
 mod entries;
@@ -8,15 +8,15 @@ mod nesting;
 mod split;
 
 pub use cfg::{Cfg, custom_option};
-pub use entries::{Entry, EntryValue, entries, entry, named};
+pub use entries::{AttributeEntry, EntryValue, entries, entry, named};
 pub use files::Files;
 pub use macro_rules::{expand, steps_of_matching};
 pub use nesting::{parse, parse_literal, parse_with};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-pub use split::{Keyword, RawItem, split};
+pub use split::{ItemKind, RawItem, split};
 use syn::ext::IdentExt;
 
-/// An identifier without its `r#`.
+/// Returns an identifier without its `r#`.
 pub fn name_of(ident: &Ident) -> String {
     ident.unraw().to_string()
 }
@@ -25,7 +25,7 @@ pub fn last_name(path: &syn::Path) -> String {
     path.segments.last().map(|segment| name_of(&segment.ident)).unwrap_or_default()
 }
 
-/// A path as it is written, without generic arguments.
+/// Returns a path as it is written, without generic arguments.
 pub fn path_text(path: &syn::Path) -> String {
     path.segments.iter().map(|segment| name_of(&segment.ident)).collect::<Vec<_>>().join("::")
 }
@@ -38,7 +38,7 @@ pub fn is_word(token: Option<&TokenTree>, word: &str) -> bool {
     matches!(token, Some(TokenTree::Ident(ident)) if ident == word)
 }
 
-/// Every token at any depth, in the order of the text. A group comes before its contents.
+/// Returns every token at any depth, in source order. A group comes before its contents.
 pub fn all_tokens(tokens: TokenStream) -> impl Iterator<Item = TokenTree> {
     let mut open = vec![tokens.into_iter()];
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! The only way to syn's parser: it first refuses tokens on which the parser would recurse too deeply.
+//! Wraps syn's parser, and first refuses tokens on which it would recurse too deeply. All parsing goes through here.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree, token_stream};
 use syn::LitStr;
@@ -15,7 +15,7 @@ pub fn parse_with<P: Parser>(parser: P, tokens: TokenStream) -> syn::Result<P::O
     parser.parse2(tokens)
 }
 
-/// Parses code that is written in a string. Every token of it gets the place of the string.
+/// Parses code that is written in a string. Every token gets the span of the string.
 pub fn parse_literal<T: Parse>(literal: &LitStr) -> syn::Result<T> {
     check_literal(literal)?;
     literal.parse()
@@ -34,7 +34,7 @@ pub(super) fn too_deep() -> String {
 }
 
 fn check(tokens: TokenStream) -> syn::Result<()> {
-    let mut open = vec![Level::new(tokens, 0)];
+    let mut open = vec![BracketLevel::new(tokens, 0)];
     while let Some(level) = open.last_mut() {
         let Some(token) = level.tokens.next() else {
             open.pop();
@@ -46,17 +46,17 @@ fn check(tokens: TokenStream) -> syn::Result<()> {
             return Err(syn::Error::new(token.span(), too_deep()));
         }
         if let TokenTree::Group(group) = token {
-            open.push(Level::new(group.stream(), depth + 1));
+            open.push(BracketLevel::new(group.stream(), depth + 1));
         }
     }
     Ok(())
 }
 
 /// The inside of one pair of brackets.
-struct Level {
+struct BracketLevel {
     tokens: token_stream::IntoIter,
     base: usize,
-    /// No less than the parser's depth at the current token.
+    /// An upper bound on the parser's depth at the current token.
     depth: usize,
     /// The depth at each `<` that may still be open, and at the last `|`: a comma after them need not end anything.
     angles: Vec<usize>,
@@ -64,7 +64,7 @@ struct Level {
     previous: char,
 }
 
-impl Level {
+impl BracketLevel {
     fn new(tokens: TokenStream, base: usize) -> Self {
         Self { tokens: tokens.into_iter(), base, depth: base, angles: Vec::new(), bar: base, previous: ' ' }
     }

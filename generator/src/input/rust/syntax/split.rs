@@ -1,5 +1,5 @@
-//! Cuts tokens into items without parsing them. Only the items that an API leads to are ever parsed, so the rest of
-//! a program costs little, and its mistakes do no harm.
+//! Splits tokens into items without parsing them. Only the items that an API uses are ever parsed, so the rest of a
+//! program costs little, and its errors do no harm.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::Attribute;
@@ -7,14 +7,14 @@ use syn::Attribute;
 use super::{is_punct, is_word, parse_with};
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Keyword {
+pub enum ItemKind {
     Struct,
     Enum,
     Union,
     Type,
     Trait,
     Fn,
-    /// Also a `static`.
+    /// A `const` or a `static`.
     Const,
     Mod,
     Use,
@@ -22,7 +22,7 @@ pub enum Keyword {
     Impl,
     MacroRules,
     MacroCall,
-    /// The struct that `#[derive(CustomResource)]` writes. Its tokens are those of the spec.
+    /// The root struct that `#[derive(CustomResource)]` generates. Its tokens are those of the spec.
     Root,
     /// A statement, or an item that defines no name.
     Other,
@@ -30,10 +30,10 @@ pub enum Keyword {
 
 #[derive(Clone)]
 pub struct RawItem {
-    pub keyword: Keyword,
-    /// What it defines, or the last segment of the macro that it calls.
+    pub kind: ItemKind,
+    /// The name that the item defines, or the last segment of the macro that it calls.
     pub name: Option<Ident>,
-    /// Without doc comments.
+    /// The attributes, without doc comments.
     pub attrs: Vec<Attribute>,
     tokens: Vec<TokenTree>,
     /// Indices into `tokens`: after the attributes, after the visibility, and after the name or keyword.
@@ -42,7 +42,7 @@ pub struct RawItem {
     tail: usize,
 }
 
-/// The inner attributes and the items of a file, a module, an `impl` or a block.
+/// Returns the inner attributes and the items of a file, a module, an `impl` or a block.
 pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut rest = tokens.as_slice();
@@ -60,7 +60,7 @@ pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
     (inner_attrs, items)
 }
 
-/// An attribute that does not parse is left out here, and reported if its item is ever parsed.
+/// Parses one attribute. One that does not parse is left out here, and reported if its item is ever parsed.
 fn attribute(hash: &TokenTree, brackets: &TokenTree) -> Option<Attribute> {
     let TokenTree::Group(group) = brackets else { return None };
     if is_word(group.stream().into_iter().next().as_ref(), "doc") {
@@ -87,15 +87,15 @@ impl RawItem {
             true => visibility + 1 + usize::from(group(tokens.get(visibility + 1), Delimiter::Parenthesis).is_some()),
             false => visibility,
         };
-        let (keyword, name_at) = classify(&tokens[head..]);
-        let name = match (keyword, tokens.get(head + name_at)) {
-            (Keyword::Use | Keyword::Impl | Keyword::Other, _) => None,
+        let (kind, name_at) = classify(&tokens[head..]);
+        let name = match (kind, tokens.get(head + name_at)) {
+            (ItemKind::Use | ItemKind::Impl | ItemKind::Other, _) => None,
             (_, Some(TokenTree::Ident(name))) => Some(name.clone()),
             _ => None,
         };
-        let end = end_of(keyword, tokens, head);
+        let end = end_of(kind, tokens, head);
         let tail = end.min(head + name_at + usize::from(name.is_some()));
-        Self { keyword, name, attrs, tokens: tokens[..end].to_vec(), visibility, head, tail }
+        Self { kind, name, attrs, tokens: tokens[..end].to_vec(), visibility, head, tail }
     }
 
     pub fn tokens(&self) -> TokenStream {
@@ -106,17 +106,17 @@ impl RawItem {
         &self.tokens[self.visibility..self.head]
     }
 
-    /// What follows the visibility.
+    /// Returns the tokens after the visibility.
     pub fn head(&self) -> &[TokenTree] {
         &self.tokens[self.head..]
     }
 
-    /// What follows the name, or the keyword of an item without one.
+    /// Returns the tokens after the name, or after the keyword of an item without a name.
     pub fn tail(&self) -> &[TokenTree] {
         &self.tokens[self.tail..]
     }
 
-    /// The braces that end the item, or the brackets of a macro call.
+    /// Returns the braces that end the item, or the brackets of a macro call.
     pub fn body(&self) -> Option<&Group> {
         match self.tail() {
             [.., TokenTree::Group(body)] | [.., TokenTree::Group(body), TokenTree::Punct(_)] => Some(body),
@@ -130,8 +130,8 @@ impl RawItem {
     }
 }
 
-/// The kind of item, and the index of its name.
-fn classify(tokens: &[TokenTree]) -> (Keyword, usize) {
+/// Returns the kind of item, and the index of its name.
+fn classify(tokens: &[TokenTree]) -> (ItemKind, usize) {
     let is_any = |at: usize, words: &[&str]| words.iter().any(|word| is_word(tokens.get(at), word));
     for (at, token) in tokens.iter().enumerate() {
         let word = match token {
@@ -139,36 +139,36 @@ fn classify(tokens: &[TokenTree]) -> (Keyword, usize) {
             TokenTree::Literal(_) if at > 0 => continue,
             _ => break,
         };
-        let keyword = match word.as_str() {
-            "extern" if is_any(at + 1, &["crate"]) => return (Keyword::ExternCrate, at + 2),
-            "macro_rules" if is_punct(tokens.get(at + 1), '!') => return (Keyword::MacroRules, at + 2),
-            "static" if is_any(at + 1, &["mut", "ref"]) => return (Keyword::Const, at + 2),
+        let kind = match word.as_str() {
+            "extern" if is_any(at + 1, &["crate"]) => return (ItemKind::ExternCrate, at + 2),
+            "macro_rules" if is_punct(tokens.get(at + 1), '!') => return (ItemKind::MacroRules, at + 2),
+            "static" if is_any(at + 1, &["mut", "ref"]) => return (ItemKind::Const, at + 2),
             "const" if is_any(at + 1, &["fn", "unsafe", "async", "extern"]) => continue,
             "unsafe" | "async" | "extern" => continue,
-            "const" | "static" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => Keyword::Const,
-            "union" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => Keyword::Union,
-            "struct" => Keyword::Struct,
-            "enum" => Keyword::Enum,
-            "type" => Keyword::Type,
-            "trait" => Keyword::Trait,
-            "fn" => Keyword::Fn,
-            "mod" => Keyword::Mod,
-            "use" => Keyword::Use,
-            "impl" => Keyword::Impl,
+            "const" | "static" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => ItemKind::Const,
+            "union" if matches!(tokens.get(at + 1), Some(TokenTree::Ident(_))) => ItemKind::Union,
+            "struct" => ItemKind::Struct,
+            "enum" => ItemKind::Enum,
+            "type" => ItemKind::Type,
+            "trait" => ItemKind::Trait,
+            "fn" => ItemKind::Fn,
+            "mod" => ItemKind::Mod,
+            "use" => ItemKind::Use,
+            "impl" => ItemKind::Impl,
             _ => break,
         };
-        return (keyword, at + 1);
+        return (kind, at + 1);
     }
     let in_path = |token: &&TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':');
     let path = tokens.iter().take_while(in_path).count();
     match (path > 0 && is_punct(tokens.get(path), '!'), tokens.get(path + 1)) {
-        (true, Some(TokenTree::Group(_))) => (Keyword::MacroCall, path - 1),
-        _ => (Keyword::Other, 0),
+        (true, Some(TokenTree::Group(_))) => (ItemKind::MacroCall, path - 1),
+        _ => (ItemKind::Other, 0),
     }
 }
 
-fn end_of(keyword: Keyword, tokens: &[TokenTree], head: usize) -> usize {
-    let ends_at_braces = !matches!(keyword, Keyword::Const | Keyword::Use | Keyword::Type);
+fn end_of(kind: ItemKind, tokens: &[TokenTree], head: usize) -> usize {
+    let ends_at_braces = !matches!(kind, ItemKind::Const | ItemKind::Use | ItemKind::Type);
     let is_last = |&at: &usize| {
         // Braces can also hold a generic argument, as in `Buffer<{ N + 1 }>`.
         let is_argument = is_punct(tokens.get(at + 1), '>') || is_punct(tokens.get(at + 1), ',');

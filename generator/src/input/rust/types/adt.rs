@@ -1,4 +1,4 @@
-//! A struct or an enum as serde reads it.
+//! Reads a struct or an enum as serde does.
 
 use std::rc::Rc;
 
@@ -9,12 +9,12 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, DeriveInput, ExprPath, Token};
 
-use super::core::Core;
+use super::core::CoreFacts;
 use super::{Scope, Ty, Types, parameter_names, serde_keys};
 use crate::diagnostics::Diagnostic;
 use crate::input::rust::kube;
 use crate::input::rust::names::Def;
-use crate::input::rust::syntax::{self, Keyword, last_name, named};
+use crate::input::rust::syntax::{self, ItemKind, last_name, named};
 use crate::model::declared::{Style, Tagging};
 
 pub struct Adt {
@@ -22,15 +22,15 @@ pub struct Adt {
     pub generics: syn::Generics,
     /// The last segments of the derived traits.
     pub derives: Vec<String>,
-    /// `None` for a struct.
+    /// How an enum is tagged; `None` for a struct.
     pub tagging: Option<Tagging>,
-    /// A struct has one.
-    pub variants: Vec<Variant>,
-    pub default: Fallback,
+    /// The variants of an enum. A struct has exactly one.
+    pub variants: Vec<SerdeVariant>,
+    pub default: SerdeDefault,
     /// The type of `from` or `try_from`.
-    pub read_as: Option<syn::Type>,
+    pub deserialized_from: Option<syn::Type>,
     /// The type of `into`.
-    pub written_as: Option<syn::Type>,
+    pub serialized_into: Option<syn::Type>,
     pub is_transparent: bool,
     pub denies_unknown_fields: bool,
     /// See [`crate::model::declared::Item::constants`].
@@ -38,43 +38,43 @@ pub struct Adt {
     pub core_name: Option<String>,
 }
 
-pub struct Variant {
+pub struct SerdeVariant {
     pub ident: Ident,
     pub attrs: Vec<Attribute>,
-    pub names: Names,
+    pub names: WireNames,
     pub style: Style,
-    pub fields: Vec<Field>,
+    pub fields: Vec<SerdeField>,
     pub discriminant: Option<syn::Expr>,
     pub is_skipped: bool,
     pub is_other: bool,
     pub is_untagged: bool,
 }
 
-pub struct Field {
+pub struct SerdeField {
     pub member: syn::Member,
     pub attrs: Vec<Attribute>,
     pub visibility: Vec<TokenTree>,
     pub ty: syn::Type,
-    pub names: Names,
-    pub default: Fallback,
+    pub names: WireNames,
+    pub default: SerdeDefault,
     pub is_flattened: bool,
-    /// It is never read, so the schema does not have it.
+    /// serde never deserializes the field, so the schema leaves it out.
     pub is_skipped: bool,
-    pub is_never_written: bool,
+    pub skips_serializing: bool,
     pub skip_if: Option<ExprPath>,
     pub serialize_with: Option<ExprPath>,
     pub has_deserialize_with: bool,
 }
 
 #[derive(Default)]
-pub struct Names {
-    /// The name that is written if serde also reads it, and else the one that it reads.
+pub struct WireNames {
+    /// The serialized name if serde also accepts it as input, and otherwise the deserialized name.
     pub wire: String,
-    pub written: String,
+    pub serialized: String,
 }
 
-/// What `#[serde(default)]` says.
-pub enum Fallback {
+/// The `#[serde(default)]` attribute of a field or a struct.
+pub enum SerdeDefault {
     None,
     Default,
     Function(ExprPath),
@@ -87,8 +87,8 @@ impl Types<'_> {
         adts.entry(def.clone()).or_insert_with(read).clone()
     }
 
-    /// The definition of a [`Ty::Adt`], and the scope in which its fields are written.
-    pub fn open(&self, ty: &Ty) -> Result<(Rc<Adt>, Scope), Diagnostic> {
+    /// Returns the definition of a [`Ty::Adt`], and the scope in which its fields are resolved.
+    pub fn definition(&self, ty: &Ty) -> Result<(Rc<Adt>, Scope), Diagnostic> {
         let Ty::Adt(def, arguments) = ty else {
             return Err(Diagnostic::error("unreadable-type", "expected a struct or an enum"));
         };
@@ -101,10 +101,10 @@ impl Types<'_> {
     fn read_adt(&self, def: &Def) -> syn::Result<Adt> {
         let mut input: DeriveInput = syntax::parse(def.raw.tokens())?;
         self.program.krate(def.module).cfg.stripper().visit_derive_input_mut(&mut input);
-        if def.raw.keyword == Keyword::Root {
+        if def.raw.kind == ItemKind::Root {
             input = kube::root_struct(&input)?;
         }
-        let core = self.restate_core(def, &mut input);
+        let core = self.add_core_attributes(def, &mut input);
         serde_keys::gather(&mut input)?;
         let errors = Ctxt::new();
         let container =
@@ -118,7 +118,7 @@ impl Types<'_> {
         let lists = named(attrs, "derive")
             .filter_map(|attr| attr.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated).ok());
         let name = |path: syn::Path| match path.get_ident() {
-            Some(_) => self.program.unrenamed(def.module, last_name(&path)),
+            Some(_) => self.program.imported_name(def.module, last_name(&path)),
             None => last_name(&path),
         };
         lists.flatten().map(name).collect()
@@ -126,16 +126,18 @@ impl Types<'_> {
 }
 
 impl Adt {
-    fn new(container: &ast::Container<'_>, derives: Vec<String>, core: Option<Core>) -> Self {
+    fn new(container: &ast::Container<'_>, derives: Vec<String>, core: Option<CoreFacts>) -> Self {
         let attrs = &container.attrs;
         let (core_name, mut constants) = core.map_or((None, Vec::new()), |core| (Some(core.name), core.constants));
         let (tagging, variants) = match &container.data {
-            ast::Data::Enum(variants) => (Some(tagging(attrs.tag())), variants.iter().map(Variant::of_enum).collect()),
+            ast::Data::Enum(variants) => {
+                (Some(tagging(attrs.tag())), variants.iter().map(SerdeVariant::of_enum).collect())
+            }
             ast::Data::Struct(style, fields) => {
                 if let attr::TagType::Internal { tag } = attrs.tag() {
                     constants.push((tag.clone(), attrs.name().serialize_name().value.clone()));
                 }
-                (None, vec![Variant::of_struct(container, *style, fields)])
+                (None, vec![SerdeVariant::of_struct(container, *style, fields)])
             }
         };
         Self {
@@ -144,9 +146,9 @@ impl Adt {
             derives,
             tagging,
             variants,
-            default: Fallback::new(attrs.default()),
-            read_as: attrs.type_from().or(attrs.type_try_from()).cloned(),
-            written_as: attrs.type_into().cloned(),
+            default: SerdeDefault::new(attrs.default()),
+            deserialized_from: attrs.type_from().or(attrs.type_try_from()).cloned(),
+            serialized_into: attrs.type_into().cloned(),
             is_transparent: attrs.transparent(),
             denies_unknown_fields: attrs.deny_unknown_fields(),
             constants,
@@ -173,19 +175,19 @@ fn tagging(tag: &attr::TagType) -> Tagging {
     }
 }
 
-impl Variant {
+impl SerdeVariant {
     fn plain(ident: &Ident, style: ast::Style, fields: &[ast::Field<'_>]) -> Self {
         Self {
             ident: ident.clone(),
             attrs: Vec::new(),
-            names: Names::default(),
+            names: WireNames::default(),
             style: match style {
                 ast::Style::Struct => Style::Named,
                 ast::Style::Tuple => Style::Tuple,
                 ast::Style::Newtype => Style::Newtype,
                 ast::Style::Unit => Style::Unit,
             },
-            fields: fields.iter().map(Field::new).collect(),
+            fields: fields.iter().map(SerdeField::new).collect(),
             discriminant: None,
             is_skipped: false,
             is_other: false,
@@ -207,7 +209,7 @@ impl Variant {
     fn of_enum(variant: &ast::Variant<'_>) -> Self {
         Self {
             attrs: variant.original.attrs.clone(),
-            names: Names::new(variant.attrs.name(), variant.attrs.aliases()),
+            names: WireNames::new(variant.attrs.name(), variant.attrs.aliases()),
             discriminant: variant.original.discriminant.as_ref().map(|(_, expr)| expr.clone()),
             is_skipped: variant.attrs.skip_deserializing(),
             is_other: variant.attrs.other(),
@@ -224,7 +226,7 @@ impl Variant {
     }
 }
 
-impl Field {
+impl SerdeField {
     fn new(field: &ast::Field<'_>) -> Self {
         let attrs = &field.attrs;
         Self {
@@ -232,18 +234,18 @@ impl Field {
             attrs: field.original.attrs.clone(),
             visibility: field.original.vis.to_token_stream().into_iter().collect(),
             ty: field.ty.clone(),
-            names: Names::new(attrs.name(), attrs.aliases()),
-            default: Fallback::new(attrs.default()),
+            names: WireNames::new(attrs.name(), attrs.aliases()),
+            default: SerdeDefault::new(attrs.default()),
             is_flattened: attrs.flatten(),
             is_skipped: attrs.skip_deserializing(),
-            is_never_written: attrs.skip_serializing(),
+            skips_serializing: attrs.skip_serializing(),
             skip_if: attrs.skip_serializing_if().cloned(),
             serialize_with: attrs.serialize_with().cloned(),
             has_deserialize_with: attrs.deserialize_with().is_some(),
         }
     }
 
-    /// Its name, or in a tuple its type.
+    /// Returns the span of the field's name, or of its type if it has no name.
     pub fn span(&self) -> Span {
         match &self.member {
             syn::Member::Named(ident) => ident.span(),
@@ -252,18 +254,18 @@ impl Field {
     }
 }
 
-impl Names {
+impl WireNames {
     fn new(
         names: &serde_derive_internals::name::MultiName,
         aliases: &std::collections::BTreeSet<serde_derive_internals::name::Name>,
     ) -> Self {
         let written = names.serialize_name();
         let wire = if aliases.contains(written) { written } else { names.deserialize_name() };
-        Self { wire: wire.value.clone(), written: written.value.clone() }
+        Self { wire: wire.value.clone(), serialized: written.value.clone() }
     }
 }
 
-impl Fallback {
+impl SerdeDefault {
     fn new(default: &attr::Default) -> Self {
         match default {
             attr::Default::None => Self::None,

@@ -1,32 +1,32 @@
-//! What to tell the author of a type that cannot be read.
+//! Builds the messages about a type that cannot be read.
 
 use super::Types;
 use crate::diagnostics::Diagnostic;
 use crate::input::rust::names::{Unresolved, usual_import};
 use crate::input::rust::syntax::{RawItem, name_of, path_text};
 
-/// How many unread files, and how many macro calls, are shown as places where a name may be.
-const MAX_SUSPECTS: usize = 3;
+/// How many unread files, and how many macro calls, a message lists as possible definitions of a name.
+const MAX_CANDIDATES: usize = 3;
 
 impl Types<'_> {
-    /// Says that a path leads nowhere, and what may be hiding its end.
+    /// Builds the error for a path that does not resolve, with what may be hiding its definition.
     pub fn not_found(&self, path: &syn::Path, unresolved: &Unresolved) -> Diagnostic {
         let program = self.program;
-        let place = program.module_path(unresolved.module).join("::");
-        let message = format!("cannot find `{}`: there is no `{}` in `{place}`", path_text(path), unresolved.name);
+        let module = program.module_path(unresolved.module).join("::");
+        let message = format!("cannot find `{}`: there is no `{}` in `{module}`", path_text(path), unresolved.name);
         let (table, expanded) = (program.table(unresolved.module), program.expanded_table(unresolved.module));
         let mut error = program.files.error("unresolved-name", path, message);
-        if !program.effort.spend(table.items.len() + table.conditional.len(), || error.origin) {
+        if !program.budget.spend(table.items.len() + table.conditional.len(), || error.origin) {
             return error;
         }
-        for gap in table.gaps.iter().chain(&expanded.gaps).take(MAX_SUSPECTS) {
-            error = error.related(gap.error.origin, gap.error.message.clone());
+        for unread_part in table.unread.iter().chain(&expanded.unread).take(MAX_CANDIDATES) {
+            error = error.related(unread_part.error.origin, unread_part.error.message.clone());
         }
-        for call in expanded.unexpanded.iter().take(MAX_SUSPECTS) {
+        for call in expanded.unexpanded.iter().take(MAX_CANDIDATES) {
             error = error.related(program.origin(call), "this macro may define it, but cannot be expanded");
         }
-        let is_it = |item: &&RawItem| item.name.as_ref().is_some_and(|name| name_of(name) == unresolved.name);
-        if let Some(item) = table.conditional.iter().find(is_it) {
+        let has_the_name = |item: &&RawItem| item.name.as_ref().is_some_and(|name| name_of(name) == unresolved.name);
+        if let Some(item) = table.conditional.iter().find(has_the_name) {
             error = error.related(program.files.origin(&item.span()), "`cfg` leaves this out");
             error = error.help("turn on the feature that it needs: `--features`, or `features` in crdsmith.toml");
         }
@@ -38,7 +38,7 @@ impl Types<'_> {
     }
 }
 
-/// The way out for a type that cannot be read.
-pub fn give_schema(path: &str) -> String {
+/// Returns the help line that says how to give a type's schema in `crdsmith.toml`.
+pub fn configure_schema_help(path: &str) -> String {
     format!("give its schema in crdsmith.toml: `[schemas]`, then `\"{path}\" = {{ type = \"string\" }}`")
 }

@@ -1,4 +1,4 @@
-//! The types of k8s-openapi, whose serde impls are written out and not derived.
+//! Reads the types of k8s-openapi, which implement serde's traits without deriving them.
 
 use syn::{Data, DeriveInput, parse_quote};
 
@@ -8,39 +8,45 @@ use crate::input::rust::names::Def;
 use crate::input::rust::syntax::{last_name, name_of};
 use crate::model::Scalar;
 
-/// The string between the first two quotes after `marker`.
+/// Returns the string between the first two quotes after `marker`.
 fn quoted_after<'t>(text: &'t str, marker: &str) -> Option<&'t str> {
     text.split_once(marker)?.1.split('"').nth(1)
 }
 
-/// What the file of a core type says of it.
-pub struct Core {
-    /// Its name in Kubernetes' OpenAPI.
+/// The facts about a core type that are taken from the text of its file.
+pub struct CoreFacts {
+    /// The type's name in Kubernetes' OpenAPI.
     pub name: String,
     pub constants: Vec<(String, String)>,
 }
 
 impl Types<'_> {
     /// Gives a core type the serde attributes that would derive its hand-written impls.
-    pub(super) fn restate_core(&self, def: &Def, input: &mut DeriveInput) -> Option<Core> {
-        is_core(self.program.package(def.module)).then_some(())?;
+    pub(super) fn add_core_attributes(&self, def: &Def, input: &mut DeriveInput) -> Option<CoreFacts> {
+        if !is_core(self.program.package(def.module)) {
+            return None;
+        }
         input.attrs.push(parse_quote!(#[derive(Serialize, Deserialize)]));
         let source = self.program.files.source_of(&input.ident)?;
         match &mut input.data {
-            Data::Struct(data) => data.fields.iter_mut().for_each(|field| restate_field(field, &source.text)),
+            Data::Struct(data) => {
+                for field in &mut data.fields {
+                    add_field_attributes(field, &source.text);
+                }
+            }
             _ => input.attrs.push(parse_quote!(#[serde(untagged)])),
         }
         let constants = [("apiVersion", "const API_VERSION:"), ("kind", "const KIND:")].into_iter();
         let constants =
             constants.filter_map(|(key, marker)| Some((key.into(), quoted_after(&source.text, marker)?.into())));
-        Some(Core { name: definition_name(&source.text)?.to_owned(), constants: constants.collect() })
+        Some(CoreFacts { name: definition_name(&source.text)?.to_owned(), constants: constants.collect() })
     }
 
-    /// What a core type without named fields is on the wire.
-    pub fn core_leaf(&self, def: &Def) -> Option<Ty> {
+    /// Returns the serialized type of a core type that has no named fields, such as `Quantity`.
+    pub fn core_wire_type(&self, def: &Def) -> Option<Ty> {
         let package = Some(self.program.package(def.module)).filter(|package| is_core(package))?;
         let decodes_numbers =
-            || semver::Version::parse(&package.version).is_ok_and(|it| (it.major, it.minor) >= (0, 26));
+            || semver::Version::parse(&package.version).is_ok_and(|version| (version.major, version.minor) >= (0, 26));
         Some(match def.name.as_str() {
             "Quantity" => Ty::Scalar(if decodes_numbers() { Scalar::Quantity } else { Scalar::StringQuantity }),
             "IntOrString" => Ty::Scalar(Scalar::IntOrString),
@@ -54,7 +60,7 @@ impl Types<'_> {
     }
 }
 
-fn restate_field(field: &mut syn::Field, text: &str) {
+fn add_field_attributes(field: &mut syn::Field, text: &str) {
     let Some(name) = field.ident.as_ref().map(name_of) else { return };
     let arm = text.split_once(&format!("\" => Field::Key_{name},"));
     field.attrs.push(match arm.and_then(|(before, _)| before.rsplit_once('"')) {

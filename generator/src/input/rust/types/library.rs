@@ -1,4 +1,4 @@
-//! What the types of the known libraries are.
+//! Maps the types of the known libraries to [`Ty`].
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! Rust types with every name resolved, and serde's reading of structs and enums.
+//! Resolves Rust types, and reads structs and enums as serde does.
 
 mod adt;
 mod advice;
@@ -12,19 +12,20 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-pub use adt::{Adt, Fallback, Field, Names, Variant};
-pub use advice::give_schema;
-pub use impls::Reach;
+pub use adt::{Adt, SerdeDefault, SerdeField, SerdeVariant, WireNames};
+pub use advice::configure_schema_help;
+pub use impls::ImplSearch;
 pub use library::primitive;
 pub use serde_keys::SHARED_KEYS;
 
-use super::eval;
+use super::limits::TotalEvaluationBudget;
 use super::names::{Def, LibraryPath, ModuleId, Program};
 use crate::config::Config;
 use crate::diagnostics::Diagnostic;
 use crate::model::Scalar;
 use crate::model::declared::{Pointer, Sequence};
 
+/// A Rust type with every name resolved.
 #[derive(Clone, Eq, Hash, PartialEq)]
 pub enum Ty {
     Scalar(Scalar),
@@ -39,22 +40,22 @@ pub enum Ty {
     Const(i128),
     AnyValue,
     AnyObject,
-    /// A type of a known library that none of the above stands for.
+    /// Any other type of a known library.
     Library(LibraryPath, Rc<[Ty]>),
-    /// A library type that stands for the implied one. Only the arguments of a [`Ty::Adt`] keep these names,
-    /// because `Wrapper<String>` and `Wrapper<PathBuf>` are two types to generated Rust.
+    /// A library type with its name, and the type that it is equivalent to. Only the arguments of a [`Ty::Adt`] keep
+    /// these names, because `Wrapper<String>` and `Wrapper<PathBuf>` are two types to generated Rust.
     Named(LibraryPath, Rc<[Ty]>, Implied),
-    /// `crdsmith.toml` gives its schema, under this key.
+    /// A type whose schema is under this key of `[schemas]` in `crdsmith.toml`.
     Configured(String, Rc<Ty>),
     /// A parameter of an `impl`, while its header is matched.
     Parameter(String),
-    /// Left to inference.
+    /// A type that is left to inference.
     Unknown,
-    /// It is an error only where the type is needed.
+    /// A type that could not be read. The error is reported only if the type is needed.
     Unreadable(Diagnostic),
 }
 
-/// A type that follows from what stands beside it, and so is left out of comparisons. That keeps them linear.
+/// A type that the other fields of [`Ty::Named`] determine. Comparisons skip it, which keeps their time linear.
 #[derive(Clone)]
 pub struct Implied(pub Rc<Ty>);
 
@@ -70,7 +71,7 @@ impl std::hash::Hash for Implied {
     fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
-/// What names mean at one place.
+/// The module and the generic parameters in which names are resolved.
 #[derive(Clone)]
 pub struct Scope {
     pub module: ModuleId,
@@ -78,18 +79,29 @@ pub struct Scope {
     pub generics: Rc<Vec<(String, Ty)>>,
 }
 
+/// Resolves types, and caches the structs and enums that it has read.
 pub struct Types<'a> {
     pub program: &'a Program<'a>,
     pub config: &'a Config,
     /// The keys of `[schemas]`, by the canonical paths of the types that they name.
     configured: HashMap<String, &'a str>,
     adts: RefCell<HashMap<Def, Result<Rc<Adt>, Diagnostic>>>,
-    pub evaluations: eval::Shared,
+    evaluate_constant: ConstantEvaluator,
+    pub evaluation_budget: TotalEvaluationBudget,
 }
+
+/// Evaluates the length of an array type or the argument of a const parameter. It is passed in, because the evaluator
+/// depends on this module.
+pub type ConstantEvaluator = for<'t> fn(&'t Types<'t>, &syn::Expr, &Scope) -> Result<i128, Diagnostic>;
 
 impl<'a> Types<'a> {
     /// `roots` are the crates from which the paths in `config` are read.
-    pub fn new(program: &'a Program<'a>, config: &'a Config, roots: &[ModuleId]) -> Self {
+    pub fn new(
+        program: &'a Program<'a>,
+        config: &'a Config,
+        roots: &[ModuleId],
+        evaluate_constant: ConstantEvaluator,
+    ) -> Self {
         let configured = config.schemas.keys().flat_map(|key| {
             let resolved = roots.iter().map(|&root| program.canonical_path(&program.resolve_anywhere(root, key)));
             resolved.chain([key.clone()]).map(|path| (path, key.as_str()))
@@ -99,7 +111,8 @@ impl<'a> Types<'a> {
             config,
             configured: configured.collect(),
             adts: RefCell::default(),
-            evaluations: eval::Shared::default(),
+            evaluate_constant,
+            evaluation_budget: TotalEvaluationBudget::default(),
         }
     }
 }
@@ -120,7 +133,7 @@ impl Scope {
 }
 
 impl Ty {
-    /// The types directly inside this one.
+    /// Returns the types directly inside this one.
     pub fn parts(&self) -> Vec<&Ty> {
         match self {
             Self::Option(inner) | Self::Pointer(_, inner) | Self::Sequence(_, inner) | Self::Configured(_, inner) => {
@@ -138,33 +151,35 @@ impl Ty {
         1 + self.parts().into_iter().map(Self::size).sum::<usize>()
     }
 
-    /// What holds the value, behind pointers and whatever its schema is.
-    pub fn held(&self) -> &Self {
+    /// Returns the type behind any pointers, library names and configured schemas.
+    pub fn underlying(&self) -> &Self {
         match self {
-            Self::Pointer(_, inner) | Self::Configured(_, inner) | Self::Named(_, _, Implied(inner)) => inner.held(),
+            Self::Pointer(_, inner) | Self::Configured(_, inner) | Self::Named(_, _, Implied(inner)) => {
+                inner.underlying()
+            }
             other => other,
         }
     }
 
-    /// Without [`Ty::Named`], but for the arguments of structs and enums.
-    pub fn unnamed(&self) -> Self {
+    /// Removes [`Ty::Named`] everywhere except in the arguments of structs and enums.
+    pub fn without_names(&self) -> Self {
         match self {
-            Self::Named(_, _, Implied(meaning)) => (**meaning).clone(),
-            Self::Pointer(pointer, inner) => Self::Pointer(*pointer, inner.unnamed().into()),
-            Self::Sequence(sequence, inner) => Self::Sequence(*sequence, inner.unnamed().into()),
-            Self::Configured(key, inner) => Self::Configured(key.clone(), inner.unnamed().into()),
-            Self::Tuple(parts) => Self::Tuple(parts.iter().map(Self::unnamed).collect()),
+            Self::Named(_, _, Implied(implied)) => (**implied).clone(),
+            Self::Pointer(pointer, inner) => Self::Pointer(*pointer, inner.without_names().into()),
+            Self::Sequence(sequence, inner) => Self::Sequence(*sequence, inner.without_names().into()),
+            Self::Configured(key, inner) => Self::Configured(key.clone(), inner.without_names().into()),
+            Self::Tuple(parts) => Self::Tuple(parts.iter().map(Self::without_names).collect()),
             other => other.clone(),
         }
     }
 
-    /// The library and the name of a [`Ty::Library`].
+    /// Returns the library and the name of a [`Ty::Library`].
     pub fn library_name(&self) -> Option<(&str, &str)> {
         if let Self::Library(path, _) = self { Some((path.library, path.name())) } else { None }
     }
 }
 
-/// The names of the type and const parameters.
+/// Returns the names of the type and const parameters.
 pub fn parameter_names(generics: &syn::Generics) -> impl Iterator<Item = String> {
     generics.params.iter().filter_map(|parameter| match parameter {
         syn::GenericParam::Type(parameter) => Some(super::syntax::name_of(&parameter.ident)),

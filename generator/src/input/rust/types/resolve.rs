@@ -1,15 +1,15 @@
-//! From a type as it is written to a [`Ty`].
+//! Resolves a type as it is written to a [`Ty`].
 
 use std::rc::Rc;
 
+use crdsmith_schemas::WorkCounter;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, GenericParam, PathArguments, PathSegment, Type};
 
-use super::{Implied, Scope, Ty, Types, give_schema, library, parameter_names};
-use crate::input::rust::eval::Evaluation;
+use super::{Implied, Scope, Ty, Types, configure_schema_help, library, parameter_names};
 use crate::input::rust::limits::{self, MAX_TYPE_SIZE};
-use crate::input::rust::names::{Def, Meaning, Namespace, SimplePath};
-use crate::input::rust::syntax::{self, Keyword, name_of, path_text};
+use crate::input::rust::names::{Def, Namespace, Resolved, SimplePath};
+use crate::input::rust::syntax::{self, ItemKind, name_of, path_text};
 use crate::model::declared::{Pointer, Sequence};
 
 impl Types<'_> {
@@ -21,7 +21,7 @@ impl Types<'_> {
         self.bounded(path, |resolver| resolver.path(path, scope))
     }
 
-    /// The arguments in a segment's angle brackets.
+    /// Resolves the arguments in a segment's angle brackets.
     pub fn resolve_arguments(&self, arguments: &PathArguments, scope: &Scope) -> Vec<Ty> {
         match self.bounded(arguments, |resolver| Ok(Ty::Tuple(resolver.arguments(arguments, scope)?.into()))) {
             Ty::Tuple(arguments) => arguments.to_vec(),
@@ -29,13 +29,13 @@ impl Types<'_> {
         }
     }
 
-    /// The type that an item is, with no generic arguments given.
+    /// Returns the type that an item defines, with no generic arguments given.
     pub fn resolve_item(&self, def: &Def) -> Ty {
         self.bounded(&def.raw.span(), |resolver| resolver.item(def, Vec::new()))
     }
 
     fn bounded(&self, node: &impl Spanned, work: impl FnOnce(&mut Resolver<'_, '_>) -> Result<Ty, TooLarge>) -> Ty {
-        let entered = self.evaluations.enter();
+        let entered = self.evaluation_budget.enter();
         let resolved = entered
             .as_ref()
             .map_err(|_| TooLarge)
@@ -52,7 +52,7 @@ struct TooLarge;
 struct Resolver<'t, 'a> {
     types: &'t Types<'a>,
     size: usize,
-    /// It is inside the arguments of an item: see [`Ty::Named`].
+    /// The resolver is inside the arguments of an item: see [`Ty::Named`].
     keeps_names: bool,
 }
 
@@ -77,7 +77,7 @@ impl Resolver<'_, '_> {
                 Ty::Const(length) if let Ok(length) = length.try_into() => {
                     Ty::Sequence(Sequence::Array(length), self.ty(&array.elem, scope)?.into())
                 }
-                Ty::Const(_) => self.unreadable(&array.len, "this is no length of an array"),
+                Ty::Const(_) => self.unreadable(&array.len, "this is not a valid array length"),
                 unreadable => unreadable,
             },
             Type::Tuple(tuple) => Ty::Tuple(tuple.elems.iter().map(|ty| self.ty(ty, scope)).collect::<Result<_, _>>()?),
@@ -93,9 +93,9 @@ impl Resolver<'_, '_> {
     }
 
     fn macro_call(&mut self, call: &syn::Macro, scope: &Scope) -> Result<Ty, TooLarge> {
-        let (program, mut budget) = (self.types.program, limits::MAX_MACRO_TOKENS / MAX_TYPE_SIZE);
+        let (program, budget) = (self.types.program, WorkCounter::new(limits::MAX_MACRO_TOKENS / MAX_TYPE_SIZE));
         let rules = program.find_macro(scope.module, &SimplePath::of(&call.path).segments);
-        let tokens = rules.and_then(|rules| program.expand(scope.module, &rules, &call.tokens, &mut budget));
+        let tokens = rules.and_then(|rules| program.expand(scope.module, &rules, &call.tokens, &budget));
         match tokens.and_then(|tokens| syntax::parse(tokens).ok()) {
             Some(ty) => self.ty(&ty, scope),
             None => Ok(self.unreadable(call, format!("cannot expand `{}!`", path_text(&call.path)))),
@@ -103,7 +103,7 @@ impl Resolver<'_, '_> {
     }
 
     fn constant(&self, expr: &syn::Expr, scope: &Scope) -> Ty {
-        Evaluation::new(self.types).integer(expr, scope).map_or_else(Ty::Unreadable, Ty::Const)
+        (self.types.evaluate_constant)(self.types, expr, scope).map_or_else(Ty::Unreadable, Ty::Const)
     }
 
     fn path(&mut self, path: &syn::Path, scope: &Scope) -> Result<Ty, TooLarge> {
@@ -111,25 +111,25 @@ impl Resolver<'_, '_> {
         if let Some(generic) = simple.segments.first().and_then(|first| scope.generic(first)) {
             self.grow(generic.size())?;
             return match simple.segments.len() {
-                1 => Ok(if self.keeps_names { generic.clone() } else { generic.unnamed() }),
-                _ => self.associated(&generic.unnamed(), path),
+                1 => Ok(if self.keeps_names { generic.clone() } else { generic.without_names() }),
+                _ => self.associated(&generic.without_names(), path),
             };
         }
         let resolution = program.resolve(scope.module, &simple, Namespace::Types);
         let keeps_names = self.keeps_names;
-        self.keeps_names |= matches!(resolution, Ok(Meaning::Item(_)));
+        self.keeps_names |= matches!(resolution, Ok(Resolved::Item(_)));
         let arguments = match path.segments.last() {
             Some(PathSegment { arguments, .. }) => self.arguments(arguments, scope)?,
             None => Vec::new(),
         };
         self.keeps_names = keeps_names;
         let ty = match &resolution {
-            Ok(Meaning::Item(def)) => self.item(def, arguments)?,
-            Ok(Meaning::Library(library)) => {
-                let ty = library::ty(library, arguments.iter().map(Ty::unnamed).collect());
+            Ok(Resolved::Item(def)) => self.item(def, arguments)?,
+            Ok(Resolved::Library(library)) => {
+                let ty = library::ty(library, arguments.iter().map(Ty::without_names).collect());
                 if keeps_names { Ty::Named(library.clone(), arguments.into(), Implied(ty.into())) } else { ty }
             }
-            Ok(Meaning::Module(_))
+            Ok(Resolved::Module(_))
                 if let [name] = simple.segments.as_slice()
                     && let Some(ty) = library::primitive(name) =>
             {
@@ -137,7 +137,7 @@ impl Resolver<'_, '_> {
             }
             Ok(_) => self.unreadable(path, format!("`{}` is not a type", path_text(path))),
             Err(unresolved) => {
-                let help = give_schema(&program.canonical_path(&resolution));
+                let help = configure_schema_help(&program.canonical_path(&resolution));
                 Ty::Unreadable(self.types.not_found(path, unresolved).help(help))
             }
         };
@@ -152,7 +152,7 @@ impl Resolver<'_, '_> {
         for argument in &arguments.args {
             match argument {
                 GenericArgument::Type(ty) => all.push(match (self.ty(ty, scope)?, ty) {
-                    // The name of a constant is written as that of a type is.
+                    // A constant's name parses as a type.
                     (unreadable @ Ty::Unreadable(_), Type::Path(path)) => {
                         let constant = self.constant(&syn::parse_quote!(#path), scope);
                         if matches!(constant, Ty::Const(_)) { constant } else { unreadable }
@@ -168,7 +168,7 @@ impl Resolver<'_, '_> {
 
     fn item(&mut self, def: &Def, arguments: Vec<Ty>) -> Result<Ty, TooLarge> {
         let files = &self.types.program.files;
-        if def.raw.keyword == Keyword::Type {
+        if def.raw.kind == ItemKind::Type {
             return match self.types.program.alias(def) {
                 Ok(alias) => {
                     let scope = self.bind(&alias.generics, arguments, Scope::of(def.module))?;
@@ -215,7 +215,7 @@ impl Resolver<'_, '_> {
         Ok(scope)
     }
 
-    /// The associated type of `owner` that ends `path`.
+    /// Resolves the associated type of `owner` that the last segment of `path` names.
     fn associated(&mut self, owner: &Ty, path: &syn::Path) -> Result<Ty, TooLarge> {
         let name = syntax::last_name(path);
         let trait_name = path.segments.iter().nth_back(1).map(|segment| name_of(&segment.ident));

@@ -2,9 +2,9 @@
 
 use syn::{Attribute, Data, DeriveInput, Field, Ident, parse_quote};
 
-use crate::input::rust::syntax::{Entry, EntryValue, entries, last_name, name_of, named};
+use crate::input::rust::syntax::{AttributeEntry, EntryValue, entries, last_name, name_of, named};
 
-/// Written under `#[schemars]`, these replace serde's.
+/// The keys of serde that `#[schemars]` also takes. There they override serde's.
 pub const SHARED_KEYS: [&str; 19] = [
     "rename",
     "rename_all",
@@ -55,22 +55,30 @@ fn mentions_camel_case(attr: &Attribute) -> bool {
 }
 
 /// `camel_cased` is the name that a `camelCase` rule may be applied to.
-fn gather_attrs(attrs: &mut Vec<Attribute>, camel_cased: Option<&Ident>, implied: Option<Entry>) -> syn::Result<()> {
+fn gather_attrs(
+    attrs: &mut Vec<Attribute>,
+    camel_cased: Option<&Ident>,
+    implied: Option<AttributeEntry>,
+) -> syn::Result<()> {
     let mut keys = entries(attrs, "schemars")?;
     keys.retain(|entry| SHARED_KEYS.contains(&entry.key.as_str()) || matches!(entry.value, EntryValue::Unset));
     let mut of_serde = entries(attrs, "serde")?;
-    of_serde.extend(implied.filter(|implied| of_serde.iter().all(|entry| entry.key != implied.key)));
+    if let Some(implied) = implied
+        && of_serde.iter().all(|entry| entry.key != implied.key)
+    {
+        of_serde.push(implied);
+    }
     let is_replaced =
         |key: &str| keys.iter().any(|own| own.key == key || own.key == "skip" && key.starts_with("skip_"));
     of_serde.retain(|entry| !is_replaced(&entry.key));
     keys.extend(of_serde);
     keys.retain(|entry| entry.key != "bound" && !matches!(entry.value, EntryValue::Unset));
-    keys.iter().try_for_each(Entry::check_strings)?;
+    keys.iter().try_for_each(AttributeEntry::check_strings)?;
     if let Some(ident) = camel_cased
         && !name_of(ident).trim_start_matches('_').starts_with(|first: char| first.is_ascii())
         && !keys.iter().any(|entry| entry.key == "rename" && entry.string().is_ok())
     {
-        // serde panics where it turns such a name to camelCase, so the program that compiles does not ask it to.
+        // serde panics when it converts such a name to camelCase, so a program that compiles never asks it to.
         let name = name_of(ident);
         keys.retain(|entry| entry.key != "rename");
         keys.push(parse_quote!(rename = #name));

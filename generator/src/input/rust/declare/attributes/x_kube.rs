@@ -1,0 +1,46 @@
+//! Reads `#[x_kube]`: kube's validation rules and merge strategies.
+
+use crdsmith_schemas::Keyword;
+use serde_json::{Value as Json, json};
+use syn::{Attribute, Expr};
+
+use super::{Attributes, keywords};
+use crate::diagnostics::Diagnostic;
+use crate::input::rust::declare::reporter::Reporter;
+use crate::input::rust::declare::values::Values;
+use crate::input::rust::eval::Evaluation;
+use crate::input::rust::syntax::{AttributeEntry, entries};
+
+pub fn read(attrs: &[Attribute], attributes: &mut Attributes, values: Values<'_>, reporter: &Reporter<'_>) {
+    // kube 0.98 and 0.99 spell it `cel_validate(rule = ..)`.
+    for name in ["x_kube", "cel_validate"] {
+        for entry in reporter.ok(values.files().parsed(entries(attrs, name))).unwrap_or_default() {
+            reporter.ok(read_entry(&entry, attributes, values, reporter));
+        }
+    }
+}
+
+fn read_entry(
+    entry: &AttributeEntry,
+    attributes: &mut Attributes,
+    values: Values<'_>,
+    reporter: &Reporter<'_>,
+) -> Result<(), Diagnostic> {
+    let evaluate = |expr: &Expr| Evaluation::new(values.types).kube_keywords(expr, values.scope);
+    match entry.key.as_str() {
+        "validation" | "rule" => {
+            let expr = values.files().parsed(entry.expr())?;
+            let rules = json!([evaluate(expr)?]);
+            keywords::add(&mut attributes.markers, Keyword::Validations, rules, values.origin(expr), reporter)
+        }
+        "merge_strategy" => {
+            let expr = values.files().parsed(entry.code())?;
+            let Json::Object(added) = evaluate(&expr)? else { return Ok(()) };
+            keywords::extend(attributes, added, values.origin(&expr), reporter)
+        }
+        "crates" | "cel" => Ok(()),
+        key => Err(Diagnostic::error("unknown-attribute", format!("unknown key `{key}` in `#[x_kube]`"))
+            .at(values.origin(&entry.ident))
+            .suggest(key, ["validation", "merge_strategy", "crates"])),
+    }
+}

@@ -1,0 +1,163 @@
+//! Reports findings together with the use of the type that led to them.
+
+use std::cell::{Ref, RefCell};
+use std::collections::HashSet;
+
+use crdsmith_schemas::Origin;
+
+use crate::diagnostics::{Diagnostic, Diagnostics, Level};
+use crate::input::rust::limits;
+use crate::input::rust::types::configure_schema_help;
+
+/// The errors that mean that the reader cannot follow valid Rust. Their help offers to leave the kind out.
+const UNSUPPORTED: [&str; 4] = ["unresolved-name", "unreadable-type", "cannot-evaluate", limits::EXCEEDED];
+
+/// Where and how the type that is being declared is used.
+#[derive(Clone, Default)]
+pub struct UseSite {
+    kind: Option<String>,
+    /// The last location in the user's own code on the way to the type.
+    origin: Origin,
+    /// The path of the type, if a dependency defines it.
+    foreign_path: Option<String>,
+    is_outside_schema: bool,
+}
+
+impl UseSite {
+    /// Returns whether only generated Rust needs the type, as for a skipped field. Such a type is read as far as
+    /// possible, and its findings are dropped.
+    pub fn is_outside_schema(&self) -> bool {
+        self.is_outside_schema
+    }
+}
+
+/// Tracks the current [`UseSite`], and adds it to each finding.
+pub struct Reporter<'d> {
+    diagnostics: &'d Diagnostics,
+    site: RefCell<UseSite>,
+    /// The messages that are reported once, however many uses lead to them.
+    reported: RefCell<HashSet<(String, Origin)>>,
+}
+
+impl<'d> Reporter<'d> {
+    pub fn new(diagnostics: &'d Diagnostics) -> Self {
+        Self { diagnostics, site: RefCell::default(), reported: RefCell::default() }
+    }
+
+    pub fn site(&self) -> Ref<'_, UseSite> {
+        self.site.borrow()
+    }
+
+    /// Starts on a kind, or on another type that is declared for its own sake.
+    pub fn start_at(&self, origin: Origin) {
+        self.resume(UseSite { origin, ..UseSite::default() });
+    }
+
+    /// Goes back to the site from which a type was queued.
+    pub fn resume(&self, site: UseSite) {
+        self.site.replace(site);
+    }
+
+    pub fn enter_kind(&self, kind: Option<String>) {
+        self.site.borrow_mut().kind = kind;
+    }
+
+    /// `foreign_path` is the item's path if a dependency defines it.
+    pub fn enter_item(&self, foreign_path: Option<String>) {
+        self.site.borrow_mut().foreign_path = foreign_path;
+    }
+
+    pub fn enter_field(&self, origin: Origin) {
+        let mut site = self.site.borrow_mut();
+        if site.foreign_path.is_none() {
+            site.origin = origin;
+        }
+    }
+
+    /// Runs `work`, and marks all that it reads as outside the schema if `is_outside`.
+    pub fn outside_schema_if<T>(&self, is_outside: bool, work: impl FnOnce() -> T) -> T {
+        let before = self.site().is_outside_schema;
+        self.site.borrow_mut().is_outside_schema = before || is_outside;
+        let result = work();
+        self.site.borrow_mut().is_outside_schema = before;
+        result
+    }
+
+    pub fn report(&self, mut diagnostic: Diagnostic) {
+        let UseSite { kind, origin, foreign_path, is_outside_schema } = &*self.site();
+        if *is_outside_schema || self.is_repeated(&diagnostic) {
+            return;
+        }
+        diagnostic = diagnostic.or_at(*origin);
+        if let Some(path) = foreign_path.as_ref().filter(|_| diagnostic.level == Level::Error) {
+            diagnostic = diagnostic.related(*origin, format!("`{path}` is reached from here"));
+            if diagnostic.help.iter().all(|help| !help.contains(path)) {
+                diagnostic = diagnostic.help(format!("for all of `{path}`, {}", configure_schema_help(path)));
+            }
+        }
+        if let Some(kind) = kind.as_ref().filter(|_| UNSUPPORTED.contains(&diagnostic.name)) {
+            diagnostic = diagnostic.help(format!(
+                "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml; its CRD can then come \
+                 from `crd-files` or `crd-command`"
+            ));
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Returns the value of `result`, or reports its error.
+    pub fn ok<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.report(error)).ok()
+    }
+
+    /// An exceeded limit is reported once in all, and an unresolved name once for each location.
+    fn is_repeated(&self, diagnostic: &Diagnostic) -> bool {
+        let origin = match diagnostic.name {
+            limits::EXCEEDED => Origin::default(),
+            "unresolved-name" if diagnostic.origin.is_known() => diagnostic.origin,
+            _ => return false,
+        };
+        !self.reported.borrow_mut().insert((diagnostic.message.clone(), origin))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn messages(diagnostics: &Diagnostics) -> Vec<String> {
+        diagnostics.take().into_iter().map(|diagnostic| diagnostic.message).collect()
+    }
+
+    #[test]
+    fn findings_outside_the_schema_are_dropped_at_any_depth() {
+        let diagnostics = Diagnostics::default();
+        let reporter = Reporter::new(&diagnostics);
+        reporter.outside_schema_if(true, || {
+            reporter.outside_schema_if(false, || reporter.report(limits::exceeded("inner")));
+            reporter.report(limits::exceeded("outer"));
+        });
+        reporter.report(limits::exceeded("after"));
+        assert_eq!(messages(&diagnostics), ["after"]);
+    }
+
+    #[test]
+    fn a_limit_is_reported_once_wherever_it_is_exceeded() {
+        let diagnostics = Diagnostics::default();
+        let reporter = Reporter::new(&diagnostics);
+        for start in 0..3 {
+            reporter.report(limits::exceeded("too deep").at(Origin::new(1, start..start + 1)));
+        }
+        assert_eq!(messages(&diagnostics), ["too deep"]);
+    }
+
+    #[test]
+    fn a_finding_in_a_dependency_falls_back_to_the_users_own_field() {
+        let diagnostics = Diagnostics::default();
+        let (reporter, own_field) = (Reporter::new(&diagnostics), Origin::new(1, 0..1));
+        reporter.enter_field(own_field);
+        reporter.enter_item(Some("dependency::Type".to_owned()));
+        reporter.enter_field(Origin::new(2, 0..1));
+        reporter.report(limits::exceeded("too deep"));
+        assert_eq!(diagnostics.take()[0].origin, own_field);
+    }
+}

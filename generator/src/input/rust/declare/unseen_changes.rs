@@ -1,0 +1,38 @@
+//! Warns where a build can change a type in a way that the reader does not see.
+
+use super::item_source::ItemSource;
+use super::reporter::Reporter;
+use crate::diagnostics::Diagnostic;
+use crate::input::rust::syntax::{custom_option, last_name};
+
+/// The attribute macros that the reader models, or that do not change serialization.
+const KNOWN_MACROS: [&str; 6] =
+    ["skip_serializing_none", "serde_as", "serde_inline_default", "skip", "derive", "non_exhaustive"];
+
+/// Warns of each unknown attribute macro before the derives, since it can rewrite the item in any way.
+pub fn warn_of_attribute_macros(ItemSource { types, def, adt, .. }: &ItemSource<'_>, reporter: &Reporter<'_>) {
+    let is_before_derives = |attr: &&syn::Attribute| !attr.path().is_ident("derive");
+    for attr in adt.attrs.iter().take_while(is_before_derives) {
+        let name = last_name(attr.path());
+        let is_macro = attr.path().segments.len() > 1 || types.program.import_of(def.module, &name).is_some();
+        if is_macro && !KNOWN_MACROS.contains(&name.as_str()) && !types.config.ignore_macros.contains(&name) {
+            let message = format!("`{}` is read as it is written, but the macro `{name}` may change it", def.name);
+            let help =
+                format!("if it changes nothing on the wire, put `ignore-macros = [\"{name}\"]` in crdsmith.toml");
+            reporter.report(
+                Diagnostic::warning("attribute-macro", message).at(types.program.files.origin(attr.path())).help(help),
+            );
+        }
+    }
+}
+
+/// Warns of a custom `cfg` option in a package with a build script, which may set it.
+pub fn warn_of_build_script(ItemSource { types, def, .. }: &ItemSource<'_>, reporter: &Reporter<'_>) {
+    let package = types.program.package(def.module);
+    let option = package.is_member.then(|| custom_option(def.raw.tokens())).flatten();
+    if let Some(option) = option.filter(|_| package.dir.join("build.rs").exists()) {
+        let message = format!("`{option}` is read as not set, because build scripts are not run");
+        let help = "use a Cargo feature for anything that changes the API";
+        reporter.report(Diagnostic::warning("unknown-cfg", message).at(types.program.files.origin(&option)).help(help));
+    }
+}
