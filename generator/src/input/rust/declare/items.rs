@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crdsmith_markers::MarkerTarget;
-use crdsmith_schemas::{Origin, Schema};
+use crdsmith_schemas::{Keyword, Origin};
 
 use super::attributes::{Attributes, markers};
 use super::crates::KindCrates;
@@ -101,8 +101,9 @@ fn fill(
         relation.add_to(item, values, crates, reporter, shapes);
     }
     if let Some((default, origin)) = attributes.default {
-        // The property that has this type takes its default from here.
-        attributes.markers.constraints.junctors.push(Schema { default: Some(default), origin, ..Schema::default() });
+        // A field of this type inherits the default.
+        attributes.markers.constraints.default = Some(default);
+        attributes.markers.constraints.origins.insert(Keyword::Default.name(), origin);
     }
     (item.docs, item.markers) = (attributes.docs, attributes.markers);
     item.core.clone_from(&adt.core_name);

@@ -93,7 +93,7 @@ pub fn pass_through(
     origin: Origin,
     reporter: &Reporter<'_>,
 ) -> Result<(), Diagnostic> {
-    markers.constraints.junctors.push(schema::decode(keywords, origin, reporter)?);
+    markers.constraints.add_keywords(schema::decode(keywords, origin, reporter)?);
     Ok(())
 }
 
