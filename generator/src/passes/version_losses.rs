@@ -22,7 +22,9 @@ pub fn check(crds: &[Crd], diagnostics: &Diagnostics) {
             let message = format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {losses}");
             let help =
                 "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`";
-            let warning = Diagnostic::warning("versions-lose-fields", message).at(served.origin).of_kind(kind);
+            let warning = Diagnostic::warning("versions-lose-fields", message)
+                .at(served.origin)
+                .of_kind_in(&crd.spec.group, kind);
             diagnostics.push(warning.related(stored.origin, "the storage version").help(help));
         }
     }
@@ -36,7 +38,7 @@ fn describe(served: &Version, stored: &Version) -> Option<String> {
     let groups = [
         (written.pruned, format!("lost when written through `{own}`, as `{other}` lacks them")),
         (read.pruned, format!("lost when a client of `{own}` updates an object, as only `{other}` has them")),
-        (written.retyped, "of another type in each".into()),
+        (written.retyped, "of different types".into()),
     ];
     let groups = groups.into_iter().filter(|(paths, _)| !paths.is_empty());
     let sentences: Vec<_> =
@@ -79,5 +81,31 @@ impl Losses {
                 self.compare(from, to, &path.elements());
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn with_members(properties: Value) -> Schema {
+        let members = json!({"type": "array", "items": {"type": "object", "properties": properties}});
+        serde_json::from_value(json!({"type": "object", "properties": {"members": members}})).unwrap()
+    }
+
+    #[test]
+    fn pruned_and_retyped_fields_are_named_by_their_paths() {
+        let from = with_members(json!({
+            "mode": {"type": "string"},
+            "size": {"type": "string"},
+            "labels": {"type": "object", "additionalProperties": {"type": "string"}},
+        }));
+        let to = with_members(json!({"size": {"type": "integer"}, "labels": {"type": "object"}}));
+        let mut losses = Losses::between(&from, &to);
+        losses.pruned.sort();
+        assert_eq!(losses.pruned, ["members[*].labels[*]", "members[*].mode"]);
+        assert_eq!(losses.retyped, ["members[*].size"]);
     }
 }

@@ -1,9 +1,11 @@
-//! The model in, CRDs with inlined structural schemas out.
+//! Turns the [`Api`] into CRDs, whose structural schemas have every type inlined.
 
 mod attempts;
 mod condition;
 mod description;
 mod immutable;
+mod lowering;
+mod path;
 mod schema;
 mod unions;
 mod versions;

@@ -8,14 +8,15 @@ use indexmap::IndexSet;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
 use crate::model::{Kind, Resource};
 
-/// `kinds` are the versions of one kind, and there is at least one.
+/// Returns the CRD for `kinds`, which are the versions of one kind and not empty.
 pub(super) fn crd(kinds: &[&Kind], schema: impl Fn(&Kind) -> Schema, diagnostics: &Diagnostics) -> Result<Crd, Failed> {
-    let versions = Versions { all: kinds.iter().map(|kind| &kind.resource).collect(), diagnostics };
+    let versions = KindVersions { all: kinds.iter().map(|kind| &kind.resource).collect(), diagnostics };
     versions.check_distinct()?;
     let (stored, names) = (versions.stored(), versions.names());
-    let scope = versions.agreed("scope", |it| Some(it.scope));
-    let webhook = versions.agreed("conversion", |it| it.conversion_webhook.clone());
-    let (labels, annotations) = (versions.joined(|it| &it.labels), versions.joined(|it| &it.annotations));
+    let scope = versions.common("scope", |version| Some(version.scope));
+    let webhook = versions.common("conversion", |version| version.conversion_webhook.clone());
+    let (labels, annotations) =
+        (versions.union_of(|version| &version.labels), versions.union_of(|version| &version.annotations));
     let (stored, names) = (stored?, names?);
     let version = |kind: &&Kind| {
         let resource = &kind.resource;
@@ -32,7 +33,8 @@ pub(super) fn crd(kinds: &[&Kind], schema: impl Fn(&Kind) -> Schema, diagnostics
             schema: Some(Validation { root: schema(kind) }),
         }
     };
-    let keyword_origins = versions.all.iter().chain([&stored]).flat_map(|it| it.keyword_origins.clone()).collect();
+    let keyword_origins =
+        versions.all.iter().chain([&stored]).flat_map(|version| version.keyword_origins.clone()).collect();
     Ok(Crd {
         origin: stored.origin,
         keyword_origins,
@@ -51,35 +53,39 @@ pub(super) fn crd(kinds: &[&Kind], schema: impl Fn(&Kind) -> Schema, diagnostics
     })
 }
 
-struct Versions<'a> {
+struct KindVersions<'a> {
     all: Vec<&'a Resource>,
     diagnostics: &'a Diagnostics,
 }
 
-impl<'a> Versions<'a> {
+impl<'a> KindVersions<'a> {
     fn kind(&self) -> &str {
         &self.all[0].names.kind
     }
 
     fn fail<T>(&self, error: Diagnostic) -> Result<T, Failed> {
-        Err(self.diagnostics.fail(error.of_kind(self.kind())))
+        Err(self.diagnostics.fail(error.of_kind_in(&self.all[0].group, self.kind())))
     }
 
     fn check_distinct(&self) -> Result<(), Failed> {
         let mut by_name = HashMap::new();
-        let twins = self.all.iter().find_map(|resource| Some((by_name.insert(&resource.version, resource)?, resource)));
-        let Some((first, second)) = twins else { return Ok(()) };
+        let duplicates =
+            self.all.iter().find_map(|resource| Some((by_name.insert(&resource.version, resource)?, resource)));
+        let Some((first, second)) = duplicates else { return Ok(()) };
         let message = format!("`{}` is declared twice in `{}`", self.kind(), second.api_version());
-        let error = Diagnostic::error("duplicate-kind", message).at(second.origin).related(first.origin, "the first");
+        let error = Diagnostic::error("duplicate-kind", message)
+            .at(second.origin)
+            .related(first.origin, "the first declaration");
         self.fail(error.help("give one of them another version, or leave out the package that has the copy"))
     }
 
-    /// The version that says it is stored, or else the only one that does not say that it is not.
+    /// Returns the version with `storage = true`, or else the only one that does not set `storage`.
     fn stored(&self) -> Result<&'a Resource, Failed> {
-        let saying = |storage| self.all.iter().copied().filter(|it| it.storage == storage).collect::<Vec<_>>();
-        let (how_many, candidates) = match (saying(Some(true)), saying(None)) {
+        let with_storage =
+            |storage| self.all.iter().copied().filter(|version| version.storage == storage).collect::<Vec<_>>();
+        let (how_many, candidates) = match (with_storage(Some(true)), with_storage(None)) {
             (stored, _) if stored.len() == 1 => return Ok(stored[0]),
-            (stored, silent) if stored.is_empty() && silent.len() == 1 => return Ok(silent[0]),
+            (stored, unset) if stored.is_empty() && unset.len() == 1 => return Ok(unset[0]),
             (stored, _) if stored.is_empty() => (format!("no version of `{}` is", self.kind()), self.all.clone()),
             (stored, _) => (format!("several versions of `{}` are", self.kind()), stored),
         };
@@ -93,39 +99,41 @@ impl<'a> Versions<'a> {
     }
 
     fn names(&self) -> Result<Names, Failed> {
-        let joined = |of: fn(&Names) -> &Vec<String>| {
-            let words: IndexSet<_> = self.all.iter().flat_map(|it| of(&it.names)).cloned().collect();
+        let union_of = |of: fn(&Names) -> &Vec<String>| {
+            let words: IndexSet<_> = self.all.iter().flat_map(|version| of(&version.names)).cloned().collect();
             words.into_iter().collect()
         };
-        let plural = self.agreed("plural", |it| Some(it.names.plural.clone()));
-        let singular = self.agreed("singular", |it| it.names.singular.clone());
-        let list_kind = self.agreed("listKind", |it| it.names.list_kind.clone());
+        let plural = self.common("plural", |version| Some(version.names.plural.clone()));
+        let singular = self.common("singular", |version| version.names.singular.clone());
+        let list_kind = self.common("listKind", |version| version.names.list_kind.clone());
         Ok(Names {
             kind: self.kind().into(),
             plural: plural?.unwrap_or_default(),
             singular: singular?,
             list_kind: list_kind?,
-            short_names: joined(|names| &names.short_names),
-            categories: joined(|names| &names.categories),
+            short_names: union_of(|names| &names.short_names),
+            categories: union_of(|names| &names.categories),
         })
     }
 
-    /// The labels or annotations of all versions.
-    fn joined(&self, of: fn(&Resource) -> &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, Failed> {
-        let keys = self.all.iter().flat_map(|it| of(it).keys());
-        keys.map(|key| Ok((key.clone(), self.agreed(key, |it| of(it).get(key).cloned())?.unwrap_or_default())))
-            .collect()
+    /// Returns the labels or annotations of all versions.
+    fn union_of(&self, of: fn(&Resource) -> &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, Failed> {
+        let keys = self.all.iter().flat_map(|version| of(version).keys());
+        keys.map(|key| {
+            Ok((key.clone(), self.common(key, |version| of(version).get(key).cloned())?.unwrap_or_default()))
+        })
+        .collect()
     }
 
-    /// What a CRD has only one of, so that all versions that say it must say the same.
-    fn agreed<T: PartialEq>(&self, key: &str, of: impl Fn(&Resource) -> Option<T>) -> Result<Option<T>, Failed> {
-        let mut said = self.all.iter().filter_map(|resource| Some((resource, of(resource)?)));
-        let Some((first, value)) = said.next() else { return Ok(None) };
-        let Some((other, _)) = said.find(|(_, other)| *other != value) else { return Ok(Some(value)) };
+    /// Returns a setting of the whole CRD, which must be the same in all versions that have it.
+    fn common<T: PartialEq>(&self, key: &str, of: impl Fn(&Resource) -> Option<T>) -> Result<Option<T>, Failed> {
+        let mut given = self.all.iter().filter_map(|resource| Some((resource, of(resource)?)));
+        let Some((first, value)) = given.next() else { return Ok(None) };
+        let Some((other, _)) = given.find(|(_, other)| *other != value) else { return Ok(Some(value)) };
         let origin = |resource: &Resource| resource.keyword_origins.get(key).copied().unwrap_or(resource.origin);
         let message = format!("`{}` and `{}` of `{}` disagree on `{key}`", first.version, other.version, self.kind());
         let error = Diagnostic::error("versions-disagree", message).at(origin(other));
-        let error = error.related(origin(first), format!("as `{}` has it", first.version));
+        let error = error.related(origin(first), format!("the value in `{}`", first.version));
         self.fail(error.help("all versions of a kind are one CRD: write the same in each"))
     }
 }
