@@ -160,6 +160,24 @@ fn a_nullable_status_as_kube_writes_it_is_kubes_status() {
 }
 
 #[test]
+fn the_flaws_of_an_imported_crd_are_allowed_by_entries_that_match() {
+    let spec = yaml(indoc! {"
+        type: object
+        required: [absent]
+        properties:
+          members:
+            type: array
+            items: {type: object, properties: {mode: {type: string, nullable: true, enum: [Fast]}}}
+    "});
+    let crds = [crd("flaws.lift.example.com", "Kiln", spec)];
+    let Imported(project) = Imported::new(&holding(&crds).path("crds"), "imported-flaws");
+    let settings = project.read("crdsmith.toml");
+    assert!(settings.contains("undeclared-required") && settings.contains("nullable-enum"), "{settings}");
+    crdsmith(project.root()).args(["generate", "--only", "crds", "--deny-warnings"]).run().succeeds();
+    assert_same_crds(&crds, &crds_in(&project.path("generated/crds")));
+}
+
+#[test]
 fn no_name_leads_out_of_the_crate() {
     let fields = yaml("{type: object, properties: {../../up: {type: object, properties: {/tmp/x: {type: string}}}}}");
     let harmless = crd("names.lift.example.com", "Lib", fields);

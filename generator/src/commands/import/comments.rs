@@ -2,6 +2,7 @@
 //!
 //! A description is plain text, and a doc comment is Markdown that clippy has opinions on. Only whitespace is changed.
 
+use crdsmith_schemas::WorkCounter;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::input::rust::without_rustdoc;
@@ -10,17 +11,19 @@ use crate::input::rust::without_rustdoc;
 const LONGEST_LINE: usize = 120;
 const WRAPPED_LINE: usize = 92;
 
-/// Each mended line takes a parse of the whole text. One that needs more is not made a comment.
-const MAX_MENDS: usize = 200;
+/// Each line that is realigned costs a parse of the whole text. A description with more does not become a comment.
+const MAX_REALIGNED_LINES: usize = 200;
 
-/// The text of the doc comment that gives `description` back, if there is one.
+/// Returns the text of the doc comment that gives `description` back, if there is one.
 pub fn markdown(description: &str) -> Option<String> {
     let text = description.trim().replace('\t', "    ");
     let lines: Vec<String> = text.lines().map(|line| wrap(line.trim_end())).collect();
     let mut text = lines.join("\n");
-    let mut mends_left = MAX_MENDS;
+    let work = WorkCounter::new(MAX_REALIGNED_LINES);
     while let Some((range, whitespace)) = misaligned_line(&text) {
-        mends_left = mends_left.checked_sub(1)?;
+        if !work.spend(1) {
+            return None;
+        }
         text.replace_range(range, &whitespace);
     }
     let is_visible = |c: char| "\n\"\\'".contains(c) || c.escape_debug().len() == 1;
@@ -30,7 +33,7 @@ pub fn markdown(description: &str) -> Option<String> {
     (is_kept && text.chars().all(is_visible)).then_some(text)
 }
 
-/// The first sentence.
+/// Returns the first sentence.
 pub fn summary(description: &str) -> String {
     let paragraph = description.trim().lines().take_while(|line| !line.trim().is_empty());
     let mut words = Vec::new();
@@ -62,7 +65,8 @@ fn wrap_at(line: &str, width: usize) -> String {
     wrapped
 }
 
-/// The first line that goes on with a list item or a quotation but is not under its text, and what mends that.
+/// Finds the first line that continues a list item or a quotation but is not aligned with it. Returns the range of its
+/// indentation, and the whitespace to put there.
 fn misaligned_line(text: &str) -> Option<(std::ops::Range<usize>, String)> {
     let (mut item_columns, mut quotes) = (Vec::new(), 0);
     let mut events = Parser::new(text).into_offset_iter().peekable();
@@ -95,9 +99,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_list_item_goes_on_under_its_text() {
-        let mended = markdown("Modes:\n- Fast\nskips checks\n  10. Slow\n\tdoes not\n\n> Note\nthat").unwrap();
-        assert_eq!(mended, "Modes:\n- Fast\n  skips checks\n  10. Slow\n  does not\n\n> Note\n\nthat");
+    fn a_list_item_continues_under_its_text() {
+        let aligned = markdown("Modes:\n- Fast\nskips checks\n  10. Slow\n\tdoes not\n\n> Note\nthat").unwrap();
+        assert_eq!(aligned, "Modes:\n- Fast\n  skips checks\n  10. Slow\n  does not\n\n> Note\n\nthat");
     }
 
     #[test]
@@ -107,7 +111,7 @@ mod tests {
         let visible = |text: &str| text.split_whitespace().collect::<String>();
         for _ in 0..3000 {
             let text: String = (0..random.usize(..60)).filter_map(|_| random.choice(pieces)).collect();
-            assert!(markdown(&text).is_none_or(|it| visible(&it) == visible(&text)), "{text:?}");
+            assert!(markdown(&text).is_none_or(|comment| visible(&comment) == visible(&text)), "{text:?}");
         }
     }
 

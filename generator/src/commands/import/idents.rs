@@ -1,8 +1,6 @@
 //! Rust identifiers for wire names, each unique in its scope.
 
-use std::collections::{HashMap, HashSet};
-
-use crate::model::words;
+use crate::model::{NameScope, words};
 
 /// Names that the written code, or the code that its derives write, uses for something else.
 #[rustfmt::skip]
@@ -18,39 +16,31 @@ const RESERVED_MODULES: &[&str] = &[
     "common", "core", "crdsmith", "k8s_openapi", "kube", "lib", "main", "mod", "schemars", "serde", "serde_json", "std",
 ];
 
-/// The names that are in use in one scope.
+/// The Rust identifiers that are in use in one scope.
 #[derive(Default)]
-pub struct Scope {
-    taken: HashSet<String>,
-    /// For each name that was wanted again, the last number that was tried after it.
-    numbers: HashMap<String, usize>,
-}
+pub struct IdentScope(NameScope);
 
-impl Scope {
-    /// `name`, or else `name` with the first number that makes it free.
+impl IdentScope {
+    /// Takes and returns `name`, or else `name` with the first number that makes it free.
     pub fn claim(&mut self, name: String) -> String {
         let stem = name.trim_start_matches("r#");
-        let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
-        let mut candidate = name.clone();
-        while !self.try_claim(&candidate) {
-            let number = self.numbers.entry(name.clone()).or_insert(1);
-            *number += 1;
-            candidate = format!("{stem}{gap}{number}");
-        }
-        candidate
+        let separator = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+        self.0.claim([name.clone()], |number| format!("{stem}{separator}{number}"))
     }
 
-    /// Whether `name` was free.
+    /// Takes `name` if it is free, and returns whether it was.
     pub fn try_claim(&mut self, name: &str) -> bool {
-        self.taken.insert(name.to_owned())
+        self.0.try_claim(name)
     }
 
-    pub fn holds(&self, name: &str) -> bool {
-        self.taken.contains(name)
+    pub fn is_taken(&self, name: &str) -> bool {
+        !self.0.is_free(name)
     }
 
     pub fn reserve_types(&mut self) {
-        self.taken.extend(RESERVED_TYPES.iter().copied().map(String::from));
+        for name in RESERVED_TYPES {
+            self.0.reserve(*name);
+        }
     }
 
     pub fn field(&mut self, wire: &str) -> String {
@@ -67,11 +57,11 @@ impl Scope {
         self.claim(if is_keyword(&name) || RESERVED_MODULES.contains(&name.as_str()) { name + "_api" } else { name })
     }
 
-    /// Values that differ only in case, such as `Keep` and `keep`, are told apart by saying so.
+    /// Values that differ only in case, such as `Keep` and `keep`, get their case as a suffix.
     pub fn variant(&mut self, value: &str) -> String {
         let name = variant(value);
         let case = match value {
-            _ if !self.holds(&name) => "",
+            _ if !self.is_taken(&name) => "",
             _ if value == value.to_lowercase() => "Lowercase",
             _ if value == value.to_uppercase() => "Uppercase",
             _ => "",
@@ -79,7 +69,7 @@ impl Scope {
         self.claim(name + case)
     }
 
-    /// The name of the struct that kube writes for a kind.
+    /// Returns the name of the struct that kube writes for a kind.
     pub fn kind(&mut self, kind: &str) -> String {
         let name = words::type_name(kind);
         self.claim(if RESERVED_TYPES.contains(&name.as_str()) { name + "Resource" } else { name })
@@ -135,7 +125,7 @@ mod tests {
 
     #[test]
     fn any_property_gets_a_field() {
-        let mut scope = Scope::default();
+        let mut scope = IdentScope::default();
         let wires = ["podIPs", "type", "Type", "self", "gen", "3scale", "$ref", "a-b", "a.b", "é", ""];
         let fields = wires.map(|wire| scope.field(wire)).join(" ");
         assert_eq!(fields, "pod_ips r#type type2 self_ r#gen field_3scale r#ref a_b a_b2 field field2");
@@ -143,7 +133,7 @@ mod tests {
 
     #[test]
     fn any_value_gets_a_variant() {
-        let mut scope = Scope::default();
+        let mut scope = IdentScope::default();
         let values = ["OpenShiftSDN", "AWS", "Keep", "keep", "v4.11", "1.2", "rsa-sha256", "", "!=", "Self"];
         let variants = values.map(|value| scope.variant(value)).join(" ");
         assert_eq!(variants, "OpenShiftSDN Aws Keep KeepLowercase V4_11 V1_2 RsaSha256 Empty NotEqual Itself");

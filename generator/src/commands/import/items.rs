@@ -16,13 +16,13 @@ pub struct Module {
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct ItemId(usize);
 
-/// What `#[derive(CustomResource)]` on the item `carrier` is told.
+/// The attributes of a kind, which go on the item that derives `CustomResource`.
 #[derive(Debug)]
 pub struct Kind {
     /// The name of the struct that kube writes.
     pub name: String,
-    pub carrier: ItemId,
-    pub form: Form,
+    pub deriving_item: ItemId,
+    pub layout: KindLayout,
     pub status: Option<ItemId>,
     /// The keys that say which kind it is, and come before `status`.
     pub identity: Vec<Code>,
@@ -33,8 +33,8 @@ pub struct Kind {
 
 /// What the struct that derives `CustomResource` stands for.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Form {
-    /// With `is_filled_in`, an object without a spec is read as one with the default spec.
+pub enum KindLayout {
+    /// The spec. With `is_filled_in`, an object without a spec is read as one with the default spec.
     Spec { is_optional: bool, is_filled_in: bool },
     /// The root, whose only field is an optional spec.
     WrappedSpec,
@@ -45,7 +45,7 @@ pub enum Form {
 #[derive(Debug)]
 pub struct Item {
     pub name: String,
-    /// Words that tell it from a namesake, the most telling first.
+    /// Words that distinguish items of one name, the most specific first.
     pub qualifiers: Vec<String>,
     pub docs: String,
     pub markers: Vec<Code>,
@@ -61,7 +61,7 @@ pub enum Body {
 
 #[derive(Debug)]
 pub struct Struct {
-    pub fields: Vec<Field>,
+    pub fields: Vec<RustField>,
     pub has_default: bool,
 }
 
@@ -74,25 +74,25 @@ pub struct Enum {
 }
 
 #[derive(Debug)]
-pub struct Field {
+pub struct RustField {
     pub ident: String,
-    pub role: Role,
+    pub role: FieldRole,
     pub docs: String,
     pub ty: RustType,
     pub markers: Vec<Code>,
 }
 
 #[derive(Debug)]
-pub enum Role {
+pub enum FieldRole {
     Property {
         wire: String,
         required: bool,
         default: Option<Value>,
     },
-    /// Holds the properties that the server keeps though the schema does not name them.
+    /// The field holds the unknown properties, which the server keeps though the schema does not name them.
     Unknown,
-    /// Takes a root's `apiVersion` and `kind`, which would else count as unknown and be written twice.
-    Envelope,
+    /// The field takes a root's `apiVersion` and `kind`, which would otherwise count as unknown and be written twice.
+    TypeMeta,
 }
 
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
@@ -127,7 +127,7 @@ impl RustType {
         Self::Option(Box::new(self))
     }
 
-    /// Whether clippy's `type_complexity` would object. It scores each name in a type by ten times its depth.
+    /// Returns whether clippy's `type_complexity` would object. It scores each name in a type by ten times its depth.
     pub fn is_complex(&self) -> bool {
         fn score(ty: &RustType, depth: usize) -> usize {
             let argument = 10 * (depth + 1);
@@ -142,7 +142,7 @@ impl RustType {
         score(self, 1) > 250
     }
 
-    /// What is inside all options, lists and maps.
+    /// Returns the type inside all options, lists and maps.
     pub fn innermost(&self) -> &Self {
         match self {
             Self::Option(inner) | Self::Vec(inner) | Self::Map(inner) => inner.innermost(),
@@ -152,32 +152,35 @@ impl RustType {
 }
 
 impl Item {
-    pub fn fields(&self) -> &[Field] {
+    pub fn fields(&self) -> &[RustField] {
         match &self.body {
-            Body::Struct(it) => &it.fields,
+            Body::Struct(body) => &body.fields,
             Body::Enum(_) | Body::Newtype(_) => &[],
         }
     }
 
-    /// The innermost type of each of its parts.
+    /// Returns the innermost type of each field.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = &RustType> {
         let wrapped = if let Body::Newtype(ty) = &self.body { Some(ty) } else { None };
         self.fields().iter().map(|field| &field.ty).chain(wrapped).map(RustType::innermost)
     }
 }
 
-impl Field {
+impl RustField {
     pub fn wire(&self) -> Option<&str> {
-        if let Role::Property { wire, .. } = &self.role { Some(wire) } else { None }
+        if let FieldRole::Property { wire, .. } = &self.role { Some(wire) } else { None }
     }
 
     pub fn default(&self) -> Option<&Value> {
-        if let Role::Property { default, .. } = &self.role { default.as_ref() } else { None }
+        if let FieldRole::Property { default, .. } = &self.role { default.as_ref() } else { None }
     }
 
-    /// Whether `None` is left out, rather than written as the null that the server stores.
+    /// Returns whether `None` is left out, rather than written as the null that the server stores.
     pub fn omits_none(&self) -> bool {
-        matches!((&self.ty, &self.role), (RustType::Option(_), Role::Property { required: false, default: None, .. }))
+        matches!(
+            (&self.ty, &self.role),
+            (RustType::Option(_), FieldRole::Property { required: false, default: None, .. })
+        )
     }
 }
 
@@ -191,7 +194,7 @@ impl Module {
         (0..self.items.len()).map(ItemId)
     }
 
-    /// Whether a value can be made up without choosing a variant or a time.
+    /// Returns whether the type has a default that needs no choice of a variant or a time.
     pub fn has_default(&self, ty: &RustType) -> bool {
         match ty {
             RustType::Library { has_default, .. } => *has_default,
@@ -200,9 +203,9 @@ impl Module {
         }
     }
 
-    /// The items of a kind, in the order in which a reader meets them.
+    /// Returns the items that a kind uses, depth first.
     pub fn used_by(&self, kind: &Kind) -> IndexSet<ItemId> {
-        let mut pending: Vec<ItemId> = kind.status.into_iter().chain([kind.carrier]).collect();
+        let mut pending: Vec<ItemId> = kind.status.into_iter().chain([kind.deriving_item]).collect();
         let mut seen = IndexSet::new();
         while let Some(id) = pending.pop() {
             if seen.insert(id) {

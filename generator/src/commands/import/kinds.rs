@@ -1,50 +1,55 @@
 //! A kind as the struct that derives `CustomResource`, with its `#[kube]` keys and its markers.
 
-use crdsmith_schemas::{Column, Scale, Service, Webhook};
+use crdsmith_schemas::{Column, Keyword, RESOURCE_FIELDS, Scale, Service, Webhook};
 use serde_json::json;
 
 use super::comments;
-use super::declare::{Declarer, keeps_unknown};
-use super::idents::Scope;
-use super::items::{self, Body, Field, Form, Item, ItemId, Role, RustType, TYPE_META};
+use super::declare::ModuleBuilder;
+use super::idents::IdentScope;
+use super::items::{self, Body, FieldRole, Item, ItemId, KindLayout, RustField, RustType, TYPE_META};
 use super::markers::{self, MarkerContext};
+use super::rust_types::keeps_unknown;
 use super::syntax::{Code, flag, optional_setting, setting};
-use crate::model::{ENVELOPE, Kind, Property, Resource, Shape};
+use crate::model::{Kind, Property, Resource, Shape};
 
 /// What becomes of a spec that an object need not have. kube's own `spec` is no `Option`.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum OptionalSpec {
-    /// It is an `Option` among the root's fields, which loses nothing.
+    /// The spec is an `Option` among the root's fields, which loses nothing.
     Wrapped,
-    /// It is kube's `spec`, and the default one stands in where there is none.
+    /// The spec is kube's `spec`, and an object without one gets the default.
     Plain,
 }
 
 /// Adds a kind to the module. `name` is that of the struct that kube writes.
-pub fn declare(declarer: &mut Declarer, kind: &Kind, name: String, optional_spec: OptionalSpec) {
-    let (api, resource) = (declarer.api, &kind.resource);
+pub fn declare(builder: &mut ModuleBuilder, kind: &Kind, name: String, optional_spec: OptionalSpec) {
+    let (api, resource) = (builder.api, &kind.resource);
     let properties = kind.root.object().map_or(&[][..], |id| &api[id].properties);
-    let status = properties.iter().find(|it| fits_as_status(it));
-    let others: Vec<_> = properties.iter().filter(|it| status.is_none() || it.name != "status").collect();
-    let (carrier, form) = match others[..] {
+    let status = properties.iter().find(|property| fits_as_status(property));
+    let others: Vec<_> = properties.iter().filter(|property| status.is_none() || property.name != "status").collect();
+    let (deriving_item, layout) = match others[..] {
         [spec] if fits_as_spec(kind, spec) && (optional_spec == OptionalSpec::Plain || !can_be_missing(spec)) => {
-            let carrier = part(declarer, spec, &name, "Spec");
-            let is_filled_in = can_be_missing(spec) && declarer.module.has_default(&RustType::Item(carrier));
-            (carrier, Form::Spec { is_optional: !spec.required, is_filled_in })
+            let deriving_item = spec_or_status(builder, spec, &name, "Spec");
+            let is_filled_in = can_be_missing(spec) && builder.module.has_default(&RustType::Item(deriving_item));
+            (deriving_item, KindLayout::Spec { is_optional: !spec.required, is_filled_in })
         }
-        [spec] if fits_as_spec(kind, spec) => (root_fields(declarer, kind, others, &name), Form::WrappedSpec),
-        _ => (root_fields(declarer, kind, others, &name), Form::RootFields),
+        [spec] if fits_as_spec(kind, spec) => (root_fields(builder, kind, others, &name), KindLayout::WrappedSpec),
+        _ => (root_fields(builder, kind, others, &name), KindLayout::RootFields),
     };
-    let status = status.map(|status| part(declarer, status, &name, "Status"));
+    let status = status.map(|status| spec_or_status(builder, status, &name, "Status"));
 
     let doc = comments::markdown(&resource.docs);
     let has_subresource = resource.subresources.status.is_some();
     let mut markers = vec![Code::text("controller_gen")];
-    markers.extend(flag("optional_spec", matches!(form, Form::Spec { is_optional: true, .. })));
-    markers.extend(flag(&format!("status_subresource = {has_subresource}"), has_subresource != status.is_some()));
+    if matches!(layout, KindLayout::Spec { is_optional: true, .. }) {
+        markers.push(Code::text("optional_spec"));
+    }
+    if has_subresource != status.is_some() {
+        markers.push(Code::text(has_subresource).named("status_subresource"));
+    }
     markers.extend(kind_markers(kind, doc.is_none()));
     let (identity, details) = (identity(resource, &name), details(resource, doc.as_deref().unwrap_or_default()));
-    declarer.module.kinds.push(items::Kind { name, carrier, form, status, identity, details, markers });
+    builder.module.kinds.push(items::Kind { name, deriving_item, layout, status, identity, details, markers });
 }
 
 fn is_struct(property: &Property) -> bool {
@@ -52,16 +57,19 @@ fn is_struct(property: &Property) -> bool {
 }
 
 /// kube's `status` is an `Option` that is left out when it is `None`, so a default would replace a null.
-fn fits_as_status(it: &Property) -> bool {
-    it.name == "status" && is_struct(it) && !it.required && !(it.ty.optional && it.default.is_some())
+fn fits_as_status(property: &Property) -> bool {
+    property.name == "status"
+        && is_struct(property)
+        && !property.required
+        && !(property.ty.optional && property.default.is_some())
 }
 
 /// Only a field can be both required and defaulted.
-fn fits_as_spec(kind: &Kind, it: &Property) -> bool {
-    it.name == "spec"
-        && is_struct(it)
-        && !it.ty.optional
-        && !(it.required && it.default.is_some())
+fn fits_as_spec(kind: &Kind, property: &Property) -> bool {
+    property.name == "spec"
+        && is_struct(property)
+        && !property.ty.optional
+        && !(property.required && property.default.is_some())
         && !keeps_unknown(&kind.root)
 }
 
@@ -69,35 +77,37 @@ fn can_be_missing(spec: &Property) -> bool {
     !spec.required && spec.default.is_none()
 }
 
-/// The spec or the status, which always gets a struct of its own.
-fn part(declarer: &mut Declarer, property: &Property, kind: &str, suffix: &str) -> ItemId {
-    let (api, ty) = (declarer.api, &property.ty);
+/// Declares the spec or the status, which always gets a struct of its own.
+fn spec_or_status(builder: &mut ModuleBuilder, property: &Property, kind: &str, suffix: &str) -> ItemId {
+    let (api, ty) = (builder.api, &property.ty);
     let properties = ty.object().map_or(&[][..], |id| &api[id].properties);
     let owner = if suffix == "Spec" { kind.to_owned() } else { format!("{kind}{suffix}") };
-    let body = Body::Struct(declarer.fields(ty, properties, &[owner], Scope::default()));
-    let mut markers = Vec::from_iter(flag("preserve_unknown_fields", matches!(ty.shape, Shape::AnyObject)));
+    let body = Body::Struct(builder.fields(ty, properties, &[owner], IdentScope::default()));
+    let mut markers =
+        Vec::from_iter(flag(Keyword::PreserveUnknownFields.field_name(), matches!(ty.shape, Shape::AnyObject)));
     markers.extend(markers::nullable(ty));
     markers.extend(markers::of_node(ty, MarkerContext::default()));
-    markers.extend(property.default.as_ref().map(|default| Code::json(default).named("default")));
+    markers.extend(property.default.as_ref().map(|default| Code::json(default).named(Keyword::Default.field_name())));
     let (name, docs) = (format!("{kind}{suffix}"), property.docs.clone());
-    declarer.module.add(Item { name, qualifiers: Vec::new(), docs, markers, body })
+    builder.module.add(Item { name, qualifiers: Vec::new(), docs, markers, body })
 }
 
-/// The struct whose fields `no_spec` puts beside `metadata`.
-fn root_fields(declarer: &mut Declarer, kind: &Kind, properties: Vec<&Property>, name: &str) -> ItemId {
-    let mut scope = Scope::default();
-    for taken_by_kube in ENVELOPE.into_iter().chain(["status"]) {
+/// Declares the struct whose fields `no_spec` puts beside `metadata`.
+fn root_fields(builder: &mut ModuleBuilder, kind: &Kind, properties: Vec<&Property>, name: &str) -> ItemId {
+    let mut scope = IdentScope::default();
+    for taken_by_kube in RESOURCE_FIELDS.into_iter().chain(["status"]) {
         scope.field(taken_by_kube);
     }
     let ident = scope.field("typeMeta");
-    let mut body = declarer.fields(&kind.root, properties, &[name.to_owned()], scope);
+    let mut body = builder.fields(&kind.root, properties, &[name.to_owned()], scope);
     if keeps_unknown(&kind.root) {
         let docs = "The `apiVersion` and `kind` that were read, which kube writes by itself.".to_owned();
         let ty = RustType::library(TYPE_META).optional();
-        body.fields.insert(body.fields.len() - 1, Field { ident, role: Role::Envelope, docs, ty, markers: Vec::new() });
+        let type_meta = RustField { ident, role: FieldRole::TypeMeta, docs, ty, markers: Vec::new() };
+        body.fields.insert(body.fields.len() - 1, type_meta);
     }
     let (name, docs) = (format!("{name}Fields"), String::new());
-    declarer.module.add(Item { name, qualifiers: Vec::new(), docs, markers: Vec::new(), body: Body::Struct(body) })
+    builder.module.add(Item { name, qualifiers: Vec::new(), docs, markers: Vec::new(), body: Body::Struct(body) })
 }
 
 fn identity(resource: &Resource, name: &str) -> Vec<Code> {
@@ -105,7 +115,9 @@ fn identity(resource: &Resource, name: &str) -> Vec<Code> {
     let singular = names.singular.clone().filter(|singular| *singular != names.kind.to_ascii_lowercase());
     let mut keys = vec![setting("group", &resource.group), setting("version", &resource.version)];
     keys.push(setting("kind", &names.kind));
-    keys.extend((name != names.kind).then(|| setting("root", name)));
+    if name != names.kind {
+        keys.push(setting("root", name));
+    }
     keys.push(setting("plural", &names.plural));
     keys.extend(optional_setting("singular", &singular));
     keys.extend(names.short_names.iter().map(|name| setting("shortname", name)));
@@ -129,7 +141,7 @@ fn details(resource: &Resource, doc: &str) -> Vec<Vec<Code>> {
     vec![vec![setting("doc", doc)], views, metadata.collect()]
 }
 
-/// As JSON, because clippy takes two columns with the same `type_ = ".."` for a mistake.
+/// Writes a column as JSON, because clippy takes two columns with the same `type_ = ".."` for a mistake.
 fn column(column: &Column) -> Code {
     setting("printcolumn", &json!(column).to_string())
 }
@@ -163,7 +175,8 @@ fn webhook(webhook: &Webhook) -> Code {
         client.service.as_ref().map(service),
         optional_setting("url", &client.url),
         optional_setting("ca_bundle", &client.ca_bundle),
-        (versions != &["v1"]).then(|| Code::call("review_versions", versions.iter().map(|it| Code::string(it)))),
+        (versions != &["v1"])
+            .then(|| Code::call("review_versions", versions.iter().map(|version| Code::string(version)))),
     ];
     Code::call("conversion_webhook", options.into_iter().flatten())
 }

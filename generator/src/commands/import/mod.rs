@@ -1,21 +1,25 @@
-//! CRDs in, a Rust crate that declares the same API out.
+//! Writes a Rust crate that declares the same API as some CRDs.
 //!
-//! Each version of each group is lifted on its own and becomes a module, so that versions can part ways later.
+//! Each version of each group is lifted on its own and becomes a module, so that versions can diverge later.
+//!
+//! Lifting is the only pass that runs. The later passes of the pipeline run when CRDs are generated from the new
+//! crate, so the crate keeps each CEL rule as it was written.
 
 mod comments;
 mod core;
 mod declare;
 mod defaults;
 mod enums;
+mod file_imports;
 mod idents;
 mod items;
 mod kinds;
 mod markers;
 mod package;
 mod renames;
+mod rust_types;
 mod rustfmt;
 mod source;
-mod spelling;
 mod syntax;
 mod type_names;
 
@@ -27,24 +31,24 @@ use indexmap::IndexSet;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::Api;
 use crate::passes::lift;
-use idents::Scope;
-use items::{Form, ItemId, Module};
+use file_imports::FileImports;
+use idents::IdentScope;
+use items::{ItemId, KindLayout, Module};
 pub use kinds::OptionalSpec;
 pub use package::Package;
 pub use rustfmt::format;
-use spelling::Speller;
 
-/// By their paths inside the crate.
+/// The texts of files, by their paths inside the crate.
 pub type Files = BTreeMap<String, String>;
 
-/// The files of the crate, not yet formatted. The CRDs are expected to have passed the server's checks.
+/// Returns the files of the crate, not yet formatted. The CRDs are expected to have passed the server's checks.
 pub fn crate_files(crds: &[Crd], package: &Package, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {
     let groups = by_group_and_version(crds);
     let mut files = package.files(groups.keys().copied());
     let mut index = Vec::new();
     for ((group, versions), name) in groups.iter().zip(group_modules(groups.keys().copied().collect())) {
         let dir = if groups.len() == 1 { "src".to_owned() } else { format!("src/{name}") };
-        let (mut scope, mut modules) = (Scope::default(), Vec::new());
+        let (mut scope, mut modules) = (IdentScope::default(), Vec::new());
         for (version, crds) in versions {
             let module = scope.module(version);
             let own = version_files(crds, &format!("{group}/{version}"), optional_spec, diagnostics);
@@ -59,7 +63,7 @@ pub fn crate_files(crds: &[Crd], package: &Package, optional_spec: OptionalSpec,
     files
 }
 
-/// Each CRD is cut into one for each of its versions.
+/// Splits each CRD into one CRD for each version.
 fn by_group_and_version(crds: &[Crd]) -> BTreeMap<&str, BTreeMap<&str, Vec<Crd>>> {
     let mut sorted: Vec<&Crd> = crds.iter().collect();
     sorted.sort_by_key(|crd| &crd.spec.names.kind);
@@ -86,12 +90,14 @@ fn by_group_and_version(crds: &[Crd]) -> BTreeMap<&str, BTreeMap<&str, Vec<Crd>>
     groups
 }
 
-/// A group's module is called by its first label, or by all of them if another group starts the same.
+/// Names each group's module after its first label, or after the whole group if another has the same first label.
 fn group_modules(groups: Vec<&str>) -> Vec<String> {
     let first_label = |group: &str| group.split('.').next().unwrap_or_default().to_owned();
     let mut users: HashMap<String, usize> = HashMap::new();
-    groups.iter().for_each(|group| *users.entry(first_label(group)).or_default() += 1);
-    let mut scope = Scope::default();
+    for group in &groups {
+        *users.entry(first_label(group)).or_default() += 1;
+    }
+    let mut scope = IdentScope::default();
     let module = |group: &&str| {
         let label = first_label(group);
         scope.module(if users[&label] > 1 { group } else { &label })
@@ -99,24 +105,26 @@ fn group_modules(groups: Vec<&str>) -> Vec<String> {
     groups.iter().map(module).collect()
 }
 
-/// A file for each kind, `common` for what several use, and `mod`.
+/// Returns a file for each kind, `common` for the types that several use, and `mod`.
 fn version_files(crds: &[Crd], api_version: &str, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {
     let mut api = Api::default();
     lift::add_kinds(&mut api, crds, diagnostics);
-    let (mut declarer, mut types) = (declare::Declarer::new(&api), Scope::default());
+    let (mut builder, mut types) = (declare::ModuleBuilder::new(&api), IdentScope::default());
     for kind in &api.kinds {
-        kinds::declare(&mut declarer, kind, types.kind(&kind.resource.names.kind), optional_spec);
+        kinds::declare(&mut builder, kind, types.kind(&kind.resource.names.kind), optional_spec);
     }
-    let mut module = declarer.module;
-    diagnostics.extend(module.kinds.iter().any(|kind| kind.form == Form::WrappedSpec).then(wrapped_spec));
+    let mut module = builder.module;
+    if module.kinds.iter().any(|kind| kind.layout == KindLayout::WrappedSpec) {
+        diagnostics.push(wrapped_spec());
+    }
     let importable = type_names::name_items(&mut module, types);
     let file = |title: String, items: &IndexSet<ItemId>, kind| {
-        let body = source::file(Speller::new(&module, &importable, items), items.iter().copied(), kind);
+        let body = source::file(FileImports::new(&module, &importable, items), items.iter().copied(), kind);
         format!("//! {title}\n\n{body}")
     };
 
-    let (own, common) = share_out(&module);
-    let (mut files, mut scope) = (Files::new(), Scope::default());
+    let (own, common) = partition_items(&module);
+    let (mut files, mut scope) = (Files::new(), IdentScope::default());
     for (kind, items) in module.kinds.iter().zip(&own) {
         files.insert(scope.module(&kind.name), file(format!("[`{}`] and its parts.", kind.name), items, Some(kind)));
     }
@@ -129,22 +137,23 @@ fn version_files(crds: &[Crd], api_version: &str, optional_spec: OptionalSpec, d
     files
 }
 
-/// The items that only one kind uses, for each kind, and the rest.
-fn share_out(module: &Module) -> (Vec<IndexSet<ItemId>>, IndexSet<ItemId>) {
+/// Returns, for each kind, the items that only it uses; and the items that several kinds use.
+fn partition_items(module: &Module) -> (Vec<IndexSet<ItemId>>, IndexSet<ItemId>) {
     let mut used: Vec<_> = module.kinds.iter().map(|kind| module.used_by(kind)).collect();
     let mut users: HashMap<ItemId, usize> = HashMap::new();
-    used.iter().flatten().for_each(|id| *users.entry(*id).or_default() += 1);
+    for id in used.iter().flatten() {
+        *users.entry(*id).or_default() += 1;
+    }
     let common = used.iter().flatten().copied().filter(|id| users[id] > 1).collect();
-    used.iter_mut().for_each(|items| items.retain(|id| users[id] == 1));
+    for items in &mut used {
+        items.retain(|id| users[id] == 1);
+    }
     (used, common)
 }
 
 fn wrapped_spec() -> Diagnostic {
-    Diagnostic::note(
-        "optional-spec",
-        "where a CRD does not require its spec, that is the `Option` at `object.spec.spec`",
-    )
-    .help("if all your objects have a spec, `--plain-spec` makes it `object.spec`")
+    Diagnostic::note("optional-spec", "a spec that its CRD does not require is an `Option`, at `object.spec.spec`")
+        .help("if all your objects have a spec, `--plain-spec` makes it `object.spec`")
 }
 
 fn listing(title: &str, modules: &[String]) -> String {

@@ -10,7 +10,7 @@ use crate::config;
 use crate::diagnostics::Diagnostic;
 use crate::model::words;
 
-/// What `Cargo.toml` and `crdsmith.toml` say beyond the usual.
+/// What `Cargo.toml` and `crdsmith.toml` say of this crate in particular.
 #[derive(Debug)]
 pub struct Package {
     pub name: String,
@@ -21,12 +21,12 @@ pub struct Package {
 }
 
 impl Package {
-    /// A name that cargo takes, from the domain that the groups share or else from the first of them:
+    /// Returns a valid package name, from the domain that the groups share or else from the first of them:
     /// `acme.cert-manager.io` and `cert-manager.io` give `cert-manager-api`.
     pub fn name_for(groups: &BTreeSet<&str>) -> String {
         let first = groups.first().copied().unwrap_or_default();
-        let mut domains =
-            std::iter::successors(Some(first), |it| Some(it.split_once('.')?.1)).filter(|it| it.contains('.'));
+        let mut domains = std::iter::successors(Some(first), |domain| Some(domain.split_once('.')?.1))
+            .filter(|domain| domain.contains('.'));
         let shared =
             domains.find(|domain| groups.iter().all(|group| format!(".{group}").ends_with(&format!(".{domain}"))));
         let label = shared.unwrap_or(first).split('.').next().unwrap_or_default();

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use super::Files;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 
-/// `out` is where the crate will be. Without a rustfmt the files stay as they are, with a warning.
+/// Formats the files. `out` is where the crate will be. Without rustfmt, they stay as they are, with a warning.
 pub fn format(files: &mut Files, out: &Path, diagnostics: &Diagnostics) {
     for (_, text) in files.iter_mut().filter(|(path, _)| path.ends_with(".rs")) {
         match rustfmt(text, out) {
@@ -20,7 +20,7 @@ pub fn format(files: &mut Files, out: &Path, diagnostics: &Diagnostics) {
     }
 }
 
-/// It runs where the crate will be, so that it heeds the `rustfmt.toml` there.
+/// Runs rustfmt where the crate will be, so that it reads the `rustfmt.toml` there.
 fn rustfmt(text: &str, out: &Path) -> std::io::Result<String> {
     let mut command = Command::new("rustfmt");
     command.args(["--edition", "2024"]).current_dir(out.ancestors().find(|dir| dir.is_dir()).unwrap_or(out));

@@ -2,92 +2,105 @@
 
 use std::collections::HashSet;
 
-use super::idents::Scope;
-use super::items::{Body, Enum, Field, Form, Item, ItemId, Kind, Role, RustType, Struct};
+use super::file_imports::FileImports;
+use super::idents::IdentScope;
+use super::items::{Body, Enum, FieldRole, Item, ItemId, Kind, KindLayout, RustField, RustType, Struct};
 use super::renames::{field_rule, field_wire, variant_rule, variant_wire};
-use super::spelling::Speller;
 use super::syntax::{Code, WIDTH, flag, setting};
 use super::{comments, defaults};
 use crate::model::words;
 
-/// The `use` lines and the items. `kind` is the one that the file declares.
-pub fn file(speller: Speller, items: impl IntoIterator<Item = ItemId>, kind: Option<&Kind>) -> String {
-    let mut writer = Writer { speller, functions: Scope::default(), text: String::new() };
+/// Returns the `use` lines and the items. `kind` is the one that the file declares.
+pub fn file(imports: FileImports, items: impl IntoIterator<Item = ItemId>, kind: Option<&Kind>) -> String {
+    let mut writer = FileWriter { imports, functions: IdentScope::default(), text: String::new() };
     for id in items {
-        writer.item(id, kind.filter(|kind| kind.carrier == id));
+        writer.item(id, kind.filter(|kind| kind.deriving_item == id));
     }
-    writer.speller.use_lines() + &writer.text
+    writer.imports.use_lines() + &writer.text
 }
 
-struct Writer<'a> {
-    speller: Speller<'a>,
-    functions: Scope,
+struct FileWriter<'a> {
+    imports: FileImports<'a>,
+    functions: IdentScope,
     text: String,
 }
 
-impl Writer<'_> {
+impl FileWriter<'_> {
     fn item(&mut self, id: ItemId, kind: Option<&Kind>) {
-        let module = self.speller.module;
+        let module = self.imports.module;
         let item = &module[id];
         let (derives_default, rename_all) = match &item.body {
-            Body::Struct(it) => {
-                let is_derived = it.has_default && it.fields.iter().all(|field| self.default_function(field).is_none());
-                (is_derived, field_rule(&it.fields))
+            Body::Struct(body) => {
+                let is_derived =
+                    body.has_default && body.fields.iter().all(|field| self.default_function(field).is_none());
+                (is_derived, field_rule(&body.fields))
             }
-            Body::Enum(it) => (it.default.is_some(), variant_rule(it)),
+            Body::Enum(body) => (body.default.is_some(), variant_rule(body)),
             Body::Newtype(_) => (false, None),
         };
         let mut derives = vec!["Clone", "Debug", "PartialEq"];
-        derives.extend(derives_default.then_some("Default"));
+        if derives_default {
+            derives.push("Default");
+        }
         if matches!(item.body, Body::Enum(_)) {
             derives.extend(["Copy", "Eq", "Hash"]);
         }
-        derives.extend(["crdsmith::Api", "serde::Deserialize", "serde::Serialize"].map(|it| self.speller.import(it)));
-        derives.extend(kind.map(|_| self.speller.import("kube::CustomResource")));
+        for path in ["crdsmith::Api", "serde::Deserialize", "serde::Serialize"] {
+            derives.push(self.imports.import(path));
+        }
+        if kind.is_some() {
+            derives.push(self.imports.import("kube::CustomResource"));
+        }
         derives.sort_unstable();
 
         self.text.push('\n');
         let description = self.doc_comment(0, &item.docs);
         self.attribute(0, "derive", derives.into_iter().map(Code::text));
-        kind.into_iter().for_each(|kind| self.kind(kind));
+        if let Some(kind) = kind {
+            self.kind(kind);
+        }
         self.attribute(0, "serde", rename_all.map(|rule| setting("rename_all", rule)));
         self.attribute(0, "schemars", description);
         self.markers(0, &item.markers);
         match &item.body {
-            Body::Struct(it) => self.structure(item, it, rename_all, it.has_default && !derives_default),
-            Body::Enum(it) => self.enumeration(item, it, rename_all),
+            Body::Struct(body) => self.structure(item, body, rename_all, body.has_default && !derives_default),
+            Body::Enum(body) => self.enumeration(item, body, rename_all),
             Body::Newtype(inner) => {
-                let inner = self.speller.ty(inner);
+                let inner = self.imports.ty(inner);
                 self.line(0, &format!("pub struct {}(pub {inner});", item.name));
             }
         }
     }
 
     fn kind(&mut self, kind: &Kind) {
-        let status = kind.status.map(|id| setting("status", self.speller.item(id)));
+        let status = kind.status.map(|id| setting("status", self.imports.item(id)));
         self.attribute(0, "kube", kind.identity.iter().cloned().chain(status).chain([setting("derive", "PartialEq")]));
-        kind.details.iter().for_each(|keys| self.attribute(0, "kube", keys.clone()));
-        let (remark, keys) = match kind.form {
-            Form::Spec { is_filled_in: false, .. } => return self.markers(0, &kind.markers),
-            Form::Spec { .. } => (
+        for keys in &kind.details {
+            self.attribute(0, "kube", keys.clone());
+        }
+        let (remark, keys) = match kind.layout {
+            KindLayout::Spec { is_filled_in: false, .. } => return self.markers(0, &kind.markers),
+            KindLayout::Spec { .. } => (
                 "An object that has no spec is read as having the default one.",
                 vec![
                     setting("derive", "Default"),
                     setting("attr", "cfg_attr(true, serde(default), schemars(!default))"),
                 ],
             ),
-            Form::WrappedSpec => ("The spec is optional, and kube's own is no `Option`.", vec![Code::text("no_spec")]),
-            Form::RootFields => ("These fields stand beside `metadata`.", vec![Code::text("no_spec")]),
+            KindLayout::WrappedSpec => {
+                ("The spec is optional, and kube's own is no `Option`.", vec![Code::text("no_spec")])
+            }
+            KindLayout::RootFields => ("These fields stand beside `metadata`.", vec![Code::text("no_spec")]),
         };
         self.line(0, &format!("// {remark}"));
         self.attribute(0, "kube", keys);
         self.markers(0, &kind.markers);
     }
 
-    fn structure(&mut self, item: &Item, it: &Struct, rename_all: Option<&str>, implements_default: bool) {
-        let functions: Vec<_> = it.fields.iter().map(|field| self.claim_function(item, field)).collect();
+    fn structure(&mut self, item: &Item, body: &Struct, rename_all: Option<&str>, implements_default: bool) {
+        let functions: Vec<_> = body.fields.iter().map(|field| self.claim_function(item, field)).collect();
         self.line(0, &format!("pub struct {} {{", item.name));
-        for (index, (field, function)) in it.fields.iter().zip(&functions).enumerate() {
+        for (index, (field, function)) in body.fields.iter().zip(&functions).enumerate() {
             self.text += if index > 0 { "\n" } else { "" };
             self.field(field, function.as_deref(), rename_all);
         }
@@ -95,10 +108,10 @@ impl Writer<'_> {
         if implements_default {
             self.default_impl(item, &functions);
         }
-        for (field, function) in it.fields.iter().zip(functions) {
+        for (field, function) in body.fields.iter().zip(functions) {
             let Some((function, default)) = function.zip(field.default()) else { continue };
-            let ty = self.speller.ty(&field.ty);
-            let body = defaults::expression(&mut self.speller, &field.ty, default).layout(4);
+            let ty = self.imports.ty(&field.ty);
+            let body = defaults::expression(&mut self.imports, &field.ty, default).layout(4);
             self.text.push('\n');
             self.allow_complexity(0, &field.ty);
             self.line(0, &format!("fn {function}() -> {ty} {{\n    {body}\n}}"));
@@ -116,35 +129,41 @@ impl Writer<'_> {
         self.line(0, "        }\n    }\n}");
     }
 
-    /// The name that suits the function for a field's default, if it needs one.
-    fn default_function(&self, field: &Field) -> Option<String> {
-        let is_implicit = defaults::is_implicit(self.speller.module, &field.ty, field.default()?);
+    /// Returns the preferred name of the function for a field's default, if it needs one.
+    fn default_function(&self, field: &RustField) -> Option<String> {
+        let is_implicit = defaults::is_implicit(self.imports.module, &field.ty, field.default()?);
         (!is_implicit).then(|| words::snake_case(field.ident.trim_start_matches("r#"), "field"))
     }
 
-    fn claim_function(&mut self, item: &Item, field: &Field) -> Option<String> {
+    fn claim_function(&mut self, item: &Item, field: &RustField) -> Option<String> {
         let name = self.default_function(field)?;
         let owner = item.name.strip_suffix("Spec").unwrap_or(&item.name);
         let (short, long) = (format!("default_{name}"), format!("default_{}_{name}", words::snake_case(owner, "spec")));
-        Some(self.functions.claim(if self.functions.holds(&short) { long } else { short }))
+        Some(self.functions.claim(if self.functions.is_taken(&short) { long } else { short }))
     }
 
-    fn field(&mut self, field: &Field, function: Option<&str>, rename_all: Option<&str>) {
+    fn field(&mut self, field: &RustField, function: Option<&str>, rename_all: Option<&str>) {
         let mut schemars = Vec::from_iter(self.doc_comment(4, &field.docs));
         let mut markers = field.markers.clone();
         let mut serde = Vec::new();
         match &field.role {
-            Role::Property { wire, default, .. } => {
-                serde.extend((field_wire(field, rename_all) != *wire).then(|| setting("rename", wire)));
-                serde.extend(function.map(|it| setting("default", it)).or(flag("default", default.is_some())));
-                serde.extend(field.omits_none().then(|| setting("skip_serializing_if", "Option::is_none")));
+            FieldRole::Property { wire, default, .. } => {
+                if field_wire(field, rename_all) != *wire {
+                    serde.push(setting("rename", wire));
+                }
+                serde.extend(
+                    function.map(|function| setting("default", function)).or(flag("default", default.is_some())),
+                );
+                if field.omits_none() {
+                    serde.push(setting("skip_serializing_if", "Option::is_none"));
+                }
                 let restated =
-                    default.as_ref().filter(|it| !defaults::is_read_back(self.speller.module, &field.ty, it));
+                    default.as_ref().filter(|value| !defaults::is_read_back(self.imports.module, &field.ty, value));
                 markers.splice(..0, restated.map(|default| Code::json(default).named("default")));
             }
-            Role::Unknown | Role::Envelope => {
+            FieldRole::Unknown | FieldRole::TypeMeta => {
                 serde.push(Code::text("flatten"));
-                serde.extend(flag("skip_serializing", matches!(field.role, Role::Envelope)));
+                serde.extend(flag("skip_serializing", matches!(field.role, FieldRole::TypeMeta)));
                 schemars.push(Code::text("skip"));
             }
         }
@@ -152,14 +171,14 @@ impl Writer<'_> {
         self.attribute(4, "schemars", schemars);
         self.markers(4, &markers);
         self.allow_complexity(4, &field.ty);
-        let ty = self.speller.ty(&field.ty);
+        let ty = self.imports.ty(&field.ty);
         self.line(4, &format!("pub {}: {ty},", field.ident));
     }
 
-    fn enumeration(&mut self, item: &Item, it: &Enum, rename_all: Option<&str>) {
+    fn enumeration(&mut self, item: &Item, body: &Enum, rename_all: Option<&str>) {
         self.line(0, &format!("pub enum {} {{", item.name));
-        for (wire, name) in &it.variants {
-            if it.default.as_ref() == Some(wire) {
+        for (wire, name) in &body.variants {
+            if body.default.as_ref() == Some(wire) {
                 self.line(4, "#[default]");
             }
             let rename = (variant_wire(name, rename_all) != *wire).then(|| setting("rename", wire));
@@ -169,10 +188,12 @@ impl Writer<'_> {
         self.line(0, "}");
     }
 
-    /// Returns the key of `#[schemars]` that says what no doc comment can.
+    /// Writes a doc comment. Returns a key for `#[schemars]` instead if no doc comment gives `description` back.
     fn doc_comment(&mut self, indent: usize, description: &str) -> Option<Code> {
         let Some(markdown) = comments::markdown(description) else { return Some(setting("description", description)) };
-        markdown.lines().for_each(|line| self.line(indent, format!("/// {line}").trim_end()));
+        for line in markdown.lines() {
+            self.line(indent, format!("/// {line}").trim_end());
+        }
         None
     }
 

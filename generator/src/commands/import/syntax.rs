@@ -6,7 +6,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-/// rustfmt's default.
+/// The default line width of rustfmt.
 pub const WIDTH: usize = 100;
 
 /// A piece of an attribute or of an expression.
@@ -21,7 +21,7 @@ impl Code {
         Self::Text(text.to_string())
     }
 
-    /// `name(items)`.
+    /// Returns `name(items)`.
     pub fn call(name: &str, items: impl IntoIterator<Item = Self>) -> Self {
         Self::group(&format!("{name}("), items, ")")
     }
@@ -30,7 +30,7 @@ impl Code {
         Self::Group { open: open.into(), items: items.into_iter().collect(), close: close.into() }
     }
 
-    /// A string literal. One of several lines is written over as many.
+    /// Returns a string literal, with one source line for each line of `text`.
     pub fn string(text: &str) -> Self {
         let needs_no_escape = |c: char| "\"\\'".contains(c) || c.escape_debug().len() == 1;
         if text.contains(['"', '\\']) && text.chars().all(needs_no_escape) {
@@ -51,7 +51,7 @@ impl Code {
         Self::Text(format!("\"{literal}\""))
     }
 
-    /// JSON as `serde_json::json!` and the markers take it.
+    /// Returns JSON as `serde_json::json!` and the markers take it.
     pub fn json(value: &Value) -> Self {
         match value {
             Value::String(text) => Self::string(text),
@@ -75,7 +75,7 @@ impl Code {
         Self::Text(format!("{number}{suffix}"))
     }
 
-    /// `name = self`.
+    /// Returns `name = self`.
     pub fn named(self, name: &str) -> Self {
         self.after(&format!("{name} = "))
     }
@@ -92,19 +92,20 @@ impl Code {
         self
     }
 
-    /// As it is written from column `indent` on.
+    /// Returns the code as it is written from column `indent` on.
     pub fn layout(&self, indent: usize) -> String {
         let (flat, margin) = (self.flat(), " ".repeat(indent));
         match self {
             Self::Group { open, items, close } if indent + flat.len() >= WIDTH || flat.contains('\n') => {
-                let lines: Vec<_> = items.iter().map(|it| format!("{margin}    {}", it.layout(indent + 4))).collect();
+                let lines: Vec<_> =
+                    items.iter().map(|item| format!("{margin}    {}", item.layout(indent + 4))).collect();
                 format!("{open}\n{}\n{margin}{close}", lines.join(",\n"))
             }
             _ => flat.replace('\n', &format!("\n{margin}")),
         }
     }
 
-    /// Each word and setting in it that is no literal, after the names of the lists around it.
+    /// Returns each word and setting that is no literal, prefixed with the names of the lists around it.
     pub fn leaves(&self) -> Vec<String> {
         match self {
             Self::Text(text) => Vec::from_iter(text.starts_with(char::is_alphabetic).then(|| text.clone())),
@@ -124,17 +125,17 @@ impl Code {
     }
 }
 
-/// `name = "text"`.
+/// Returns `name = "text"`.
 pub fn setting(name: &str, text: &str) -> Code {
     Code::string(text).named(name)
 }
 
-/// `name = "text"`, if there is a text.
+/// Returns `name = "text"`, if there is a text.
 pub fn optional_setting(name: &str, text: &Option<String>) -> Option<Code> {
     text.as_deref().map(|text| setting(name, text))
 }
 
-/// `name`, if it is on.
+/// Returns `name`, if it is on.
 pub fn flag(name: &str, on: bool) -> Option<Code> {
     on.then(|| Code::text(name))
 }

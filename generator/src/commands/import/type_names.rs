@@ -1,19 +1,19 @@
-//! Names for the types of one module, which the places of their use tell apart.
+//! Unique names for the types of one module.
 
 use std::collections::{BTreeSet, HashMap};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::idents::Scope;
+use super::file_imports::last_segment;
+use super::idents::IdentScope;
 use super::items::{ItemId, Module, RustType};
-use super::spelling::last_segment;
 use crate::model::words;
 
 /// Gives each item a name of its own, in a scope that holds the kinds. Returns the library types that can be imported
 /// under their short names.
-pub fn name_items(module: &mut Module, mut scope: Scope) -> BTreeSet<String> {
+pub fn name_items(module: &mut Module, mut scope: IdentScope) -> BTreeSet<String> {
     scope.reserve_types();
-    let of_kinds = module.kinds.iter().flat_map(|kind| [Some(kind.carrier), kind.status]).flatten();
+    let of_kinds = module.kinds.iter().flat_map(|kind| [Some(kind.deriving_item), kind.status]).flatten();
     let of_kinds: IndexSet<ItemId> = of_kinds.collect();
     for &id in &of_kinds {
         module[id].name = scope.claim(std::mem::take(&mut module[id].name));
@@ -23,25 +23,29 @@ pub fn name_items(module: &mut Module, mut scope: Scope) -> BTreeSet<String> {
         .collect();
     imported.retain(|path| scope.try_claim(last_segment(path)));
 
-    let mut namesakes: IndexMap<String, Vec<ItemId>> = IndexMap::new();
+    let mut by_name: IndexMap<String, Vec<ItemId>> = IndexMap::new();
     for id in module.ids().filter(|id| !of_kinds.contains(id)) {
-        namesakes.entry(module[id].name.clone()).or_default().push(id);
+        by_name.entry(module[id].name.clone()).or_default().push(id);
     }
-    namesakes.retain(|name, ids| !(ids.len() == 1 && scope.try_claim(name)));
-    namesakes.values().for_each(|ids| tell_apart(module, ids, &mut scope));
+    by_name.retain(|name, ids| !(ids.len() == 1 && scope.try_claim(name)));
+    for ids in by_name.values() {
+        disambiguate(module, ids, &mut scope);
+    }
     imported
 }
 
-/// Each namesake takes the first of its qualifiers that none of the others has.
-fn tell_apart(module: &mut Module, ids: &[ItemId], scope: &mut Scope) {
+/// Prefixes each of the items that share a name with the first of its qualifiers that none of the others has.
+fn disambiguate(module: &mut Module, ids: &[ItemId], scope: &mut IdentScope) {
     let candidates = |id: &ItemId| -> IndexSet<String> {
         module[*id].qualifiers.iter().map(|qualifier| words::join(qualifier, &module[*id].name)).collect()
     };
     let all: Vec<_> = ids.iter().map(candidates).collect();
     let mut counts: HashMap<&String, usize> = HashMap::new();
-    all.iter().flatten().for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in all.iter().flatten() {
+        *counts.entry(name).or_default() += 1;
+    }
     for (&id, own) in ids.iter().zip(&all) {
-        let free = || own.iter().filter(|name| !scope.holds(name));
+        let free = || own.iter().filter(|name| !scope.is_taken(name));
         let best = free().find(|name| counts[name] == 1).or_else(|| free().next()).or(own.first());
         module[id].name = scope.claim(best.unwrap_or(&module[id].name).clone());
     }

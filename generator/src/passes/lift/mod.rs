@@ -1,7 +1,7 @@
-//! Schemas in, model out: the way back from [`crate::passes::lower`].
+//! Turns CRDs and schemas into the [`Api`]. It is the inverse of [`crate::passes::lower`].
 //!
-//! Nothing is lost: lowering the result gives the same keywords and rule texts. What lifting adds is knowledge: which
-//! subtrees are one type, what to call them, which are Kubernetes' own, and what the rules mean.
+//! Nothing is lost: lowering the result gives the same keywords and rule texts. Lifting also works out which subtrees
+//! are one type, what to call them, and which are Kubernetes' own. The `idioms` pass reads the rules later.
 
 mod core;
 mod keywords;
@@ -13,11 +13,11 @@ use std::collections::BTreeSet;
 use crdsmith_schemas::{Crd, Schema, Version};
 use heck::ToUpperCamelCase;
 
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, Kind, Resource, Size, Type, words};
 use shapes::Lifter;
 
-/// kubectl's copy of the whole CRD, which one that was read from a cluster carries.
+/// The annotation with kubectl's copy of the whole CRD, which a CRD has if it was read from a cluster.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Adds every version of the CRDs to `api` as a kind. The CRDs are expected to have passed the server's checks.
@@ -30,7 +30,11 @@ pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
                 Ok(root) => kinds.push(Kind {
                     resource: resource(crd, version),
                     root: lifter.root(root),
-                    metadata: root.properties.get("metadata").filter(|it| !it.properties.is_empty()).cloned(),
+                    metadata: root
+                        .properties
+                        .get("metadata")
+                        .filter(|metadata| !metadata.properties.is_empty())
+                        .cloned(),
                 }),
                 Err(error) => diagnostics.push(error),
             }
@@ -50,7 +54,7 @@ pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
     api.kinds.extend(kinds);
 }
 
-/// The type that lowers to `schema`. Its objects are added to `api`, the outermost under the PascalCase `name`.
+/// Returns the type that lowers to `schema`. Its objects are added to `api`, the outermost under the PascalCase `name`.
 pub fn add_schema(api: &mut Api, schema: &Schema, name: &str) -> Type {
     let mut ty = Lifter::new(api).element(schema);
     names::assign(api, vec![names::Root { ty: &mut ty, name: name.into(), qualifiers: Vec::new(), is_kind: false }]);
@@ -83,16 +87,18 @@ fn resource(crd: &Crd, version: &Version) -> Resource {
 }
 
 fn root_of<'a>(crd: &Crd, version: &'a Version) -> Result<&'a Schema, Diagnostic> {
-    let error = |name, fault: &str| {
+    let error = |code, fault: &str| {
         let message = format!("version `{}` has {fault}", version.name);
-        Diagnostic::error(name, message).at(version.origin.or(crd.origin)).of_kind(&crd.spec.names.kind)
+        Diagnostic::of(code, message)
+            .at(version.origin.or(crd.origin))
+            .of_kind_in(&crd.spec.group, &crd.spec.names.kind)
     };
     let root = version
         .root()
-        .ok_or_else(|| error("missing-schema", "no schema").help("give it a `schema.openAPIV3Schema`"))?;
+        .ok_or_else(|| error(Code::MissingSchema, "no schema").help("give it a `schema.openAPIV3Schema`"))?;
     match Size::of_schema(root).excess(Size::MAX_OF_SCHEMA) {
         Some(excess) => {
-            Err(error("schema-too-large", &excess).help("no server can store it: split the kind, or leave it out"))
+            Err(error(Code::SchemaTooLarge, &excess).help("no server can store it: split the kind, or leave it out"))
         }
         None => Ok(root),
     }

@@ -1,4 +1,4 @@
-//! Names, qualifiers and docs for lifted objects and enums, from the places where they are used.
+//! Names, qualifiers and docs for lifted objects and enums, from the fields that use them.
 
 use std::collections::HashMap;
 
@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use crate::model::{Api, ObjectId, Shape, Type, words};
 
-/// Names that say too little, or that programming languages use, without their owner's name before them.
+/// Names that need their owner's name as a prefix, because they say too little or a programming language uses them.
 #[rustfmt::skip]
-const VAGUE: &[&str] = &[
+const GENERIC_NAMES: &[&str] = &[
     "Action", "Actions", "Box", "Client", "Config", "Custom", "Data", "Default", "Defaults", "Disabled", "Effect",
     "Enabled", "Error", "Format", "From", "Item", "Key", "Kind", "Level", "Match", "Metadata", "Method", "Mode", "Name",
     "Op", "Operator", "Option", "Options", "Phase", "Policy", "Port", "Profile", "Reason", "Ref", "Resource", "Result",
@@ -16,7 +16,7 @@ const VAGUE: &[&str] = &[
     "To", "Type", "Url", "Value", "Version",
 ];
 
-/// What follows a type's name at the start of its comment in Go.
+/// The verbs that follow a type's name at the start of its comment in Go.
 #[rustfmt::skip]
 const VERBS: &[&str] = &[
     "are", "configures", "contains", "defines", "describes", "has", "holds", "identifies", "is", "provides",
@@ -31,9 +31,9 @@ pub struct Root<'a> {
     pub is_kind: bool,
 }
 
-/// One place where an object is used.
+/// One use of an object.
 #[derive(Clone)]
-struct Use {
+struct Usage {
     /// What the object would be called if this were its only use.
     name: String,
     qualifiers: Vec<String>,
@@ -42,15 +42,16 @@ struct Use {
     describes_type: bool,
 }
 
+/// Names the objects and enums below `roots`, and gives the objects qualifiers and docs.
 pub fn assign(api: &mut Api, roots: Vec<Root>) {
-    let mut uses: HashMap<ObjectId, Vec<Use>> = HashMap::new();
+    let mut uses: HashMap<ObjectId, Vec<Usage>> = HashMap::new();
     let objects = owners_first(api, roots.iter().filter_map(|root| root.ty.object()));
     for Root { ty, name, qualifiers, is_kind } in roots {
         if let Some(id) = ty.object().filter(|_| is_kind) {
             (api[id].name, api[id].qualifiers) = (name, qualifiers);
         } else {
             let description = ty.innermost().docs.clone();
-            record(ty, Use { name, qualifiers, description, describes_type: true }, &mut uses);
+            record(ty, Usage { name, qualifiers, description, describes_type: true }, &mut uses);
         }
     }
     for id in objects {
@@ -62,41 +63,41 @@ pub fn assign(api: &mut Api, roots: Vec<Root>) {
         let owner = object.name.strip_suffix("Spec").filter(|rest| !rest.is_empty()).unwrap_or(&object.name);
         for property in object.properties.iter_mut().rev() {
             let in_collection = property.ty.element().is_some();
-            let place = Use {
+            let usage = Usage {
                 name: name_at(owner, &property.name, &property.ty),
                 qualifiers: [owner.to_owned()].into_iter().chain(object.qualifiers.clone()).collect(),
                 description: if in_collection { &property.ty.innermost().docs } else { &property.docs }.clone(),
                 describes_type: in_collection,
             };
-            record(&mut property.ty, place, &mut uses);
+            record(&mut property.ty, usage, &mut uses);
         }
     }
 }
 
-/// The objects below `roots`, each after all that hold it. Lifting adds them in the opposite order.
+/// Returns the objects below `roots`, each after all that hold it. Lifting adds them in the opposite order.
 pub fn owners_first(api: &Api, roots: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
     let mut objects = api.reachable(roots);
     objects.sort_by(|a, b| b.cmp(a));
     objects
 }
 
-fn record(ty: &mut Type, place: Use, uses: &mut HashMap<ObjectId, Vec<Use>>) {
+fn record(ty: &mut Type, usage: Usage, uses: &mut HashMap<ObjectId, Vec<Usage>>) {
     match &mut ty.innermost_mut().shape {
-        Shape::Enum(it) => it.name = place.name,
-        Shape::Object(id) => uses.entry(*id).or_default().push(place),
+        Shape::Enum(set) => set.name = usage.name,
+        Shape::Object(id) => uses.entry(*id).or_default().push(usage),
         _ => {}
     }
 }
 
-fn describe(api: &mut Api, id: ObjectId, uses: Vec<Use>) {
+fn describe(api: &mut Api, id: ObjectId, uses: Vec<Usage>) {
     let name = match &api[id].core {
         Some(core) => core.rsplit('.').next().unwrap_or(core).to_owned(),
         None if api[id].properties.is_empty() && uses.len() > 1 => "Empty".to_owned(),
         None => common_name(&uses),
     };
-    let namesake = uses.iter().find(|place| place.name == name).unwrap_or(&uses[0]);
-    let mut qualifiers = namesake.qualifiers.clone();
-    if let Some(rest) = namesake.name.strip_suffix(&name).filter(|rest| !rest.is_empty()) {
+    let usage_with_name = uses.iter().find(|usage| usage.name == name).unwrap_or(&uses[0]);
+    let mut qualifiers = usage_with_name.qualifiers.clone();
+    if let Some(rest) = usage_with_name.name.strip_suffix(&name).filter(|rest| !rest.is_empty()) {
         qualifiers.insert(0, rest.to_owned());
     }
     let object = &mut api[id];
@@ -105,35 +106,35 @@ fn describe(api: &mut Api, id: ObjectId, uses: Vec<Use>) {
     object.name = name;
 }
 
-/// An object's docs stand in wherever a use has no description, so it has none if there is such a use.
-fn docs(uses: &[Use]) -> String {
-    let all_agree = uses.iter().all(|place| place.description == uses[0].description);
-    let best = uses.iter().find(|place| place.describes_type || all_agree);
-    let is_safe = uses.iter().all(|place| !place.description.is_empty());
-    best.filter(|_| is_safe).map(|place| place.description.clone()).unwrap_or_default()
+/// Returns an object's docs. They would show at any use without a description, so they are empty if there is one.
+fn docs(uses: &[Usage]) -> String {
+    let all_agree = uses.iter().all(|usage| usage.description == uses[0].description);
+    let best = uses.iter().find(|usage| usage.describes_type || all_agree);
+    let is_safe = uses.iter().all(|usage| !usage.description.is_empty());
+    best.filter(|_| is_safe).map(|usage| usage.description.clone()).unwrap_or_default()
 }
 
-/// The name for the innermost type of a property.
+/// Returns the name for the innermost type of a property.
 pub fn name_at(owner: &str, property: &str, ty: &Type) -> String {
     let name = words::pascal_case(property);
     let name = match ty.element() {
-        Some(_) => named_in(&ty.innermost().docs).unwrap_or_else(|| words::singular(&name)),
+        Some(_) => name_in_go_comment(&ty.innermost().docs).unwrap_or_else(|| words::singular(&name)),
         None => name,
     };
     match name.as_str() {
         "" => format!("{owner}Value"),
-        _ if owner.ends_with(&name) && is_vague(&name) => format!("{owner}{name}"),
-        _ if name.starts_with(|c: char| c.is_ascii_digit()) || is_vague(&name) => words::join(owner, &name),
+        _ if owner.ends_with(&name) && is_generic(&name) => format!("{owner}{name}"),
+        _ if name.starts_with(|c: char| c.is_ascii_digit()) || is_generic(&name) => words::join(owner, &name),
         _ => name,
     }
 }
 
-fn is_vague(name: &str) -> bool {
-    VAGUE.contains(&name)
+fn is_generic(name: &str) -> bool {
+    GENERIC_NAMES.contains(&name)
 }
 
 /// By Go's convention, the description of a type starts with its name: "HostAlias holds the mapping…".
-fn named_in(description: &str) -> Option<String> {
+fn name_in_go_comment(description: &str) -> Option<String> {
     let mut text = description.split_whitespace().skip_while(|word| matches!(*word, "A" | "An"));
     let (name, verb) = (text.next()?, text.next()?);
     let is_name = name.starts_with(|c: char| c.is_ascii_uppercase()) && name.bytes().all(|b| b.is_ascii_alphanumeric());
@@ -143,26 +144,27 @@ fn named_in(description: &str) -> Option<String> {
     })
 }
 
-/// The name that a type's own description gives it, else the words that end the name at every use, else the
-/// commonest of those names, and of those the one nearest to the root.
-fn common_name(uses: &[Use]) -> String {
-    if let Some(name) = uses.iter().filter(|it| it.describes_type).find_map(|it| named_in(&it.description))
-        && !is_vague(&name)
+/// Returns the name in the type's own description, else the words that end its name at every use, else the most
+/// common of those names, with ties going to the one nearest to the root.
+fn common_name(uses: &[Usage]) -> String {
+    if let Some(name) =
+        uses.iter().filter(|usage| usage.describes_type).find_map(|usage| name_in_go_comment(&usage.description))
+        && !is_generic(&name)
     {
         return name;
     }
     let mut ending = words::split(&uses[0].name);
     let mut counts: IndexMap<&str, (usize, usize)> = IndexMap::new();
-    for place in uses {
+    for usage in uses {
         let shared =
-            words::split(&place.name).iter().rev().zip(ending.iter().rev()).take_while(|(a, b)| a == b).count();
+            words::split(&usage.name).iter().rev().zip(ending.iter().rev()).take_while(|(a, b)| a == b).count();
         ending.drain(..ending.len() - shared);
-        counts.entry(&place.name).or_insert((0, place.qualifiers.len())).0 += 1;
+        counts.entry(&usage.name).or_insert((0, usage.qualifiers.len())).0 += 1;
     }
     let ending = ending.concat();
-    if ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_vague(&ending) {
+    if ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_generic(&ending) {
         return ending;
     }
-    let commonest = counts.into_iter().min_by_key(|(_, (count, depth))| (std::cmp::Reverse(*count), *depth));
-    commonest.map(|(name, _)| name.to_owned()).unwrap_or_default()
+    let most_common = counts.into_iter().min_by_key(|(_, (count, depth))| (std::cmp::Reverse(*count), *depth));
+    most_common.map(|(name, _)| name.to_owned()).unwrap_or_default()
 }

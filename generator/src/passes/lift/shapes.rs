@@ -1,17 +1,17 @@
 //! Schema nodes as types, with one object for all subtrees that have the same properties.
 //!
-//! What a node says of itself (its description, default, rules and bounds) belongs to the place of use, so it does not
-//! keep two objects apart. Children are lifted first and stand in their parent's identity by number, so the time is
+//! What a node says of itself (its description, default, rules and bounds) belongs to that use, so it does not make
+//! two objects differ. Children are lifted first, and a parent's identity holds only their ids, so the time is
 //! linear in the size of the schema.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crdsmith_schemas::{AdditionalProperties, JsonType, Schema};
+use crdsmith_schemas::{AdditionalProperties, JsonType, RESOURCE_FIELDS, Schema};
 use serde_json::{Value, json};
 
 use super::keywords;
 use crate::model::{
-    Api, Choice, ENVELOPE, Enum, Float, Integer, Object, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type,
+    Api, Choice, Enum, Float, Integer, Object, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type,
 };
 
 pub struct Lifter<'a> {
@@ -24,28 +24,28 @@ impl<'a> Lifter<'a> {
         Self { api, by_identity: HashMap::new() }
     }
 
-    /// The root of a kind: an object of its own, without the envelope.
+    /// Lifts the root of a kind, to an object of its own without `apiVersion`, `kind` and `metadata`.
     pub fn root(&mut self, schema: &Schema) -> Type {
-        let mut rest = Schema { default: schema.default.clone(), ..Schema::default() };
-        let object = self.object(schema, &ENVELOPE, &mut rest);
+        let mut raw = Schema { default: schema.default.clone(), ..Schema::default() };
+        let object = self.object(schema, &RESOURCE_FIELDS, &mut raw);
         let docs = schema.description.clone().unwrap_or_default();
         let shape = Shape::Object(self.api.add(Object { docs, ..object }));
-        Type { constraints: keywords::constraints(schema, &shape, rest), ..Type::new(shape, schema.origin) }
+        Type { constraints: keywords::constraints(schema, &shape, raw), ..Type::new(shape, schema.origin) }
     }
 
-    /// A node that is no property, and so holds its own description and default.
+    /// Lifts a node that is no property, and so holds its own description and default.
     pub fn element(&mut self, schema: &Schema) -> Type {
-        let rest = Schema { default: schema.default.clone(), ..Schema::default() };
-        Type { docs: schema.description.clone().unwrap_or_default(), ..self.ty(schema, rest) }
+        let raw = Schema { default: schema.default.clone(), ..Schema::default() };
+        Type { docs: schema.description.clone().unwrap_or_default(), ..self.ty(schema, raw) }
     }
 
-    fn ty(&mut self, schema: &Schema, mut rest: Schema) -> Type {
-        let shape = self.shape(schema, &mut rest);
-        let constraints = keywords::constraints(schema, &shape, rest);
+    fn ty(&mut self, schema: &Schema, mut raw: Schema) -> Type {
+        let shape = self.shape(schema, &mut raw);
+        let constraints = keywords::constraints(schema, &shape, raw);
         Type { optional: schema.nullable, constraints, ..Type::new(shape, schema.origin) }
     }
 
-    fn shape(&mut self, schema: &Schema, rest: &mut Schema) -> Shape {
+    fn shape(&mut self, schema: &Schema, raw: &mut Schema) -> Shape {
         if schema.int_or_string {
             let is_quantity = schema.pattern.as_deref() == Some(QUANTITY_PATTERN);
             return Shape::Scalar(if is_quantity { Scalar::Quantity } else { Scalar::IntOrString });
@@ -61,23 +61,23 @@ impl<'a> Lifter<'a> {
                 Shape::List(Box::new(schema.items.as_ref().map_or_else(any_value, |items| self.element(items))))
             }
             Some(JsonType::Object) => match &schema.additional_properties {
-                _ if !schema.properties.is_empty() => self.shared_object(schema, rest),
+                _ if !schema.properties.is_empty() => self.shared_object(schema, raw),
                 Some(AdditionalProperties::Schema(values)) => Shape::Map(Box::new(self.element(values))),
                 _ if schema.preserve_unknown_fields => Shape::AnyObject,
                 Some(AdditionalProperties::Allowed(true)) => Shape::Map(Box::new(any_value())),
-                _ => self.shared_object(schema, rest),
+                _ => self.shared_object(schema, raw),
             },
         }
     }
 
-    fn shared_object(&mut self, schema: &Schema, rest: &mut Schema) -> Shape {
-        let object = self.object(schema, &[], rest);
+    fn shared_object(&mut self, schema: &Schema, raw: &mut Schema) -> Shape {
+        let object = self.object(schema, &[], raw);
         Shape::Object(*self.by_identity.entry(object_identity(&object)).or_insert_with(|| self.api.add(object)))
     }
 
-    fn object(&mut self, schema: &Schema, left_out: &[&str], rest: &mut Schema) -> Object {
+    fn object(&mut self, schema: &Schema, left_out: &[&str], raw: &mut Schema) -> Object {
         let is_kept = |name: &str| schema.properties.contains_key(name) && !left_out.contains(&name);
-        rest.required = schema.required.iter().filter(|name| !is_kept(name)).cloned().collect();
+        raw.required = schema.required.iter().filter(|name| !is_kept(name)).cloned().collect();
         let required: HashSet<_> = schema.required.iter().collect();
         let properties = schema.properties.iter().filter(|(name, _)| is_kept(name)).map(|(name, child)| Property {
             docs: child.description.clone().unwrap_or_default(),
@@ -102,7 +102,7 @@ fn string(schema: &Schema) -> Shape {
     })
 }
 
-/// Only a list of distinct strings is an enum.
+/// Returns the choices of an enum; `None` unless the values are distinct strings.
 fn choices(values: &[Value]) -> Option<Vec<Choice>> {
     let mut seen = HashSet::new();
     let distinct = values.iter().map(|value| value.as_str().filter(|text| seen.insert(*text)));
@@ -111,14 +111,17 @@ fn choices(values: &[Value]) -> Option<Vec<Choice>> {
 }
 
 fn object_identity(object: &Object) -> String {
-    let of_property = |it: &Property| json!([it.docs, it.required, it.default.as_slice(), type_identity(&it.ty)]);
-    let by_name: BTreeMap<_, _> = object.properties.iter().map(|it| (&it.name, of_property(it))).collect();
+    let of_property = |property: &Property| {
+        json!([property.docs, property.required, property.default.as_slice(), type_identity(&property.ty)])
+    };
+    let by_name: BTreeMap<_, _> =
+        object.properties.iter().map(|property| (&property.name, of_property(property))).collect();
     json!(by_name).to_string()
 }
 
 fn type_identity(ty: &Type) -> Value {
     let shape = match &ty.shape {
-        Shape::Enum(it) => it.choices.iter().map(|choice| choice.value.as_str()).collect(),
+        Shape::Enum(set) => set.choices.iter().map(|choice| choice.value.as_str()).collect(),
         Shape::List(items) => json!({ "items": type_identity(items) }),
         Shape::Map(values) => json!({ "values": type_identity(values) }),
         leaf => format!("{leaf:?}").into(),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use crate::diagnostics::Diagnostics;
 use crate::model::{Api, Object, QUANTITY_PATTERN, Scalar, Shape, Type};
 
-/// The kind `Widget` with this spec.
+/// Returns the kind `Widget` with this spec.
 pub fn lifted(spec: Value) -> Api {
     let root = json!({"type": "object", "properties": {"spec": spec}});
     let version = json!({"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": root}});
@@ -54,14 +54,14 @@ fn what_belongs_to_a_use_does_not_keep_objects_apart() {
 }
 
 #[test]
-fn a_difference_inside_does() {
+fn a_difference_inside_keeps_objects_apart() {
     let mut limited = holding("name");
     limited["properties"]["name"]["maxLength"] = 8.into();
     assert_eq!(names(json!({"first": holding("name"), "second": limited})), "First Second");
 }
 
 #[test]
-fn names_come_from_the_place_or_from_gos_comment() {
+fn names_come_from_the_field_or_from_gos_comment() {
     let mut commented = holding("a");
     commented["description"] = "RetryRule describes when to try again.".into();
     let spec = json!({
@@ -74,11 +74,14 @@ fn names_come_from_the_place_or_from_gos_comment() {
 }
 
 #[test]
-fn namesakes_are_qualified_by_their_owners() {
+fn objects_of_one_name_are_qualified_by_their_owners() {
     let owner = |leaf| object(json!({"tls": holding(leaf)}));
     let api = lifted(object(json!({"peer": owner("a"), "admin": owner("b")})));
-    let namesakes = objects(&api).into_iter().filter(|object| object.name == "Tls");
-    assert_eq!(namesakes.map(|it| it.qualifiers[..2].join(" ")).collect::<Vec<_>>(), ["Peer Widget", "Admin Widget"]);
+    let named_tls = objects(&api).into_iter().filter(|object| object.name == "Tls");
+    assert_eq!(
+        named_tls.map(|object| object.qualifiers[..2].join(" ")).collect::<Vec<_>>(),
+        ["Peer Widget", "Admin Widget"]
+    );
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn core(name: &str) -> Value {
             _ => json!({"type": "string"}),
         }
     }
-    object(table().types[name].properties.iter().map(|(name, it)| (name, of(&it.shape))).collect())
+    object(table().types[name].properties.iter().map(|(name, property)| (name, of(&property.shape))).collect())
 }
 
 #[test]

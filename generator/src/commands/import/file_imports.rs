@@ -6,18 +6,19 @@ use indexmap::IndexSet;
 
 use super::items::{ItemId, Module, RustType, VALUE};
 
-pub struct Speller<'a> {
+/// Writes the names of types, and records the imports that they need.
+pub struct FileImports<'a> {
     pub module: &'a Module,
     /// The library types whose short names are free.
     importable: &'a BTreeSet<String>,
     /// The items of this file. All others are in `common`.
     own: &'a IndexSet<ItemId>,
-    imports: BTreeSet<String>,
+    paths: BTreeSet<String>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> FileImports<'a> {
     pub fn new(module: &'a Module, importable: &'a BTreeSet<String>, own: &'a IndexSet<ItemId>) -> Self {
-        Self { module, importable, own, imports: BTreeSet::new() }
+        Self { module, importable, own, paths: BTreeSet::new() }
     }
 
     pub fn ty(&mut self, ty: &RustType) -> String {
@@ -48,14 +49,14 @@ impl<'a> Speller<'a> {
     }
 
     pub fn import<'p>(&mut self, path: &'p str) -> &'p str {
-        self.imports.insert(path.to_owned());
+        self.paths.insert(path.to_owned());
         last_segment(path)
     }
 
-    /// In three blocks: the standard library, other crates, and this one.
+    /// Returns the `use` lines in three blocks: the standard library, other crates, and this one.
     pub fn use_lines(&self) -> String {
         let mut by_parent: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (parent, name) in self.imports.iter().filter_map(|path| path.rsplit_once("::")) {
+        for (parent, name) in self.paths.iter().filter_map(|path| path.rsplit_once("::")) {
             by_parent.entry(parent).or_default().push(name);
         }
         let mut blocks = [const { String::new() }; 3];
