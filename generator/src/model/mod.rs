@@ -14,9 +14,11 @@ mod description;
 mod destination;
 mod files;
 mod kind_selector;
+pub(crate) mod logic;
 mod name_scope;
 mod narrow;
 pub(crate) mod terraform_names;
+pub(crate) mod union_words;
 mod vocabulary;
 pub(crate) mod words;
 
