@@ -6,6 +6,7 @@ mod crds;
 mod diff;
 mod docs;
 mod feature_sets;
+mod findings;
 mod from_crds;
 mod harness;
 mod kube_derive;

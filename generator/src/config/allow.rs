@@ -1,12 +1,12 @@
 //! `[[allow]]`: the warnings to silence, and the mistakes in those entries.
 
-use crdsmith_schemas::{Origin, Schema};
+use crdsmith_schemas::{Origin, RESOURCE_FIELDS, Schema};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Config;
 use crate::diagnostics::{AllowFilter, Area, Code, Diagnostic, Diagnostics};
-use crate::model::{Api, Build, ENVELOPE, FieldPath, KindSelector, Type};
+use crate::model::{Api, Build, FieldPath, KindSelector, Type};
 
 /// A warning to silence.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -111,7 +111,7 @@ fn missing_target(allowance: &Allowance, code: Code, build: &Build) -> Option<(&
         matches!(code, Code::ColumnPath | Code::ScalePath | Code::StatusOnCreate | Code::DroppedKeyword);
     let in_schema = without_subscripts(&path);
     let exists = is_about_missing_field
-        || ENVELOPE.contains(&path.first_word())
+        || RESOURCE_FIELDS.contains(&path.first_word())
         || kinds.any(|kind| type_has(&build.api, &kind.root, &in_schema))
         || crds
             .flat_map(|crd| &crd.spec.versions)
@@ -141,7 +141,7 @@ fn type_has(api: &Api, ty: &Type, path: &FieldPath) -> bool {
 }
 
 fn schema_has(schema: &Schema, path: &FieldPath) -> bool {
-    if !path.has_field() || (schema.embedded_resource && ENVELOPE.contains(&path.first_word())) {
+    if !path.has_field() || (schema.embedded_resource && RESOURCE_FIELDS.contains(&path.first_word())) {
         return true;
     }
     if let Some(items) = &schema.items {

@@ -73,7 +73,8 @@ impl Diagnostics {
         let left_out: usize = self.counts.take().values().map(|count| count.saturating_sub(MAX_KEPT)).sum();
         let mut diagnostics = Vec::from_iter(self.kept.take());
         if left_out > 0 {
-            let note = Diagnostic::of(Code::TooManyMessages, format!("{left_out} more messages are not shown"));
+            let subject = if left_out == 1 { "message is" } else { "messages are" };
+            let note = Diagnostic::of(Code::TooManyMessages, format!("{left_out} more {subject} not shown"));
             if !self.is_allowed(&note) {
                 diagnostics.push(note);
             }

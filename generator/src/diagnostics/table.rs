@@ -550,7 +550,7 @@ findings! {
             "give the list keys, or make it atomic";
         CelSetComparison "cel-set-comparison" [Warning, Error IN_OWN_CRD]
             "A rule uses `==` on a set of objects, lists, bytes or times, which the server never finds equal."
-            "give the list keys, or make it atomic";
+            "compare with `sets.equivalent(a, b)`, or give the list the type `atomic` or `map`";
         ColumnPath "column-path" [Warning, Error IN_OWN_CRD]
             "A printer column's path is not in the schema, so the column is empty; or it does not parse, so that \
              column and all later ones vanish."
@@ -625,7 +625,7 @@ findings! {
             "The server cannot decode a value of a CRD, or of an object's metadata, because it has the wrong type."
             "give it the type that the message expects; quote a string that looks like a number or a boolean";
         UnknownField "unknown-field" [Error]
-            "An object has a field that its schema lacks, a CRD has one that the server does not know, or a marker \
+            "An object has a field that its schema lacks, a CRD or a test suite has an unknown one, or a marker \
              names one that its struct lacks."
             "correct the name, or remove the field";
         UnsupportedValue "unsupported-value" [Error]
@@ -674,8 +674,8 @@ findings! {
             "Running the CEL rules on this object is over the server's cost limit."
             "make the lists and strings that the rule reads smaller, or simplify the rule";
         RulesNotChecked "rules-not-checked" [Error]
-            "The server runs no CEL rule on an object that has a wrong type, a missing required field, a value \
-             outside an enum, or one that is too large."
+            "The server runs no CEL rule after a `wrong-type`, `required-value`, `unsupported-value`, `too-long` or \
+             `too-many` error."
             "fix the other errors, and run again";
         DeprecatedVersion "deprecated-version" [Warning]
             "The object uses a deprecated version of its kind."
