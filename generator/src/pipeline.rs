@@ -4,7 +4,7 @@
 
 use crdsmith_schemas::Crd;
 
-use crate::config::{Config, Output, allow, checks};
+use crate::config::{Config, Output, checks};
 use crate::diagnostics::{Diagnostics, Failed, Sources, Stage};
 use crate::input::project::{Project, ProjectInput};
 use crate::model::{Api, Build, DEFAULT_SET};
@@ -69,7 +69,6 @@ pub fn build_or_empty(project: &Project, sources: &Sources, diagnostics: &Diagno
     checks::on_their_own(&project.config, diagnostics)?;
     let build = progress::during("Building the schemas", || run_passes(project, sources, diagnostics))?;
     checks::against_crds(&project.config, &build, diagnostics);
-    allow::check_targets(&project.config, &build, diagnostics);
     diagnostics.record_stage(Stage::Build);
     if project.gives_advice {
         diagnostics.record_stage(Stage::Advice);
@@ -107,12 +106,16 @@ pub fn lift_files(project: &Project, sources: &Sources, diagnostics: &Diagnostic
 
 /// Checks the CRDs that the `outputs` hold, as the API server would.
 pub fn check_as_server(project: &Project, build: &Build, outputs: &[Output], diagnostics: &Diagnostics) {
-    let embeds_crds = outputs.iter().any(|output| matches!(output, Output::Rust | Output::Terraform));
+    let embeds = |outputs: &[Output]| outputs.iter().any(|output| matches!(output, Output::Rust | Output::Terraform));
+    let embeds_crds = embeds(outputs);
     progress::during("Checking the CRDs", || {
         builtin_names::check(&build.api, diagnostics);
         server_checks::check_build(build, project.config.kubernetes, embeds_crds, diagnostics);
     });
-    diagnostics.record_stage(Stage::CrdChecks);
+    // `--only` can leave out the outputs that hold the CRDs without the edits of a destination.
+    if embeds_crds || project.config.crds.destinations.is_empty() || !embeds(&project.outputs_to_write(&[])) {
+        diagnostics.record_stage(Stage::CrdChecks);
+    }
 }
 
 /// Runs the emitters of the `wanted` outputs.

@@ -151,7 +151,6 @@ impl Diagnostic {
     /// Sets the kind with its group, so that `[[allow]]` can tell it from a kind of the same name in another group.
     /// A later [`Self::of_kind`] changes only what messages show.
     #[must_use]
-    #[allow(dead_code)]
     pub(crate) fn of_kind_in(mut self, group: &str, kind: &str) -> Self {
         self.0.group_and_kind = Some((group.to_owned(), kind.to_owned()));
         self.of_kind(kind)

@@ -14,7 +14,6 @@ mod table;
 pub(crate) use allow_list::AllowFilter;
 pub use diagnostic::{Details, Diagnostic};
 pub use row::Level;
-#[allow(unused_imports)]
 pub(crate) use row::Stage;
 pub use sink::{Diagnostics, Failed};
 pub use sources::{MAX_FILE_BYTES, Source, Sources};

@@ -102,7 +102,6 @@ impl Diagnostics {
 
     /// Records that a stage has run to its end. After an error it does not count, since one error can hide other
     /// findings.
-    #[allow(dead_code)]
     pub(crate) fn record_stage(&self, stage: Stage) {
         if !self.has_errors() {
             self.allow_list.borrow_mut().completed_stages.insert(stage);

@@ -124,10 +124,33 @@ fn an_entry_is_judged_only_by_a_run_that_looked_for_its_finding() {
 }
 
 #[test]
+fn an_entry_for_the_crd_inside_the_provider_is_not_judged_without_the_provider() {
+    let format =
+        "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/members/items/properties/mode/format";
+    let project =
+        project(&format!("{ALLOW_FORMAT}[[crds.destinations]]\npatches = [{{op = 'remove', path = '{format}'}}]"));
+    for command in ["lint", "generate --only crds"] {
+        assert_eq!(findings(&project, command), [""; 0], "{command}");
+    }
+    project.edit("crdsmith.toml", "['crds']\n", "['crds']\noutputs = ['crds']\n");
+    assert_eq!(findings(&project, "lint"), ["unused-allow:4"]);
+}
+
+#[test]
 fn a_run_that_stops_early_judges_no_entry() {
     let project = project(&format!("{ALLOW_FORMAT}[[allow]]\nname = 'default-refused-later'"));
     project.edit("crds/widget.yaml", "token: {type: string}", "token: {type: string, pattern: '('}");
     assert_eq!(findings(&project, "lint"), ["invalid-pattern"]);
+}
+
+#[test]
+fn an_entry_may_be_for_a_kind_that_a_cargo_feature_leaves_out() {
+    let lib = "<<kind Widget>>\npub struct WidgetSpec {}\n#[cfg(feature = \"more\")]\n<<kind Gadget>>\npub struct GadgetSpec {}";
+    let project = Project::new_crate("api", &expand(lib));
+    project.write("crdsmith.toml", format!("{ALLOW_FORMAT}kind = 'Gadget'"));
+    assert_eq!(findings(&project, "lint"), ["kind-behind-feature"]);
+    project.edit("src/lib.rs", "#[cfg(feature = \"more\")]", "");
+    assert_eq!(findings(&project, "lint"), ["unused-allow:2"]);
 }
 
 #[test]

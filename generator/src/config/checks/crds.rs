@@ -67,7 +67,8 @@ fn unknown_kind(api: &Api, text: &str) -> Option<Diagnostic> {
     })
 }
 
-fn has_field(node: &Schema, path: &FieldPath) -> bool {
+/// Returns whether `path` leads to a field below `node`, through any lists and maps.
+pub(super) fn has_field(node: &Schema, path: &FieldPath) -> bool {
     let is_below =
         |(name, child): (&String, &Schema)| path.strip_field(name).is_some_and(|rest| has_field(child, &rest));
     !path.has_field()

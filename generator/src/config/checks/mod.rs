@@ -2,6 +2,7 @@
 //!
 //! Each function below runs as soon as what it needs is known.
 
+mod allow;
 mod crds;
 mod gates;
 mod selection;
@@ -18,6 +19,7 @@ use crate::model::{Api, Build, GroupKind};
 /// Checks what needs no input: values that parse but cannot work, and settings that contradict each other.
 pub fn on_their_own(config: &Config, diagnostics: &Diagnostics) -> Result<(), Failed> {
     values::check(config, diagnostics);
+    allow::check_names(config, diagnostics);
     crds::check_destinations(config, diagnostics);
     terraform::check_table(config, diagnostics);
     diagnostics.stop_on_error()
@@ -37,7 +39,8 @@ pub fn against_api(config: &Config, api: &Api, diagnostics: &Diagnostics) -> Res
     diagnostics.stop_on_error()
 }
 
-/// Warns of settings under `[crds]` that match no CRD.
+/// Warns of settings under `[crds]` and `[[allow]]` that match no CRD.
 pub fn against_crds(config: &Config, build: &Build, diagnostics: &Diagnostics) {
     crds::check_matches(config, build, diagnostics);
+    allow::check_targets(config, build, diagnostics);
 }
