@@ -10,7 +10,7 @@ use super::kube::{attribute_tokens, derives_kind, group_and_kind, kube_attribute
 use super::names::{Def, ModuleId, ModuleTable, Program, UnreadPart};
 use super::syntax::{ItemKind, RawItem, all_tokens, is_punct, is_word, last_name, named};
 use crate::config::Config;
-use crate::diagnostics::{Diagnostic, Diagnostics, Level};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Level};
 use crate::model::KindSelector;
 
 #[derive(Default)]
@@ -164,8 +164,8 @@ impl KindFinder<'_> {
             (_, Some(call)) => self.report_hidden(call, &call.name, None),
             (Some(name), None) => self.report_hidden(item, &name, None),
             (None, None) => self.diagnostics.push(
-                Diagnostic::error(
-                    "kube-attribute",
+                Diagnostic::of(
+                    Code::KubeAttribute,
                     format!("`{}` derives `CustomResource` without `#[kube]`", item.name),
                 )
                 .at(self.program.origin(item))
@@ -202,8 +202,8 @@ impl KindFinder<'_> {
         let has_other_source = !self.config.crd_files.is_empty() || !self.config.crd_command.is_empty();
         let what = kind.map_or("a kind".to_owned(), |kind| format!("the kind `{kind}`"));
         self.diagnostics.push(
-            Diagnostic::error(
-                "kind-in-macro",
+            Diagnostic::of(
+                Code::KindInMacro,
                 format!("the macro `{macro_name}` declares {what}, which is not generated"),
             )
             .level(if has_other_source { Level::Warning } else { Level::Error })
@@ -215,10 +215,10 @@ impl KindFinder<'_> {
 
     fn report_unread(&self, unread_part: &UnreadPart) {
         let error = unread_part.error.clone();
-        match error.name {
+        match Code::named(error.name) {
             _ if unread_part.may_hide_kinds => self.diagnostics.push(error),
-            "unread-include" if self.config.ignore_macros.iter().any(|ignored| ignored == "include") => {}
-            "unread-include" => self.diagnostics.push(error.level(Level::Note).help(
+            Some(Code::UnreadInclude) if self.config.ignore_macros.iter().any(|ignored| ignored == "include") => {}
+            Some(Code::UnreadInclude) => self.diagnostics.push(error.help(
                 "if it declares kinds, take their CRDs from `crd-files` or `crd-command`; \
                  `ignore-macros = [\"include\"]` in crdsmith.toml silences this",
             )),
@@ -238,7 +238,7 @@ impl KindFinder<'_> {
         let (group, kind) = group_and_kind(kube_attributes(attrs.clone()));
         if self.may_select(group.as_deref(), kind.as_deref()) {
             self.diagnostics.push(
-                Diagnostic::note("kind-behind-feature", "this kind is left out by the enabled Cargo features")
+                Diagnostic::of(Code::KindBehindFeature, "this kind is left out by the enabled Cargo features")
                     .at(self.program.files.origin(&item.span()))
                     .help("to generate it, use `--features`, or `features` in crdsmith.toml"),
             );

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crdsmith_schemas::{Origin, WorkCounter};
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 
 /// Bytes of one file.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -14,7 +14,7 @@ pub const MAX_FILE_TOKENS: usize = 2_000_000;
 pub const MAX_NESTING: usize = 1024;
 /// Modules inside each other.
 pub const MAX_MODULE_DEPTH: usize = 256;
-/// Uses of one file as a module or in `include!`. Its size times its uses is also held to [`MAX_FILE_BYTES`].
+/// Uses of one file as a module or in `include!`. Its size times its uses must also be within [`MAX_FILE_BYTES`].
 pub const MAX_FILE_USES: usize = 256;
 /// Imports that lead to further imports.
 pub const MAX_IMPORT_DEPTH: usize = 1024;
@@ -41,11 +41,8 @@ pub const STEPS_PER_LOOKUP: usize = 2;
 /// The steps of declaring a field or a variant, which also account for the memory that it takes.
 pub const STEPS_PER_FIELD: usize = 50;
 
-/// The name of every diagnostic about an exceeded limit.
-pub const EXCEEDED: &str = "rust-limit";
-
 pub fn exceeded(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(EXCEEDED, message)
+    Diagnostic::of(Code::RustLimit, message)
 }
 
 /// Counts the work that can grow faster than the source: following globs, trying the rules of macros, and declaring a

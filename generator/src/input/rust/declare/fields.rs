@@ -10,7 +10,7 @@ use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
 use super::{sharing, wire_form};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::limits::MAX_TYPE_SIZE;
 use crate::input::rust::syntax::ItemKind;
 use crate::input::rust::types::{SerdeField, SerdeVariant, Ty, Types, WireNames};
@@ -126,6 +126,6 @@ pub fn warn_of_two_names(names: &WireNames, origin: Origin, reporter: &Reporter<
         let message =
             format!("serde reads `{}` but writes `{}`, which the server does not accept", names.wire, names.serialized);
         let help = format!("use one name, or add `#[serde(alias = \"{}\")]`", names.serialized);
-        reporter.report(Diagnostic::warning("two-wire-names", message).at(origin).help(help));
+        reporter.report(Diagnostic::of(Code::TwoWireNames, message).at(origin).help(help));
     }
 }

@@ -12,7 +12,7 @@ use super::kinds::KindMarkers;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
 use super::{fields, unseen_changes, wire_form};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::limits::{ReadBudget, STEPS_PER_FIELD};
 use crate::input::rust::names::Def;
 use crate::input::rust::syntax::ItemKind;
@@ -148,7 +148,7 @@ fn declare_variant(
     if attributes.wire.is_some() || !attributes.markers.constraints.origins.is_empty() {
         let message = "a schema or a keyword is given for a variant that does not hold exactly one value";
         reporter.report(
-            Diagnostic::warning("ignored-attribute", message).at(origin).help("put it on the enum or on a field"),
+            Diagnostic::of(Code::IgnoredAttribute, message).at(origin).help("put it on the enum or on a field"),
         );
     }
     Variant {

@@ -35,7 +35,7 @@ use super::discover::Discovered;
 use super::k8s_openapi;
 use super::names::{ModuleId, Program, Resolved};
 use super::types::{Ty, Types};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::{Declarations, Item, ItemId};
 
 pub fn declare(types: &Types<'_>, found: Discovered, diagnostics: &Diagnostics) -> Declarations {
@@ -95,7 +95,7 @@ fn queue_terraform_types(
         match found {
             Some(ty) => ids.push(queue.id_of(&ty, &reporter.site())),
             None => reporter.report(
-                Diagnostic::error("unresolved-name", format!("cannot find the struct `{path}`"))
+                Diagnostic::of(Code::UnresolvedName, format!("cannot find the struct `{path}`"))
                     .help("write its full path, starting with a crate that the project depends on"),
             ),
         }
@@ -114,7 +114,7 @@ fn core_release(program: &Program<'_>, queue: &ItemQueue, diagnostics: &Diagnost
         let message =
             format!("no feature of k8s-openapi picks a Kubernetes release, so core types are read at {release}");
         let help = format!("turn on its feature `v1_{}`, in `[dev-dependencies]` if this is a library", release.0);
-        diagnostics.push(Diagnostic::warning("core-release-unknown", message).help(help));
+        diagnostics.push(Diagnostic::of(Code::CoreReleaseUnknown, message).help(help));
     }
     Some(release)
 }

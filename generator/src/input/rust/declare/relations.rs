@@ -8,7 +8,7 @@ use super::queue::ItemQueue;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
 use super::values::Values;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::names::{Def, Namespace, Resolved, SimplePath};
 use crate::input::rust::syntax::{ItemKind, path_text};
 use crate::input::rust::types::{Ty, Types};
@@ -131,7 +131,7 @@ pub fn queue_unused_mirror(
     } else {
         let message = format!("`{}` gets no code for `mirrors`, because no kind holds it", def.name);
         let help = "declare it without generic parameters, in a crate that has a kind";
-        reporter.report(Diagnostic::warning("ignored-attribute", message).at(origin).help(help));
+        reporter.report(Diagnostic::of(Code::IgnoredAttribute, message).at(origin).help(help));
     }
 }
 
@@ -147,7 +147,7 @@ fn source_item(
         return Some(id);
     }
     if !matches!(ty, Ty::Unreadable(_)) {
-        reporter.report(Diagnostic::error("marker", "expected a struct or an enum").at(origin));
+        reporter.report(Diagnostic::of(Code::Marker, "expected a struct or an enum").at(origin));
     }
     None
 }
@@ -168,11 +168,11 @@ fn function_path(
     let text = match resolved.map_err(|unresolved| types.not_found(path, &unresolved))? {
         Resolved::Item(def) if def.raw.kind == ItemKind::Fn => crates.path_from(caller, &def),
         Resolved::Member(def, name) => crates.path_from(caller, &def).map(|owner| format!("{owner}::{name}")),
-        _ => return Err(Diagnostic::error("marker", format!("`{}` is not a function", path_text(path))).at(origin)),
+        _ => return Err(Diagnostic::of(Code::Marker, format!("`{}` is not a function", path_text(path))).at(origin)),
     };
     let private = || {
         let message = format!("the generated code cannot call `{}`", path_text(path));
-        Diagnostic::error("private-function", message).at(origin).help("make it and its modules `pub(crate)`")
+        Diagnostic::of(Code::PrivateFunction, message).at(origin).help("make it and its modules `pub(crate)`")
     };
     Ok(Name { text: text.ok_or_else(private)?, origin })
 }

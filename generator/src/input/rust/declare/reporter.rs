@@ -5,12 +5,11 @@ use std::collections::HashSet;
 
 use crdsmith_schemas::Origin;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Level};
-use crate::input::rust::limits;
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Level};
 use crate::input::rust::types::configure_schema_help;
 
 /// The errors that mean that the reader cannot follow valid Rust. Their help offers to leave the kind out.
-const UNSUPPORTED: [&str; 4] = ["unresolved-name", "unreadable-type", "cannot-evaluate", limits::EXCEEDED];
+const UNSUPPORTED: [Code; 4] = [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::RustLimit];
 
 /// Where and how the type that is being declared is used.
 #[derive(Clone, Default)]
@@ -95,7 +94,7 @@ impl<'d> Reporter<'d> {
                 diagnostic = diagnostic.help(format!("for all of `{path}`, {}", configure_schema_help(path)));
             }
         }
-        if let Some(kind) = kind.as_ref().filter(|_| UNSUPPORTED.contains(&diagnostic.name)) {
+        if let Some(kind) = kind.as_ref().filter(|_| UNSUPPORTED.iter().any(|&code| diagnostic.is(code))) {
             diagnostic = diagnostic.help(format!(
                 "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml; its CRD can then come \
                  from `crd-files` or `crd-command`"
@@ -111,9 +110,9 @@ impl<'d> Reporter<'d> {
 
     /// An exceeded limit is reported once in all, and an unresolved name once for each location.
     fn is_repeated(&self, diagnostic: &Diagnostic) -> bool {
-        let origin = match diagnostic.name {
-            limits::EXCEEDED => Origin::default(),
-            "unresolved-name" if diagnostic.origin.is_known() => diagnostic.origin,
+        let origin = match Code::named(diagnostic.name) {
+            Some(Code::RustLimit) => Origin::default(),
+            Some(Code::UnresolvedName) if diagnostic.origin.is_known() => diagnostic.origin,
             _ => return false,
         };
         !self.reported.borrow_mut().insert((diagnostic.message.clone(), origin))
@@ -123,9 +122,10 @@ impl<'d> Reporter<'d> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::rust::limits;
 
     fn messages(diagnostics: &Diagnostics) -> Vec<String> {
-        diagnostics.take().into_iter().map(|diagnostic| diagnostic.message).collect()
+        diagnostics.take().into_iter().map(|diagnostic| diagnostic.message.clone()).collect()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::library::{equivalent_type, known_schema};
 use super::queue::ItemQueue;
 use super::reporter::Reporter;
 use super::schema;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::eval::{Evaluation, Value};
 use crate::input::rust::limits::{self, MAX_GENERIC_USES};
 use crate::input::rust::types::{Ty, Types, configure_schema_help};
@@ -113,7 +113,7 @@ impl<'s> Shapes<'s> {
                     (_, Some(schema)) => self.written_schema(schema, origin)?,
                     _ => {
                         let message = format!("the schema of `{path}` is not known");
-                        return Err(Diagnostic::error("unreadable-type", message)
+                        return Err(Diagnostic::of(Code::UnreadableType, message)
                             .help(configure_schema_help(&path.to_string())));
                     }
                 };
@@ -121,7 +121,7 @@ impl<'s> Shapes<'s> {
             }
             Ty::Unreadable(error) => return Err(error.clone()),
             Ty::Const(_) | Ty::Parameter(_) | Ty::Unknown => {
-                return Err(Diagnostic::error("unreadable-type", "a generic argument of this type is missing"));
+                return Err(Diagnostic::of(Code::UnreadableType, "a generic argument of this type is missing"));
             }
         })
     }

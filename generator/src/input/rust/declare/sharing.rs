@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crdsmith_schemas::Origin;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::limits::MAX_GENERIC_USES;
 use crate::input::rust::types::{Ty, Types};
 use crate::model::declared::Pointer;
@@ -17,7 +17,7 @@ pub fn check(ty: &Ty, origin: Origin, types: &Types<'_>) -> Result<(), Diagnosti
         if let Some((_, name)) = ty.library_name().filter(|(_, name)| is_shared && has_interior_mutability(name)) {
             let message = format!("a shared `{name}` is mutable state, which a deep copy would still share");
             let help = "hold the value itself, or keep the state outside the API type";
-            return Err(Diagnostic::error("shared-mutable-state", message).at(origin).help(help));
+            return Err(Diagnostic::of(Code::SharedMutableState, message).at(origin).help(help));
         }
         let is_shared = is_shared || matches!(ty, Ty::Pointer(Pointer::Shared, _));
         let mut inside: Vec<Ty> = ty.parts().into_iter().cloned().collect();

@@ -2,7 +2,7 @@
 
 use super::item_source::ItemSource;
 use super::reporter::Reporter;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::syntax::{custom_option, last_name};
 
 /// The attribute macros that the reader models, or that do not change serialization.
@@ -20,7 +20,7 @@ pub fn warn_of_attribute_macros(ItemSource { types, def, adt, .. }: &ItemSource<
             let help =
                 format!("if it changes nothing on the wire, put `ignore-macros = [\"{name}\"]` in crdsmith.toml");
             reporter.report(
-                Diagnostic::warning("attribute-macro", message).at(types.program.files.origin(attr.path())).help(help),
+                Diagnostic::of(Code::AttributeMacro, message).at(types.program.files.origin(attr.path())).help(help),
             );
         }
     }
@@ -33,6 +33,6 @@ pub fn warn_of_build_script(ItemSource { types, def, .. }: &ItemSource<'_>, repo
     if let Some(option) = option.filter(|_| package.dir.join("build.rs").exists()) {
         let message = format!("`{option}` is read as not set, because build scripts are not run");
         let help = "use a Cargo feature for anything that changes the API";
-        reporter.report(Diagnostic::warning("unknown-cfg", message).at(types.program.files.origin(&option)).help(help));
+        reporter.report(Diagnostic::of(Code::UnknownCfg, message).at(types.program.files.origin(&option)).help(help));
     }
 }

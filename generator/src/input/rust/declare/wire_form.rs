@@ -8,7 +8,7 @@ use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
 use super::values::Values;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::eval::{Evaluation, Interpreter};
 use crate::input::rust::names::Resolved;
 use crate::input::rust::syntax::{all_tokens, entry};
@@ -82,7 +82,7 @@ fn no_schema(ItemSource { types, def, .. }: &ItemSource<'_>, origin: Origin) -> 
     let path = types.program.canonical_path(&Ok(Resolved::Item((*def).clone())));
     let message =
         format!("`{}` derives neither `Deserialize` nor a schema, so its form on the wire is not known", def.name);
-    Diagnostic::error("unreadable-type", message)
+    Diagnostic::of(Code::UnreadableType, message)
         .at(origin)
         .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
         .help(configure_schema_help(&path))
@@ -117,7 +117,7 @@ pub fn of_adapted_field(
 }
 
 fn unknown_adapter(origin: Origin) -> Diagnostic {
-    Diagnostic::error("unreadable-type", "this adapter writes the field in a form that is not known")
+    Diagnostic::of(Code::UnreadableType, "this adapter writes the field in a form that is not known")
         .at(origin)
         .help("say what it is with `#[schemars(with = \"String\")]`, `#[crd(schema = ..)]` or `#[crd(schemaless)]`")
 }

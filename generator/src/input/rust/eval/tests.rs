@@ -8,7 +8,7 @@ use crate::input::rust::types::{Scope, Ty};
 fn evaluate(expr: &str, items: &str) -> Result<Json, String> {
     with_crate(items, |types, root| {
         let json = Evaluation::new(types).json(&syn::parse_str(expr).unwrap(), &Ty::Unknown, &Scope::of(root));
-        json.map_err(|error| error.message)
+        json.map_err(|error| error.message.clone())
     })
 }
 
@@ -16,7 +16,7 @@ fn evaluate(expr: &str, items: &str) -> Result<Json, String> {
 macro_rules! agrees_with_rustc {
     ($($expr:expr),* $(,)?) => {$(
         let expected = $expr;
-        assert_eq!(evaluate(stringify!($expr), ""), Ok(json!(expected)), stringify!($expr));
+        assert_eq!(evaluate(stringify!($expr), ""), Ok(json!(expected)), "{}", stringify!($expr));
     )*};
 }
 
@@ -29,7 +29,7 @@ fn operators_and_casts() {
 fn strings_lists_and_options() {
     agrees_with_rustc!(
         format!("{:03}-{name}", 7, name = "a".repeat(2)),
-        "a,bb".split(",").map(|part| part.len()).rev().collect::<Vec<_>>(),
+        "a,bb".split(',').map(|part| part.len()).rev().collect::<Vec<_>>(),
         "12".parse::<u8>().ok().map_or(0, |number| number + 1),
     );
 }

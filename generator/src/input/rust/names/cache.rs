@@ -44,10 +44,10 @@ impl LookupCache {
         self.depth.update(|depth| depth - 1);
 
         let (mut states, mut failures) = (self.states.borrow_mut(), self.failures.borrow_mut());
-        let open = states.insert(key.clone(), LookupState::Done(result.clone()));
+        let previous = states.insert(key.clone(), LookupState::Done(result.clone()));
         if result.is_err() {
             failures.push(key);
-        } else if matches!(open, Some(LookupState::InProgress { is_cyclic: true })) {
+        } else if matches!(previous, Some(LookupState::InProgress { is_cyclic: true })) {
             for failure in failures.drain(earlier_failures..) {
                 states.remove(&failure);
             }

@@ -8,9 +8,9 @@ use crate::input::rust::syntax::{ItemKind, RawItem, name_of};
 
 /// An item in its module. Two are equal if they are the same item.
 #[derive(Clone)]
-pub struct Def(Rc<Definition>);
+pub struct Def(Rc<DefData>);
 
-pub struct Definition {
+pub struct DefData {
     pub module: ModuleId,
     pub name: String,
     pub raw: RawItem,
@@ -21,7 +21,7 @@ pub struct Definition {
 impl Def {
     pub(super) fn new(module: ModuleId, raw: RawItem, generated_by: Option<Def>) -> Self {
         let name = raw.name.as_ref().map(name_of).unwrap_or_default();
-        Self(Rc::new(Definition { module, name, raw, generated_by }))
+        Self(Rc::new(DefData { module, name, raw, generated_by }))
     }
 
     /// Returns whether the item is a struct or an enum.
@@ -31,9 +31,9 @@ impl Def {
 }
 
 impl std::ops::Deref for Def {
-    type Target = Definition;
+    type Target = DefData;
 
-    fn deref(&self) -> &Definition {
+    fn deref(&self) -> &DefData {
         &self.0
     }
 }

@@ -13,7 +13,7 @@ use syn::{Expr, ExprLit, Lit, LitStr, Token};
 use super::load::ModuleFolders;
 use super::table::{BindingTarget, TableBuilder};
 use super::{Def, ModuleId, ModuleTable, Program, Resolved, UnreadPart};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::k8s_openapi;
 use crate::input::rust::limits::{self, MAX_MACRO_DEPTH, MAX_MACRO_TOKENS};
 use crate::input::rust::syntax::{self, is_word, name_of};
@@ -48,8 +48,8 @@ impl TableBuilder<'_, '_> {
         let loaded = match file {
             Some(file) => program.load_file(self.module, &file, ModuleFolders::beside(&file), origin),
             None => {
-                let error = Diagnostic::error(
-                    "unread-include",
+                let error = Diagnostic::of(
+                    Code::UnreadInclude,
                     "this file is not read, because its path is known only during a build",
                 );
                 Err(UnreadPart { error: error.at(origin), may_hide_kinds: false })

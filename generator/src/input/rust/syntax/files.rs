@@ -10,8 +10,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 
 use super::AttributeEntry;
-use crate::diagnostics::{Diagnostic, Source, Sources};
-use crate::input::rust::limits;
+use crate::diagnostics::{Code, Diagnostic, Source, Sources};
 
 pub struct Files<'a> {
     sources: &'a Sources,
@@ -57,7 +56,7 @@ impl<'a> Files<'a> {
             self.lexed.borrow_mut().insert(span.file(), Lexed { source: source.number, dropped_returns });
         }
         tokens.map_err(|error| {
-            Diagnostic::error("rust-syntax", "this is not valid Rust: a bracket, quote or comment is unmatched")
+            Diagnostic::of(Code::RustSyntax, "this is not valid Rust: a bracket, quote or comment is unmatched")
                 .at(self.origin(&error.span()))
         })
     }
@@ -76,8 +75,8 @@ impl<'a> Files<'a> {
         self.sources.get(self.origin(node))
     }
 
-    pub fn error(&self, name: &'static str, node: &impl Spanned, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(name, message).at(self.origin(node))
+    pub fn error(&self, code: Code, node: &impl Spanned, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::of(code, message).at(self.origin(node))
     }
 
     /// Returns the location of the value in `key = value`, or else of the key.
@@ -97,7 +96,7 @@ impl<'a> Files<'a> {
 
     pub fn syntax_error(&self, error: &syn::Error) -> Diagnostic {
         let message = error.to_string();
-        let name = if message == super::nesting::too_deep() { limits::EXCEEDED } else { "rust-syntax" };
-        self.error(name, &error.span(), message)
+        let code = if message == super::nesting::too_deep() { Code::RustLimit } else { Code::RustSyntax };
+        self.error(code, &error.span(), message)
     }
 }

@@ -11,7 +11,7 @@ use syn::{Attribute, DeriveInput, ExprPath, Token};
 
 use super::core::CoreFacts;
 use super::{Scope, Ty, Types, parameter_names, serde_keys};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::kube;
 use crate::input::rust::names::Def;
 use crate::input::rust::syntax::{self, ItemKind, last_name, named};
@@ -90,7 +90,7 @@ impl Types<'_> {
     /// Returns the definition of a [`Ty::Adt`], and the scope in which its fields are resolved.
     pub fn definition(&self, ty: &Ty) -> Result<(Rc<Adt>, Scope), Diagnostic> {
         let Ty::Adt(def, arguments) = ty else {
-            return Err(Diagnostic::error("unreadable-type", "expected a struct or an enum"));
+            return Err(Diagnostic::of(Code::UnreadableType, "expected a struct or an enum"));
         };
         let adt = self.adt(def)?;
         let generics = parameter_names(&adt.generics).zip(arguments.iter().cloned());

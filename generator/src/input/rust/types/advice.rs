@@ -1,7 +1,7 @@
 //! Builds the messages about a type that cannot be read.
 
 use super::Types;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::names::{Unresolved, usual_import};
 use crate::input::rust::syntax::{RawItem, name_of, path_text};
 
@@ -15,7 +15,7 @@ impl Types<'_> {
         let module = program.module_path(unresolved.module).join("::");
         let message = format!("cannot find `{}`: there is no `{}` in `{module}`", path_text(path), unresolved.name);
         let (table, expanded) = (program.table(unresolved.module), program.expanded_table(unresolved.module));
-        let mut error = program.files.error("unresolved-name", path, message);
+        let mut error = program.files.error(Code::UnresolvedName, path, message);
         if !program.budget.spend(table.items.len() + table.conditional.len(), || error.origin) {
             return error;
         }

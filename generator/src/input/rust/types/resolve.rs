@@ -7,6 +7,7 @@ use syn::spanned::Spanned;
 use syn::{GenericArgument, GenericParam, PathArguments, PathSegment, Type};
 
 use super::{Implied, Scope, Ty, Types, configure_schema_help, library, parameter_names};
+use crate::diagnostics::Code;
 use crate::input::rust::limits::{self, MAX_TYPE_SIZE};
 use crate::input::rust::names::{Def, Namespace, Resolved, SimplePath};
 use crate::input::rust::syntax::{self, ItemKind, name_of, path_text};
@@ -34,12 +35,12 @@ impl Types<'_> {
         self.bounded(&def.raw.span(), |resolver| resolver.item(def, Vec::new()))
     }
 
-    fn bounded(&self, node: &impl Spanned, work: impl FnOnce(&mut Resolver<'_, '_>) -> Result<Ty, TooLarge>) -> Ty {
+    fn bounded(&self, node: &impl Spanned, work: impl FnOnce(&mut TypeResolver<'_, '_>) -> Result<Ty, TooLarge>) -> Ty {
         let entered = self.evaluation_budget.enter();
         let resolved = entered
             .as_ref()
             .map_err(|_| TooLarge)
-            .and_then(|_| work(&mut Resolver { types: self, size: 0, keeps_names: false }));
+            .and_then(|_| work(&mut TypeResolver { types: self, size: 0, keeps_names: false }));
         resolved.unwrap_or_else(|TooLarge| {
             let message = format!("this type has more than {MAX_TYPE_SIZE} parts, or leads back to itself");
             Ty::Unreadable(limits::exceeded(message).at(self.program.files.origin(node)))
@@ -49,21 +50,21 @@ impl Types<'_> {
 
 struct TooLarge;
 
-struct Resolver<'t, 'a> {
+struct TypeResolver<'t, 'a> {
     types: &'t Types<'a>,
     size: usize,
     /// The resolver is inside the arguments of an item: see [`Ty::Named`].
     keeps_names: bool,
 }
 
-impl Resolver<'_, '_> {
+impl TypeResolver<'_, '_> {
     fn grow(&mut self, parts: usize) -> Result<(), TooLarge> {
         self.size += parts;
         if self.size > MAX_TYPE_SIZE { Err(TooLarge) } else { Ok(()) }
     }
 
     fn unreadable(&self, node: &impl Spanned, message: impl Into<String>) -> Ty {
-        Ty::Unreadable(self.types.program.files.error("unreadable-type", node, message))
+        Ty::Unreadable(self.types.program.files.error(Code::UnreadableType, node, message))
     }
 
     fn ty(&mut self, ty: &Type, scope: &Scope) -> Result<Ty, TooLarge> {

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
 
 use super::Attributes;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::schema::{self, EXCLUSIVE_BOUNDS, to_openapi};
 use crate::input::rust::eval::OPEN_KEY;
@@ -107,7 +107,7 @@ impl KeywordValue {
     fn decode<T: DeserializeOwned>(self) -> Result<T, Diagnostic> {
         let Self { keyword, value, origin } = self;
         T::deserialize(whole_as_integer(value)).map_err(|error| {
-            Diagnostic::error("keyword-value", format!("this is not a valid value for `{keyword}`: {error}")).at(origin)
+            Diagnostic::of(Code::KeywordValue, format!("this is not a valid value for `{keyword}`: {error}")).at(origin)
         })
     }
 }

@@ -8,7 +8,7 @@ use syn::{Attribute, Expr};
 
 use super::Attributes;
 use super::keywords::{self, constrain};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::relations::Relation;
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::shapes::Shapes;
@@ -21,7 +21,7 @@ use crate::model::{GatedRule, Immutability, Immutable};
 pub fn parse(attrs: &[Attribute], target: MarkerTarget, files: &Files<'_>, reporter: &Reporter<'_>) -> Vec<Marker> {
     let (markers, errors) = written::parse(attrs, target);
     for error in errors {
-        let diagnostic = files.error("marker", &error.span, error.message);
+        let diagnostic = files.error(Code::Marker, &error.span, error.message);
         reporter.report(error.help.into_iter().fold(diagnostic, Diagnostic::help));
     }
     markers

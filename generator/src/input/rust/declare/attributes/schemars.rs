@@ -9,7 +9,7 @@ use syn::{Attribute, Expr, LitStr, Token};
 
 use super::keywords::{self, constrain};
 use super::{Attributes, validators};
-use crate::diagnostics::{Diagnostic, Level};
+use crate::diagnostics::{Code, Diagnostic, Level};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::shapes::Shapes;
 use crate::input::rust::declare::values::Values;
@@ -91,7 +91,7 @@ fn read_entry(
         }
         key if [&SHARED_KEYS[..], &IGNORED_KEYS, &validators::KEYS].concat().contains(&key) => {}
         key => {
-            let error = Diagnostic::error("unknown-attribute", format!("unknown key `{key}` in `#[schemars]`"));
+            let error = Diagnostic::of(Code::UnknownAttribute, format!("unknown key `{key}` in `#[schemars]`"));
             return Err(error
                 .at(values.origin(&entry.ident))
                 .suggest(key, [&OWN_KEYS[..], &SHARED_KEYS, &validators::KEYS].concat()));

@@ -7,7 +7,7 @@ use syn::{Attribute, Expr};
 
 use super::Attributes;
 use super::keywords::{self, constrain};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::library::equivalent_type;
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::values::Values;
@@ -104,7 +104,7 @@ fn apply(
             let message =
                 format!("`{key}` has no effect on a value of type {}", json_type.map_or("any", JsonType::name));
             let help = "remove it, or put it in `inner(..)` if it is meant for the items";
-            reporter.report(Diagnostic::warning("ignored-attribute", message).at(origin).help(help));
+            reporter.report(Diagnostic::of(Code::IgnoredAttribute, message).at(origin).help(help));
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use syn::{Attribute, Expr};
 
 use super::{Attributes, keywords};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::values::Values;
 use crate::input::rust::eval::Evaluation;
@@ -39,7 +39,7 @@ fn read_entry(
             keywords::extend(attributes, added, values.origin(&expr), reporter)
         }
         "crates" | "cel" => Ok(()),
-        key => Err(Diagnostic::error("unknown-attribute", format!("unknown key `{key}` in `#[x_kube]`"))
+        key => Err(Diagnostic::of(Code::UnknownAttribute, format!("unknown key `{key}` in `#[x_kube]`"))
             .at(values.origin(&entry.ident))
             .suggest(key, ["validation", "merge_strategy", "crates"])),
     }

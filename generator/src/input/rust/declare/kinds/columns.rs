@@ -5,7 +5,7 @@ use heck::ToLowerCamelCase;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
-use crate::diagnostics::{Diagnostic, Level};
+use crate::diagnostics::{Code, Diagnostic, Level};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::kube::KubeOptions;
 use crate::input::rust::syntax::{AttributeEntry, EntryValue, Files};
@@ -42,7 +42,7 @@ fn origin_of(entry: &AttributeEntry, files: &Files<'_>) -> Origin {
 }
 
 fn invalid(entry: &AttributeEntry, problem: String, files: &Files<'_>) -> Diagnostic {
-    Diagnostic::error("kube-attribute", format!("`{}` {problem}", entry.key)).at(origin_of(entry, files))
+    Diagnostic::of(Code::KubeAttribute, format!("`{}` {problem}", entry.key)).at(origin_of(entry, files))
 }
 
 /// Decodes the objects in an entry, and checks their keys.

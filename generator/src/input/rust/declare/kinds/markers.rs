@@ -6,7 +6,7 @@ use crdsmith_markers::{self as written, Marker, MarkerTarget, Meaning};
 use crdsmith_schemas::{ClientConfig, Origin, Service, StatusSubresource, Webhook};
 use syn::LitStr;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::attributes::markers;
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::schema;
@@ -136,7 +136,7 @@ fn evaluate_webhook(webhook: &written::Webhook, values: Values<'_>) -> Result<We
 fn evaluate_service(service: &written::Service, values: Values<'_>) -> Result<Service, Diagnostic> {
     let written::Service { namespace, name, path, port } = service;
     let port_number = |expr: &syn::Expr| {
-        let not_a_port = |_| Diagnostic::error("marker", "expected a port number").at(values.origin(expr));
+        let not_a_port = |_| Diagnostic::of(Code::Marker, "expected a port number").at(values.origin(expr));
         serde_json::from_value(values.json(expr)?).map_err(not_a_port)
     };
     Ok(Service {

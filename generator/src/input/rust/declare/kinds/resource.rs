@@ -6,7 +6,7 @@ use crdsmith_schemas::{Names, Origin, Scope};
 use syn::LitStr;
 
 use super::columns;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::kube::{self, KubeOptions};
 use crate::input::rust::syntax::{AttributeEntry, Files};
@@ -27,7 +27,7 @@ fn warn_of_disabled_schema(options: &KubeOptions, files: &Files<'_>, reporter: &
     {
         let message = "the schema is derived from the types, because a schema that the program sets is not visible";
         reporter.report(
-            Diagnostic::warning("schema-disabled", message)
+            Diagnostic::of(Code::SchemaDisabled, message)
                 .at(files.origin(mode))
                 .help("if the program changes the schema, repeat that under `[[crds.patches]]` in crdsmith.toml")
                 .help("or leave the kind out with `exclude-kinds`, and take its CRD from `crd-files` or `crd-command`"),
@@ -39,7 +39,7 @@ fn warn_of_disabled_schema(options: &KubeOptions, files: &Files<'_>, reporter: &
 fn check_keys(options: &KubeOptions, files: &Files<'_>, reporter: &Reporter<'_>) -> bool {
     let unknown: Vec<_> = options.0.iter().filter(|entry| !kube::KEYS.contains(&entry.key.as_str())).collect();
     for entry in &unknown {
-        let error = Diagnostic::error("kube-attribute", format!("unknown key `{}` in `#[kube]`", entry.key));
+        let error = Diagnostic::of(Code::KubeAttribute, format!("unknown key `{}` in `#[kube]`", entry.key));
         reporter.report(error.at(files.origin(&entry.ident)).suggest(&entry.key, kube::KEYS));
     }
     unknown.is_empty()
@@ -52,7 +52,7 @@ fn resource(
     reporter: &Reporter<'_>,
 ) -> Result<Resource, Diagnostic> {
     let required = |key: &str| {
-        let missing = || Diagnostic::error("kube-attribute", format!("`#[kube]` needs `{key} = \"..\"`")).at(origin);
+        let missing = || Diagnostic::of(Code::KubeAttribute, format!("`#[kube]` needs `{key} = \"..\"`")).at(origin);
         files.parsed(options.string(key))?.map(LitStr::value).ok_or_else(missing)
     };
     let flag = |key| files.parsed(options.flag(key));

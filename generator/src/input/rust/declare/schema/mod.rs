@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 pub use structural::make_structural;
 
 use super::reporter::Reporter;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::eval::{OPEN_KEY, SPLICE_KEY};
 
 /// The annotations of JSON Schema that have no effect on the server. They are dropped without a warning.
@@ -25,7 +25,7 @@ pub type Splice = (String, usize);
 pub fn decode(json: Json, origin: Origin, reporter: &Reporter<'_>) -> Result<Schema, Diagnostic> {
     match decode_with_splices(json, origin, reporter)? {
         (schema, splices) if splices.is_empty() => Ok(schema),
-        _ => Err(Diagnostic::error("cannot-evaluate", "cannot evaluate the schema of a type inside a `transform`")
+        _ => Err(Diagnostic::of(Code::CannotEvaluate, "cannot evaluate the schema of a type inside a `transform`")
             .at(origin)
             .help("use `schema_with`, or `#[crd(schema = ..)]`")),
     }
@@ -40,13 +40,13 @@ pub fn decode_with_splices(
     removed.normalize(&mut json, "");
     for keyword in removed.unknown {
         let mut warning =
-            Diagnostic::warning("unknown-keyword", format!("a CRD has no keyword `{keyword}`, so it is left out"));
+            Diagnostic::of(Code::UnknownKeyword, format!("a CRD has no keyword `{keyword}`, so it is left out"));
         if keyword == "uniqueItems" {
             warning = warning.help("use `#[crd(list_type = \"set\")]`");
         }
         reporter.report(warning.at(origin).suggest(&keyword, Keyword::ALL.map(Keyword::name)));
     }
-    let invalid = |error| Diagnostic::error("invalid-schema", format!("this is not a schema: {error}")).at(origin);
+    let invalid = |error| Diagnostic::of(Code::InvalidSchema, format!("this is not a schema: {error}")).at(origin);
     let mut schema = Schema::deserialize(json).map_err(invalid)?;
     set_origins(&mut schema, origin);
     Ok((schema, removed.splices))

@@ -11,7 +11,7 @@ use super::formatter::TextFormatter;
 use super::interpreter::Interpreter;
 use super::iteration::{extend_map, items};
 use super::value::{Equality, MapValue, Pending, Value};
-use crate::input::rust::limits;
+use crate::diagnostics::Code;
 use crate::input::rust::names::Impl;
 use crate::input::rust::types::{Adt, ImplSearch, Scope, SerdeVariant, Ty, Types};
 use crate::model::Scalar;
@@ -34,7 +34,7 @@ impl<'e> Converter<'e> {
         let _depth = self.budget.descend()?;
         let ty = ty.underlying();
         match (&value, ty) {
-            (_, Ty::Unreadable(error)) if error.name == limits::EXCEEDED => Err(error.clone()),
+            (_, Ty::Unreadable(error)) if error.is(Code::RustLimit) => Err(error.clone()),
             (_, Ty::Unknown | Ty::Unreadable(_)) => Ok(value),
             (Value::Pending(pending), _) => match &**pending {
                 Pending::Default => self.default_of(ty),
