@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-/// `path` from the root of the file system, without `.` and `..`. Links are not followed.
+/// Returns `path` from the root of the file system, without `.` and `..`. Links are not followed.
 pub fn absolute(path: &Path) -> PathBuf {
     path_clean::clean(std::path::absolute(path).as_deref().unwrap_or(path))
 }
 
-/// A path as the user would type it from the current folder.
+/// Returns a path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let is_near = |relative: &PathBuf| !relative.starts_with("../../..");

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::diagnostics::Diagnostic;
 use crate::paths::absolute;
 
-/// What git's hooks set for their own repository, and what would lead a call in a submodule astray.
+/// Git sets these for a hook's own repository, so they would misdirect a call in a submodule.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
 /// An export must hold every file, and leave no trace.
@@ -24,7 +24,7 @@ pub struct Commit {
 
 pub struct Export {
     top: PathBuf,
-    /// What stands for `top`.
+    /// The copy of `top`.
     pub root: PathBuf,
     /// The names of the Cargo packages in it.
     pub packages: BTreeSet<String>,
@@ -32,7 +32,7 @@ pub struct Export {
 }
 
 impl Commit {
-    /// The commit that `name` stands for in the repository around `dir`, or git's reason why there is none.
+    /// Finds the commit `name` in the repository around `dir`. The error is git's reason why there is none.
     pub fn find(dir: &Path, name: &str) -> Result<Self, String> {
         let top = output(git(dir).args(["rev-parse", "--show-toplevel"]))?;
         let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")];
@@ -42,10 +42,13 @@ impl Commit {
     }
 
     pub fn export(&self) -> Result<Export, Diagnostic> {
-        let failed = |cause: String| Diagnostic::error("git", format!("cannot export the commit {}: {cause}", self.id));
+        let failed = |cause: String| {
+            Diagnostic::error("git", format!("cannot export the commit {}: {cause}", self.id))
+                .help("fetch all of that commit, or check it out elsewhere and pass its folder to `--against`")
+        };
         let scratch =
-            tempfile::Builder::new().prefix("crdsmith-diff-").tempdir().map_err(|it| failed(it.to_string()))?;
-        let root = scratch.path().canonicalize().map_err(|it| failed(it.to_string()))?.join("tree");
+            tempfile::Builder::new().prefix("crdsmith-diff-").tempdir().map_err(|error| failed(error.to_string()))?;
+        let root = scratch.path().canonicalize().map_err(|error| failed(error.to_string()))?.join("tree");
         let mut export = Export { top: self.top.clone(), root: root.clone(), packages: BTreeSet::new(), scratch };
         export.write(self, &root).map_err(failed)?;
         Ok(export)
@@ -53,7 +56,7 @@ impl Commit {
 }
 
 impl Export {
-    /// What stands for a path of the work tree, or of `REF:path`. `None` if it is outside the repository.
+    /// Returns the copy of a path of the work tree; `None` if the path is outside the repository.
     pub fn counterpart(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().unwrap_or_else(|_| absolute(path));
         Some(self.root.join(real.strip_prefix(&self.top).ok()?))
@@ -82,7 +85,7 @@ impl Export {
         Ok(())
     }
 
-    /// Makes a manifest mean in the export what it means at its `original` place.
+    /// Makes a manifest mean in the export what it means at its `original` path.
     fn adapt_manifest(&mut self, exported: &Path, original: &Path) -> std::io::Result<()> {
         // A lock file that git ignores still names the versions that are downloaded.
         let [lock, original_lock] = [exported, original].map(|manifest| manifest.with_file_name("Cargo.lock"));

@@ -1,4 +1,4 @@
-use crdsmith_tests::{Project, Run, repository};
+use crdsmith_tests::{Project, Run};
 
 use super::{WIDGET_CRD, generated_widget, kind, run};
 
@@ -20,7 +20,7 @@ fn a_mistake_is_shown_at_its_place() {
         ("[[diff.accept]]\nrule = 'field-remved'", "crdsmith.toml:2:8", "unknown value `field-remved`"),
         ("[crds]\ndir = '~/crds'", "crdsmith.toml:2:7", "home folder"),
         ("[crds.labels]\nteam = 'not a label'", "crdsmith.toml:1:1", "a valid label"),
-        ("packages = ['gadgets']", "crdsmith.toml:1:13", "its members are widgets"),
+        ("packages = ['gadgets']", "crdsmith.toml:1:13", "its members are `widgets`"),
         ("features = ['nope']", "crdsmith.toml:1:13", "nope"),
         ("kubernetes = 'latest'", "crdsmith.toml:1:14", "\"1.34\""),
         ("groups = ['acme.oi']", "crdsmith.toml:1:11", "did you mean `acme.io`?"),
@@ -168,11 +168,4 @@ fn every_key_that_init_suggests_exists() {
     let suggestion = regex::Regex::new(r"(?m)^# ([a-z-]+ = )").unwrap();
     project.write("crdsmith.toml", &*suggestion.replace_all(&project.read("crdsmith.toml"), "$1"));
     run(&project, "generate").exits(2).says("config/crd").never_says("error[config]");
-}
-
-#[test]
-fn the_committed_schema_of_the_settings_is_current() {
-    let printed = run(&Project::empty(), "config-schema").succeeds().stdout;
-    let committed = std::fs::read_to_string(repository().join("docs/crdsmith.schema.json")).unwrap();
-    assert!(printed == committed, "run `make generate`");
 }

@@ -96,7 +96,7 @@ fn no_link_in_the_output_leads_a_write_outside() {
         let (project, outside) = (generated_widget(), Project::empty());
         std::fs::remove_dir_all(project.path(link)).unwrap();
         symlink(outside.root(), project.path(link)).unwrap();
-        run(&project, "generate --force").exits(2).says("is a link");
+        run(&project, "generate --force").exits(2).says("is a symbolic link");
         assert!(outside.files("").is_empty());
     }
 }

@@ -8,7 +8,7 @@ use super::{crd, generate, project_of};
 use crate::crdsmith;
 
 const TAGS: &str = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/tags";
-const THREE_TAGS: &str = "{apiVersion: judged.test/v1, kind: Cat, metadata: {name: tom}, spec: {tags: [a, b, c]}}";
+const THREE_TAGS: &str = "apiVersion: judged.test/v1\nkind: Cat\nmetadata: {name: tom}\nspec: {tags: [a, b, c]}";
 
 /// The kinds `Cat` and `Dog`, each with at most five tags.
 fn tagged(settings: &str) -> Project {

@@ -92,10 +92,11 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
         kinds::compare(&upgrade.old, &upgrade.new, upgrade.feature_set, &solver, &mut found);
         add(found, upgrade.folder.as_deref());
     }
-    let mut found = Changes::default();
-    terraform::compare(old, new, &mut found);
-    add(found, None);
+    // This leaves out what the changes so far imply.
+    let mut changes = Changes(changes);
+    terraform::compare(old, new, &mut changes);
 
+    let Changes(mut changes) = changes;
     for change in &mut changes {
         // Terraform only reads a status, so it cares about its shape and its own names alone.
         let alters_shape = [Rule::FieldRemoved, Rule::TypeChanged].contains(&change.rule)

@@ -51,6 +51,7 @@ impl Reply {
 
     pub fn failure(&self) -> Diagnostic {
         Diagnostic::error("cluster", format!("kubectl failed: {}", self.error_text()))
+            .help("the kubeconfig must name a cluster in which you may create and delete CRDs")
     }
 
     /// Returns the reasons for which the server refused an object, as it gave them before kubectl laid them out.

@@ -66,7 +66,8 @@ pub fn run(
         if own.is_empty() {
             let message =
                 format!("this suite is skipped: no feature set of its CRD has the gates {}", suite.gates.join(", "));
-            diagnostics.push(Diagnostic::warning("skipped-suite", message).at(suite.crd_name.origin));
+            let help = "turn those gates on in one of the `[feature-sets]` of crdsmith.toml";
+            diagnostics.push(Diagnostic::warning("skipped-suite", message).at(suite.crd_name.origin).help(help));
             skipped += suite.cases.len();
         }
         runs.extend(without_repeats(own));

@@ -62,7 +62,10 @@ impl<'a> FileValidator<'a> {
         readable?;
 
         if !objects.has_documents && objects.skipped == 0 {
-            return Err(diagnostics.fail(Diagnostic::error("nothing-validated", "the input holds no document")));
+            let error = Diagnostic::error("nothing-validated", "the input holds no document");
+            return Err(
+                diagnostics.fail(error.help("name YAML, JSON or Markdown files that hold objects, or folders of them"))
+            );
         }
         if objects.own.is_empty() && objects.skipped > 0 {
             let warning = Diagnostic::warning("nothing-validated", "no document is of a kind that the API has")

@@ -58,7 +58,7 @@ pub fn warn_of_several_groups(config: &Config, declarations: &Declarations) -> O
         let line = format!("groups = {:?}", Vec::from_iter(&groups));
         Diagnostic::warning("several-groups", format!("the project declares kinds in {} API groups", groups.len()))
             .help("a copy of someone else's kind would overwrite the real CRD when it is installed")
-            .help(format!("keep your own in this line, at the top of crdsmith.toml: {line}"))
+            .help(format!("add this line to the top of crdsmith.toml, with only your own groups: {line}"))
     })
 }
 

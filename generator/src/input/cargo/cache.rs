@@ -18,15 +18,15 @@ const SETTINGS: [&str; 6] =
 /// The files whose presence makes a target.
 const TARGETS: [&str; 4] = ["src/lib.rs", "src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];
 
-pub(super) struct Entry {
+pub(super) struct CacheEntry {
     target_dir: PathBuf,
-    /// The hash of all that is asked.
+    /// The hash of the query and of the environment.
     key: u64,
     dir: PathBuf,
 }
 
 #[derive(Deserialize, Serialize)]
-struct Answer {
+struct CachedAnswer {
     workspace: Workspace,
     /// Files whose contents, or absence, cargo's answer depends on.
     read: Vec<PathBuf>,
@@ -34,8 +34,8 @@ struct Answer {
     listed: Vec<String>,
 }
 
-impl Entry {
-    /// `None` until the project has a lock file, which is what shows where its `target` is.
+impl CacheEntry {
+    /// Returns `None` until the project has a lock file, which is what shows where its `target` is.
     pub fn of(query: &Query) -> Option<Self> {
         let root = query.dir().ancestors().find(|dir| dir.join("Cargo.lock").is_file())?;
         let target_dir = query.dir().join(std::env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), Into::into));
@@ -51,18 +51,19 @@ impl Entry {
     pub fn load(&self) -> Option<Workspace> {
         let stored = std::fs::read_to_string(self.file()).ok()?;
         let (fingerprint, json) = stored.split_once('\n')?;
-        let answer: Answer = serde_json::from_str(json).ok()?;
+        let answer: CachedAnswer = serde_json::from_str(json).ok()?;
         (fingerprint == self.fingerprint(&answer, json)).then_some(answer.workspace)
     }
 
     /// Keeps an answer that cargo began to work out at `started`.
     pub fn store(&self, resolved: &Resolved, started: SystemTime) -> Option<()> {
         let answer =
-            Answer { workspace: resolved.workspace.clone(), read: self.read(resolved), listed: listed(resolved) };
+            CachedAnswer { workspace: resolved.workspace.clone(), read: self.read(resolved), listed: listed(resolved) };
         let json = serde_json::to_string(&answer).ok()?;
         let fingerprint = self.fingerprint(&answer, &json);
-        let changed_meanwhile =
-            |path: &Path| path.metadata().and_then(|it| it.modified()).is_ok_and(|it| it >= started);
+        let changed_meanwhile = |path: &Path| {
+            path.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|modified| modified >= started)
+        };
         let mut inputs = answer.read.iter().cloned().chain(matches(&answer.listed));
         if resolved.target_dir != self.target_dir || inputs.any(|path| changed_meanwhile(&path)) {
             return None;
@@ -77,12 +78,18 @@ impl Entry {
     }
 
     /// Covers the entry's own text too, so a damaged or half-written one never matches.
-    fn fingerprint(&self, answer: &Answer, json: &str) -> String {
+    fn fingerprint(&self, answer: &CachedAnswer, json: &str) -> String {
         let mut hasher = DefaultHasher::new();
         (self.key, json).hash(&mut hasher);
-        answer.read.iter().for_each(|file| std::fs::read(file).ok().hash(&mut hasher));
-        matches(&answer.listed).for_each(|path| path.hash(&mut hasher));
-        answer.workspace.packages.iter().for_each(|package| package.dir.is_dir().hash(&mut hasher));
+        for file in &answer.read {
+            std::fs::read(file).ok().hash(&mut hasher);
+        }
+        for path in matches(&answer.listed) {
+            path.hash(&mut hasher);
+        }
+        for package in &answer.workspace.packages {
+            package.dir.is_dir().hash(&mut hasher);
+        }
         format!("{:016x}", hasher.finish())
     }
 

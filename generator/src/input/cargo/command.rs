@@ -1,3 +1,5 @@
+//! Runs cargo and rustc.
+
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -7,7 +9,7 @@ use crate::diagnostics::Diagnostic;
 /// The lines with which cargo shows that it waits for the network.
 const PROGRESS: [&str; 3] = ["Downloaded", "Downloading", "Updating"];
 
-/// The root of the workspace that the package in `dir` belongs to.
+/// Returns the root of the workspace that the package in `dir` belongs to.
 pub fn workspace_root(dir: &Path) -> Result<PathBuf, Diagnostic> {
     let manifest = output(cargo(dir).args(["locate-project", "--workspace", "--message-format", "plain"]))?;
     Ok(Path::new(manifest.trim_end()).parent().unwrap_or(dir).to_owned())
@@ -42,19 +44,19 @@ pub(super) fn output(command: &mut Command) -> Result<String, Diagnostic> {
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(unable)?;
     let stderr = child.stderr.take();
-    let (finished, complaint) = std::thread::scope(|scope| {
+    let (finished, error_text) = std::thread::scope(|scope| {
         let relay = scope.spawn(|| stderr.map(|stderr| relay_progress(BufReader::new(stderr))));
         (child.wait_with_output(), relay.join().ok().flatten().unwrap_or_default())
     });
     let finished = finished.map_err(unable)?;
     if !finished.status.success() {
-        let complaint = complaint.trim().trim_start_matches("error: ");
-        return Err(Diagnostic::error("cargo", format!("cargo cannot resolve the project: {complaint}")));
+        let error_text = error_text.trim().trim_start_matches("error: ");
+        return Err(Diagnostic::error("cargo", format!("cargo cannot resolve the project: {error_text}")));
     }
     Ok(String::from_utf8_lossy(&finished.stdout).into_owned())
 }
 
-/// Gives back the lines that are not progress.
+/// Prints cargo's progress lines, and returns the others.
 fn relay_progress(stderr: impl BufRead) -> String {
     let mut rest = String::new();
     for line in stderr.lines().map_while(Result::ok) {

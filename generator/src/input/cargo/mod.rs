@@ -53,13 +53,13 @@ pub struct Query {
 
 impl Query {
     pub fn workspace(&self) -> Result<Workspace, Diagnostic> {
-        let entry = cache::Entry::of(self);
-        if let Some(workspace) = entry.as_ref().and_then(cache::Entry::load) {
+        let entry = cache::CacheEntry::of(self);
+        if let Some(workspace) = entry.as_ref().and_then(cache::CacheEntry::load) {
             return Ok(workspace);
         }
         let started = std::time::SystemTime::now();
         let resolved = progress::during("Waiting for cargo to resolve the project", || resolve::resolve(self))?;
-        if let Some(entry) = entry.or_else(|| cache::Entry::of(self)) {
+        if let Some(entry) = entry.or_else(|| cache::CacheEntry::of(self)) {
             entry.store(&resolved, started);
         }
         Ok(resolved.workspace)

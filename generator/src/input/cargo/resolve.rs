@@ -1,3 +1,5 @@
+//! Asks cargo for the packages of a workspace, and for the features of a real build.
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -6,6 +8,7 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, TargetKind};
 use super::command::{cargo, host_platform, output, workspace_root};
 use super::{Package, PackageId, Query, Target, Workspace};
 use crate::diagnostics::Diagnostic;
+use crate::model::words::listed;
 use crate::paths::shown;
 
 pub(super) struct Resolved {
@@ -65,11 +68,16 @@ fn arguments(query: &Query) -> Vec<&str> {
 
 fn packages(metadata: &Metadata) -> Vec<Package> {
     let ids: HashMap<_, PackageId> = metadata.packages.iter().map(|package| &package.id).zip(0..).collect();
-    let mut packages: Vec<Package> = metadata.packages.iter().map(|it| unresolved_package(it, metadata)).collect();
+    let mut packages: Vec<Package> =
+        metadata.packages.iter().map(|package| unresolved_package(package, metadata)).collect();
     for node in metadata.resolve.iter().flat_map(|resolve| &resolve.nodes) {
         let Some(&id) = ids.get(&node.id) else { continue };
-        let normal = node.deps.iter().filter(|it| it.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
-        packages[id].dependencies = normal.filter_map(|it| Some((it.name.clone(), *ids.get(&it.pkg)?))).collect();
+        let normal = node
+            .deps
+            .iter()
+            .filter(|dependency| dependency.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal));
+        packages[id].dependencies =
+            normal.filter_map(|dependency| Some((dependency.name.clone(), *ids.get(&dependency.pkg)?))).collect();
         packages[id].features = node.features.iter().map(ToString::to_string).collect();
     }
     packages
@@ -96,7 +104,7 @@ fn unresolved_package(package: &cargo_metadata::Package, metadata: &Metadata) ->
     }
 }
 
-/// The packages that `-p` names, or else those in the query's folders. The workspace's root stands for all members.
+/// Returns the packages that `-p` names, or else those in the query's folders. The workspace's root stands for all members.
 fn select(query: &Query, root: &Path, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic> {
     let members = || (0..packages.len()).filter(|&id| packages[id].is_member);
     let mut selected = Vec::new();
@@ -118,19 +126,19 @@ fn select(query: &Query, root: &Path, packages: &[Package]) -> Result<Vec<Packag
     Ok(selected)
 }
 
-/// As for cargo's `-p`: a name, `name@version`, or a pattern for members.
+/// Finds packages as cargo's `-p` does, by a name, `name@version`, or a pattern for members.
 fn named(spec: &str, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic> {
     let matching = |test: &dyn Fn(&Package) -> bool| (0..packages.len()).filter(|&id| test(&packages[id])).collect();
     let pattern = glob::Pattern::new(spec).unwrap_or_default();
-    let mut found: Vec<PackageId> = matching(&|it| it.is_member && pattern.matches(&it.name));
+    let mut found: Vec<PackageId> = matching(&|package| package.is_member && pattern.matches(&package.name));
     if found.is_empty() {
-        found = matching(&|it| it.name == spec || format!("{}@{}", it.name, it.version) == spec);
+        found = matching(&|package| package.name == spec || format!("{}@{}", package.name, package.version) == spec);
     }
     if found.is_empty() {
         let members = packages.iter().filter(|package| package.is_member).map(|package| package.name.as_str());
         let error = Diagnostic::error("unknown-package", format!("the workspace has no package `{spec}`"));
-        let listed = format!("its members are {}", members.clone().collect::<Vec<_>>().join(", "));
-        return Err(error.suggest(spec, members).help(listed));
+        let help = format!("its members are {}", listed(&Vec::from_iter(members.clone()), usize::MAX));
+        return Err(error.suggest(spec, members).help(help));
     }
     Ok(found)
 }
@@ -138,7 +146,7 @@ fn named(spec: &str, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic>
 /// `cargo metadata` joins the features of all members and of their tests; `cargo tree` knows those of a real build.
 fn narrow_features(query: &Query, selected: &[PackageId], packages: &mut [Package]) -> Result<(), Diagnostic> {
     if selected.iter().any(|&id| !packages[id].is_member) {
-        // Cargo takes no feature flags for such a package: it has what the members give it.
+        // Cargo takes no feature flags for such a package: it has what the members give package.
         return Ok(());
     }
     let mut command = cargo(query.dir());

@@ -53,8 +53,12 @@ impl Fence {
     /// Reads the fence. Origins are those in the Markdown file.
     pub fn parse(&self, quota: &Quota) -> Manifest {
         let mut manifest = Manifest::parse_within(&self.text, Origin::new(self.source, 0..0), quota);
-        manifest.documents.iter_mut().for_each(|document| self.relocate(document));
-        manifest.findings.iter_mut().for_each(|finding| finding.origin = self.in_file(finding.origin));
+        for document in &mut manifest.documents {
+            self.relocate(document);
+        }
+        for finding in &mut manifest.findings {
+            finding.origin = self.in_file(finding.origin);
+        }
         manifest
     }
 

@@ -129,7 +129,7 @@ fn no_project(here: &Path) -> Diagnostic {
         .help("name a Cargo package or workspace, or CRD files")
 }
 
-/// The command line's choice of packages relocations that of `crdsmith.toml`; features add up.
+/// The command line's choice of packages replaces that of `crdsmith.toml`; features add up.
 fn query(mut dirs: Vec<PathBuf>, flags: &Flags, config: &Config) -> Option<cargo::Query> {
     dirs.retain(|dir| has_manifest(dir));
     let mut flags = flags.clone();

@@ -79,7 +79,8 @@ impl Project {
         };
         let fail = |what: String| {
             let error = Diagnostic::error("crd-command", format!("`{}` {what}", self.config.crd_command.join(" ")));
-            diagnostics.push(error.at(self.config.origin(&["crd-command"])));
+            let help = "run it in the folder of crdsmith.toml: it must print CRDs on standard output";
+            diagnostics.push(error.at(self.config.origin(&["crd-command"])).help(help));
             Vec::new()
         };
         let mut command = Command::new(program);
