@@ -7,6 +7,7 @@ use crdsmith_schemas::Crd;
 use crate::config::{Config, Output, checks};
 use crate::diagnostics::{Diagnostics, Failed, Sources, Stage};
 use crate::input::project::{Project, ProjectInput};
+use crate::model::declared::Topologies;
 use crate::model::{Api, Build, DEFAULT_SET};
 use crate::output::{Outputs, OwnedDir};
 use crate::passes::{
@@ -15,21 +16,32 @@ use crate::passes::{
 };
 use crate::{emit, progress};
 
-/// Runs the passes from the input to the CRDs of every feature set and destination.
-pub fn run_passes(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
+/// Runs the passes from the input to the CRDs of every feature set and destination, and those that `outputs` need.
+pub fn run_passes(
+    project: &Project,
+    outputs: &[Output],
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> Result<Build, Failed> {
     let config = &project.config;
     let ProjectInput { rust, crds: given_crds, unselected } = project.read(sources, diagnostics)?;
 
     // Rust types and CRD files become one `Api`.
     let relations = relations::resolve(&rust, diagnostics);
-    let (declarations, conventions) = conventions::apply(&rust);
+    let conventional = conventions::apply(&rust);
     if project.gives_advice && config.crds.conventions.is_none() {
-        diagnostics.extend(conventions::note(&conventions));
+        diagnostics.extend(conventions::note(&conventional.in_crds));
     }
-    let mut api = match config.crds.conventions {
-        Some(true) => wire::convert(&conventions::with_trimmed_metadata(&declarations), diagnostics),
-        Some(false) | None => wire::convert(&rust, diagnostics),
+    let declarations = conventional.declarations;
+    let (mut converted, lacking_conventions) = match config.crds.conventions {
+        Some(true) => (wire::convert(&conventions::with_trimmed_metadata(&declarations), diagnostics), [].into()),
+        Some(false) | None => (wire::convert(&rust, diagnostics), conventional.changed_topologies),
     };
+    let mut topologies = Topologies::default();
+    if outputs.contains(&Output::Rust) && !diagnostics.has_errors() {
+        topologies = wire::resolve_topologies(&declarations, &mut converted, &lacking_conventions, diagnostics);
+    }
+    let mut api = converted.into_api();
     controller_gen::apply(&mut api);
     lift::add_kinds(&mut api, &given_crds, diagnostics);
     idioms::recognise(&mut api, 0);
@@ -49,7 +61,8 @@ pub fn run_passes(project: &Project, sources: &Sources, diagnostics: &Diagnostic
         feature_sets.push((set.clone(), lower_feature_set(&api, set, config, diagnostics)?));
     }
     let name = Build::name_for(&declarations, &api);
-    let mut build = Build { name, declarations, relations, api, crds, feature_sets, unselected, ..Build::default() };
+    let mut build =
+        Build { name, declarations, relations, topologies, api, crds, feature_sets, unselected, ..Build::default() };
     build.destinations = destinations::resolve(&build, config, &project.out, diagnostics);
     diagnostics.stop_on_error().map(|()| build)
 }
@@ -65,9 +78,14 @@ fn lower_feature_set(api: &Api, set: &str, config: &Config, diagnostics: &Diagno
 }
 
 /// Runs the passes between the checks of the settings. The result may have no kind.
-pub fn build_or_empty(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
+pub fn build_or_empty(
+    project: &Project,
+    outputs: &[Output],
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> Result<Build, Failed> {
     checks::on_their_own(&project.config, diagnostics)?;
-    let build = progress::during("Building the schemas", || run_passes(project, sources, diagnostics))?;
+    let build = progress::during("Building the schemas", || run_passes(project, outputs, sources, diagnostics))?;
     checks::against_crds(&project.config, &build, diagnostics);
     diagnostics.record_stage(Stage::Build);
     if project.gives_advice {
@@ -77,8 +95,13 @@ pub fn build_or_empty(project: &Project, sources: &Sources, diagnostics: &Diagno
 }
 
 /// Builds a project, which must have a kind.
-pub fn build(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
-    let build = build_or_empty(project, sources, diagnostics)?;
+pub fn build(
+    project: &Project,
+    outputs: &[Output],
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> Result<Build, Failed> {
+    let build = build_or_empty(project, outputs, sources, diagnostics)?;
     checks::require_kinds(&project.config, &build).map_err(|error| diagnostics.fail(error))?;
     Ok(build)
 }
@@ -86,7 +109,7 @@ pub fn build(project: &Project, sources: &Sources, diagnostics: &Diagnostics) ->
 /// Builds a project, unless the command line names only CRD files. Those are final, so no pass touches them.
 pub fn build_or_load(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
     if !project.is_loose_files {
-        return build(project, sources, diagnostics);
+        return build(project, &[], sources, diagnostics);
     }
     checks::on_their_own(&project.config, diagnostics)?;
     Ok(Build { crds: project.read_crd_files(sources, diagnostics)?, ..Build::default() })
@@ -118,7 +141,7 @@ pub fn check_as_server(project: &Project, build: &Build, outputs: &[Output], dia
     }
 }
 
-/// Runs the emitters of the `wanted` outputs.
+/// Runs the emitters of the `wanted` outputs, which `build` must have been built for.
 pub fn emit(project: &Project, build: &Build, wanted: &[Output], diagnostics: &Diagnostics) -> Result<Outputs, Failed> {
     let context = emit::Context { build, config: &project.config, out: &project.out };
     let mut outputs = Outputs::default();

@@ -23,7 +23,7 @@ impl<'a> Generation<'a> {
         diagnostics: &Diagnostics,
     ) -> Result<Self, Failed> {
         let wanted = project.outputs_to_write(only);
-        let build = pipeline::build(project, sources, diagnostics)?;
+        let build = pipeline::build(project, &wanted, sources, diagnostics)?;
         pipeline::check_as_server(project, &build, &wanted, diagnostics);
         diagnostics.stop_on_error()?;
         let outputs =

@@ -12,7 +12,7 @@ pub fn run(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> R
     if project.is_loose_files {
         return lint_files(project, sources, diagnostics);
     }
-    let build = pipeline::build(project, sources, diagnostics)?;
+    let build = pipeline::build(project, &[], sources, diagnostics)?;
     pipeline::check_as_server(project, &build, &project.outputs_to_write(&[]), diagnostics);
     Ok(build.crds.len())
 }

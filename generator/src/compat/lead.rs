@@ -58,11 +58,11 @@ pub mod project {
     impl Project {
         /// Runs every pass but the server's checks. A project with no kind is an error.
         pub fn build(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
-            pipeline::build(self, sources, diagnostics)
+            pipeline::build(self, &[], sources, diagnostics)
         }
 
         pub fn build_or_empty(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
-            pipeline::build_or_empty(self, sources, diagnostics)
+            pipeline::build_or_empty(self, &[], sources, diagnostics)
         }
 
         /// Returns the CRDs that objects are validated against.
@@ -82,12 +82,11 @@ pub mod project {
 
         /// Makes the outputs in `only`, or if that is empty, those that `crdsmith.toml` asks for.
         pub fn outputs(&self, build: &Build, only: &[Output], diagnostics: &Diagnostics) -> Result<Outputs, Failed> {
-            pipeline::emit(
-                self,
-                &self.with_current_destinations(build, diagnostics),
-                &self.outputs_to_write(only),
-                diagnostics,
-            )
+            let (mut build, wanted) = (self.with_current_destinations(build, diagnostics), self.outputs_to_write(only));
+            if wanted.contains(&Output::Rust) {
+                build = crate::compat::wiring::emit_rust::resolved(build, diagnostics);
+            }
+            pipeline::emit(self, &build, &wanted, diagnostics)
         }
 
         /// A program may have changed the CRDs or the settings since the build, or have made the build itself.

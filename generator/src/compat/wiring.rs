@@ -1,5 +1,13 @@
 pub mod conventions {
-    pub use crate::passes::conventions::{Convention, apply, condition_limits, note, with_trimmed_metadata};
+    use std::collections::BTreeSet;
+
+    use crate::model::declared::Declarations;
+    pub use crate::passes::conventions::{Convention, condition_limits, note, with_trimmed_metadata};
+
+    pub fn apply(written: &Declarations) -> (Declarations, BTreeSet<Convention>) {
+        let applied = crate::passes::conventions::apply(written);
+        (applied.declarations, applied.in_crds)
+    }
 }
 
 pub mod declared {
@@ -13,13 +21,20 @@ pub mod declared {
 pub mod emit_rust {
     use crate::diagnostics::Diagnostics;
     use crate::emit::{self, Context, Input};
-    use crate::model::Folder;
-    use crate::passes::relations;
+    use crate::model::{Build, Folder};
+    use crate::passes::{relations, wire};
 
     pub fn emit(input: &Input<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-        let mut build = input.build();
-        build.relations = relations::resolve(input.declarations, diagnostics);
+        let build = resolved(input.build(), diagnostics);
         emit::rust::files(&Context { build: &build, config: input.config, out: input.out }, diagnostics)
+    }
+
+    /// Resolves what the Rust emitter needs from `build.declarations`, which a caller may have built or changed.
+    pub(in crate::compat) fn resolved(mut build: Build, diagnostics: &Diagnostics) -> Build {
+        let (mut converted, changed) = Default::default();
+        build.relations = relations::resolve(&build.declarations, diagnostics);
+        build.topologies = wire::resolve_topologies(&build.declarations, &mut converted, &changed, diagnostics);
+        build
     }
 }
 
@@ -139,7 +154,7 @@ pub mod wire {
     use crate::passes::{controller_gen, idioms, wire};
 
     pub fn to_api(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
-        let mut api = wire::convert(declarations, diagnostics);
+        let mut api = wire::convert(declarations, diagnostics).into_api();
         controller_gen::apply(&mut api);
         idioms::recognise(&mut api, 0);
         api

@@ -2,7 +2,7 @@
 
 use crdsmith_schemas::Crd;
 
-use super::declared::{Declarations, Relations};
+use super::declared::{Declarations, Relations, Topologies};
 use super::{AllCrds, Api, Destination, GroupKind};
 
 /// An API in all its forms.
@@ -15,6 +15,9 @@ pub struct Build {
     /// The resolved `mirrors` and `converts_from` markers of `declarations`.
     #[doc(hidden)]
     pub relations: Relations,
+    /// The list and map types of `declarations`. It is empty unless the build is for the Rust output.
+    #[doc(hidden)]
+    pub topologies: Topologies,
     /// The API with every feature gate on.
     pub api: Api,
     /// The CRDs of the default feature set, before any destination's edits.

@@ -1,13 +1,23 @@
-//! Changing one use of a shared object, and no other.
+//! Changes one use of a shared object, and no other.
 
 use crdsmith_schemas::Origin;
 use heck::ToUpperCamelCase;
 
-use super::{Api, Object, ObjectId, Property, Shape, Type};
+use super::{Api, FieldPath, ObjectId, Property, Shape, Type};
 use crate::diagnostics::Diagnostic;
 
+/// The objects that were copied along a path, and the property that the path names.
+pub(crate) struct CopiedPath {
+    /// Each object on the path, and its copy.
+    pub copies: Vec<(ObjectId, ObjectId)>,
+    /// The last copy.
+    pub object: ObjectId,
+    /// The index of the property in `object`.
+    pub index: usize,
+}
+
 impl Api {
-    /// The property at a dotted wire path below `ty`, which is given its own copies of the objects on the way.
+    /// Returns the property at a field path below `ty`, which gets its own copies of the objects on the way.
     ///
     /// A path leads through lists and maps, with or without `[*]` after their names. The copies get the PascalCase
     /// `owner` as their first qualifier. `origin` is where the path was written.
@@ -18,21 +28,33 @@ impl Api {
         owner: &str,
         origin: Origin,
     ) -> Result<&mut Property, Diagnostic> {
-        let (outermost, route) = self.route(ty, path).map_err(|error| error.at(origin))?;
-        let mut id = self.copy(outermost, &[owner.to_owned()]);
-        ty.innermost_mut().shape = Shape::Object(id);
-        let mut index = route[0];
-        for &next in &route[1..] {
-            let property = &self[id].properties[index];
-            let shared = property.ty.object().expect("a route leads through objects");
-            let copy = self.copy(shared, &[owner.to_owned(), property.name.to_upper_camel_case()]);
-            self[id].properties[index].ty.innermost_mut().shape = Shape::Object(copy);
-            (id, index) = (copy, next);
-        }
-        Ok(&mut self[id].properties[index])
+        let copied = self.copy_along(ty, &FieldPath::parse(path), owner).map_err(|error| error.at(origin))?;
+        Ok(&mut self[copied.object].properties[copied.index])
     }
 
-    /// A copy of an object, told from it by more qualifiers.
+    /// Makes the copies for [`Self::narrow`].
+    pub(crate) fn copy_along(
+        &mut self,
+        ty: &mut Type,
+        path: &FieldPath,
+        owner: &str,
+    ) -> Result<CopiedPath, Diagnostic> {
+        let steps = self.steps_of(ty, path)?;
+        let (outermost, mut index) = steps[0];
+        let mut object = self.copy(outermost, &[owner.to_owned()]);
+        ty.innermost_mut().shape = Shape::Object(object);
+        let mut copies = vec![(outermost, object)];
+        for &(shared, next) in &steps[1..] {
+            let qualifiers = [owner.to_owned(), self[object].properties[index].name.to_upper_camel_case()];
+            let copy = self.copy(shared, &qualifiers);
+            self[object].properties[index].ty.innermost_mut().shape = Shape::Object(copy);
+            copies.push((shared, copy));
+            (object, index) = (copy, next);
+        }
+        Ok(CopiedPath { copies, object, index })
+    }
+
+    /// Adds a copy of an object. The `qualifiers` tell it from the original.
     pub fn copy(&mut self, id: ObjectId, qualifiers: &[String]) -> ObjectId {
         let mut copy = self[id].clone();
         copy.qualifiers.retain(|known| !qualifiers.contains(known));
@@ -40,32 +62,64 @@ impl Api {
         self.add(copy)
     }
 
-    /// The object in `ty`, and the index of the property that each step of `path` names. There is at least one.
-    fn route(&self, ty: &Type, path: &str) -> Result<(ObjectId, Vec<usize>), Diagnostic> {
+    /// Lists each object on `path`, with the index of the property that the path takes. There is at least one.
+    fn steps_of(&self, ty: &Type, path: &FieldPath) -> Result<Vec<(ObjectId, usize)>, Diagnostic> {
         let unknown = |reason: String| Diagnostic::error("unknown-path", format!("there is no `{path}`: {reason}"));
-        let first = ty.object().ok_or_else(|| unknown("this value has no fields".into()))?;
-        let (mut object, mut rest, mut route) = (&self[first], path.strip_prefix('.').unwrap_or(path), Vec::new());
+        let mut id = ty.object().ok_or_else(|| unknown("this value has no fields".into()))?;
+        let (mut rest, mut steps) = (path.clone(), Vec::new());
         loop {
-            let Some((index, after)) = step(object, rest) else {
-                let word = rest.split(['.', '[']).next().unwrap_or(rest);
-                let names = object.properties.iter().map(|property| property.name.as_str());
-                let error = unknown(format!("`{}` has no field `{word}`", object.name)).suggest(word, names);
+            let object = &self[id];
+            let names = || object.properties.iter().map(|property| property.name.as_str());
+            let Some((index, after)) = rest.split_first(names().zip(0..)) else {
+                let word = rest.first_word();
+                let error = unknown(format!("`{}` has no field `{word}`", object.name)).suggest(word, names());
                 return Err(error.help("a path is made of wire names, as in `spec.containers.imagePullPolicy`"));
             };
-            route.push(index);
-            let Some(after) = after.strip_prefix('.') else { return Ok((first, route)) };
+            steps.push((id, index));
+            if !after.has_field() {
+                return Ok(steps);
+            }
             let property = &object.properties[index];
-            let id = property.ty.object().ok_or_else(|| unknown(format!("`{}` has no fields", property.name)))?;
-            (object, rest) = (&self[id], after);
+            id = property.ty.object().ok_or_else(|| unknown(format!("`{}` has no fields", property.name)))?;
+            rest = after;
         }
     }
 }
 
-/// The property that `path` starts with, and the rest. A name can hold dots, so the longest one wins.
-fn step<'a>(object: &Object, path: &'a str) -> Option<(usize, &'a str)> {
-    let matches = object.properties.iter().enumerate().filter_map(|(index, property)| {
-        let rest = path.strip_prefix(&property.name)?.trim_start_matches("[*]").trim_start_matches("[]");
-        (rest.is_empty() || rest.starts_with('.')).then_some((index, rest))
-    });
-    matches.min_by_key(|(_, rest)| rest.len())
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Object, Scalar};
+
+    /// Returns a type with `members`, a list of objects with `ca.names` and `mode`.
+    fn cluster(api: &mut Api) -> Type {
+        let ty = |shape| Type::new(shape, Origin::default());
+        let mut object = |properties| ty(Shape::Object(api.add(Object { properties, ..Object::default() })));
+        let member =
+            object(["ca.names", "mode"].map(|name| Property::new(name, ty(Shape::Scalar(Scalar::String)))).into());
+        object(vec![Property::new("members", ty(Shape::List(Box::new(member))))])
+    }
+
+    #[test]
+    fn every_spelling_of_a_path_changes_only_this_use() {
+        for path in ["members.ca.names", "members[].ca.names", ".members[*].ca.names"] {
+            let mut api = Api::default();
+            let original = cluster(&mut api);
+            let mut narrowed = original.clone();
+            api.narrow(&mut narrowed, path, "Use", Origin::default()).unwrap().required = true;
+            let required = |ty: &Type| {
+                let member = api[ty.object().unwrap()].properties[0].ty.object().unwrap();
+                Vec::from_iter(api[member].properties.iter().map(|property| property.required))
+            };
+            assert_eq!((required(&original), required(&narrowed)), (vec![false, false], vec![true, false]), "{path}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_path_is_shown_in_one_spelling() {
+        let mut api = Api::default();
+        let mut ty = cluster(&mut api);
+        let error = api.narrow(&mut ty, "members[].mode.x", "Use", Origin::default()).unwrap_err();
+        assert_eq!(error.message, "there is no `members[*].mode.x`: `mode` has no fields");
+    }
 }

@@ -1,6 +1,6 @@
-//! What Kubernetes' API conventions say of a type, and its author did not write.
+//! Adds what Kubernetes' API conventions say of a type, and its author did not write.
 //!
-//! The pass writes it down as markers, so no later stage tells the two apart. What the author did write always wins.
+//! The pass writes the conventions as markers, so no later stage tells the two apart. The author's markers always win.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -24,22 +24,33 @@ pub enum Convention {
     Metadata,
 }
 
-/// The declarations with all conventions but the trimming of `ObjectMeta`, and those that would change a CRD.
-pub fn apply(written: &Declarations) -> (Declarations, BTreeSet<Convention>) {
-    let in_crds = items_in_crds(written);
-    let mut declarations = written.clone();
-    let mut added = BTreeSet::new();
-    for id in written.ids() {
-        let mut pass = Pass { written, added: BTreeSet::new() };
-        pass.item(&mut declarations[id]);
-        if in_crds.contains(&id) {
-            added.extend(pass.added);
-        }
-    }
-    (declarations, added)
+/// The declarations with all conventions, except for the trimming of `ObjectMeta`.
+pub(crate) struct WithConventions {
+    pub declarations: Declarations,
+    /// The conventions that would change a CRD.
+    pub in_crds: BTreeSet<Convention>,
+    /// The items that got a list type, a map type, or a default that a list's key may need.
+    pub changed_topologies: BTreeSet<ItemId>,
 }
 
-/// Apart from [`apply`], because the program still holds, copies and compares the whole of an `ObjectMeta`.
+pub(crate) fn apply(written: &Declarations) -> WithConventions {
+    let items_in_crds = items_in_crds(written);
+    let mut declarations = written.clone();
+    let (mut in_crds, mut changed_topologies) = (BTreeSet::new(), BTreeSet::new());
+    for id in written.ids() {
+        let mut marker = ConventionMarker { written, added: BTreeSet::new() };
+        marker.item(&mut declarations[id]);
+        if marker.added.contains(&Convention::Topology) || marker.added.contains(&Convention::Defaults) {
+            changed_topologies.insert(id);
+        }
+        if items_in_crds.contains(&id) {
+            in_crds.extend(marker.added);
+        }
+    }
+    WithConventions { declarations, in_crds, changed_topologies }
+}
+
+/// Trims a nested `ObjectMeta` for the schema. This is not part of [`apply`], since generated Rust needs all its fields.
 pub fn with_trimmed_metadata(declarations: &Declarations) -> Declarations {
     let mut trimmed = declarations.clone();
     let metadata = trimmed.items.iter_mut().filter(|item| item.core.as_deref() == Some(OBJECT_META));
@@ -51,7 +62,7 @@ pub fn with_trimmed_metadata(declarations: &Declarations) -> Declarations {
     trimmed
 }
 
-/// Tells a project that has not chosen what it is missing.
+/// Tells a project that has not set `conventions` what they would add.
 pub fn note(added: &BTreeSet<Convention>) -> Option<Diagnostic> {
     let words = added.iter().map(|convention| match convention {
         Convention::Topology => "list and map types",
@@ -62,15 +73,17 @@ pub fn note(added: &BTreeSet<Convention>) -> Option<Diagnostic> {
     });
     let words = words.collect::<Vec<_>>().join(", ");
     let message = format!("`conventions = true` under [crds] in crdsmith.toml would add {words}");
-    (!added.is_empty()).then(|| Diagnostic::note("conventions-off", message))
+    let help = "set `conventions` to `true`, or to `false` to keep the CRDs as they are and hide this note";
+    (!added.is_empty()).then(|| Diagnostic::note("conventions-off", message).help(help))
 }
 
-struct Pass<'a> {
+/// Adds the conventions to one item, and records which it added.
+struct ConventionMarker<'a> {
     written: &'a Declarations,
     added: BTreeSet<Convention>,
 }
 
-impl Pass<'_> {
+impl ConventionMarker<'_> {
     fn item(&mut self, item: &mut Item) {
         let name = item.core.clone().unwrap_or_default();
         let facts = (!name.is_empty()).then(|| core_types::table().types.get(&name)).flatten();
@@ -109,7 +122,9 @@ impl Pass<'_> {
             let mut values: Vec<Value> = facts.values.iter().map(|value| value.as_str().into()).collect();
             if matches!(field.ty.on_wire(), Shape::Scalar(_)) {
                 // Go clients send an unset string as "".
-                values.extend(Some("".into()).filter(|empty| is_optional && !values.contains(empty)));
+                if is_optional && !values.contains(&"".into()) {
+                    values.push("".into());
+                }
                 field.markers.constraints.values = Some(values);
             } else {
                 field.markers.each.get_or_insert_default().constraints.values = Some(values);
@@ -126,7 +141,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether every item of a list of core types will have a value for `key`.
+    /// Returns whether every item of a list of core types will have a value for `key`.
     fn can_key(&self, list: &Type, key: &str) -> bool {
         let Shape::Sequence(_, element) = list.on_wire() else { return false };
         let Shape::Item(id) = element.on_wire() else { return false };
@@ -134,7 +149,7 @@ impl Pass<'_> {
         let facts = item.core.as_ref().and_then(|name| core_types::table().types.get(name)?.properties.get(key));
         let field = item.all_fields().find(|field| matches!(&field.wire, Wire::Named(name) if name == key));
         field.is_some_and(|field| {
-            matches!(field.missing, Missing::Fails) || facts.is_some_and(|it| it.default.is_some())
+            matches!(field.missing, Missing::Fails) || facts.is_some_and(|facts| facts.default.is_some())
         })
     }
 
@@ -168,7 +183,7 @@ impl Pass<'_> {
         }
     }
 
-    /// A scalar that is never null. `depth` ends a cycle of newtypes, which is reported later.
+    /// Returns whether the type is a scalar that is never null. `depth` ends a cycle of newtypes, which is reported later.
     fn is_scalar(&self, ty: &Type, depth: usize) -> bool {
         let is_scalar = |inner: &Type| depth < self.written.items.len() + 8 && self.is_scalar(inner, depth + 1);
         match &ty.shape {
@@ -189,20 +204,20 @@ impl Pass<'_> {
     }
 }
 
-/// What Kubernetes demands of a property of `Condition`.
+/// Returns the constraints that Kubernetes puts on a property of `Condition`.
 pub fn condition_limits(property: &str) -> Constraints {
-    let demands = core_types::condition_constraints(property);
+    let schema = core_types::condition_constraints(property);
     Constraints {
-        values: demands.values,
-        patterns: Vec::from_iter(demands.pattern),
-        min_length: demands.min_length.map(i64::unsigned_abs),
-        max_length: demands.max_length.map(i64::unsigned_abs),
-        minimum: demands.minimum.map(Bound::inclusive),
+        values: schema.values,
+        patterns: Vec::from_iter(schema.pattern),
+        min_length: schema.min_length.map(i64::unsigned_abs),
+        max_length: schema.max_length.map(i64::unsigned_abs),
+        minimum: schema.minimum.map(Bound::inclusive),
         ..Constraints::default()
     }
 }
 
-/// Whether some core list is keyed by this property of this type.
+/// Returns whether some core list is keyed by this property of this type.
 fn is_list_key(core_type: &str, property: &str) -> bool {
     use core_types::CoreShape::{List, Object};
     static KEYS: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
@@ -216,15 +231,15 @@ fn is_list_key(core_type: &str, property: &str) -> bool {
     KEYS.contains(&(core_type, property))
 }
 
-/// The items that some CRD's schema holds.
+/// Finds the items that some CRD's schema holds.
 fn items_in_crds(declarations: &Declarations) -> BTreeSet<ItemId> {
     let mut pending: Vec<ItemId> =
-        declarations.kinds.iter().filter(|it| !it.resource.builtin).map(|it| it.root).collect();
+        declarations.kinds.iter().filter(|kind| !kind.resource.builtin).map(|kind| kind.root).collect();
     let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop() {
         if seen.insert(id) {
             let on_wire =
-                declarations[id].all_fields().filter(|it| matches!(it.wire, Wire::Named(_) | Wire::Flattened));
+                declarations[id].all_fields().filter(|field| matches!(field.wire, Wire::Named(_) | Wire::Flattened));
             let types = on_wire.map(|field| &field.ty).chain(&declarations[id].wire_as);
             pending.extend(types.filter_map(innermost_item));
         }

@@ -5,6 +5,7 @@ mod derived_crds;
 mod examples;
 mod properties;
 mod relations;
+mod topologies;
 mod webhook;
 
 use serde::de::DeserializeOwned;

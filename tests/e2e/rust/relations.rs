@@ -51,3 +51,33 @@ fn a_mirror_of_fields_that_generated_code_cannot_see_is_an_error() {
     let failed = crdsmith(project.root()).arg("generate").run().exits(2);
     failed.says("uses the fields of `EtcdMemberSpec`, and that code cannot see them").says("`pub(crate)`");
 }
+
+#[test]
+fn from_and_dropped_take_every_spelling_of_a_path() {
+    let generated = |from: &str, dropped: &str| {
+        let source = indoc::formatdoc! {r#"
+            use crdsmith::Api;
+            use serde::{{Deserialize, Serialize}};
+            #[derive(Api, Clone, Debug, Default, Deserialize, Serialize)]
+            pub struct Tls {{
+                #[serde(rename = "ca.names")] pub names: Option<Vec<String>>,
+                #[serde(rename = "ca.crt")] pub certificate: Option<String>,
+            }}
+            #[derive(Api, Clone, Debug, Deserialize, Serialize)]
+            pub struct Old {{ pub tls: Tls }}
+            #[derive(Api, Clone, Debug, Deserialize, kube::CustomResource, Serialize)]
+            #[kube(group = "example.com", version = "v1", kind = "Thing")]
+            #[crd(converts_from(Old, dropped("{dropped}")))]
+            pub struct New {{ #[crd(from = "{from}")] pub names: Option<Vec<String>> }}
+        "#};
+        let project = Project::new_crate("paths", &source);
+        let run = crdsmith(project.root()).args(["generate", "--only", "rust"]).run();
+        (run, project)
+    };
+    for prefix in ["tls", ".tls", "tls[]", "tls[*]"] {
+        let (run, project) = generated(&format!("{prefix}.ca.names"), &format!("{prefix}.ca.crt"));
+        run.succeeds();
+        assert!(project.read("generated/rust/paths.rs").contains("names: old.tls.names.as_ref()"), "{prefix}");
+    }
+    generated("tls.ca.names[]", "tls.ca.crt").0.exits(2).says("the path ends at `names[*]`, which is not a field");
+}

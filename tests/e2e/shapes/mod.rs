@@ -3,6 +3,7 @@
 mod cases;
 mod codec;
 mod conformance;
+mod defaults;
 mod gates;
 mod limits;
 mod mutation;

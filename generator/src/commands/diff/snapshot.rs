@@ -35,14 +35,14 @@ impl Snapshot {
             checks::on_their_own(&project.config, diagnostics)?;
             return Self::of_past(project, sources, diagnostics);
         }
-        Ok(Self::new(project, pipeline::build_or_empty(project, sources, diagnostics)?))
+        Ok(Self::new(project, pipeline::build_or_empty(project, &[], sources, diagnostics)?))
     }
 
     /// Reads the old side. Nobody can correct its settings any more, so they are not checked.
     pub(super) fn of_past(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Self, Failed> {
         let build = match project.is_loose_files {
             true => pipeline::lift_files(project, sources, diagnostics)?,
-            false => pipeline::run_passes(project, sources, diagnostics)?,
+            false => pipeline::run_passes(project, &[], sources, diagnostics)?,
         };
         Ok(Self::new(project, build))
     }

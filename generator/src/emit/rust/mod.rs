@@ -1,4 +1,4 @@
-//! Copy, compare, overlay and conversion code, and the exact CRDs: one file for each API crate.
+//! Writes copy, compare, overlay and conversion code, and the exact CRDs: one file for each API crate.
 //!
 //! The code is thin. It says which *shape* of `crdsmith::shape` each field has, and the runtime does the rest. It never
 //! spells the type of a field, only structs and enums, so it needs to know little of other crates.
@@ -6,16 +6,14 @@
 mod conversions;
 mod crds;
 mod enums;
+mod impls;
 mod mirrors;
 mod names;
-mod nodes;
 mod round_trips;
 mod sample;
 mod shapes;
 mod structs;
-mod topology;
-
-use std::collections::HashSet;
+mod syntax;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -25,22 +23,23 @@ use super::Context;
 pub use crate::compat::wiring::emit_rust::emit;
 use crate::config::Output;
 use crate::diagnostics::{Diagnostic, Diagnostics};
-use crate::model::declared::{CrateId, Declarations, ItemId, Relations};
-use crate::model::{Folder, HEADER};
-use names::Names;
-use nodes::Nodes;
-use topology::Topology;
+use crate::model::declared::CrateId;
+use crate::model::{Build, Folder, HEADER};
+use crds::EmbeddedCrds;
+use names::TypeNames;
+use shapes::Shapes;
 
+/// The build must have its `topologies` resolved.
 pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
-    let declarations = &context.build.declarations;
+    let (build, crates) = (context.build, &context.build.declarations.crates);
     let mut folder = Folder::new(context.dir_of(Output::Rust));
-    for (index, krate) in declarations.crates.iter().enumerate() {
-        let mut module = Module::new(declarations, CrateId(index), diagnostics);
-        let crds = crds::Embedded::new(context, &mut module);
-        let items = module.items(&context.build.relations, &crds);
+    for (index, krate) in crates.iter().enumerate() {
+        let mut names = TypeNames::new(&build.declarations, CrateId(index));
+        let crds = EmbeddedCrds::new(build, CrateId(index), &mut names);
+        let items = module(build, names, &crds, diagnostics);
         // A library and a binary can share a name.
-        let namesakes = declarations.crates[..index].iter().filter(|other| other.name == krate.name).count();
-        let suffix = if namesakes == 0 { String::new() } else { format!("-{}", namesakes + 1) };
+        let earlier = crates[..index].iter().filter(|other| other.name == krate.name).count();
+        let suffix = if earlier == 0 { String::new() } else { format!("-{}", earlier + 1) };
         match syn::parse2(items) {
             Ok(file) => folder.add(format!("{}{suffix}.rs", krate.name), text(&file, &crds)),
             Err(error) => diagnostics.push(Diagnostic::error(
@@ -52,7 +51,7 @@ pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Fol
     vec![folder]
 }
 
-fn text(file: &syn::File, crds: &crds::Embedded<'_>) -> String {
+fn text(file: &syn::File, crds: &EmbeddedCrds<'_>) -> String {
     let mut text = format!("// {HEADER}\n");
     // prettyplease leaves no blank line between items.
     let mut item_ended = true;
@@ -64,84 +63,42 @@ fn text(file: &syn::File, crds: &crds::Embedded<'_>) -> String {
     text
 }
 
-/// The generated module of one crate, as it is being written.
-struct Module<'a> {
-    declarations: &'a Declarations,
-    diagnostics: &'a Diagnostics,
-    krate: CrateId,
-    /// The path of the `crdsmith` crate.
-    runtime: TokenStream,
-    names: Names,
-    nodes: Nodes,
-}
+/// Everything is inside one module, so that one attribute keeps rustfmt away, and `include!` works like `mod`.
+fn module(build: &Build, names: TypeNames<'_>, crds: &EmbeddedCrds<'_>, diagnostics: &Diagnostics) -> TokenStream {
+    let (relations, topologies, runtime) = (&build.relations, &build.topologies, names.runtime());
+    let mut shapes = Shapes::new(names, diagnostics);
+    let api_types = impls::api_types(&mut shapes);
+    let mirrors =
+        relations.mirrors.iter().filter_map(|mirror| mirrors::mirror(&mut shapes, topologies, mirror, diagnostics));
+    let mirrors: Vec<_> = mirrors.collect();
+    let names = &mut shapes.names;
+    let conversions =
+        relations.conversions.iter().filter(|conversion| conversions::can_write(names, conversion, diagnostics));
+    let conversions: Vec<_> = conversions.collect();
+    let converters = conversions::items(names, &conversions, crds);
+    let tests = round_trips::module(names, &conversions, diagnostics);
+    let impls = impls::compare_and_write(&mut shapes, topologies);
+    let (aliases, functions, crds) = (shapes.names.aliases(), functions(), crds.items(&runtime));
+    quote! {
+        #[rustfmt::skip]
+        #[allow(unused_imports)]
+        pub use self::crdsmith_generated::*;
 
-impl<'a> Module<'a> {
-    fn new(declarations: &'a Declarations, krate: CrateId, diagnostics: &'a Diagnostics) -> Self {
-        let runtime = names::tokens(declarations.crates[krate.0].runtime.as_deref().unwrap_or("crdsmith"));
-        Self {
-            declarations,
-            diagnostics,
-            krate,
-            runtime: quote!(::#runtime),
-            names: Names::new(&declarations.items),
-            nodes: Nodes::default(),
+        #[rustfmt::skip]
+        #[allow(dead_code, deprecated, unreachable_pub, unused_imports, unused_results, unused_variables)]
+        #[allow(clippy::nursery, clippy::pedantic, clippy::restriction)]
+        mod crdsmith_generated {
+            use #runtime::conversion::carry::*;
+            use #runtime::shape::*;
+            #aliases
+            #functions
+            #crds
+            #api_types
+            #(#mirrors)*
+            #converters
+            #impls
+            #tests
         }
-    }
-
-    fn defines(&self, id: ItemId) -> bool {
-        self.declarations[id].defined_in == Some(self.krate)
-    }
-
-    /// Everything is inside one module, so that one attribute keeps rustfmt away, and `include!` works like `mod`.
-    fn items(&mut self, relations: &Relations, crds: &crds::Embedded<'_>) -> TokenStream {
-        let api_types = self.api_types();
-        let mirrors: Vec<_> = relations.mirrors.iter().filter_map(|mirror| self.mirror(mirror)).collect();
-        let conversions: Vec<_> =
-            relations.conversions.iter().filter(|conversion| self.can_convert(conversion)).collect();
-        let converters = self.conversions(&conversions, crds);
-        let tests = self.round_trips(&conversions);
-        let shapes = self.node_impls();
-        let (aliases, functions, crds) = (self.names.aliases(), functions(), crds.items(&self.runtime));
-        let runtime = &self.runtime;
-        quote! {
-            #[rustfmt::skip]
-            #[allow(unused_imports)]
-            pub use self::crdsmith_generated::*;
-
-            #[rustfmt::skip]
-            #[allow(dead_code, deprecated, unreachable_pub, unused_imports, unused_results, unused_variables)]
-            #[allow(clippy::nursery, clippy::pedantic, clippy::restriction)]
-            mod crdsmith_generated {
-                use #runtime::conversion::carry::*;
-                use #runtime::shape::*;
-                #aliases
-                #functions
-                #crds
-                #api_types
-                #(#mirrors)*
-                #converters
-                #shapes
-                #tests
-            }
-        }
-    }
-
-    fn api_types(&mut self) -> TokenStream {
-        let declarations = self.declarations;
-        let roots: HashSet<_> = declarations.kinds.iter().map(|kind| kind.root).collect();
-        let can_be_copied = |id: &ItemId| roots.contains(id) || declarations[*id].implements("Clone");
-        let mut implemented = HashSet::new();
-        let mut impls = TokenStream::new();
-        for id in declarations.ids().filter(can_be_copied) {
-            if self.defines(id)
-                && let Some(shape) = self.node(id, &Topology::default())
-                && let Some(name) = self.name(id).filter(|name| implemented.insert(name.clone()))
-            {
-                let runtime = &self.runtime;
-                impls.extend(quote!(impl #runtime::ApiType for #name { type Shape = #shape; }));
-            }
-        }
-        impls
     }
 }
 

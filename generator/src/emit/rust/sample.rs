@@ -1,5 +1,6 @@
-//! JSON that a declared type decodes, for the generated tests.
+//! Makes JSON that a declared type decodes, for the generated tests.
 
+use crdsmith_schemas::WorkCounter;
 use serde_json::{Map, Value, json};
 
 use crate::model::Scalar;
@@ -7,16 +8,16 @@ use crate::model::declared::{
     Body, Declarations, Field, Fields, Item, Missing, Sequence, Shape, Style, Tagging, Type, Variant, Wire,
 };
 
-/// After so many values, optional fields stay unset. It bounds recursive types and those that double at every level.
-const OPTIONAL_VALUES: u32 = 2_000;
-const MAX_VALUES: u32 = 20_000;
+/// After so many values, optional fields stay unset. This bounds recursive types and those that double at every level.
+const OPTIONAL_VALUES: usize = 2_000;
+const MAX_VALUES: usize = 20_000;
 const MAX_DEPTH: u32 = 64;
 
-/// Which optional fields get a value.
+/// Says which optional fields get a value.
 #[derive(Clone)]
-pub enum Wanted<'a> {
+pub(super) enum Wanted<'a> {
     All,
-    /// Those on these paths, and all below their ends.
+    /// The fields of these chains, and all the fields below their ends.
     Along(Vec<&'a [&'a Field]>),
 }
 
@@ -32,18 +33,18 @@ impl Wanted<'_> {
     }
 }
 
-pub struct Sampler<'a> {
+pub(super) struct Sampler<'a> {
     declarations: &'a Declarations,
-    made: u32,
+    values: WorkCounter,
     depth: u32,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(declarations: &'a Declarations) -> Self {
-        Self { declarations, made: 0, depth: 0 }
+        Self { declarations, values: WorkCounter::new(MAX_VALUES), depth: 0 }
     }
 
-    /// `None` if a required part has a form that we do not know.
+    /// Returns `None` if a required part has an unknown form.
     pub fn item(&mut self, item: &Item, wanted: &Wanted<'_>) -> Option<Value> {
         if item.markers.constraints.example.is_some() || item.wire_as.is_some() {
             return item.markers.constraints.example.clone();
@@ -84,7 +85,7 @@ impl<'a> Sampler<'a> {
         let mut object = Map::new();
         for field in on_wire {
             let is_required = matches!(field.missing, Missing::Fails) && field.ty.optional().is_none();
-            let has_room = self.made < OPTIONAL_VALUES && self.depth < MAX_DEPTH / 2;
+            let has_room = self.values.used() < OPTIONAL_VALUES && self.depth < MAX_DEPTH / 2;
             if !is_required && (!has_room || wanted.inside(field).is_nothing()) {
                 continue;
             }
@@ -104,8 +105,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn value(&mut self, ty: &Type, name: &str, wanted: &Wanted<'_>) -> Option<Value> {
-        self.made += 1;
-        if self.made > MAX_VALUES || self.depth > MAX_DEPTH {
+        if !self.values.spend(1) || self.depth > MAX_DEPTH {
             return None;
         }
         self.depth += 1;
@@ -116,8 +116,8 @@ impl<'a> Sampler<'a> {
 
     fn shape(&mut self, shape: &Shape, name: &str, wanted: &Wanted<'_>) -> Option<Value> {
         Some(match shape {
-            // Values differ, so that a test notices two fields that change places.
-            Shape::Scalar(kind) => scalar(*kind, name, self.made % 100 + 1),
+            // Values differ, so that a test notices two fields that are swapped.
+            Shape::Scalar(kind) => scalar(*kind, name, self.values.used() % 100 + 1),
             Shape::Option(inner) | Shape::Pointer(_, inner) => self.value(inner, name, wanted)?,
             Shape::Sequence(Sequence::Array(length), item) => {
                 (0..*length).map(|_| self.value(item, name, wanted)).collect::<Option<_>>()?
@@ -136,7 +136,7 @@ impl<'a> Sampler<'a> {
     }
 }
 
-fn scalar(scalar: Scalar, name: &str, number: u32) -> Value {
+fn scalar(scalar: Scalar, name: &str, number: usize) -> Value {
     match scalar {
         Scalar::Boolean => json!(true),
         Scalar::Integer(_) | Scalar::IntOrString | Scalar::AnyIntOrString | Scalar::Number(_) => json!(number),

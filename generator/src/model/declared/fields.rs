@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use super::{Body, Declarations, Field, Item, ItemId, Wire};
+use super::{Declarations, Field, Item, ItemId, Wire};
 use crate::model::FieldPath;
 
 /// Identifies a field of a struct or of an enum's variant.
@@ -19,14 +19,17 @@ impl Index<FieldId> for Declarations {
     type Output = Field;
 
     fn index(&self, id: FieldId) -> &Field {
-        match &self[id.item].body {
-            Body::Struct(body) => &body.fields[id.index],
-            Body::Enum { variants, .. } => &variants[id.variant].fields.fields[id.index],
-        }
+        &self[id.item].body_at(id.variant).fields[id.index]
     }
 }
 
 impl Declarations {
+    /// Lists every field of a struct, or of the variant at an index, with its id.
+    pub(crate) fn fields_of(&self, item: ItemId, variant: usize) -> impl Iterator<Item = (FieldId, &Field)> {
+        let fields = self[item].body_at(variant).fields.iter().enumerate();
+        fields.map(move |(index, field)| (FieldId { item, variant, index }, field))
+    }
+
     /// Lists every field of a struct, with its id. An enum has none.
     pub(crate) fn struct_fields(&self, item: ItemId) -> impl Iterator<Item = (FieldId, &Field)> + Clone {
         let fields = self[item].struct_fields().iter().enumerate();

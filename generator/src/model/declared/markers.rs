@@ -1,3 +1,5 @@
+//! The markers on a type or a field, with their expressions evaluated.
+
 use crdsmith_schemas::Origin;
 
 use super::ItemId;
@@ -10,20 +12,20 @@ pub struct Markers {
     pub variants: Option<VariantFilter>,
     /// Rust names of the items' fields, or wire names where there is no such field.
     pub list_keys: Vec<Name>,
-    /// For the items of a list or the values of a map.
+    /// The markers for the items of a list or the values of a map.
     pub each: Option<Box<Markers>>,
-    /// For places inside the value, by their dotted wire paths.
+    /// The markers for fields inside the value, by their field paths.
     pub at: Vec<(Name, Markers)>,
 }
 
-/// A word in a marker.
+/// A name or a path in a marker, with its source position.
 #[derive(Clone, Debug)]
 pub struct Name {
     pub text: String,
     pub origin: Origin,
 }
 
-/// `only(..)` or `except(..)`. It reaches through options, lists and maps.
+/// `only(..)` or `except(..)`, which reaches through options, lists and maps.
 #[derive(Clone, Debug)]
 pub struct VariantFilter {
     pub keep_listed: bool,
@@ -32,7 +34,7 @@ pub struct VariantFilter {
     pub origin: Origin,
 }
 
-/// `exactly_one_of(..)` and its kin.
+/// `exactly_one_of(..)`, `at_most_one_of(..)` or `at_least_one_of(..)`.
 #[derive(Clone, Debug)]
 pub struct OneOf {
     pub count: Count,
@@ -54,11 +56,11 @@ pub struct Mirror {
 #[derive(Clone, Debug)]
 pub struct ConvertsFrom {
     pub source: ItemId,
-    /// Rust names of the old type's fields, or dotted wire paths into it.
+    /// Rust names of the old type's fields, or field paths into it.
     pub dropped: Vec<Name>,
     /// The function that finishes a conversion, by a path that the generated code can call.
     pub with: Option<Name>,
-    /// The same for the way back.
+    /// The function that finishes converting back.
     pub back: Option<Name>,
     pub origin: Origin,
 }

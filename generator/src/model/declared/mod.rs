@@ -1,12 +1,13 @@
 //! The API as it is declared in Rust: structs and enums with serde's reading of them, and every name resolved.
 //!
-//! Generated Rust is written from this. [`crate::passes::wire`] turns it into the [`crate::model`] that all else uses.
-//! It holds no `syn` value, and it can have cycles.
+//! The Rust emitter reads this form, and the `wire` pass turns it into the `Api` that all other outputs use. It holds
+//! no `syn` value, and it can have cycles.
 
 mod fields;
 mod item;
 mod markers;
 mod relations;
+mod topology;
 mod ty;
 
 use std::ops::{Index, IndexMut};
@@ -16,6 +17,7 @@ pub use fields::*;
 pub use item::*;
 pub use markers::*;
 pub use relations::*;
+pub use topology::*;
 pub use ty::*;
 
 use crate::model::Resource;
@@ -24,9 +26,9 @@ use crate::model::Resource;
 pub struct Declarations {
     /// The selected kinds: one entry for each version.
     pub kinds: Vec<Kind>,
-    /// Types that were asked for by name, for Terraform's models-only mode.
+    /// Extra roots: the types that were asked for by name, for Terraform's models-only mode.
     pub chosen: Vec<ItemId>,
-    /// Every type that a kind, a chosen type or a marker refers to. A generic type is here once for each use.
+    /// Every type that a kind, an extra root or a marker refers to. A generic type is here once for each use.
     pub items: Vec<Item>,
     /// The crates that declare the kinds.
     pub crates: Vec<Crate>,
@@ -44,9 +46,9 @@ pub struct CrateId(pub usize);
 
 #[derive(Clone, Debug)]
 pub struct Crate {
-    /// As in a path: `example_api`.
+    /// The name as a Rust path spells it, such as `example_api`.
     pub name: String,
-    /// What this crate calls the `crdsmith` crate, if it depends on it.
+    /// The name under which this crate depends on `crdsmith`, if it does.
     pub runtime: Option<String>,
 }
 
@@ -66,7 +68,7 @@ impl Declarations {
         (0..self.items.len()).map(ItemId)
     }
 
-    /// Whether a CRD is that of one of the kinds.
+    /// Returns whether a CRD belongs to one of the kinds.
     pub fn declares(&self, crd: &Crd) -> bool {
         let mut resources = self.kinds.iter().map(|kind| &kind.resource);
         resources.any(|resource| resource.group == crd.spec.group && resource.names.kind == crd.spec.names.kind)

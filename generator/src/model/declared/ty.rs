@@ -1,3 +1,5 @@
+//! Rust types where they are used.
+
 use crdsmith_schemas::{Origin, Schema};
 
 use super::ItemId;
@@ -29,14 +31,14 @@ pub enum Shape {
     AnyValue,
     /// `serde_json::Map`, `RawExtension`.
     AnyObject,
-    /// Its schema is given, not derived.
+    /// A type whose schema is given, not derived.
     Described(Box<Described>),
-    /// A type that was not looked into. It is only found in skipped fields and in [`Described::rust`].
+    /// A type that was not read. It occurs only in skipped fields and in [`Described::rust`].
     Opaque,
 }
 
 impl Type {
-    /// The shape that the program holds, also where a schema is given for it.
+    /// Returns the shape that the program holds, also where a schema is given for it.
     pub fn held(&self) -> &Shape {
         match &self.shape {
             Shape::Described(described) => described.rust.held(),
@@ -44,7 +46,7 @@ impl Type {
         }
     }
 
-    /// The shape on the wire, without options and pointers.
+    /// Returns the shape on the wire, without options and pointers.
     pub fn on_wire(&self) -> &Shape {
         match &self.shape {
             Shape::Option(inner) | Shape::Pointer(_, inner) => inner.on_wire(),
@@ -53,16 +55,32 @@ impl Type {
         }
     }
 
-    /// The `T` of an `Option<T>`.
+    /// Returns the `T` of an `Option<T>`.
     pub fn optional(&self) -> Option<&Self> {
         if let Shape::Option(inner) = self.held() { Some(inner) } else { None }
+    }
+
+    /// Returns whether the program holds an `Option`, behind any pointers.
+    pub(crate) fn is_option(&self) -> bool {
+        match self.held() {
+            Shape::Pointer(_, inner) => inner.is_option(),
+            shape => matches!(shape, Shape::Option(_)),
+        }
+    }
+
+    /// Returns the type inside all options, pointers and lists.
+    pub(crate) fn innermost(&self) -> &Self {
+        match &self.shape {
+            Shape::Option(inner) | Shape::Pointer(_, inner) | Shape::Sequence(_, inner) => inner.innermost(),
+            _ => self,
+        }
     }
 
     pub fn without_option(&self) -> &Self {
         self.optional().unwrap_or(self)
     }
 
-    /// The item in a type that may be optional and boxed.
+    /// Returns the item in a type that may be optional and boxed.
     pub fn item_inside(&self) -> Option<ItemId> {
         match self.held() {
             Shape::Item(id) => Some(*id),
@@ -99,9 +117,9 @@ pub struct Described {
 
 #[derive(Clone, Debug)]
 pub enum Description {
-    /// It has the schema of another type, as under `#[schemars(with = "..")]` or `schemaless`.
+    /// The value has the schema of another type, as under `#[schemars(with = "..")]` or `schemaless`.
     Like(Type),
-    /// It has a hand-written schema. Each splice is the schema of a type, which goes where its JSON pointer leads;
-    /// the keywords of the node that is already there are laid over it.
+    /// The value has a hand-written schema. Each splice puts the schema of a type at a JSON pointer, where the keywords
+    /// of the existing node are added to it.
     Schema { schema: Box<Schema>, splices: Vec<(String, Type)> },
 }

@@ -1,13 +1,13 @@
-//! The rules of a variant or a flattened `Option` move to the object around it, where they hold only if it is there.
+//! Makes rules conditional. Those of a variant or a flattened `Option` move to the object around it, where they must
+//! hold only if that variant or value is present.
 
 use crdsmith_schemas::Schema;
 use crdsmith_schemas::cel::syntax::tree;
 
-use super::part::Part;
 use crate::model::cel::{has, select, string};
-use crate::model::{Constraints, Shape};
+use crate::model::{Constraints, Property, Shape};
 
-/// When a part is there.
+/// The condition under which a part of an object is present.
 pub(super) enum Guard {
     Tag { tag: String, value: String },
     AllSet(Vec<String>),
@@ -15,9 +15,10 @@ pub(super) enum Guard {
 }
 
 impl Guard {
-    pub fn presence_of(part: &Part) -> Self {
+    pub fn presence_of<'a>(properties: impl Iterator<Item = &'a Property>) -> Self {
         // CEL cannot see a value that has no type.
-        let visible = part.properties.iter().filter(|it| !matches!(it.ty.shape, Shape::AnyValue) && it.gate.is_none());
+        let visible =
+            properties.filter(|property| !matches!(property.ty.shape, Shape::AnyValue) && property.gate.is_none());
         let (required, others): (Vec<_>, Vec<_>) = visible.partition(|property| property.required);
         if required.is_empty() {
             Self::AnySet(others.iter().map(|property| property.name.clone()).collect())
@@ -26,9 +27,9 @@ impl Guard {
         }
     }
 
-    /// Whether the properties of another part can make it look as if this one were there.
-    pub fn could_hold_for(&self, other: &Part) -> bool {
-        let is_shared = |name: &String| other.properties.iter().any(|property| property.name == *name);
+    /// Returns whether the properties of another part can make it look as if this one were present.
+    pub fn could_hold_for<'a>(&self, other: impl Iterator<Item = &'a Property> + Clone) -> bool {
+        let is_shared = |name: &String| other.clone().any(|property| property.name == *name);
         match self {
             Self::Tag { .. } => false,
             Self::AllSet(names) => names.iter().all(is_shared),
@@ -36,7 +37,8 @@ impl Guard {
         }
     }
 
-    pub fn protect(&self, constraints: &mut Constraints) {
+    /// Makes the rules and junctors hold only under this condition.
+    pub fn apply(&self, constraints: &mut Constraints) {
         if matches!(self, Self::AnySet(names) if names.is_empty()) {
             return;
         }
@@ -77,5 +79,36 @@ impl Guard {
             Self::AllSet(names) => requiring(names),
             Self::AnySet(names) => Schema { any_of: names.chunks(1).map(requiring).collect(), ..Schema::default() },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crdsmith_schemas::Rule;
+
+    use super::*;
+    use crate::model::GatedRule;
+
+    fn guarded(guard: &Guard, rule: &str) -> String {
+        let rule = GatedRule { rule: Rule { rule: rule.into(), ..Rule::default() }, gate: None };
+        let mut constraints = Constraints { rules: vec![rule], ..Constraints::default() };
+        guard.apply(&mut constraints);
+        constraints.rules.remove(0).rule.rule
+    }
+
+    #[test]
+    fn a_transition_rule_needs_the_variant_in_both_objects() {
+        let guard = Guard::Tag { tag: "kind".into(), value: "Disk".into() };
+        assert_eq!(guarded(&guard, "self.size > 0"), "self.kind != 'Disk' || (self.size > 0)");
+        assert_eq!(
+            guarded(&guard, "self.size >= oldSelf.size"),
+            "self.kind != 'Disk' || oldSelf.kind != 'Disk' || (self.size >= oldSelf.size)"
+        );
+    }
+
+    #[test]
+    fn a_trailing_comment_does_not_swallow_the_parenthesis() {
+        let guard = Guard::AllSet(vec!["size".into()]);
+        assert_eq!(guarded(&guard, "self.size > 0 // bytes"), "!has(self.size) || (self.size > 0 // bytes\n)");
     }
 }

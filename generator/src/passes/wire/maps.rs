@@ -1,70 +1,95 @@
-//! Maps, by the type of their keys. JSON's keys are strings, and a schema says nothing of them.
+//! Converts maps, by the type of their keys. JSON's keys are strings, and a schema says nothing of them.
 
 use crdsmith_schemas::{Origin, Rule};
 
-use super::part::Part;
-use super::{Outcome, Wiring};
-use crate::diagnostics::Diagnostic;
+use super::objects::{Decoding, Objects};
+use super::report::{Report, no_structural_form};
+use crate::diagnostics::{Diagnostic, Failed};
 use crate::model::cel::string;
-use crate::model::{Bound, Enum, Integer, Object, Property, Scalar, Shape, Size, Type, declared};
+use crate::model::{Bound, Enum, Integer, Object, ObjectId, Property, Scalar, Shape, Size, Type};
 
-impl Wiring<'_> {
-    pub(super) fn map(&mut self, key: &declared::Type, value: &declared::Type, origin: Origin) -> Outcome<Type> {
-        let (keys, values) = (self.ty(key), self.ty(value));
-        let (keys, values) = (keys?, values?);
-        let demand = match &keys.shape {
-            Shape::Enum(set) if !set.open && !keys.optional => {
-                let name = format!("{}By{}", self.word_for(value), set.name);
-                self.spend(Size::of_type(&values).times(set.choices.len()))?;
-                return Ok(self.keyed_by(set, values, Object { name, origin, ..Object::default() }));
-            }
-            _ if keys.optional => return self.bad_key(key.origin),
-            Shape::Scalar(Scalar::Integer(integer)) => Some(integer_keys(&keys, *integer)),
-            Shape::Scalar(Scalar::Boolean) => Some(("k in ['true', 'false']".into(), "true or false".into())),
-            Shape::Scalar(Scalar::Number(_))
-            | Shape::List(_)
-            | Shape::Map(_)
-            | Shape::Object(_)
-            | Shape::AnyValue
-            | Shape::AnyObject => return self.bad_key(key.origin),
-            Shape::Scalar(_) | Shape::Enum(_) => string_keys(&keys),
-        };
-        if !keys.constraints.rules.is_empty() || (demand.is_none() && keys.all_constraints().format.is_some()) {
-            let message = "the rules and the format of a type are not checked where it is the key of a map";
-            let help = "lengths, patterns and values are; or put a rule on the map, such as `self.all(k, ..)`";
-            self.warnings.push(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
+/// `value_name` spells the type of the values, for a map that becomes an object.
+pub(super) fn map(
+    objects: &mut Objects,
+    report: &mut Report<'_>,
+    (keys, key_origin): (Type, Origin),
+    values: Type,
+    value_name: impl FnOnce() -> String,
+    origin: Origin,
+) -> Result<Type, Failed> {
+    let key_test = match &keys.shape {
+        _ if keys.optional => return report.fail(key_error(key_origin)),
+        Shape::Enum(set) if !set.open => {
+            let name = format!("{}By{}", value_name(), set.name);
+            return keyed_by_enum(objects, set, values, Object { name, origin, ..Object::default() });
         }
-        let is_free = matches!(values.shape, Shape::AnyValue) && values.constraints.rules.is_empty();
-        let mut map = Type::new(if is_free { Shape::AnyObject } else { Shape::Map(Box::new(values)) }, origin);
-        map.constraints.key_rule = demand.map(|(test, noun)| Rule {
-            origin: key.origin.or(origin),
-            rule: format!("self.all(k, {test})"),
-            message: Some(format!("every key must be {noun}")),
-            ..Rule::default()
-        });
-        Ok(map)
+        Shape::Scalar(Scalar::Integer(integer)) => Some(integer_keys(&keys, *integer)),
+        Shape::Scalar(Scalar::Boolean) => Some(("k in ['true', 'false']".into(), "true or false".into())),
+        Shape::Scalar(Scalar::Number(_))
+        | Shape::List(_)
+        | Shape::Map(_)
+        | Shape::Object(_)
+        | Shape::AnyValue
+        | Shape::AnyObject => return report.fail(key_error(key_origin)),
+        Shape::Scalar(_) | Shape::Enum(_) => string_keys(&keys),
+    };
+    if !keys.constraints.rules.is_empty() || (key_test.is_none() && keys.all_constraints().format.is_some()) {
+        let message = "the rules and the format of a type are not checked where it is the key of a map";
+        let help =
+            "use lengths, patterns or values, which are checked, or put a rule on the map, such as `self.all(k, ..)`";
+        report.warn(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
     }
-
-    fn bad_key<T>(&self, origin: Origin) -> Outcome<T> {
-        let reshape = "use strings, integers or a unit enum as keys, or a list of structs in place of the map";
-        self.no_form(origin, "the keys of this map are not strings in JSON", reshape)
-    }
-
-    /// An object with a property for each variant.
-    fn keyed_by(&mut self, keys: &Enum, mut values: Type, object: Object) -> Type {
-        values.constraints.keeps_null = true;
-        let properties = keys.choices.iter().map(|choice| Property {
-            docs: choice.docs.clone(),
-            gate: choice.gate.clone(),
-            ..Property::new(&choice.value, values.clone())
-        });
-        let ty = self.finish(Part { properties: properties.collect(), closed: true, ..Part::default() }, object);
-        self.known.keyed_maps.extend(ty.object());
-        ty
-    }
+    let is_free_form = matches!(values.shape, Shape::AnyValue) && values.constraints.rules.is_empty();
+    let mut map = Type::new(if is_free_form { Shape::AnyObject } else { Shape::Map(Box::new(values)) }, origin);
+    map.constraints.key_rule = key_test.map(|(test, noun)| Rule {
+        origin: key_origin.or(origin),
+        rule: format!("self.all(k, {test})"),
+        message: Some(format!("every key must be {noun}")),
+        ..Rule::default()
+    });
+    Ok(map)
 }
 
-/// A CEL test of the key `k`, and what passes it. A conversion fails on what does not fit 64 bits.
+fn key_error(origin: Origin) -> Diagnostic {
+    let help = "use strings, integers or a unit enum as keys, or a list of structs in place of the map";
+    no_structural_form(origin, "the keys of this map are not strings in JSON", help)
+}
+
+/// Fills `object` with a property for each variant.
+fn keyed_by_enum(objects: &mut Objects, keys: &Enum, values: Type, object: Object) -> Result<Type, Failed> {
+    let (origin, values) = (object.origin, as_property_type(values));
+    objects.spend(Size::of_type(&values).times(keys.choices.len()))?;
+    let members = keys.choices.iter().map(|choice| {
+        let (docs, gate) = (choice.docs.clone(), choice.gate.clone());
+        Property { docs, gate, ..Property::new(&choice.value, values.clone()) }.into()
+    });
+    let decoding = Decoding { is_closed: true, is_keyed_map: true, variants: None };
+    Ok(Type::new(Shape::Object(objects.add(object, members.collect(), decoding)), origin))
+}
+
+/// Copies the object of a map whose keys are an enum, with another type for the values.
+pub(super) fn with_values(
+    objects: &mut Objects,
+    map: ObjectId,
+    values: Type,
+    qualifier: &str,
+) -> Result<ObjectId, Failed> {
+    let values = as_property_type(values);
+    objects.spend(Size::of_type(&values).times(objects[map].properties.len()))?;
+    let copy = objects.copy_with_decoding(map, qualifier);
+    for property in objects.properties_mut(copy) {
+        property.ty = values.clone();
+    }
+    Ok(copy)
+}
+
+/// In a map, a key with null differs from an absent key, and a default must not add the keys that are absent.
+fn as_property_type(mut values: Type) -> Type {
+    (values.constraints.keeps_null, values.constraints.default) = (true, None);
+    values
+}
+
+/// Returns a CEL test of the key `k`, and a noun for what passes it. A conversion fails on what does not fit 64 bits.
 fn integer_keys(keys: &Type, integer: Integer) -> (String, String) {
     let bounds = keys.all_constraints();
     let (signed, non_zero) = match integer {
@@ -92,7 +117,7 @@ fn integer_keys(keys: &Type, integer: Integer) -> (String, String) {
     (tests.join(" && "), noun)
 }
 
-/// The same for keys that are strings, if their type demands anything of them.
+/// Returns the test and its noun for keys that are strings, if their type has constraints.
 fn string_keys(keys: &Type) -> Option<(String, String)> {
     let all = keys.all_constraints();
     let patterns = all.patterns.iter().map(|pattern| format!("k.matches({})", string(pattern)));

@@ -1,132 +1,69 @@
-//! What serde makes of the declared types: [`Declarations`] in, [`Api`] out.
+//! Converts the declared Rust types to what serde reads and writes: [`Declarations`] in, [`Api`](crate::model::Api) out.
 //!
-//! The rule behind every choice here: what the server stores, serde can decode, and what serde writes, the server
-//! stores. Each item is converted once, and markers then narrow a copy of its type at each use.
+//! One rule is behind every choice here: serde can decode what the server stores, and the server stores what serde
+//! writes. Each item is converted once, and markers then narrow a copy of its type at each use.
+//!
+//! `converter` is the only part that recurses through the declared types. It converts what is inside a type first,
+//! and hands the results to the other modules, which never call back. State lives in `objects`, `items` and `report`.
 
+mod compare;
+mod constrain;
+mod converter;
 mod defaults;
-mod described;
-mod enums;
 mod fields;
 mod filter;
 mod fit;
 mod guard;
+mod hand_written;
+mod items;
 mod join;
 mod kinds;
 mod list_keys;
 mod maps;
-mod markers;
 mod merge;
 mod names;
+mod objects;
 mod one_of;
 mod part;
+mod report;
 mod rewrites;
 mod size;
-mod types;
+mod tagged;
+mod topology;
 mod untagged;
-mod warnings;
+mod warning_paths;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeSet;
 
-use crdsmith_schemas::Origin;
-use indexmap::IndexSet;
+use crate::diagnostics::Diagnostics;
+use crate::model::declared::{Declarations, ItemId, Topologies};
+pub(crate) use converter::Converted;
+use converter::Converter;
+use report::Report;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
-use crate::model::declared::{Declarations, ItemId};
-use crate::model::{Api, ObjectId, Property, Type};
-use rewrites::Rewrite;
-use size::Meter;
-use warnings::{WarningId, Warnings};
-
-pub(crate) fn convert(declarations: &Declarations, diagnostics: &Diagnostics) -> Api {
-    let mut wiring = Wiring {
-        declarations,
-        diagnostics,
-        api: Api::default(),
-        known: Known::default(),
-        meter: Meter::default(),
-        warnings: Warnings::default(),
-    };
-    wiring.api.kinds = declarations.kinds.iter().filter_map(|kind| wiring.kind(kind).ok()).collect();
-    wiring.api.chosen = declarations.chosen.iter().filter_map(|id| wiring.chosen(*id).ok()).collect();
-
-    let Wiring { api, warnings, .. } = wiring;
-    if let Err(error) = api.check_total_size(1) {
+/// Converts every kind, and every type that was asked for by name.
+pub(crate) fn convert(declarations: &Declarations, diagnostics: &Diagnostics) -> Converted {
+    let (mut converted, mut report) = (Converted::default(), Report::new(diagnostics));
+    let root_warnings = Converter::new(declarations, &mut converted, &mut report).convert_roots();
+    if let Err(error) = converted.objects().api().check_total_size(1) {
         diagnostics.push(error);
-        return Api::default();
+        return Converted::default();
     }
-    warnings.report(&api, diagnostics);
-    api
+    warning_paths::show(report.into_warnings(), &root_warnings, converted.objects(), diagnostics);
+    converted
 }
 
-struct Wiring<'a> {
-    declarations: &'a Declarations,
-    diagnostics: &'a Diagnostics,
-    api: Api,
-    known: Known,
-    meter: Meter,
-    warnings: Warnings,
-}
-
-/// What the conversion has learnt of Rust's side, for which the model has no place.
-#[derive(Default)]
-struct Known {
-    items: HashMap<ItemId, Converted>,
-    /// Enums with only the variants at some indexes, and without the enum's own markers.
-    narrowed: HashMap<(ItemId, Vec<usize>), Outcome<Type>>,
-    /// The items being converted, outermost first, each with the place of its use.
-    open: Vec<(ItemId, Origin)>,
-    /// Objects that stand for an enum, with the indexes of the variants that they allow.
-    enums: HashMap<ObjectId, (ItemId, Vec<usize>)>,
-    /// Objects that stand for a map with an enum for its keys.
-    keyed_maps: HashSet<ObjectId>,
-    /// Objects that serde decodes with `deny_unknown_fields`.
-    closed: HashSet<ObjectId>,
-    /// The Rust names of fields.
-    field_names: HashMap<PropertyKey, String>,
-    /// For each set of strings, by its origin and name.
-    variant_names: HashMap<(Origin, String), IndexSet<VariantName>>,
-    /// The fields that serde writes as null when they are `None`.
-    writes_null: HashSet<Origin>,
-    rewrites: HashMap<ObjectId, Option<Rewrite>>,
-}
-
-struct Converted {
-    ty: Outcome<Type>,
-    /// Those that apply wherever the item is used.
-    warnings: Vec<WarningId>,
-}
-
-/// A Rust name, and its value unless it takes any string.
-type VariantName = (String, Option<String>);
-
-/// Tells a property from all others but its copies.
-type PropertyKey = (Origin, String);
-
-fn key_of(property: &Property) -> PropertyKey {
-    (property.origin, property.name.clone())
-}
-
-type Outcome<T> = Result<T, Failed>;
-
-impl Wiring<'_> {
-    fn fail<T>(&self, diagnostic: Diagnostic) -> Outcome<T> {
-        Err(self.diagnostics.fail(diagnostic))
-    }
-
-    /// Refuses a shape that no structural schema can describe.
-    fn no_form<T>(&self, origin: Origin, reason: impl Into<String>, reshape: &str) -> Outcome<T> {
-        self.fail(no_form(origin, reason, reshape))
-    }
-}
-
-fn no_form(origin: Origin, reason: impl Into<String>, reshape: &str) -> Diagnostic {
-    Diagnostic::error("no-structural-form", format!("{}, which a CRD's schema cannot describe", reason.into()))
-        .at(origin)
-        .help(reshape)
-        .help("or put `#[crd(schemaless)]` on the field or the type, and the server keeps its value unchecked")
-}
-
-/// Unlike `collect`, it goes on after a failure, so that one run shows every mistake.
-fn try_all<T>(outcomes: impl IntoIterator<Item = Outcome<T>>) -> Outcome<Vec<T>> {
-    outcomes.into_iter().collect::<Vec<_>>().into_iter().collect()
+/// Finds the list and map types of every declared type, for the generated Rust.
+///
+/// They are read from the wire types that the CRDs are made of. `converted` supplies those that it has, except for
+/// the `changed` items, which differ in `declarations`. The rest are converted here.
+pub(crate) fn resolve_topologies(
+    declarations: &Declarations,
+    converted: &mut Converted,
+    changed: &BTreeSet<ItemId>,
+    diagnostics: &Diagnostics,
+) -> Topologies {
+    converted.reopen(changed);
+    let mut report = Report::silent();
+    topology::resolve(declarations, Converter::new(declarations, converted, &mut report), diagnostics)
 }

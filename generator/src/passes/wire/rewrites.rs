@@ -1,63 +1,65 @@
-//! Immutable values that serde does not write back as it read them: the operator's own update would be refused.
+//! Finds immutable values that serde does not write back as it read them, so that the server would refuse the
+//! operator's own update.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crdsmith_schemas::Origin;
 
-use super::{Known, Wiring};
+use super::objects::Objects;
 use crate::diagnostics::Diagnostic;
-use crate::model::{Api, Float, ObjectId, Property, Scalar, Shape, Type};
+use crate::model::declared::Declarations;
+use crate::model::{Float, ObjectId, Scalar, Shape, Type};
+
+/// Remembers the first rewritten value in each object that it has searched.
+#[derive(Default)]
+pub(super) struct RewriteFinder(HashMap<ObjectId, Option<Rewrite>>);
 
 #[derive(Clone)]
-pub(super) struct Rewrite {
+struct Rewrite {
     /// What serde writes, and as what.
     change: String,
     help: &'static str,
     origin: Origin,
 }
 
-impl Wiring<'_> {
-    pub(super) fn warn_of_rewrites(&mut self, ty: &Type, marker: Origin) {
-        let Known { writes_null, rewrites, .. } = &mut self.known;
-        let mut search = Search { api: &self.api, writes_null, found: rewrites };
-        let Some(Rewrite { change, help, origin }) = search.in_type(ty) else { return };
+impl RewriteFinder {
+    /// Returns the warning for an `immutable` marker on `ty`, if it needs one.
+    pub fn check(
+        &mut self,
+        declarations: &Declarations,
+        objects: &Objects,
+        ty: &Type,
+        marker: Origin,
+    ) -> Option<Diagnostic> {
+        let Rewrite { change, help, origin } = self.find(declarations, objects, ty)?;
         let message = format!("serde writes {change}, so the operator's own update of this immutable value is refused");
-        let warning = Diagnostic::warning("immutable-value-rewritten", message).at(marker);
-        self.warnings.push(warning.related(origin, "this value").help(help));
+        Some(
+            Diagnostic::warning("immutable-value-rewritten", message)
+                .at(marker)
+                .related(origin, "this value")
+                .help(help),
+        )
     }
-}
 
-struct Search<'a> {
-    api: &'a Api,
-    writes_null: &'a HashSet<Origin>,
-    found: &'a mut HashMap<ObjectId, Option<Rewrite>>,
-}
-
-impl Search<'_> {
-    fn in_type(&mut self, ty: &Type) -> Option<Rewrite> {
-        let Some(id) = ty.object() else { return respelling(ty) };
-        if let Some(known) = self.found.get(&id) {
+    fn find(&mut self, declarations: &Declarations, objects: &Objects, ty: &Type) -> Option<Rewrite> {
+        let Some(id) = ty.object() else { return rewrite_of_scalar(ty) };
+        if let Some(known) = self.0.get(&id) {
             return known.clone();
         }
-        let rewrite = self.api[id].properties.iter().find_map(|property| self.in_property(property));
-        self.found.entry(id).or_insert(rewrite).clone()
-    }
-
-    fn in_property(&mut self, property: &Property) -> Option<Rewrite> {
-        let as_null = property.origin.is_known() && self.writes_null.contains(&property.origin);
-        if as_null && property.is_nullable() && property.default.is_none() {
-            let help = "add `#[serde(skip_serializing_if = \"Option::is_none\")]` to that field";
-            return Some(Rewrite {
-                change: format!("an absent `{}` as null", property.name),
-                help,
-                origin: property.origin,
-            });
-        }
-        self.in_type(&property.ty)
+        let rewrite = objects.properties(id).find_map(|(property, source)| {
+            let writes_null = source.field.is_some_and(|field| declarations[field].writes_null());
+            if writes_null && property.is_nullable() && property.default.is_none() {
+                let help = "add `#[serde(skip_serializing_if = \"Option::is_none\")]` to that field";
+                let change = format!("an absent `{}` as null", property.name);
+                return Some(Rewrite { change, help, origin: property.origin });
+            }
+            self.find(declarations, objects, &property.ty)
+        });
+        self.0.entry(id).or_insert(rewrite).clone()
     }
 }
 
-fn respelling(ty: &Type) -> Option<Rewrite> {
+fn rewrite_of_scalar(ty: &Type) -> Option<Rewrite> {
     let Shape::Scalar(scalar) = ty.innermost().shape else { return None };
     let change = match scalar {
         Scalar::Quantity => "the quantity `1` as `\"1\"`",

@@ -1,58 +1,66 @@
-//! The limits on what one type, and the conversion as a whole, may come to.
+//! The limits on the size of one type, and on all that the conversion builds.
 
-use super::{Outcome, Wiring};
+use crdsmith_schemas::WorkCounter;
+
 use crate::diagnostics::{Diagnostic, Failed};
+use crate::model::Size;
 use crate::model::declared::Item;
-use crate::model::{Measurer, Size, Type};
 
-/// Levels of objects, lists and maps in one schema. A `PodTemplateSpec` has 13.
+/// The most levels of objects, lists and maps in one schema. A `PodTemplateSpec` has 13.
 pub(super) const MAX_DEPTH: usize = 100;
 
-/// A type is measured when it is whole. This bounds what is built before then.
+/// A type is measured when it is complete. This bounds what is built before then.
 const MAX_BUILT: Size = Size { nodes: 500_000, text: 256 << 20 };
 
-#[derive(Default)]
-pub(super) struct Meter {
-    measurer: Measurer,
-    built: Size,
-    /// How many of the API's objects are in `built`.
-    counted_objects: usize,
+/// Counts the types and copies that are built.
+pub(super) struct SizeBudget {
+    nodes: WorkCounter,
+    text: WorkCounter,
+    is_reported: bool,
 }
 
-impl Wiring<'_> {
-    /// Every item is checked before it is used, so the innermost that is too large is the one that is reported.
-    pub(super) fn check_size(&mut self, item: &Item, ty: &Type) -> Outcome<()> {
-        let (size, depth) = self.meter.measurer.measure(&self.api, ty);
-        if depth > MAX_DEPTH {
-            return self.too_deep(item);
-        }
-        let Some(excess) = size.excess(Size::MAX_OF_SCHEMA) else { return Ok(()) };
-        self.too_large(item, format!("the schema of `{}` is too large: it has {excess}", item.name))
+impl Default for SizeBudget {
+    fn default() -> Self {
+        Self { nodes: WorkCounter::new(MAX_BUILT.nodes), text: WorkCounter::new(MAX_BUILT.text), is_reported: false }
+    }
+}
+
+impl SizeBudget {
+    /// Fails without a message, which [`Self::take_error`] then gives.
+    pub fn spend(&self, size: Size) -> Result<(), Failed> {
+        self.check()?;
+        self.nodes.spend(size.nodes);
+        self.text.spend(size.text);
+        self.check()
     }
 
-    /// Accounts for something that is about to be copied, and for the objects that were added since the last call.
-    pub(super) fn spend(&mut self, size: Size) -> Outcome<()> {
-        self.check_budget()?;
-        let added = &self.api.objects()[self.meter.counted_objects..];
-        self.meter.built += size + added.iter().map(Size::of_object).sum();
-        self.meter.counted_objects += added.len();
-        let Some(excess) = self.meter.built.excess(MAX_BUILT) else { return Ok(()) };
-        let (id, _) = self.known.open.last().expect("all that is built is part of an item");
-        let item = &self.declarations[*id];
-        self.too_large(item, format!("with `{}`, the types and their copies have {excess}", item.name))
+    pub fn check(&self) -> Result<(), Failed> {
+        if self.nodes.is_exhausted() || self.text.is_exhausted() { Err(Failed) } else { Ok(()) }
     }
 
-    /// Fails in silence once the budget is spent, since [`Self::spend`] has said so.
-    pub(super) fn check_budget(&self) -> Outcome<()> {
-        self.meter.built.excess(MAX_BUILT).map_or(Ok(()), |_| Err(Failed))
+    /// Returns the error for an exhausted budget, the first time only, and blames `item`.
+    pub fn take_error(&mut self, item: &Item) -> Option<Diagnostic> {
+        let used = Size { nodes: self.nodes.used(), text: self.text.used() };
+        let excess = used.excess(MAX_BUILT).filter(|_| !self.is_reported)?;
+        self.is_reported = true;
+        Some(too_large(item, format!("with `{}`, the types and their copies have {excess}", item.name)))
     }
+}
 
-    pub(super) fn too_deep<T>(&self, item: &Item) -> Outcome<T> {
-        self.too_large(item, format!("types are nested more than {MAX_DEPTH} deep at `{}`", item.name))
+/// Checks an item's schema. Each is checked before it is used, so the innermost that is too large is reported.
+pub(super) fn check_item(item: &Item, size: Size, depth: usize) -> Result<(), Diagnostic> {
+    if depth > MAX_DEPTH {
+        return Err(too_deep(item));
     }
+    let Some(excess) = size.excess(Size::MAX_OF_SCHEMA) else { return Ok(()) };
+    Err(too_large(item, format!("the schema of `{}` is too large: it has {excess}", item.name)))
+}
 
-    fn too_large<T>(&self, item: &Item, message: String) -> Outcome<T> {
-        let help = "a CRD spells out a type at every use: put `#[crd(schemaless)]` on some of its fields";
-        self.fail(Diagnostic::error("schema-too-large", message).at(item.origin).help(help))
-    }
+pub(super) fn too_deep(item: &Item) -> Diagnostic {
+    too_large(item, format!("types are nested more than {MAX_DEPTH} deep at `{}`", item.name))
+}
+
+fn too_large(item: &Item, message: String) -> Diagnostic {
+    let help = "a CRD repeats a type's schema at every use: put `#[crd(schemaless)]` on some of its fields";
+    Diagnostic::error("schema-too-large", message).at(item.origin).help(help)
 }
