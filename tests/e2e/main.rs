@@ -13,6 +13,7 @@ mod kube_derive;
 mod layout;
 mod manual;
 mod reading;
+mod released;
 mod rust;
 mod server;
 mod shapes;

@@ -30,13 +30,13 @@ fn example_provider() -> &'static Provider {
 }
 
 /// A workspace of the examples' provider, and a new namespace for it.
-fn examples_in(namespace: &str) -> (Workspace, &'static Server) {
+pub fn examples_in(namespace: &str) -> (Workspace, &'static Server) {
     let server = Server::shared().install_examples();
     server.create_namespace(namespace);
     (Workspace::new(example_provider(), server), server)
 }
 
-/// Generates a project's provider, which Go's tools must find no fault with, and builds it.
+/// Generates a project's provider, checks it with gofmt and its own tests, and builds it.
 fn generate_provider(project: &Project, name: &str, build: &str) -> Provider {
     crdsmith(project.root()).args(["generate", "--only", "crds,terraform"]).run().succeeds();
     let source = project.path("generated/terraform");
@@ -87,7 +87,7 @@ fn redis_path(namespace: &str) -> String {
     format!("/apis/apps.example.com/v1alpha1/namespaces/{namespace}/redises/it")
 }
 
-/// A value of the wire with the attribute names of the examples, whose map keys have no capitals.
+/// Renames JSON fields to Terraform attributes. Map keys in the examples have no capitals, so they stay as they are.
 fn in_terraform(wire: &Value) -> Value {
     static CAPITAL: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]").unwrap());
     let snake = |key: &str| CAPITAL.replace_all(key, "_$0").to_lowercase();
