@@ -2,6 +2,8 @@
 
 #[path = "../fixtures/new-operator/src/lib.rs"]
 mod new_operator;
+#[path = "../fixtures/kube-derive/unions.rs"]
+mod unions;
 
 use crdsmith_tests::{Project, Run, Server, yaml};
 use kube::CustomResourceExt;
@@ -11,17 +13,19 @@ use crate::crdsmith;
 
 type Node = Map<String, Value>;
 
-/// The list in docs/guide/adopting.md. Each takes its difference out of kube's node, or out of ours.
-const INTENDED_DIFFERENCES: [fn(&mut Node, &mut Node); 6] =
-    [descriptions, integer_ranges, optional_enums, scalars_of_kubernetes, unions, nulls_in_defaults];
+/// The list in docs/guide/adopting.md. Each function takes its difference out of kube's node, or out of ours.
+/// Unions have none here: where kube writes a `oneOf`, ours must be the same.
+const INTENDED_DIFFERENCES: [fn(&mut Node, &mut Node); 5] =
+    [descriptions, integer_ranges, optional_enums, scalars_of_kubernetes, nulls_in_defaults];
 
 fn descriptions(theirs: &mut Node, ours: &mut Node) {
     let letters = |text: Option<Value>| {
         text.as_ref().and_then(Value::as_str).unwrap_or_default().replace(|c: char| !c.is_alphanumeric(), "")
     };
     let (their_text, our_text) = (letters(theirs.remove("description")), letters(ours.remove("description")));
-    let is_of_core_scalar =
-        ["Quantityisafixedpoint", "Timeisawrapper", "IntOrStringisatype"].iter().any(|it| their_text.starts_with(it));
+    let is_of_core_scalar = ["Quantityisafixedpoint", "Timeisawrapper", "IntOrStringisatype"]
+        .iter()
+        .any(|start| their_text.starts_with(start));
     if !our_text.contains(&their_text) && !is_of_core_scalar {
         theirs.insert("description".into(), their_text.into());
         ours.insert("description".into(), our_text.into());
@@ -53,12 +57,6 @@ fn scalars_of_kubernetes(theirs: &mut Node, ours: &mut Node) {
     }
 }
 
-fn unions(theirs: &mut Node, ours: &mut Node) {
-    if theirs.remove("oneOf").is_some() {
-        assert!(ours.remove("x-kubernetes-validations").or(ours.remove("oneOf")).is_some(), "a union is unchecked");
-    }
-}
-
 fn nulls_in_defaults(theirs: &mut Node, _: &mut Node) {
     if let Some(Value::Object(default)) = theirs.get_mut("default") {
         default.retain(|_, member| !member.is_null());
@@ -72,7 +70,7 @@ fn add_missing(theirs: &mut Node, ours: &Node, keywords: &[&str]) {
     }
 }
 
-/// Numbers by their value, and sets in order.
+/// Normalizes a keyword's value, so that numbers compare by value and sets compare in any order.
 fn comparable(keyword: &str, value: Option<&Value>) -> Option<Value> {
     Some(match value? {
         Value::Number(number) => number.as_f64().into(),
@@ -85,9 +83,14 @@ fn comparable(keyword: &str, value: Option<&Value>) -> Option<Value> {
 
 fn compare_schemas(path: &str, theirs: &Value, ours: &Value, differences: &mut Vec<String>) {
     let (Some(mut theirs), Some(mut ours)) = (theirs.as_object().cloned(), ours.as_object().cloned()) else {
-        return differences.extend((theirs != ours).then(|| format!("{path}: {theirs} against {ours}")));
+        if theirs != ours {
+            differences.push(format!("{path}: {theirs} against {ours}"));
+        }
+        return;
     };
-    INTENDED_DIFFERENCES.iter().for_each(|intended| intended(&mut theirs, &mut ours));
+    for remove_difference in INTENDED_DIFFERENCES {
+        remove_difference(&mut theirs, &mut ours);
+    }
     for keyword in keys_of(&theirs, &ours) {
         let (their_value, our_value) = (theirs.get(&keyword), ours.get(&keyword));
         match (keyword.as_str(), their_value, our_value) {
@@ -110,7 +113,7 @@ fn keys_of(one: &Node, other: &Node) -> std::collections::BTreeSet<String> {
     one.keys().chain(other.keys()).cloned().collect()
 }
 
-/// Takes the schema out of a CRD of one version, and out of both what only one tool writes.
+/// Splits a CRD of one version into its spec and its schema, without the members that only one of the tools writes.
 fn split(mut crd: Value) -> (Value, Value) {
     let version = crd["spec"]["versions"][0].as_object_mut().unwrap();
     let mut root = version.remove("schema").unwrap()["openAPIV3Schema"].take();
@@ -147,6 +150,14 @@ fn an_ordinary_operator_gets_the_crd_that_it_had() {
     assert_same_but_for_intended_differences(&Project::fixture("new-operator"), &[compiled]);
 }
 
+#[test]
+fn unions_keep_the_one_of_that_they_had() {
+    let compiled = serde_json::to_value(unions::Backup::crd()).unwrap();
+    assert_eq!(compiled.to_string().matches(r#""oneOf""#).count(), 3);
+    let project = Project::new_crate("unions", include_str!("../fixtures/kube-derive/unions.rs"));
+    assert_same_but_for_intended_differences(&project, &[compiled]);
+}
+
 mod conformance {
     use super::*;
 
@@ -157,7 +168,7 @@ mod conformance {
         user.write("Cargo.toml", manifest).write("src/lib.rs", "");
         let metadata = user.cargo().args(["metadata", "--format-version", "1"]).run().succeeds().stdout;
         let metadata: Value = serde_json::from_str(&metadata).unwrap();
-        let found = metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == package).unwrap();
+        let found = metadata["packages"].as_array().unwrap().iter().find(|found| found["name"] == package).unwrap();
 
         let project = Project::new_crate("published", "");
         project.copy(&found["manifest_path"].as_str().unwrap().replace("Cargo.toml", "src"), "src");

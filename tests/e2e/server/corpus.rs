@@ -9,7 +9,7 @@ use crate::crdsmith;
 #[test]
 #[ignore = "make conformance"]
 fn lint_agrees_with_every_verdict() {
-    super::assert_agrees_with_verdicts(&corpus().join("verdicts"));
+    super::verdicts::assert_agrees_with_verdicts(&corpus().join("verdicts"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Input that is huge, or small but costly, ends in a verdict or in a message with its place.
+//! Input that is huge, or small but costly, ends in a verdict or in a message with its location.
 
 use crdsmith_schemas::manifest::{Manifest, Quota};
 use crdsmith_schemas::{Finding, MAX_REQUEST_BYTES, Origin, Release, TOO_MUCH_WORK, Validator};

@@ -6,13 +6,8 @@ use serde_json::{Value, json};
 use super::{findings, widget_crd, widgets};
 use crate::crdsmith;
 
-#[test]
-fn agrees_with_the_recorded_verdicts() {
-    super::assert_agrees_with_verdicts(&repository().join("tests/fixtures/server/verdicts"));
-}
-
-/// The schema of `spec`, and the one warning that it earns.
-const TRAPS: &[(&str, &str)] = &[
+/// The schema of `spec`, and the one warning that it causes.
+const WARNED_SCHEMAS: &[(&str, &str)] = &[
     ("{type: integer, maximum: 9223372036854775807}", "bound-overflow"),
     ("{type: integer, maximum: 9007199254740993}", "bound-rounded"),
     ("{type: integer, minimum: 0.5}", "fractional-bound"),
@@ -58,7 +53,7 @@ fn with_spec(spec: &str) -> Value {
 
 #[test]
 fn warns_of_schemas_that_the_server_accepts_and_breaks_on() {
-    for (spec, name) in TRAPS {
+    for (spec, name) in WARNED_SCHEMAS {
         assert_accepted_with_warnings(&with_spec(spec), &[name]);
     }
     let choice = "{type: object, x-kubernetes-validations: [rule: self.a || self.b],

@@ -44,7 +44,7 @@ const UNREADABLE: &[&str] = &[
     "a: @b\n",
 ];
 
-fn by_kubectl(text: &str) -> Option<Vec<Value>> {
+fn read_by_kubectl(text: &str) -> Option<Vec<Value>> {
     let finished = tool("kubectl")
         .args(["label", "--local", "--filename=-", "--output=json", "--overwrite", "a=b"])
         .run_with_input(text);
@@ -52,7 +52,7 @@ fn by_kubectl(text: &str) -> Option<Vec<Value>> {
     (finished.code == Some(0)).then(|| objects.collect())
 }
 
-fn by_us(text: &str) -> Option<Vec<Value>> {
+fn read_by_crdsmith(text: &str) -> Option<Vec<Value>> {
     let Manifest { documents, findings } = Manifest::parse(text, Origin::default());
     findings
         .iter()
@@ -62,9 +62,11 @@ fn by_us(text: &str) -> Option<Vec<Value>> {
 
 #[track_caller]
 fn assert_read_alike(text: &str, objects: usize) {
-    let (real, ours) = (by_kubectl(text).expect("kubectl reads it"), by_us(text).expect("we read it"));
+    let (real, ours) = (read_by_kubectl(text).expect("kubectl reads it"), read_by_crdsmith(text).expect("we read it"));
     assert_eq!((real.len(), ours.len()), (objects, objects));
-    real.iter().zip(&ours).for_each(|(real, ours)| assert_eq!(rounded(ours), rounded(real)));
+    for (real, ours) in real.iter().zip(&ours) {
+        assert_eq!(rounded(ours), rounded(real));
+    }
 }
 
 #[test]
@@ -90,8 +92,8 @@ fn json_and_lists_stand_for_their_objects() {
     );
     assert_read_alike(&format!("{object}\n{object}{object}"), 3);
     // kubectl 1.34 goes on as YAML where JSON fails. The one on PATH may be older, and 1.32 does not.
-    assert_eq!(by_us(&format!("{object}\n---\n{HEAD}")).unwrap().len(), 2);
-    assert_eq!(by_us(&format!("{{{JSON_HEAD}, flow: yes}}")).unwrap()[0]["flow"], true);
+    assert_eq!(read_by_crdsmith(&format!("{object}\n---\n{HEAD}")).unwrap().len(), 2);
+    assert_eq!(read_by_crdsmith(&format!("{{{JSON_HEAD}, flow: yes}}")).unwrap()[0]["flow"], true);
     assert_read_alike(&format!("apiVersion: v1\nkind: List\nitems:\n- {{{JSON_HEAD}}}\n- {{{JSON_HEAD}}}\n"), 2);
     assert_read_alike("apiVersion: a.test/v1\nkind: AList\nitems:\n- metadata: {name: a, labels: {a: b}}\n", 1);
 }
@@ -100,6 +102,6 @@ fn json_and_lists_stand_for_their_objects() {
 fn what_kubectl_cannot_read_is_an_error() {
     for body in UNREADABLE {
         let text = format!("{HEAD}{body}");
-        assert_eq!((by_kubectl(&text), by_us(&text)), (None, None), "{body}");
+        assert_eq!((read_by_kubectl(&text), read_by_crdsmith(&text)), (None, None), "{body}");
     }
 }

@@ -7,6 +7,7 @@ mod lint;
 mod manifests;
 mod suites;
 mod validate;
+mod verdicts;
 
 use crdsmith_schemas::manifest::Node;
 use crdsmith_schemas::{Crd, Finding, Origin, Release, check, decode};
@@ -31,7 +32,7 @@ fn decoded(crd: &Value) -> Crd {
     decode::crd(&Node::from_json(crd, Origin::default())).value.expect("the CRD decodes")
 }
 
-/// All that `lint` says of a CRD.
+/// Returns all that `lint` finds in a CRD.
 fn findings(crd: &Value) -> Vec<Finding> {
     let mut decoded = decode::crd(&Node::from_json(crd, Origin::default()));
     decoded.findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
@@ -45,18 +46,6 @@ fn without_assigned(mut object: Value) -> Value {
     object
 }
 
-fn read_json(path: &std::path::Path) -> Value {
-    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
-}
-
-/// Fails unless we refuse exactly those CRDs of a folder of recorded verdicts that the server refused.
-fn assert_agrees_with_verdicts(folder: &std::path::Path) {
-    let verdicts: Vec<_> = folder.read_dir().unwrap().map(|entry| read_json(&entry.unwrap().path())).collect();
-    let disagrees = |verdict: &&Value| findings(&verdict["crd"]).iter().any(Finding::is_error) == verdict["accepted"];
-    let wrong: Vec<_> = verdicts.iter().filter(disagrees).map(|verdict| &verdict["name"]).collect();
-    assert!(verdicts.len() > 100 && wrong.is_empty(), "of {} verdicts, we disagree with {wrong:#?}", verdicts.len());
-}
-
 /// A folder with one small CRD in `crds/`.
 fn widgets() -> crdsmith_tests::Project {
     let project = crdsmith_tests::Project::empty();
@@ -64,7 +53,7 @@ fn widgets() -> crdsmith_tests::Project {
     project
 }
 
-/// Beyond `int64` the server has only floats.
+/// Turns numbers beyond `int64` into floats, as the server does.
 fn rounded(value: &Value) -> Value {
     match value {
         Value::Number(number) if !number.is_i64() => number.as_f64().into(),

@@ -7,7 +7,7 @@ use super::widgets;
 use crate::crdsmith;
 
 /// Runs `crdsmith test` offline and on the real server, which must say the same.
-fn both_ways(test: impl Fn() -> Command) -> Finished {
+fn test_offline_and_on_server(test: impl Fn() -> Command) -> Finished {
     let (offline, real) = (test().run(), test().arg("--kubeconfig").arg(Server::shared().kubeconfig()).run());
     // Cargo says so when it has to wait for another test.
     let report = |run: &Finished| {
@@ -24,7 +24,7 @@ fn the_examples_behave_as_their_suites_say() {
         command.args(["test", "examples/suites"]);
         command
     };
-    both_ways(test).succeeds().says(" 0 failed, 0 skipped");
+    test_offline_and_on_server(test).succeeds().says(" 0 failed, 0 skipped");
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn each_way_to_fail_is_reported_and_the_cluster_is_left_as_it_was() {
         command.args(["test", "suite.yaml", "--api", "crds"]);
         command
     };
-    both_ways(test)
+    test_offline_and_on_server(test)
         .exits(1)
         .says("4 cases passed, 5 failed")
         .says("wrong object: the server stored another object")

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{examples_in, in_terraform, redis, redis_path, without_nulls};
 
-/// No literal here ends in `..`, so the compiler sees to it that every field is set. `word` goes into the values.
+/// No literal here ends in `..`, so the compiler checks that every field is set. `word` goes into the values.
 pub fn full(word: &str) -> Affinity {
     let words = |first: &str| Some(vec![format!("{first}-{word}")]);
     let requirement =

@@ -9,6 +9,8 @@ use super::apply_all_examples;
 fn every_shape_applies_with_an_empty_second_plan() {
     let project = Project::fixture("shapes");
     let (workspace, _server) = apply_all_examples(&project, "shapes");
-    let managed = workspace.run("state list").succeeds().stdout.lines().count();
-    assert!(managed >= 8, "only {managed} kinds have a valid example");
+    let managed = workspace.run("state list").succeeds().stdout;
+    let kinds =
+        ["borrower", "bound", "choice", "collection", "escape", "merger", "preset", "relic", "scalar", "variant"];
+    assert_eq!(Vec::from_iter(managed.lines()), kinds.map(|kind| format!("shapes_{kind}_v1.example")));
 }

@@ -1,4 +1,4 @@
-//! A provider straight from CRD files, in a folder with no Rust; and how it fares when its API changes.
+//! A provider straight from CRD files, in a folder with no Rust; and how it behaves when its API changes.
 
 use std::sync::LazyLock;
 
@@ -28,7 +28,7 @@ fn workspace_in(namespace: &str) -> (Workspace, &'static Server) {
     (Workspace::new(&BUILT, server), server)
 }
 
-fn without_envelope(mut object: Value) -> Value {
+fn without_resource_fields(mut object: Value) -> Value {
     object.as_object_mut().unwrap().retain(|key, _| !["apiVersion", "kind", "metadata"].contains(&key.as_str()));
     object
 }
@@ -61,13 +61,13 @@ fn a_kind_without_a_spec_has_odd_names_and_embedded_resources() {
         "manifest": {"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "b"}},
         "job": {"apiVersion": "batch/v1", "kind": "Job", "spec": {"image": "i"}},
     });
-    assert_eq!(without_envelope(server.get(path).accepted()), expected);
+    assert_eq!(without_resource_fields(server.get(path).accepted()), expected);
     workspace.forget_all().run("import odd_bundle_v1.it tf-odd/it").succeeds();
     workspace.plans_nothing();
 
     workspace.configure(&resource("odd_bundle_v1", "tf-odd", "cloud = \"b\"")).plans(&["replace"]);
     workspace.configure(&resource("odd_bundle_v1", "tf-odd", "values = {}")).plans(&["update"]).apply();
-    assert_eq!(without_envelope(server.get(path).accepted()), json!({"values": {}}));
+    assert_eq!(without_resource_fields(server.get(path).accepted()), json!({"values": {}}));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_kind_without_a_schema_takes_json() {
     workspace.apply();
     server.merge_patch(path, &json!({"status": {"up": true}})).accepted();
     workspace.apply();
-    assert_eq!(without_envelope(server.get(path).accepted()), json!({"spec": [1], "status": {"up": true}}));
+    assert_eq!(without_resource_fields(server.get(path).accepted()), json!({"spec": [1], "status": {"up": true}}));
     assert_eq!(workspace.state("it")["status"], r#"{"up":true}"#);
 
     server.delete("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/blobs.odd.example.com").accepted();

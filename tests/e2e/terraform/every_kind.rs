@@ -1,4 +1,4 @@
-//! Each example kind through its whole life.
+//! Each example kind through create, update, import, drift and delete.
 
 use crdsmith_tests::Server;
 use crdsmith_tests::terraform::Workspace;
@@ -11,16 +11,16 @@ struct Example {
     api_version: &'static str,
     kind: &'static str,
     plural: &'static str,
-    /// With every attribute set, and none to its default.
+    /// The spec sets every attribute, and none to its default.
     spec: Value,
     /// A merge patch of the spec.
     change: Value,
-    /// What the change plans.
+    /// The action that Terraform plans for the change.
     action: &'static str,
 }
 
-/// The names of what cannot be left out, or only together with its parent.
-const NEEDED: [&str; 14] = [
+/// These fields cannot be left out, except together with their parent.
+const REQUIRED_FIELDS: [&str; 14] = [
     "clusterName",
     "key",
     "maxSkew",
@@ -78,7 +78,7 @@ fn redis() {
         change: json!({"replicas": 5, "resources": {"cpu": "1"}}),
         action: "update",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn disruption_budget() {
         change: json!({"minAvailable": "60%"}),
         action: "replace",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn pod_disruption_budget() {
         change: json!({"maxUnavailable": "60%"}),
         action: "update",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn topology() {
         ]}),
         action: "update",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn etcd_cluster() {
         change: json!({"replicas": 7, "tolerations": [{"operator": "Exists"}]}),
         action: "update",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
 #[test]
@@ -151,10 +151,10 @@ fn etcd_member() {
         change: json!({"version": "3.6.5"}),
         action: "update",
     }
-    .lives();
+    .runs_through_its_lifecycle();
 }
 
-/// Its spec has no fields, so its labels change.
+/// The spec of this kind has no fields, so the test changes its labels.
 #[test]
 fn infrastructure() {
     let (workspace, server) = examples_in("tf-infrastructure");
@@ -229,7 +229,7 @@ impl Example {
         assert_eq!(without_nulls(&workspace.state(name)["spec"]), in_terraform(&expected), "{name} in the state");
     }
 
-    fn lives(self) {
+    fn runs_through_its_lifecycle(self) {
         let (workspace, server) = examples_in(&self.namespace());
         let (path, changed) = (self.path("it"), patched(self.spec.clone(), &self.change));
         let uid = || server.get(&path).accepted()["metadata"]["uid"].take();
@@ -274,35 +274,38 @@ impl Example {
         self.loses_each_optional_attribute(&workspace, server);
     }
 
-    /// One object for each attribute, so that two applies serve them all.
+    /// Makes one object for each attribute, so that two applies test them all.
     fn loses_each_optional_attribute(&self, workspace: &Workspace, server: &Server) {
-        let is_needed = |key: &str| NEEDED.contains(&key) || (self.kind, key) == ("EtcdCluster", "version");
-        let mut lessened = Vec::new();
-        removals(&self.spec, "", &self.spec, &is_needed, &mut lessened);
-        assert!(lessened.len() >= 3);
-        let names = || (0..lessened.len()).map(|index| format!("less-{index}"));
+        let is_required = |key: &str| REQUIRED_FIELDS.contains(&key) || (self.kind, key) == ("EtcdCluster", "version");
+        let mut reduced_specs = Vec::new();
+        removals(&self.spec, "", &self.spec, &is_required, &mut reduced_specs);
+        assert!(reduced_specs.len() >= 3);
+        let names = || (0..reduced_specs.len()).map(|index| format!("less-{index}"));
 
         workspace.configure(&names().map(|name| self.resource(&name, &self.spec)).collect::<String>());
         workspace.try_apply().succeeds();
-        workspace.configure(&names().zip(&lessened).map(|(name, spec)| self.resource(&name, spec)).collect::<String>());
+        workspace
+            .configure(&names().zip(&reduced_specs).map(|(name, spec)| self.resource(&name, spec)).collect::<String>());
         workspace.apply();
-        names().zip(&lessened).for_each(|(name, spec)| self.assert_stored(workspace, server, &name, spec));
+        for (name, spec) in names().zip(&reduced_specs) {
+            self.assert_stored(workspace, server, &name, spec);
+        }
     }
 }
 
 /// Collects `whole` without each key at or below `part`, which stands at `pointer`.
-fn removals(whole: &Value, pointer: &str, part: &Value, is_needed: &impl Fn(&str) -> bool, found: &mut Vec<Value>) {
+fn removals(whole: &Value, pointer: &str, part: &Value, is_required: &impl Fn(&str) -> bool, found: &mut Vec<Value>) {
     for (index, item) in part.as_array().into_iter().flatten().enumerate() {
-        removals(whole, &format!("{pointer}/{index}"), item, is_needed, found);
+        removals(whole, &format!("{pointer}/{index}"), item, is_required, found);
     }
     for (key, member) in part.as_object().into_iter().flatten() {
-        if !is_needed(key) {
+        if !is_required(key) {
             let mut less = whole.clone();
             less.pointer_mut(pointer).unwrap().as_object_mut().unwrap().remove(key);
             found.push(less);
         }
         if !["matchLabels", "limits", "requests"].contains(&key.as_str()) {
-            removals(whole, &format!("{pointer}/{key}"), member, is_needed, found);
+            removals(whole, &format!("{pointer}/{key}"), member, is_required, found);
         }
     }
 }

@@ -91,7 +91,10 @@ fn a_keyed_list_has_no_order() {
 
     workspace.configure(&topology(r#"["rack", "zone"]"#)).plans(&["update"]).apply();
     let stored = server.get(path).accepted()["spec"]["topologySpreadConstraints"].take();
-    assert_eq!(stored.as_array().unwrap().iter().map(|it| &it["topologyKey"]).collect::<Vec<_>>(), ["rack", "zone"]);
+    assert_eq!(
+        stored.as_array().unwrap().iter().map(|item| &item["topologyKey"]).collect::<Vec<_>>(),
+        ["rack", "zone"]
+    );
 }
 
 fn labelled(namespace: &str, labels: &str, replicas: u8) -> String {

@@ -1,4 +1,4 @@
-//! What the provider does when the server does not simply say yes.
+//! What the provider does when the server refuses, delays or fails a request.
 
 use std::thread;
 
@@ -126,7 +126,7 @@ fn delete_waits_for_finalizers_and_never_strips_them() {
 }
 
 #[test]
-fn a_namesake_of_the_object_is_neither_changed_nor_deleted() {
+fn another_object_of_the_same_name_is_neither_changed_nor_deleted() {
     let (workspace, server) = examples_in("tf-uid");
     let path = redis_path("tf-uid");
     workspace.configure(&redis("tf-uid", "spec = {}")).apply();

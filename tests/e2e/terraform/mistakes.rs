@@ -29,7 +29,7 @@ fn thing(properties: Value) -> Value {
 }
 
 #[test]
-fn names_that_clash_are_errors_at_both_places() {
+fn names_that_clash_are_errors_at_both_definitions() {
     let text = json!({"type": "string"});
     let crds = [
         thing(json!({"podIP": text, "podIp": text, "count": text})),

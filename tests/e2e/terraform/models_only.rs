@@ -50,7 +50,7 @@ fn a_hand_written_provider_gains_affinity() {
 }
 
 #[test]
-fn crd_files_give_models_by_name_and_by_place() {
+fn crd_files_give_models_by_name_and_by_path() {
     let project = with_go_module(Project::empty());
     let config = indoc::indoc! {r#"
         crd-files = ["crds"]

@@ -32,19 +32,19 @@ const IN_SCHEMA: &str = r##"[
     {"metadata": {"type": "object", "default": {"labels": {"a": "b"}, "z": 1}}}
 ]"##;
 
-pub fn spoil(dice: &mut Dice, crd: &mut Value) {
+pub fn add_mistake(dice: &mut Dice, crd: &mut Value) {
     let (part, choices) = match dice.below(12) {
         0 => names(dice),
         1 => version(dice),
         2 => conversion(dice),
         3 => pointers(dice),
         4 if dice.one_in(2) => return add_version(dice, &mut crd["spec"]["versions"]),
-        _ => return spoil_schema(dice, &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]),
+        _ => return add_schema_mistake(dice, &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]),
     };
     merge(crd.pointer_mut(part).unwrap(), &dice.member(&choices));
 }
 
-fn spoil_schema(dice: &mut Dice, root: &mut Value) {
+fn add_schema_mistake(dice: &mut Dice, root: &mut Value) {
     let mistake = dice.member(&serde_json::from_str(IN_SCHEMA).unwrap());
     match (dice.part(root), dice.below(8)) {
         (Value::Object(map), 0) if !map.is_empty() => {

@@ -1,4 +1,4 @@
-//! Random CRDs and objects, each put to both the real server and the offline one.
+//! Random CRDs and objects, each sent to both the real server and the offline one.
 
 mod dice;
 mod mistakes;
@@ -73,11 +73,11 @@ impl Comparison {
         let mut installed = Vec::new();
         for index in 0..CRDS_PER_ROUND {
             let mut crd = schemas::crd(&mut self.dice, &format!("c{index}.{domain}"));
-            let is_spoilt = !self.dice.one_in(3);
-            if is_spoilt {
-                mistakes::spoil(&mut self.dice, &mut crd);
+            let has_mistake = !self.dice.one_in(3);
+            if has_mistake {
+                mistakes::add_mistake(&mut self.dice, &mut crd);
             }
-            if self.compare_crd(&crd) && !is_spoilt && installed.len() < INSTALLED_PER_ROUND {
+            if self.compare_crd(&crd) && !has_mistake && installed.len() < INSTALLED_PER_ROUND {
                 let crd = with_loose_version(crd, self.dice.one_in(2));
                 self.server.post(CRDS, &crd).accepted();
                 installed.push(crd);
@@ -86,7 +86,9 @@ impl Comparison {
         for crd in installed {
             self.server.wait_until("the CRD is served", || self.server.get(&collection(&crd, "v1")).is_success());
             let validator = Validator::new([decoded(&crd)], Release::default());
-            (0..OBJECTS_PER_CRD).for_each(|index| self.life_of_object(&crd, &validator, &format!("o{index}-{index}")));
+            for index in 0..OBJECTS_PER_CRD {
+                self.compare_create_and_updates(&crd, &validator, &format!("o{index}-{index}"));
+            }
             self.uninstall(&crd);
         }
         self.compare_formats(&formats);
@@ -123,7 +125,7 @@ impl Comparison {
     }
 
     /// Tries a create. Then stores the object through the loose version, and tries updates of it.
-    fn life_of_object(&mut self, crd: &Value, validator: &Validator, name: &str) {
+    fn compare_create_and_updates(&mut self, crd: &Value, validator: &Validator, name: &str) {
         let root = &crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
         let api_version = |version| json!(format!("{}/{version}", crd["spec"]["group"].as_str().unwrap()));
         let metadata = values::metadata(&mut self.dice, name);
@@ -184,7 +186,7 @@ impl Comparison {
     }
 }
 
-/// Of the one CEL rule here, only where it fails counts: the server compares fields in no fixed order, so it may or
+/// Keeps only the path of a failure of the immutability rule: the server compares fields in no fixed order, so it may or
 /// may not run into one that it cannot read.
 fn comparable(reason: String) -> String {
     match reason.split_once(": ") {
