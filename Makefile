@@ -12,7 +12,7 @@ GO_MODULES := templates/go generated/terraform
 
 CRDSMITH := cargo run --quiet --package crdsmith-generator --
 
-.PHONY: generate check test lint tools conformance bench core-types
+.PHONY: generate check test test-fast lint tools conformance bench core-types
 
 generate:
 	$(CRDSMITH) generate
@@ -26,16 +26,23 @@ test: tools
 	cargo test --workspace
 	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test -timeout 30m ./...) || exit; done
 
+# The Rust tests that need no server, CLI tool or Go.
+test-fast:
+	.ci/test-fast
+
 lint: tools
 	cargo fmt --all --check
 	shellcheck .ci/*
 	cargo clippy --workspace --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --package crdsmith --package crdsmith-schemas
 	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in $(GO_MODULES) tests/fixtures/examples-in-go tests/fixtures/docs/jsonschema; do (cd $$module && go vet ./...) || exit; done
 
-# The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filter> picks some by name.
+# The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filters> picks some by name, and
+# SKIP=<filters> leaves some out.
 conformance: tools
-	$(if $(CORPUS),CORPUS=$(abspath $(CORPUS))) cargo test --workspace --test e2e -- --ignored $(if $(CORPUS),,--skip corpus::) $(ONLY)
+	$(if $(CORPUS),CORPUS=$(abspath $(CORPUS))) cargo test --workspace --test e2e -- --ignored $(if $(CORPUS),,--skip corpus::) \
+		$(addprefix --skip ,$(SKIP)) $(ONLY)
 
 bench: TOOLS += terraform-provider-kubernetes=terraform-provider-kubernetes=3.1.0
 bench: tools

@@ -6,7 +6,7 @@ mod server;
 pub mod terraform;
 mod webhook;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use process::{Finished, Run, tool};
 pub use project::Project;
@@ -18,8 +18,12 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is inside the repository")
 }
 
+fn target_dir() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| repository().join("target"), PathBuf::from)
+}
+
 /// The folder of real test data that `make conformance CORPUS=…` names.
-pub fn corpus() -> std::path::PathBuf {
+pub fn corpus() -> PathBuf {
     std::env::var_os("CORPUS").expect("run this test with `make conformance CORPUS=<folder>`").into()
 }
 

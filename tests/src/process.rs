@@ -2,16 +2,47 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
-use crate::repository;
+use crate::{repository, target_dir};
 
-/// PATH, and after it the folder that `make tools` fills.
+/// The programs that `make test-fast` does without.
+const SLOW_TOOLS: [&str; 8] = ["etcd", "kube-apiserver", "kubectl", "tofu", "terraform", "helm", "go", "gofmt"];
+
+fn is_fast_run() -> bool {
+    std::env::var_os("CRDSMITH_TEST_FAST").is_some()
+}
+
+/// Fails the test under `make test-fast`, which must leave out every test that needs `what`.
+pub(crate) fn forbid_in_fast_run(what: &str) {
+    assert!(!is_fast_run(), "this test needs {what}, so list it in tests/e2e/slow.txt");
+}
+
+/// Returns a folder in which each slow tool is a program that fails, for the tests that start one through a script.
+fn failing_tools() -> PathBuf {
+    static DIR: LazyLock<PathBuf> = LazyLock::new(|| {
+        let dir = target_dir().join("failing-tools");
+        std::fs::create_dir_all(&dir).unwrap();
+        for link in SLOW_TOOLS.map(|name| dir.join(name)) {
+            let linked = std::os::unix::fs::symlink("/usr/bin/false", &link);
+            assert!(link.exists(), "cannot create {}: {linked:?}", link.display());
+        }
+        dir
+    });
+    DIR.clone()
+}
+
+/// Returns PATH, and after it the folder that `make tools` fills.
 fn search_path() -> OsString {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    std::env::join_paths(std::env::split_paths(&path).chain([repository().join(".tools/bin")])).unwrap()
+    let dirs = std::env::split_paths(&path).chain([repository().join(".tools/bin")]);
+    std::env::join_paths(is_fast_run().then(failing_tools).into_iter().chain(dirs)).unwrap()
 }
 
 fn locate(name: &str) -> PathBuf {
+    if SLOW_TOOLS.contains(&name) {
+        forbid_in_fast_run(name);
+    }
     std::env::split_paths(&search_path())
         .map(|dir| dir.join(name))
         .find(|candidate| candidate.is_file())
@@ -32,11 +63,11 @@ pub fn tool(name: &str) -> Command {
 
 /// Starts a program that lives until the child's standard input closes, which it does however this process ends.
 /// Then `scratch` is removed.
-pub(crate) fn start_tethered(name: &str, arguments: &[String], log: &std::fs::File, scratch: &Path) -> Child {
-    const TETHER: &str =
+pub(crate) fn start_until_dropped(name: &str, arguments: &[String], log: &std::fs::File, scratch: &Path) -> Child {
+    const SUPERVISOR: &str =
         r#"scratch=$1; shift; trap '' INT; "$@" </dev/null & read -r _; kill -9 $!; wait; rm -rf "$scratch""#;
     Command::new("sh")
-        .args(["-c", TETHER, "sh"])
+        .args(["-c", SUPERVISOR, "sh"])
         .arg(scratch)
         .arg(locate(name))
         .args(arguments)
@@ -81,7 +112,7 @@ pub struct Finished {
 }
 
 impl Finished {
-    /// Both streams.
+    /// Returns standard output followed by standard error.
     pub fn output(&self) -> String {
         format!("{}{}", self.stdout, self.stderr)
     }

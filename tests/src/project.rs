@@ -5,7 +5,8 @@ use std::process::Command;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::{repository, tool};
+use crate::process::forbid_in_fast_run;
+use crate::{repository, target_dir, tool};
 
 /// A throwaway folder outside the repository.
 pub struct Project {
@@ -104,16 +105,13 @@ impl Project {
         files_below(&self.path(dir))
     }
 
-    /// Cargo in this folder. All projects build in one target folder, so each dependency is compiled once.
+    /// Returns a cargo command in this folder. All projects build in one target folder, so each dependency is compiled once.
     pub fn cargo(&self) -> Command {
+        forbid_in_fast_run("cargo to build a crate");
         let mut cargo = tool("cargo");
         cargo.current_dir(self.root()).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", target_dir());
         cargo
     }
-}
-
-fn target_dir() -> PathBuf {
-    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| repository().join("target"), PathBuf::from)
 }
 
 fn files_below(dir: &Path) -> BTreeMap<String, Vec<u8>> {

@@ -8,16 +8,16 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-use crate::process::start_tethered;
+use crate::process::start_until_dropped;
 use crate::{repository, tool, yaml};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
 /// etcd and kube-apiserver on free loopback ports. They stop when this is dropped or the process ends.
 pub struct Server {
     pub url: String,
-    /// Of a user in `system:masters`.
+    /// The bearer token of a user in `system:masters`.
     pub token: String,
     dir: PathBuf,
     agent: ureq::Agent,
@@ -39,7 +39,7 @@ impl Server {
         &SHARED
     }
 
-    /// A server of one's own, for a test that stops it.
+    /// Starts a separate server, for a test that stops it or changes what other tests use.
     pub fn start() -> Self {
         let dir = tempfile::Builder::new().prefix("crdsmith-server-").tempdir().unwrap().keep();
         let token: String = std::iter::repeat_with(fastrand::alphanumeric).take(32).collect();
@@ -82,17 +82,19 @@ impl Server {
             "--disable-admission-plugins=ServiceAccount".to_owned(),
         ];
         let log = std::fs::File::create(dir.join("log")).unwrap();
-        let processes =
-            vec![start_tethered("kube-apiserver", &api_server, &log, &dir), start_tethered("etcd", &etcd, &log, &dir)];
+        let processes = vec![
+            start_until_dropped("kube-apiserver", &api_server, &log, &dir),
+            start_until_dropped("etcd", &etcd, &log, &dir),
+        ];
 
         let url = format!("https://127.0.0.1:{port}");
         let agent = agent_trusting(serving.cert.der());
         let server = Self { url, token, dir, agent, processes, installed_examples: Mutex::default() };
         server.write_kubeconfig();
         server.wait_until("the server is ready", || {
-            ["/readyz", "/api/v1/namespaces/default"]
-                .iter()
-                .all(|path| server.try_request("GET", path, "application/json", None).is_ok_and(|it| it.is_success()))
+            ["/readyz", "/api/v1/namespaces/default"].iter().all(|path| {
+                server.try_request("GET", path, "application/json", None).is_ok_and(|response| response.is_success())
+            })
         });
         server
     }
@@ -142,7 +144,7 @@ impl Server {
         self.post(&format!("{CRDS}?dryRun=All"), crd)
     }
 
-    /// Creates or replaces a CRD, and waits until it is established. Gives the server's warnings.
+    /// Creates or replaces a CRD, and waits until it is established. Returns the server's warnings.
     #[track_caller]
     pub fn install(&self, crd: &Value) -> Vec<String> {
         let path = format!("{CRDS}/{}", crd["metadata"]["name"].as_str().expect("a CRD has a name"));
@@ -186,9 +188,13 @@ impl Server {
 
     #[track_caller]
     pub fn wait_until(&self, what: &str, mut holds: impl FnMut() -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while !holds() {
-            assert!(Instant::now() < deadline, "waited in vain until {what}:\n{}", last_lines(&self.dir.join("log")));
+            assert!(
+                Instant::now() < deadline,
+                "timed out waiting until {what}:\n{}",
+                last_lines(&self.dir.join("log"))
+            );
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -230,7 +236,7 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         for process in &mut self.processes {
-            // Waiting closes the tether.
+            // Waiting closes the child's standard input, which ends the program.
             let _ = process.wait();
         }
     }
@@ -241,7 +247,7 @@ impl Response {
         (200..300).contains(&self.status)
     }
 
-    /// What the server says of a refusal.
+    /// The server's reason for a refusal.
     pub fn message(&self) -> &str {
         self.body["message"].as_str().unwrap_or_default()
     }
@@ -269,7 +275,7 @@ fn free_ports<const N: usize>() -> [u16; N] {
     listeners.map(|listener| listener.local_addr().unwrap().port())
 }
 
-/// ring, because rustls' default takes minutes to build.
+/// Returns ring, because rustls' default takes minutes to build.
 #[allow(deprecated, reason = "loopback needs no post-quantum algorithms")]
 pub fn crypto_provider() -> Arc<rustls::crypto::CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
@@ -281,7 +287,7 @@ fn agent_trusting(certificate: &[u8]) -> ureq::Agent {
         .root_certs(RootCerts::new_with_certs(&[Certificate::from_der(certificate).to_owned()]))
         .build();
     let config = ureq::Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
-    config.max_response_header_size(1 << 20).timeout_global(Some(PATIENCE)).build().into()
+    config.max_response_header_size(1 << 20).timeout_global(Some(TIMEOUT)).build().into()
 }
 
 fn last_lines(log: &Path) -> String {

@@ -17,7 +17,7 @@ pub fn go(dir: &Path) -> Command {
 #[derive(Clone)]
 pub struct Provider {
     pub name: String,
-    /// The folder of its binary.
+    /// The folder of the provider's binary.
     pub dir: PathBuf,
 }
 
@@ -43,7 +43,7 @@ impl Workspace {
         workspace
     }
 
-    /// Goes on with another build of the provider.
+    /// Continues with another build of the provider.
     pub fn switch_to(&self, Provider { name, dir }: &Provider) -> &Self {
         let overrides = formatdoc! {r#"
             provider_installation {{
@@ -70,7 +70,7 @@ impl Workspace {
         self
     }
 
-    /// `arguments` has spaces between them.
+    /// Returns a command of the CLI. `arguments` is split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = tool(&std::env::var("TF_ACC_TERRAFORM_PATH").unwrap_or_else(|_| "tofu".to_owned()));
         command.current_dir(self.project.root()).args(arguments.split(' '));
@@ -106,7 +106,8 @@ impl Workspace {
         let log = self.run("plan -json").succeeds().stdout;
         let messages = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
         let changes = messages.filter(|message| message["type"] == "planned_change");
-        let mut actions: Vec<_> = changes.map(|it| it["change"]["action"].as_str().unwrap().to_owned()).collect();
+        let mut actions: Vec<_> =
+            changes.map(|message| message["change"]["action"].as_str().unwrap().to_owned()).collect();
         actions.sort();
         assert_eq!(actions, expected, "in this plan:\n{}", self.run("plan").output());
         self

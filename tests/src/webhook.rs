@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::crypto_provider;
 
-/// Answers each review until the process ends. Gives the `clientConfig` that leads to it.
+/// Answers each review until the process ends. Returns the `clientConfig` of the webhook.
 pub fn serve_webhook(answer: impl Fn(Value) -> Value + Send + Sync + 'static) -> Value {
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
     let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
@@ -34,7 +34,8 @@ pub fn serve_webhook(answer: impl Fn(Value) -> Value + Send + Sync + 'static) ->
 
 fn respond(stream: StreamOwned<ServerConnection, TcpStream>, answer: &impl Fn(Value) -> Value) -> std::io::Result<()> {
     let mut reader = BufReader::new(stream);
-    let headers: Vec<String> = (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let headers: Vec<String> =
+        (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length = headers.iter().find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok());
     let review = serde_json::from_reader((&mut reader).take(length.unwrap_or_default()))?;
     let body = answer(review).to_string();

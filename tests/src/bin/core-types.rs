@@ -95,7 +95,7 @@ fn keyword<T: DeserializeOwned + Default>(schema: &Value, name: &str) -> T {
     schema.get(name).map(|value| serde_json::from_value(value.clone()).unwrap()).unwrap_or_default()
 }
 
-/// So that the next release's table gives a diff that can be read.
+/// Puts each property on its own line, so that the next release's table gives a readable diff.
 fn one_property_a_line(table: &Table) -> String {
     let start_of_entry = regex::Regex::new(r#""[^"]+":\{"(?:wording|shape)":"#).unwrap();
     let json = serde_json::to_string(table).unwrap();

@@ -77,7 +77,9 @@ pub fn against_parsing() {
 
     let parse = |_| {
         let started = Instant::now();
-        files.iter().for_each(|file| drop(syn::parse_file(&file.text).unwrap()));
+        for file in &files {
+            syn::parse_file(&file.text).unwrap();
+        }
         started.elapsed()
     };
     let crdsmith = |round| {

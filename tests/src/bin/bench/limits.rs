@@ -1,4 +1,4 @@
-//! What the costliest inputs take, at the limits and past them. Each ends in a result or in a message with a place.
+//! What the costliest inputs take, at the limits and past them. Each ends in a result or in a message with a location.
 
 use crdsmith_tests::{Project, Run};
 use serde_json::{Map, Value, json};

@@ -24,7 +24,9 @@ fn main() {
     for name in &chosen {
         assert!(BENCHMARKS.iter().any(|(known, _)| known == name), "there is no benchmark `{name}`");
     }
-    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)) {
+    for (name, run) in
+        BENCHMARKS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|wanted| wanted == name))
+    {
         println!("## {name}\n");
         run();
     }
