@@ -17,33 +17,40 @@ pub fn check(crds: &[Crd], diagnostics: &Diagnostics) {
         let versions = &crd.spec.versions;
         let Some(stored) = versions.iter().find(|version| version.storage) else { continue };
         for served in versions.iter().filter(|version| version.served && !version.storage) {
-            let Some(losses) = describe(served, stored) else { continue };
+            let losses = describe(served, stored);
+            if losses.is_empty() {
+                continue;
+            }
             let (own, other, kind) = (&served.name, &stored.name, &crd.spec.names.kind);
-            let message = format!("`{own}` and `{other}` of `{kind}` differ and have no conversion; {losses}");
-            let help =
-                "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`";
+            let message = format!("`{own}` and `{other}` of `{kind}` have different fields and no conversion webhook");
             let warning = Diagnostic::warning("versions-lose-fields", message)
                 .at(served.origin)
-                .of_kind_in(&crd.spec.group, kind);
-            diagnostics.push(warning.related(stored.origin, "the storage version").help(help));
+                .of_kind_in(&crd.spec.group, kind)
+                .related(stored.origin, "the storage version");
+            let warning = losses
+                .into_iter()
+                .fold(warning, Diagnostic::help)
+                .help(
+                    "add `#[crd(conversion_webhook(..))]`, or stop serving this version with `#[kube(served = false)]`",
+                )
+                .help("in a CRD file, those are `spec.conversion` and `served: false`");
+            diagnostics.push(warning);
         }
     }
 }
 
-/// Describes what is lost between two versions; `None` if nothing is.
-fn describe(served: &Version, stored: &Version) -> Option<String> {
+/// Describes each way in which fields are lost between two versions.
+fn describe(served: &Version, stored: &Version) -> Vec<String> {
+    let Some((served_root, stored_root)) = served.root().zip(stored.root()) else { return Vec::new() };
+    let (written, read) = (Losses::between(served_root, stored_root), Losses::between(stored_root, served_root));
     let (own, other) = (&served.name, &stored.name);
-    let (written, read) =
-        (Losses::between(served.root()?, stored.root()?), Losses::between(stored.root()?, served.root()?));
     let groups = [
-        (written.pruned, format!("lost when written through `{own}`, as `{other}` lacks them")),
-        (read.pruned, format!("lost when a client of `{own}` updates an object, as only `{other}` has them")),
-        (written.retyped, "of different types".into()),
+        (written.pruned, format!("these fields are lost when written through `{own}`, as `{other}` lacks them")),
+        (read.pruned, format!("these fields are lost on an update through `{own}`, as only `{other}` has them")),
+        (written.retyped, "these fields have a different type in each version".into()),
     ];
     let groups = groups.into_iter().filter(|(paths, _)| !paths.is_empty());
-    let sentences: Vec<_> =
-        groups.map(|(paths, effect)| format!("{effect}: {}", listed(&paths, MAX_NAMED_FIELDS))).collect();
-    (!sentences.is_empty()).then(|| sentences.join("; "))
+    groups.map(|(paths, effect)| format!("{effect}: {}", listed(&paths, MAX_NAMED_FIELDS))).collect()
 }
 
 /// The paths of one schema that do not survive in another.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crdsmith_schemas::{AdditionalProperties, ExternalDocs, JsonType, Keyword, Rule, Schema};
 use serde_json::{Value, json};
 
-use super::syntax::{Code, flag, optional_setting, setting};
+use super::syntax::{Code, flag, optional_setting};
 use crate::model::{Bound, Constraints, Scalar, Shape, Type, lay_over};
 use crate::passes::controller_gen::integer_or_string;
 

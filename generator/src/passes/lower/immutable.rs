@@ -79,11 +79,11 @@ fn needing_rule<'a>(
         )
     } else if matches!(ty.innermost().shape, Shape::AnyValue) {
         (
-            "CEL rules cannot read a value that has no type",
+            "CEL rules cannot read a value that can have any type",
             "give it a type, such as `serde_json::Map`, or make the struct around it immutable",
         )
     } else if names.any(|name| cel::escape(name).is_none()) {
-        ("its name cannot be written in CEL", "rename the field, or make the struct around it immutable")
+        ("CEL rules cannot name it", "rename the field, or make the struct around it immutable")
     } else if has_incomparable_set(node) {
         ("the server cannot compare sets of times, floats or objects", "give the set `list_type = \"atomic\"`")
     } else {
