@@ -94,7 +94,10 @@ impl<'d> Reporter<'d> {
                 diagnostic = diagnostic.help(format!("for all of `{path}`, {}", configure_schema_help(path)));
             }
         }
-        if let Some(kind) = kind.as_ref().filter(|_| UNSUPPORTED.iter().any(|&code| diagnostic.is(code))) {
+        if let Some(kind) = kind
+            && diagnostic.level == Level::Error
+            && UNSUPPORTED.iter().any(|&code| diagnostic.is(code))
+        {
             diagnostic = diagnostic.help(format!(
                 "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml; its CRD can then come \
                  from `crd-files` or `crd-command`"

@@ -13,7 +13,12 @@ impl Types<'_> {
     pub fn not_found(&self, path: &syn::Path, unresolved: &Unresolved) -> Diagnostic {
         let program = self.program;
         let module = program.module_path(unresolved.module).join("::");
-        let message = format!("cannot find `{}`: there is no `{}` in `{module}`", path_text(path), unresolved.name);
+        let written = path_text(path);
+        let message = if written == unresolved.name {
+            format!("cannot find `{written}` in `{module}`")
+        } else {
+            format!("cannot find `{written}`: there is no `{}` in `{module}`", unresolved.name)
+        };
         let (table, expanded) = (program.table(unresolved.module), program.expanded_table(unresolved.module));
         let mut error = program.files.error(Code::UnresolvedName, path, message);
         if !program.budget.spend(table.items.len() + table.conditional.len(), || error.origin) {
@@ -30,7 +35,7 @@ impl Types<'_> {
             error = error.related(program.files.origin(&item.span()), "`cfg` leaves this out");
             error = error.help("turn on the feature that it needs: `--features`, or `features` in crdsmith.toml");
         }
-        if let Some(import) = usual_import(&path_text(path)) {
+        if let Some(import) = usual_import(&written) {
             return error.help(format!("import it: `use {import};`"));
         }
         let names = program.names_in(unresolved.module);

@@ -25,7 +25,7 @@ fn warn_of_disabled_schema(options: &KubeOptions, files: &Files<'_>, reporter: &
     if let Ok(Some(mode)) = options.string("schema")
         && mode.value() == "disabled"
     {
-        let message = "the schema is derived from the types, because a schema that the program sets is not visible";
+        let message = "crdsmith derives the schema from the types, and cannot see one that the program supplies";
         reporter.report(
             Diagnostic::of(Code::SchemaDisabled, message)
                 .at(files.origin(mode))

@@ -46,7 +46,11 @@ pub fn decode_with_splices(
         }
         reporter.report(warning.at(origin).suggest(&keyword, Keyword::ALL.map(Keyword::name)));
     }
-    let invalid = |error| Diagnostic::of(Code::InvalidSchema, format!("this is not a schema: {error}")).at(origin);
+    let invalid = |error| {
+        Diagnostic::of(Code::InvalidSchema, format!("this is not a valid schema: {error}"))
+            .at(origin)
+            .help("correct the keyword that has this value, as in the `openAPIV3Schema` of a CRD")
+    };
     let mut schema = Schema::deserialize(json).map_err(invalid)?;
     set_origins(&mut schema, origin);
     Ok((schema, removed.splices))
