@@ -1,21 +1,24 @@
-//! The four outputs. Each is a pure function from a [`Context`] to files.
+//! The four outputs. Each is a pure function from a `Context` to files.
+//!
+//! No output uses another output's folder. What they share is in `text` and `example`.
 
 pub mod crd;
 pub mod docs;
 pub mod example;
-pub mod markdown;
 pub mod rust;
 pub mod terraform;
-mod yaml;
+pub(crate) mod text;
 
 use std::path::{Path, PathBuf};
 
+#[doc(hidden)]
+pub use crate::compat::emitters::markdown;
 #[doc(hidden)]
 pub use crate::compat::lead::emit::*;
 use crate::config::{Config, Output};
 use crate::model::Build;
 
-/// What an emitter reads.
+/// The input of an emitter.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub build: &'a Build,

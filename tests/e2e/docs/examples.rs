@@ -1,4 +1,4 @@
-//! The real server takes the example on each page.
+//! The real server accepts the example on each page.
 
 use crdsmith_tests::{Project, Server, yaml};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ fn examples_of(page: &Page) -> impl Iterator<Item = Value> {
         .map(|block| yaml(block))
 }
 
-/// The server's answer to each example on the page called `name`, which holds the plural.
+/// Returns the server's answer to each example on the page called `name`, which holds the plural.
 fn verdicts<'a>(server: &'a Server, name: &'a str, page: &'a Page) -> impl Iterator<Item = Result<(), String>> {
     let plural = name.trim_end_matches(".md").rsplit('_').next().unwrap();
     examples_of(page).map(move |object| {
@@ -104,7 +104,8 @@ fn lists_in_lists_stay_within_the_size_of_an_example() {
     assert!(page.code_blocks[0].lines().count() < 2100 && page.text.contains("only a start"));
 }
 
-/// The pages whose example is refused, each of which must say so. Other tests install these CRDs on the shared server.
+/// Returns the pages whose example is rejected, each of which must say so. It starts a server of its own, since other
+/// tests install these CRDs on the shared one.
 fn refused_on_own_server(project: &Project) -> Vec<String> {
     let server = Server::start();
     install_crds(project, &server);

@@ -25,7 +25,9 @@ fn committed() -> Project {
 
 #[track_caller]
 fn assert_says(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in {text:?}"));
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {text:?}");
+    }
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn every_marker_is_put_into_words() {
         ],
     );
     let position =
-        |heading: &str| page.headings.iter().position(|it| it == heading).unwrap_or_else(|| panic!("{heading}"));
+        |heading: &str| page.headings.iter().position(|text| text == heading).unwrap_or_else(|| panic!("{heading}"));
     assert!(position("Backup v2") < position("Backup v1") && position("Spec (v2)") < position("Spec (v1)"));
     assert_eq!(examples::accepted_by_the_server(&project), 2);
 }

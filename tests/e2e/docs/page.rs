@@ -12,7 +12,7 @@ pub struct Page {
     /// The text of each row's cells, with a line end for each `<br />`.
     pub rows: Vec<Vec<String>>,
     pub code_blocks: Vec<String>,
-    /// Other than `<br />`.
+    /// The HTML on the page, other than `<br />`.
     pub html: Vec<String>,
     pub text: String,
 }
@@ -40,14 +40,14 @@ impl Page {
         page
     }
 
-    /// The first row of the field `name`, with ` | ` between its cells.
+    /// Returns the first row of the field `name`, with ` | ` between its cells.
     #[track_caller]
     pub fn field(&self, name: &str) -> String {
         let row = self.rows.iter().find(|row| row[0].lines().next() == Some(name));
         row.unwrap_or_else(|| panic!("no row for {name} in\n{}", self.text)).join(" | ")
     }
 
-    /// How many headings a renderer gives this anchor, before it numbers them.
+    /// Counts the headings that a renderer gives this anchor, before it numbers them.
     fn targets(&self, anchor: &str) -> usize {
         let slug = |heading: &String| {
             heading.to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
@@ -56,7 +56,7 @@ impl Page {
     }
 }
 
-/// The pages of a folder. Each link among them must lead to one place, and none may hold HTML of its own.
+/// Reads the pages of a folder, and asserts that each link among them has one target and that none holds HTML.
 #[track_caller]
 pub fn sound_pages(project: &Project, dir: &str) -> BTreeMap<String, Page> {
     let parse = |(name, bytes)| (name, Page::parse(&String::from_utf8(bytes).unwrap()));

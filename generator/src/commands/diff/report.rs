@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Change, Verdict};
 use crate::diagnostics::{Diagnostic, Level, Sources};
-use crate::emit::markdown::{cell, code, text};
+use crate::emit::text::markdown::{cell, code, text};
 
 impl Change {
     /// Its `before` must be an origin in the same sources as its `after`.

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::{helm, json_schema, kustomization};
 use crate::config::crds::{self as settings, Crds, Format};
 use crate::config::helm::TemplateValues;
-use crate::emit::{Context, yaml};
+use crate::emit::Context;
+use crate::emit::text::yaml;
 use crate::model::{AllCrds, Destination, HEADER};
 
 pub struct DestinationWriter<'a> {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::config::helm::TemplateValues;
-use crate::emit::yaml::HELM_NO_VALUE;
+use crate::emit::text::yaml::HELM_NO_VALUE;
 
 /// Returns the template that renders to `yaml`, with each placeholder replaced by its rendered and quoted value.
 pub fn template(yaml: &str, values: &TemplateValues) -> String {

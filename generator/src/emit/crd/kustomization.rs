@@ -3,7 +3,7 @@
 use crdsmith_schemas::Crd;
 use serde_json::{Value, json};
 
-use crate::emit::yaml;
+use crate::emit::text::yaml;
 use crate::model::HEADER;
 
 pub const FILE: &str = "kustomization.yaml";

@@ -1,11 +1,11 @@
-//! The tables that lead to every kind, one for each group.
+//! The index: a table of kinds for each API group.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::versions::Versions;
-use crate::emit::markdown::{self, code};
+use crate::emit::text::markdown::{self, code};
 use crate::model::Resource;
 
 #[derive(Serialize)]
@@ -22,14 +22,14 @@ struct IndexRow {
     summary: String,
 }
 
-/// Takes each kind with the target of a link to it.
+/// Builds the index from each kind and the URL of its section.
 pub fn groups<'a>(kinds: impl Iterator<Item = (&'a Versions<'a>, String)>) -> Vec<Group> {
     let mut groups = BTreeMap::<&str, Vec<IndexRow>>::new();
-    for (kind, target) in kinds {
+    for (kind, url) in kinds {
         let resource = kind.resource();
         let versions: Vec<_> = kind.all().iter().map(|version| version_label(&version.resource)).collect();
         groups.entry(kind.group_name()).or_default().push(IndexRow {
-            link: format!("[{}]({target})", markdown::text(&resource.names.kind)),
+            link: format!("[{}]({url})", markdown::text(&resource.names.kind)),
             versions: versions.join(", "),
             scope: if resource.is_namespaced() { "Namespaced" } else { "Cluster" },
             summary: markdown::summary(kind.docs()),

@@ -1,4 +1,4 @@
-//! The part of a page on one kind: its names, and each version with its example.
+//! The section of a page on one kind: its names, and each version with its example.
 
 use crdsmith_schemas::Crd;
 use serde::Serialize;
@@ -7,12 +7,12 @@ use super::Site;
 use super::headings::{Heading, Headings};
 use super::objects::{Objects, Table};
 use super::versions::Versions;
-use super::words::{self, Fact};
-use crate::emit::markdown::{self, code};
-use crate::emit::yaml;
-use crate::model::terraform_names;
-use crate::model::{Kind, Resource};
+use crate::emit::text::markdown::{self, code};
+use crate::emit::text::words::{self, Fact};
+use crate::emit::text::yaml;
+use crate::model::{Kind, Resource, terraform_names};
 
+/// The headings of a kind and of its versions.
 pub struct Titles {
     kind: Heading,
     pub versions: Vec<Heading>,
@@ -38,12 +38,13 @@ pub struct KindSection {
 #[derive(Serialize)]
 struct VersionSection {
     heading: String,
-    /// Why not to use this version.
+    /// The notice that this version is deprecated or not served.
     warning: Option<String>,
-    /// Only where they are not the kind's.
+    /// The version's description; empty if it equals the kind's.
     docs: String,
     facts: Vec<String>,
     example: Option<String>,
+    /// The errors for which the API server would reject the example.
     objections: Vec<String>,
     table: Table,
 }
@@ -57,8 +58,8 @@ impl Site<'_> {
         let links: Vec<String> = titles.versions.iter().map(Heading::link).collect();
         let facts = [
             Fact("Resource", format!("{}, {scope}{origin}", code(name.trim_end_matches('.')))),
-            Fact("Short names", words::codes(&resource.names.short_names)),
-            Fact("Categories", words::codes(&resource.names.categories)),
+            Fact("Short names", words::code_list(&resource.names.short_names)),
+            Fact("Categories", words::code_list(&resource.names.categories)),
             Fact("Versions", if links.len() > 1 { links.join(", ") } else { String::new() }),
         ];
         let sections = versions.all().iter().zip(&titles.versions);
@@ -66,21 +67,21 @@ impl Site<'_> {
             heading: titles.kind.text.clone(),
             anchor: titles.kind.anchor.clone(),
             docs: markdown::blocks(versions.docs()),
-            facts: words::stated(facts),
+            facts: words::fact_lines(facts),
             versions: sections.map(|(kind, heading)| self.version(kind, heading, versions, objects)).collect(),
         }
     }
 
-    /// The source need not say so: the CRD does.
-    fn is_stored(&self, resource: &Resource) -> bool {
-        let is_own = |crd: &&Crd| crd.spec.group == resource.group && crd.spec.names.kind == resource.names.kind;
+    /// Looks the version up in the CRD, since the source need not mark a storage version.
+    fn is_storage_version(&self, resource: &Resource) -> bool {
+        let defines_kind = |crd: &&Crd| crd.spec.group == resource.group && crd.spec.names.kind == resource.names.kind;
         self.context
             .build
             .crds
             .iter()
-            .find(is_own)
+            .find(defines_kind)
             .and_then(|crd| crd.version(&resource.version))
-            .is_some_and(|it| it.storage)
+            .is_some_and(|version| version.storage)
     }
 
     fn version(
@@ -92,23 +93,23 @@ impl Site<'_> {
     ) -> VersionSection {
         let resource = &kind.resource;
         let terraform = self.provider.as_ref().and_then(|provider| terraform_names::resource_name(provider, resource));
-        let is_stored = versions.all().len() > 1 && self.is_stored(resource);
-        let stored = if is_stored { ", in which objects are stored" } else { "" };
+        let is_storage_version = versions.all().len() > 1 && self.is_storage_version(resource);
+        let stored = if is_storage_version { ", in which objects are stored" } else { "" };
         let selectable = resource.selectable_fields.iter().map(|field| field_of(&field.json_path));
         let facts = [
             Fact("API version", format!("{}{stored}", code(&resource.api_version()))),
             words::gate(resource.gate.as_ref()),
             Fact("Subresources", subresources(resource)),
             Fact("Columns of `kubectl get`", columns(resource)),
-            Fact("Field selectors", words::codes(selectable)),
-            Fact("Terraform resource and data source", words::codes(terraform)),
+            Fact("Field selectors", words::code_list(selectable)),
+            Fact("Terraform resource and data source", words::code_list(terraform)),
         ];
         let example = resource.served.then(|| self.examples.of(kind));
         VersionSection {
             heading: heading.text.clone(),
             warning: warning(resource),
             docs: if resource.docs == versions.docs() { String::new() } else { markdown::blocks(&resource.docs) },
-            facts: words::stated(facts),
+            facts: words::fact_lines(facts),
             objections: example.iter().flat_map(|example| &example.objections).map(|text| code(text)).collect(),
             example: example.map(|example| markdown::fenced("yaml", &yaml::to_string(&example.object))),
             table: objects.root_table(kind),

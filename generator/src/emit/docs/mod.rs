@@ -1,13 +1,10 @@
 //! Reference docs in Markdown: an index and a page for each kind, or all of it in one file.
 
-pub(super) mod constraints;
 mod headings;
 mod index;
 mod kinds;
 mod objects;
-pub(super) mod unions;
 mod versions;
-pub(super) mod words;
 
 use std::collections::HashMap;
 
@@ -20,8 +17,9 @@ use self::index::{Group, groups};
 use self::kinds::KindSection;
 use self::objects::{ObjectSection, Objects};
 use self::versions::Versions;
+use super::Context;
 use super::example::Examples;
-use super::{Context, markdown, yaml};
+use super::text::{markdown, yaml};
 #[doc(hidden)]
 pub use crate::compat::lead::emit_docs::*;
 use crate::config::Output;
@@ -32,46 +30,48 @@ const INDEX: &str = "index.md";
 
 pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let config = &context.config.docs;
-    let has_terraform = context.config.outputs.as_ref().is_none_or(|outputs| outputs.contains(&Output::Terraform));
+    let has_terraform = context.config.wanted_outputs().contains(&Output::Terraform);
     let provider = config
         .terraform_names
         .unwrap_or(has_terraform)
         .then(|| context.config.terraform.provider_name(&context.build.name));
     let mut templates = crdsmith_templates::environment(crdsmith_templates::DOCS);
     templates.add_filter("cell", markdown::cell);
-    let site = Site { context, examples: Examples::new(context), provider, templates };
+    let examples = Examples::for_api(&context.build.api, context.build.all_crds(), context.config);
+    let site = Site { context, examples, provider, templates };
     let title = config.title.as_deref().unwrap_or("API reference");
     let kinds = versions::by_name(&context.build.api);
 
     let mut folder = Folder::new(context.dir_of(Output::Docs));
     if let Some(file) = &config.file {
-        let mut page = site.describe(&kinds, Some(title));
+        let mut page = site.page(&kinds, Some(title));
         page.groups = groups(kinds.iter().zip(page.kinds.iter().map(|kind| format!("#{}", kind.anchor))));
         folder.add(file, site.render(title, page));
     } else if !kinds.is_empty() {
         check_page_names(&kinds, diagnostics);
         for kind in &kinds {
-            let page = site.describe(std::slice::from_ref(kind), None);
+            let page = site.page(std::slice::from_ref(kind), None);
             folder.add(kind.page_name(), site.render(&kind.resource().names.kind, page));
         }
         let groups = groups(kinds.iter().map(|kind| (kind, kind.page_name())));
-        folder.add(INDEX, site.render(title, Page { groups, ..site.describe(&[], Some(title)) }));
+        folder.add(INDEX, site.render(title, ReferencePage { groups, ..site.page(&[], Some(title)) }));
     }
     vec![folder]
 }
 
+/// The state that all pages share.
 struct Site<'a> {
     context: &'a Context<'a>,
     examples: Examples<'a>,
-    /// `None` if the docs leave Terraform out.
+    /// The provider's name; `None` if the docs leave Terraform out.
     provider: Option<String>,
     templates: Environment<'static>,
 }
 
-/// What the template is given. Every string in it is finished Markdown.
+/// The context of the page template. Every string in it is escaped Markdown.
 #[derive(Serialize)]
-struct Page {
-    /// That of the index, if this page has it.
+struct ReferencePage {
+    /// The title of the index, if this page holds the index.
     title: Option<String>,
     groups: Vec<Group>,
     kinds: Vec<KindSection>,
@@ -80,7 +80,7 @@ struct Page {
 }
 
 impl Site<'_> {
-    fn describe(&self, kinds: &[Versions<'_>], title: Option<&str>) -> Page {
+    fn page(&self, kinds: &[Versions<'_>], title: Option<&str>) -> ReferencePage {
         let mut headings = Headings::new(title, kinds);
         let titles: Vec<_> = kinds.iter().map(|kind| kinds::titles(kind, &mut headings)).collect();
         let versions =
@@ -89,10 +89,10 @@ impl Site<'_> {
             Objects::new(&self.context.build.api, &Vec::from_iter(versions), self.provider.is_some(), &mut headings);
         let (core_types, own_types) = objects.sections().partition(|section| section.is_core);
         let kinds = kinds.iter().zip(&titles).map(|(kind, titles)| self.kind(kind, titles, &objects)).collect();
-        Page { title: title.map(markdown::text), groups: Vec::new(), kinds, own_types, core_types }
+        ReferencePage { title: title.map(markdown::text), groups: Vec::new(), kinds, own_types, core_types }
     }
 
-    fn render(&self, title: &str, page: Page) -> String {
+    fn render(&self, title: &str, page: ReferencePage) -> String {
         let body = crdsmith_templates::render(&self.templates, "page.md", page);
         let front_matter = &self.context.config.docs.front_matter;
         if front_matter.is_empty() {
@@ -103,7 +103,7 @@ impl Site<'_> {
     }
 }
 
-/// Kinds that no one cluster has together can share a group and a plural, and so would share a page.
+/// Reports kinds that would share a page. Kinds of different feature sets can have the same group and plural.
 fn check_page_names(kinds: &[Versions<'_>], diagnostics: &Diagnostics) {
     let mut seen = HashMap::new();
     for kind in kinds {

@@ -5,22 +5,25 @@ use std::collections::BTreeMap;
 
 use crate::model::{Api, Kind, Resource};
 
-/// All versions of one kind, the one that users should choose first.
+/// All versions of one kind, with the preferred version first.
 pub struct Versions<'a>(Vec<&'a Kind>);
 
+/// Groups the versions of each kind, and sorts the kinds by group and name.
 pub fn by_name(api: &Api) -> Vec<Versions<'_>> {
     let mut kinds = BTreeMap::<_, Vec<&Kind>>::new();
     for kind in &api.kinds {
         kinds.entry((&kind.resource.group, &kind.resource.names.kind)).or_default().push(kind);
     }
     for versions in kinds.values_mut() {
-        versions.sort_by_key(|Kind { resource, .. }| (!resource.served, resource.deprecated, rank(&resource.version)));
+        versions.sort_by_key(|Kind { resource, .. }| {
+            (!resource.served, resource.deprecated, version_priority(&resource.version))
+        });
     }
     kinds.into_values().map(Versions).collect()
 }
 
-/// Kubernetes' order: stable before beta before alpha before any other name, and within each the newest first.
-fn rank(version: &str) -> impl Ord {
+/// Returns a sort key for Kubernetes' version priority: GA, beta, alpha, then other names; within each, newest first.
+fn version_priority(version: &str) -> impl Ord {
     let parse = || {
         let numbers = version.strip_prefix('v')?;
         let (maturity, (major, minor)) = match (numbers.split_once("alpha"), numbers.split_once("beta")) {
@@ -38,7 +41,7 @@ impl<'a> Versions<'a> {
         &self.0
     }
 
-    /// That of the first version.
+    /// Returns the resource of the preferred version.
     pub fn resource(&self) -> &Resource {
         &self.0[0].resource
     }

@@ -1,7 +1,7 @@
-//! An example object of a kind, which the API server would accept.
+//! Generates example objects that the API server would accept, for the docs and the Terraform provider.
 //!
 //! A draft follows the examples, defaults, bounds, patterns and unions. CEL rules cannot be solved, so where one
-//! refuses the draft, its decisions are changed one at a time until the server's verdict is yes.
+//! rejects the draft, the draft's decisions are changed one at a time until it passes validation.
 
 mod decision;
 mod draft;
@@ -12,60 +12,62 @@ mod presence;
 mod samples;
 mod search;
 
-use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 
-use crdsmith_schemas::{Crd, Finding, Validator};
+use crdsmith_schemas::{Crd, Finding, Validator, WorkCounter};
 use serde_json::Value;
 
 use self::decision::Choices;
 use self::draft::Draft;
 use self::samples::Samples;
-use super::Context;
-use crate::model::Kind;
+use crate::config::Config;
+use crate::model::{AllCrds, Api, Kind};
 
+/// An example object of one version of a kind.
 pub struct Example {
     /// The whole manifest, without `status`.
     pub object: Value,
-    /// What the server would still refuse it for. Empty, unless its rules defeated the search.
+    /// The errors for which the server would reject the object. It is empty unless the search found no valid object.
     pub objections: Vec<String>,
 }
 
 /// Makes the examples of one API.
 pub struct Examples<'a> {
-    context: &'a Context<'a>,
+    api: &'a Api,
+    config: &'a Config,
     /// By group and kind, the CRD of the first feature set that has it, and that set's gates.
     crds: HashMap<(&'a str, &'a str), (&'a Crd, BTreeSet<String>)>,
     samples: Samples,
-    /// What is left of [`search::EFFORT_FOR_ALL`].
-    effort: Cell<usize>,
+    /// The work of all searches so far.
+    work: WorkCounter,
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
+    pub(crate) fn for_api(api: &'a Api, all_crds: AllCrds<'a>, config: &'a Config) -> Self {
         let mut by_kind = HashMap::new();
-        for (set, crds) in context.build.sets() {
-            let gates = context.config.gates_of(set);
+        for (set, crds) in all_crds.sets() {
+            let gates = config.gates_of(set);
             for crd in crds {
                 by_kind.entry((&*crd.spec.group, &*crd.spec.names.kind)).or_insert_with(|| (crd, gates.clone()));
             }
         }
-        Self { context, crds: by_kind, samples: Samples::default(), effort: search::EFFORT_FOR_ALL.into() }
+        Self { api, config, crds: by_kind, samples: Samples::default(), work: WorkCounter::new(search::MAX_TOTAL_WORK) }
     }
 
+    /// Returns an example of `kind`.
     pub fn of(&self, kind: &Kind) -> Example {
         let resource = &kind.resource;
         let (crd, gates) = match self.crds.get(&(&resource.group, &resource.names.kind)) {
             Some((crd, gates)) => (Some(*crd), gates.clone()),
-            None => (None, self.context.config.default_gates()),
+            None => (None, self.config.default_gates()),
         };
-        let draft = |choices: &Choices| Draft::of(&self.context.build.api, kind, &gates, &self.samples, choices);
-        // A built-in kind has no CRD to ask.
-        let server = crd.map(|crd| Validator::new([crd.clone()], self.context.config.kubernetes));
+        let draft = |choices: &Choices| Draft::of(self.api, kind, &gates, &self.samples, choices);
+        // A built-in kind has no CRD to validate against.
+        let server = crd.map(|crd| Validator::new([crd.clone()], self.config.kubernetes));
         let errors_of = |object: &Value| {
             let refusal = server.as_ref().and_then(|server| server.create(object).err());
             refusal.into_iter().flat_map(|refusal| refusal.findings).filter(Finding::is_error).collect()
         };
-        search::best(draft, errors_of, &self.effort)
+        search::best(draft, errors_of, &self.work)
     }
 }

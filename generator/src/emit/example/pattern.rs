@@ -1,35 +1,36 @@
-//! Strings that a regular expression is likely to match. The caller checks them by Go's rules.
+//! Generates strings that a regular expression is likely to match. The caller checks them with Go's semantics.
 
+use crdsmith_schemas::WorkCounter;
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 
-/// What a class of characters gives, if it can.
+/// The characters to pick from a character class, in order of preference.
 const PREFERRED: &str = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ-._";
 const MAX_BYTES: usize = 8192;
 
-/// Short ones first, then some of at least `min_length` characters.
+/// Returns the shortest samples first, then some of at least `min_length` characters.
 pub fn samples(pattern: &str, min_length: usize) -> impl Iterator<Item = String> + use<> {
     let hir = regex_syntax::parse(pattern).ok();
     [(0, 0), (1, 0), (2, 0), (0, min_length), (1, min_length)].into_iter().filter_map(move |(variant, length)| {
         let hir = hir.as_ref()?;
-        let write = |spare: usize| {
-            let mut sample = Sample { text: String::new(), variant, spare };
-            sample.write(hir);
-            sample.text
+        let write = |padding: usize| {
+            let mut sampler = PatternSampler { text: String::new(), variant, padding: WorkCounter::new(padding) };
+            sampler.write(hir);
+            sampler.text
         };
         let shortest = write(0);
         Some(if shortest.len() >= length { shortest } else { write(length - shortest.len()) })
     })
 }
 
-struct Sample {
+struct PatternSampler {
     text: String,
     /// Which alternative to take, and which character of a class.
     variant: usize,
-    /// How many more characters the repetitions are to give than they must.
-    spare: usize,
+    /// Counts the bytes that repetitions add beyond their minimum, up to the wanted length.
+    padding: WorkCounter,
 }
 
-impl Sample {
+impl PatternSampler {
     fn write(&mut self, hir: &Hir) {
         if self.text.len() > MAX_BYTES {
             return;
@@ -40,11 +41,16 @@ impl Sample {
             HirKind::Class(Class::Unicode(class)) => {
                 let holds =
                     |character: &char| class.iter().any(|range| (range.start()..=range.end()).contains(character));
-                let fitting: Vec<char> = PREFERRED.chars().filter(holds).chain(class.iter().map(|r| r.end())).collect();
+                let fitting: Vec<char> =
+                    PREFERRED.chars().filter(holds).chain(class.iter().map(|range| range.end())).collect();
                 self.text.extend(fitting.get(self.variant).or(fitting.first()));
             }
             HirKind::Capture(capture) => self.write(&capture.sub),
-            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
+            HirKind::Concat(parts) => {
+                for part in parts {
+                    self.write(part);
+                }
+            }
             HirKind::Alternation(choices) => self.write(&choices[self.variant % choices.len()]),
             HirKind::Repetition(repetition) => self.repeat(repetition),
         }
@@ -53,14 +59,14 @@ impl Sample {
     fn repeat(&mut self, Repetition { min, max, sub, .. }: &Repetition) {
         for round in 0..max.unwrap_or(u32::MAX) {
             if round >= *min {
-                if self.spare == 0 {
+                if self.padding.remaining() == 0 {
                     return;
                 }
-                self.spare = self.spare.saturating_sub(sub.properties().minimum_len().unwrap_or(0));
+                self.padding.spend(sub.properties().minimum_len().unwrap_or(0));
             }
             let length = self.text.len();
             self.write(sub);
-            // What gave nothing once gives nothing the next time.
+            // If one repetition adds nothing, so do all the others.
             if self.text.len() == length {
                 return;
             }

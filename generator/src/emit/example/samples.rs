@@ -1,4 +1,4 @@
-//! Plausible scalars that keep to a field's bounds and patterns, the most natural first.
+//! Plausible scalars that satisfy a field's bounds and patterns, the most natural first.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::{hints, numbers, pattern};
-use crate::model::{Constraints, Scalar};
+use crate::model::{Constraints, FieldPath, Scalar};
 
 /// The longest string that is made to meet a `minLength`.
 const MAX_LENGTH: u64 = 4096;
@@ -25,7 +25,7 @@ const BASE64: &str = "ZXhhbXBsZQ==";
 
 const GENERIC: [&str; 10] = ["example", "1.2.3", HOST, URL, IPV4, CIDR, "1h", "1Gi", "/example", "Example"];
 
-/// By how a field's name ends, in lower case.
+/// Sample strings by the suffix of a field's name, in lower case.
 const BY_NAME: [(&str, &str); 12] = [
     ("version", "1.2.3"),
     ("url", URL),
@@ -41,20 +41,20 @@ const BY_NAME: [(&str, &str); 12] = [
     ("topologykey", "topology.kubernetes.io/zone"),
 ];
 
-/// Keeps the compiled patterns.
+/// Generates sample scalars, and caches the compiled patterns.
 #[derive(Default)]
 pub struct Samples {
     patterns: RefCell<HashMap<String, Option<GoRegex>>>,
 }
 
 impl Samples {
-    /// `hints` come from the rules that apply here.
-    pub fn of(&self, scalar: Scalar, constraints: &Constraints, path: &str, hints: &[String]) -> Vec<Value> {
+    /// Returns the samples for the scalar at `path`. `hints` come from the rules that apply to it.
+    pub fn of(&self, scalar: Scalar, constraints: &Constraints, path: &FieldPath, hints: &[String]) -> Vec<Value> {
         let typical: &[&str] = match scalar {
             Scalar::Boolean => return vec![json!(true), json!(false)],
             Scalar::Integer(_) | Scalar::Number(_) => {
-                let is_whole = matches!(scalar, Scalar::Integer(_));
-                return numbers::samples(&scalar.implied().merged(constraints), is_whole, path);
+                let is_integer = matches!(scalar, Scalar::Integer(_));
+                return numbers::samples(&scalar.implied().merged(constraints), is_integer, path);
             }
             Scalar::IntOrString | Scalar::AnyIntOrString => {
                 let mut samples = numbers::samples(constraints, true, path);
@@ -67,7 +67,7 @@ impl Samples {
                 let hinted = hints::texts(hints).map(|text| BASE64_STANDARD.encode(text));
                 return self.strings([BASE64.to_owned()].into_iter().chain(hinted).collect(), constraints);
             }
-            Scalar::Quantity | Scalar::StringQuantity if path.ends_with("cpu") => &["500m", "1", "2"],
+            Scalar::Quantity | Scalar::StringQuantity if path.as_str().ends_with("cpu") => &["500m", "1", "2"],
             Scalar::Quantity | Scalar::StringQuantity => &["1Gi", "10Gi", "1", "500m"],
             Scalar::Char => &["a", "b", "c"],
             Scalar::Timestamp => &[TIMESTAMP, "2026-01-01T00:00:00Z"],
@@ -84,18 +84,18 @@ impl Samples {
         self.strings(typical.iter().map(|&text| text.into()).collect(), constraints)
     }
 
-    /// Those of `texts` that fit, and then some made from the patterns.
+    /// Returns the `texts` that satisfy `constraints`, followed by generated strings that do.
     fn strings(&self, texts: Vec<String>, constraints: &Constraints) -> Vec<Value> {
         let (min, max) = (constraints.min_length.unwrap_or(0), constraints.max_length.unwrap_or(u64::MAX));
-        let least = min.min(MAX_LENGTH) as usize;
-        let made = constraints.patterns.iter().flat_map(|pattern| pattern::samples(pattern, least));
-        let padded = "example".chars().cycle().take(least.max(max.min(7) as usize)).collect();
-        let is_free = constraints.format.is_none() && constraints.patterns.is_empty();
-        let numbered = (2..5).map(|number| format!("example-{number}")).filter(|_| is_free);
-        let all: IndexSet<String> = texts.into_iter().chain(made).chain([padded]).chain(numbered).collect();
+        let min_length = min.min(MAX_LENGTH) as usize;
+        let from_patterns = constraints.patterns.iter().flat_map(|pattern| pattern::samples(pattern, min_length));
+        let padded = "example".chars().cycle().take(min_length.max(max.min(7) as usize)).collect();
+        let is_free_form = constraints.format.is_none() && constraints.patterns.is_empty();
+        let numbered = (2..5).map(|number| format!("example-{number}")).filter(|_| is_free_form);
+        let all: IndexSet<String> = texts.into_iter().chain(from_patterns).chain([padded]).chain(numbered).collect();
         let fits = |text: &String| {
             (min..=max).contains(&(text.chars().count() as u64))
-                && constraints.patterns.iter().all(|p| self.matches(p, text))
+                && constraints.patterns.iter().all(|pattern| self.matches(pattern, text))
         };
         all.into_iter().filter(fits).map(Value::from).collect()
     }
@@ -107,8 +107,19 @@ impl Samples {
     }
 }
 
-fn texts(constraints: &Constraints, path: &str, hints: &[String]) -> Vec<String> {
-    let name = path.to_lowercase();
+/// Returns whether a value is worth showing in an example: it is neither null nor empty.
+pub fn is_informative(value: &Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(members) => !members.is_empty(),
+        Value::Bool(_) | Value::Number(_) => true,
+    }
+}
+
+fn texts(constraints: &Constraints, path: &FieldPath, hints: &[String]) -> Vec<String> {
+    let name = path.as_str().to_lowercase();
     let by_name = BY_NAME.iter().filter(|(end, _)| name.ends_with(end)).map(|(_, text)| *text);
     let by_format = constraints.format.as_deref().and_then(of_format);
     by_format.into_iter().chain(by_name).chain(GENERIC).map(String::from).chain(hints::texts(hints)).collect()

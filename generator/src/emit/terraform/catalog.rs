@@ -1,40 +1,42 @@
-//! Each named type once, with its attributes, its Go package and its Go name.
+//! The catalog of named types, each with its attributes, its Go package and its Go name.
 
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::{layout, names, prepare};
-use crate::model::{Api, Case, Demand, Kind, Object, ObjectId, Property, Resource, Shape, Type, Union};
+use super::prepare::{self, root_of};
+use super::{layout, names};
+use crate::model::{Api, Case, Kind, Object, ObjectId, Property, Resource, Shape, Type, Union, UnionKind};
 
-/// Holds the keys that an object keeps although it does not declare them.
-const REST: &str = "additional_properties";
+/// The attribute that holds the unknown fields of an object that preserves them.
+const ADDITIONAL_PROPERTIES: &str = "additional_properties";
 
 pub struct Catalog {
     pub api: Api,
-    pub models: IndexMap<ObjectId, Model>,
+    pub models: IndexMap<ObjectId, GoModel>,
 }
 
-pub struct Model {
-    /// Unique in its package.
+/// The Go struct and descriptor of one object.
+pub struct GoModel {
+    /// The Go name, which is unique in its package.
     pub name: String,
-    /// Its folder, such as `apis/policy_v1`.
+    /// The package's folder, such as `apis/policy_v1`.
     pub package: String,
     pub attributes: Vec<Attribute>,
-    /// With attribute names in place of wire names.
-    pub unions: Vec<Demand>,
+    /// The object's unions, with attribute names in place of wire names.
+    pub unions: Vec<UnionKind>,
 }
 
 pub struct Attribute {
     pub name: String,
     pub mode: Mode,
-    /// It is [`REST`], and its property is made up.
+    /// Whether this is the [`ADDITIONAL_PROPERTIES`] attribute, whose property is not in the schema.
     pub is_rest: bool,
     pub property: Property,
 }
 
-/// As `tfconv.Mode`.
+/// Who sets an attribute. The variants have the names of the `tfconv.Mode` constants.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Mode {
     Optional,
@@ -53,25 +55,27 @@ impl Catalog {
         let kinds: HashMap<_, _> = api.kinds.iter().map(|kind| (root_of(kind), &kind.resource)).collect();
         let model = |&id: &ObjectId| {
             let attributes = attributes(&api[id], kinds.get(&id).copied(), open.contains(&id));
-            let by_wire = attributes.iter().map(|it| (it.property.name.as_str(), it.name.as_str())).collect();
-            let unions = api[id].unions.iter().filter_map(|union| renamed(&union.demand, &by_wire)).collect();
+            let by_wire = attributes.iter().map(|attribute| (&*attribute.property.name, &*attribute.name)).collect();
+            let unions =
+                api[id].unions.iter().filter_map(|union| with_attribute_names(&union.demand, &by_wire)).collect();
             let (name, package) = (names.remove(&id).unwrap_or_default(), packages.remove(&id).unwrap_or_default());
-            (id, Model { name, package, attributes, unions })
+            (id, GoModel { name, package, attributes, unions })
         };
         Self { models: objects.iter().map(model).collect(), api }
     }
 
-    pub fn root(&self, kind: &Kind) -> &Model {
+    pub fn root(&self, kind: &Kind) -> &GoModel {
         &self.models[&root_of(kind)]
     }
 
-    /// The objects below the roots of `kinds` that a configuration can set: all but those that only a status has.
+    /// Lists the objects below `kinds` that a configuration can set: all except those that only a status uses.
     pub fn configurable<'a>(&self, kinds: impl IntoIterator<Item = &'a Kind>) -> Vec<ObjectId> {
         let attributes = kinds.into_iter().flat_map(|kind| &self.root(kind).attributes);
-        self.api.reachable(attributes.filter(|it| it.mode != Mode::ReadOnly).filter_map(|it| it.property.ty.object()))
+        let writable = attributes.filter(|attribute| attribute.mode != Mode::ReadOnly);
+        self.api.reachable(writable.filter_map(|attribute| attribute.property.ty.object()))
     }
 
-    /// What is said of an attribute, or else of its type.
+    /// Returns the description of a property, or else of its type.
     pub fn docs<'a>(&'a self, property: &'a Property) -> &'a str {
         let of_object = match property.ty.shape {
             Shape::Object(id) => self.api[id].docs.as_str(),
@@ -82,34 +86,30 @@ impl Catalog {
 }
 
 impl Attribute {
-    /// A computed attribute leaves even its default to the server.
+    /// Returns the default that the provider applies. A computed attribute leaves its default to the server.
     pub fn default(&self) -> Option<&Value> {
         self.property.default.as_ref().filter(|_| matches!(self.mode, Mode::Optional | Mode::Gated))
     }
 }
 
-pub fn root_of(kind: &Kind) -> ObjectId {
-    kind.root.object().expect("every kind was given a root object")
-}
-
-/// The objects that keep undeclared keys at some place of use.
+/// Finds the objects that preserve unknown fields in at least one of their uses.
 fn keeping_unknown_fields(api: &Api, objects: &[ObjectId]) -> HashSet<ObjectId> {
     let fields = objects.iter().flat_map(|&id| &api[id].properties).map(|property| &property.ty);
     let uses = fields.chain(api.kinds.iter().map(|kind| &kind.root)).map(Type::innermost);
     uses.filter(|ty| ty.constraints.preserve_unknown_fields).filter_map(Type::object).collect()
 }
 
-/// `kind` is the one whose root the object is.
+/// Lists an object's attributes. `kind` is set if the object is the root of a kind.
 fn attributes(object: &Object, kind: Option<&Resource>, is_open: bool) -> Vec<Attribute> {
     let declared = object.properties.iter().filter_map(|property| {
         let name = names::attribute_name(property)?;
         Some(Attribute { name, mode: mode(property, kind), is_rest: false, property: property.clone() })
     });
     let rest = is_open.then(|| {
-        let mut property = Property::new(REST, Type::new(Shape::AnyObject, object.origin));
+        let mut property = Property::new(ADDITIONAL_PROPERTIES, Type::new(Shape::AnyObject, object.origin));
         property.docs = "Further keys of the object, by their wire names.".to_owned();
         property.terraform.sensitive = kind.is_some_and(|resource| resource.terraform.sensitive);
-        Attribute { name: REST.to_owned(), mode: Mode::Optional, is_rest: true, property }
+        Attribute { name: ADDITIONAL_PROPERTIES.to_owned(), mode: Mode::Optional, is_rest: true, property }
     });
     declared.chain(rest).collect()
 }
@@ -127,20 +127,21 @@ fn mode(property: &Property, kind: Option<&Resource>) -> Mode {
     }
 }
 
-/// `None` if a member has no attribute, which leaves the demand to the server.
-fn renamed(demand: &Demand, by_wire: &HashMap<&str, &str>) -> Option<Demand> {
+/// Replaces a union's wire names. Returns `None` if a member has no attribute; then only the server checks the union.
+fn with_attribute_names(union_kind: &UnionKind, by_wire: &HashMap<&str, &str>) -> Option<UnionKind> {
     let name = |wire: &String| by_wire.get(wire.as_str()).map(|&name| name.to_owned());
     let all = |wires: &[String]| wires.iter().map(name).collect::<Option<Vec<_>>>();
     let case = |case: &Case| {
-        let union = |union: &Union| Some(Union { demand: renamed(&union.demand, by_wire)?, ..union.clone() });
+        let union =
+            |union: &Union| Some(Union { demand: with_attribute_names(&union.demand, by_wire)?, ..union.clone() });
         let (required, forbidden) = (all(&case.required)?, all(&case.forbidden)?);
         let unions = case.unions.iter().filter_map(union).collect();
         Some(Case { required, forbidden, unions, inside: Vec::new(), ..case.clone() })
     };
     let all_cases = |cases: &[Case]| cases.iter().map(case).collect::<Option<Vec<_>>>();
-    Some(match demand {
-        Demand::Count { count, members } => Demand::Count { count: *count, members: all(members)? },
-        Demand::Tagged { tag, cases } => Demand::Tagged { tag: name(tag)?, cases: all_cases(cases)? },
-        Demand::Untagged { cases } => Demand::Untagged { cases: all_cases(cases)? },
+    Some(match union_kind {
+        UnionKind::Count { count, members } => UnionKind::Count { count: *count, members: all(members)? },
+        UnionKind::Tagged { tag, cases } => UnionKind::Tagged { tag: name(tag)?, cases: all_cases(cases)? },
+        UnionKind::Untagged { cases } => UnionKind::Untagged { cases: all_cases(cases)? },
     })
 }

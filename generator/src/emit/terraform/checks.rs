@@ -1,4 +1,4 @@
-//! What in the API would make Terraform refuse the provider, found at its place in the source.
+//! Finds what would make Terraform reject the provider, and reports it at its location in the source.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::words::terraform_case;
 use crate::model::{Kind, Resource, TerraformOptions};
 
-/// Terraform's own arguments, and the attributes that every resource has.
+/// Terraform's meta-arguments, and the attributes that every resource has.
 const RESERVED: [&str; 11] = [
     "connection",
     "count",
@@ -26,41 +26,48 @@ const RESERVED: [&str; 11] = [
 const RENAME: &str = "give it another name with `#[crd(terraform(name = \"…\"))]`, \
     or with `kind`, `path` and `name` under `[[terraform.options]]` in crdsmith.toml";
 
-/// Each attribute has a valid name of its own.
+/// Checks that each attribute has a valid name that is unique in its object.
 pub fn attributes(catalog: &Catalog, diagnostics: &Diagnostics) {
     for model in catalog.models.values() {
         let mut seen = HashMap::new();
         for attribute in &model.attributes {
-            diagnostics.extend(invalid_name(&attribute.property.terraform));
-            diagnostics.extend(seen.insert(&attribute.name, attribute).map(|first| same_attribute(first, attribute)));
+            check_name(&attribute.property.terraform, diagnostics);
+            if let Some(first) = seen.insert(&attribute.name, attribute) {
+                diagnostics.push(duplicate_attribute(first, attribute));
+            }
         }
     }
 }
 
-/// Each kind has a valid name of its own, no reserved name at its root, and can be created.
+/// Checks that each kind has a valid and unique name, has no reserved name at its root, and can be created.
 pub fn resources(catalog: &Catalog, provider: &str, diagnostics: &Diagnostics) {
     let mut seen = HashMap::new();
     for kind in &catalog.api.kinds {
         let resource = &kind.resource;
         let name = names::resource_name(provider, resource).unwrap_or_default();
-        diagnostics.extend(invalid_name(&resource.terraform));
-        diagnostics.extend(seen.insert(name.clone(), resource).map(|first| same_resource(&name, first, resource)));
-        let attributes = catalog.root(kind).attributes.iter();
-        diagnostics.extend(attributes.filter(|it| RESERVED.contains(&it.name.as_str())).map(|it| reserved(kind, it)));
+        check_name(&resource.terraform, diagnostics);
+        if let Some(first) = seen.insert(name.clone(), resource) {
+            diagnostics.push(duplicate_resource(&name, first, resource));
+        }
+        for attribute in &catalog.root(kind).attributes {
+            if RESERVED.contains(&attribute.name.as_str()) {
+                diagnostics.push(reserved_name(kind, attribute));
+            }
+        }
     }
-    required_but_skipped(catalog, diagnostics);
+    check_skipped_fields(catalog, diagnostics);
 }
 
-fn invalid_name(options: &TerraformOptions) -> Option<Diagnostic> {
-    let name = options.name.as_ref().filter(|name| !names::is_valid(name))?;
+fn check_name(options: &TerraformOptions, diagnostics: &Diagnostics) {
+    let Some(name) = options.name.as_ref().filter(|name| !names::is_valid(name)) else { return };
     let message = format!(
-        "`{name}` is no Terraform name: those have only lower-case letters, digits and `_`, and start with a letter"
+        "`{name}` is not a valid Terraform name: use only lower-case letters, digits and `_`, and start with a letter"
     );
     let help = format!("try `{}`", terraform_case(name));
-    Some(Diagnostic::error("terraform-name", message).at(options.origin).help(help))
+    diagnostics.push(Diagnostic::error("terraform-name", message).at(options.origin).help(help));
 }
 
-fn same_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
+fn duplicate_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
     let [name, first_wire, second_wire] = [&second.name, &first.property.name, &second.property.name];
     let (message, at_fault, other) = if second.is_rest {
         let why = "which holds this object's undeclared keys";
@@ -74,7 +81,7 @@ fn same_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
         .help(RENAME)
 }
 
-fn same_resource(name: &str, first: &Resource, second: &Resource) -> Diagnostic {
+fn duplicate_resource(name: &str, first: &Resource, second: &Resource) -> Diagnostic {
     let [one, other] = [first, second].map(|resource| format!("{}.{}", resource.names.kind, resource.group));
     Diagnostic::error("terraform-name", format!("`{one}` and `{other}` would both be `{name}` in Terraform"))
         .at(second.origin)
@@ -82,17 +89,17 @@ fn same_resource(name: &str, first: &Resource, second: &Resource) -> Diagnostic 
         .help(RENAME.replace("`kind`, `path`", "`kind`"))
 }
 
-fn reserved(kind: &Kind, attribute: &Attribute) -> Diagnostic {
+fn reserved_name(kind: &Kind, attribute: &Attribute) -> Diagnostic {
     let (wire, name) = (&attribute.property.name, &attribute.name);
     let message = format!("`{wire}` would be `{name}`, which Terraform resources reserve at their root");
     Diagnostic::error("terraform-name", message)
         .at(attribute.property.origin)
-        .of_kind(&kind.resource.names.kind)
+        .of_kind_in(&kind.resource.group, &kind.resource.names.kind)
         .help(RENAME)
 }
 
-/// A required field that is skipped keeps its object from being created.
-fn required_but_skipped(catalog: &Catalog, diagnostics: &Diagnostics) {
+/// Warns of required fields that are skipped, since Terraform cannot create an object without them.
+fn check_skipped_fields(catalog: &Catalog, diagnostics: &Diagnostics) {
     for property in catalog.configurable(&catalog.api.kinds).into_iter().flat_map(|id| &catalog.api[id].properties) {
         if property.terraform.skip && property.required && property.default.is_none() {
             let message = format!("`{}` is required, but Terraform skips it and so cannot set it", property.name);

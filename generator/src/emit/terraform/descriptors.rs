@@ -4,21 +4,22 @@ use std::collections::BTreeSet;
 
 use crdsmith_schemas::ListType;
 
-use super::catalog::{Attribute, Catalog, Mode, Model};
+use super::catalog::{Attribute, Catalog, GoModel, Mode};
 use super::hcl::Expression;
 use super::{go, layout};
 use crate::model::{
-    Bound, Case, Constraints, Count, Demand, Immutability, ObjectId, PERCENT_PATTERN, Scalar, Shape, Type,
+    Bound, Case, Constraints, Count, Immutability, ObjectId, PERCENT_PATTERN, Scalar, Shape, TerraformOptions, Type,
+    UnionKind,
 };
 
-/// Kubernetes keys lists of these, but their order decides which variable can use which, and what starts first.
+/// Item types of map lists whose order matters: it decides which variable can refer to which, and what starts first.
 const ORDERED_ITEMS: [&str; 2] = ["io.k8s.api.core.v1.EnvVar", "io.k8s.api.core.v1.Container"];
 
 /// Writes the descriptors of one Go package.
 pub struct Descriptors<'a> {
     catalog: &'a Catalog,
     package: &'a str,
-    /// The other packages that they have referred to.
+    /// The other packages that the descriptors refer to.
     pub imports: BTreeSet<&'a str>,
 }
 
@@ -27,7 +28,8 @@ impl<'a> Descriptors<'a> {
         Self { catalog, package, imports: BTreeSet::new() }
     }
 
-    pub fn reference(&mut self, model: &'a Model) -> String {
+    /// Returns the Go expression that names `model`, and records its package as an import.
+    pub fn reference(&mut self, model: &'a GoModel) -> String {
         if model.package == self.package {
             return model.name.clone();
         }
@@ -37,19 +39,29 @@ impl<'a> Descriptors<'a> {
 
     pub fn field(&mut self, attribute: &Attribute) -> String {
         let (property, description) = (&attribute.property, self.description(attribute));
+        let TerraformOptions {
+            sensitive,
+            // The catalog has turned these into the attribute's name and mode.
+            name: _,
+            computed: _,
+            // `prepare` has replaced the type of a JSON property, and a skipped property has no attribute.
+            json: _,
+            skip: _,
+            origin: _,
+        } = property.terraform;
         let parts = [
             Some(format!("Name: {}", go::string(&attribute.name))),
             Some(if attribute.is_rest { "Rest: true".into() } else { format!("Wire: {}", go::string(&property.name)) }),
             Some(format!("Type: {}", self.ty(&property.ty))),
             (attribute.mode != Mode::Optional).then(|| format!("Mode: tfconv.{:?}", attribute.mode)),
             attribute.default().map(|default| format!("Default: {}", go::string(&default.to_string()))),
-            property.terraform.sensitive.then(|| "Sensitive: true".to_owned()),
+            sensitive.then(|| "Sensitive: true".to_owned()),
             (!description.is_empty()).then(|| format!("Description: {}", go::string(&description))),
         ];
         go::braced(parts)
     }
 
-    /// What editors show. The registry's pages say more.
+    /// Returns the description that editors show. The registry's pages have more detail.
     fn description(&self, attribute: &Attribute) -> String {
         let property = &attribute.property;
         let literal = |value| format!("`{}`", Expression::of(self.catalog, &property.ty, value).on_one_line());
@@ -79,24 +91,85 @@ impl<'a> Descriptors<'a> {
             Shape::AnyValue => "JSON()".to_owned(),
             Shape::AnyObject => "JSONObject()".to_owned(),
         };
-        let immutable = constraints.immutable.map(|immutable| match immutable.when {
+        let mut calls = vec!["tfconv".to_owned(), constructor];
+        calls.extend(self.constraint_calls(ty, &constraints));
+        calls.join(".")
+    }
+
+    /// Returns the method calls that make the provider enforce `constraints` when it plans.
+    fn constraint_calls(&self, ty: &Type, constraints: &Constraints) -> impl Iterator<Item = String> {
+        let Constraints {
+            minimum,
+            maximum,
+            multiple_of,
+            min_length,
+            max_length,
+            patterns,
+            min_items,
+            max_items,
+            min_properties,
+            max_properties,
+            int_or_percent,
+            list_type,
+            list_keys,
+            immutable,
+            // `one_of` reads these from the type, since an enum lists its own.
+            values: _,
+            // `Type::all_constraints` has applied this.
+            exact: _,
+            // These become attributes, or an attribute's default, in `prepare` and the catalog.
+            preserve_unknown_fields: _,
+            embedded_resource: _,
+            default: _,
+            // The provider leaves these to the API server.
+            format: _,
+            key_rule: _,
+            map_type: _,
+            rules: _,
+            junctors: _,
+            // Terraform does not tell null from an absent value.
+            nullable: _,
+            keeps_null: _,
+            // These do not constrain the value.
+            title: _,
+            example: _,
+            external_docs: _,
+            hide_descriptions: _,
+            origins: _,
+        } = constraints;
+        let bound = |bound: &Option<Bound>, exclusive: &str, inclusive: &str| {
+            bound
+                .as_ref()
+                .map(|bound| format!("{}({})", if bound.exclusive { exclusive } else { inclusive }, bound.value))
+        };
+        let size = |name: &str, size: Option<u64>| Some(format!("{name}({})", i64::try_from(size?).ok()?));
+        let calls = [
+            one_of(ty),
+            self.list_type_call(ty, *list_type, list_keys),
+            int_or_percent.then(|| "CountOrPercent()".to_owned()),
+            bound(minimum, "Above", "Min"),
+            bound(maximum, "Below", "Max"),
+            multiple_of.as_ref().map(|factor| format!("MultipleOf({factor})")),
+            size("MinSize", min_length.or(*min_items).or(*min_properties)),
+            size("MaxSize", max_length.or(*max_items).or(*max_properties)),
+        ];
+        let patterns = patterns.iter().map(|pattern| format!("Matching({})", go::string(pattern)));
+        let immutable = immutable.map(|immutable| match immutable.when {
             Immutability::Always => "Immutable()".to_owned(),
             Immutability::OnceSet => "ImmutableOnceSet()".to_owned(),
             Immutability::WhileSet => "ImmutableWhileSet()".to_owned(),
         });
-        let calls = [Some("tfconv".to_owned()), Some(constructor), one_of(ty), self.topology(ty)].into_iter().flatten();
-        calls.chain(limits(&constraints)).chain(immutable).collect::<Vec<_>>().join(".")
+        calls.into_iter().flatten().chain(patterns).chain(immutable)
     }
 
-    /// Then a configuration can have fewer keys than `minProperties` demands.
+    /// Returns whether the server can add keys, so that a configuration may have fewer than `minProperties`.
     fn gains_keys_on_server(&self, id: ObjectId) -> bool {
         let mut properties = self.catalog.api[id].properties.iter();
         properties.any(|property| property.default.is_some() || property.terraform.computed || property.terraform.skip)
     }
 
-    fn topology(&self, ty: &Type) -> Option<String> {
-        let Constraints { list_keys, list_type, .. } = &ty.constraints;
-        let set = (*list_type == Some(ListType::Set)).then(|| "Set()".to_owned());
+    fn list_type_call(&self, ty: &Type, list_type: Option<ListType>, list_keys: &[String]) -> Option<String> {
+        let set = (list_type == Some(ListType::Set)).then(|| "Set()".to_owned());
         let Shape::List(item) = &ty.shape else { return None };
         let (Shape::Object(id), false) = (&item.shape, list_keys.is_empty()) else { return set };
         let item = &self.catalog.api[*id];
@@ -108,11 +181,13 @@ impl<'a> Descriptors<'a> {
     }
 }
 
-/// Takes out of `constraints` what the constructor checks itself, in plainer words.
+/// Names a scalar's constructor, and removes from `constraints` what the constructor checks with a clearer message.
 fn scalar_constructor(scalar: Scalar, constraints: &mut Constraints) -> &'static str {
     let name = match scalar {
         Scalar::Boolean => "Bool",
-        Scalar::Integer(_) if constraints.maximum == Some(Bound::inclusive(i32::MAX)) && is_32_bits(constraints) => {
+        Scalar::Integer(_)
+            if constraints.maximum == Some(Bound::inclusive(i32::MAX)) && minimum_fits_i32(constraints) =>
+        {
             "Int32"
         }
         Scalar::Integer(_) => "Int",
@@ -138,8 +213,12 @@ fn scalar_constructor(scalar: Scalar, constraints: &mut Constraints) -> &'static
     name
 }
 
-fn is_32_bits(constraints: &Constraints) -> bool {
-    constraints.minimum.as_ref().and_then(|bound| bound.value.as_i64()).is_some_and(|it| i32::try_from(it).is_ok())
+fn minimum_fits_i32(constraints: &Constraints) -> bool {
+    constraints
+        .minimum
+        .as_ref()
+        .and_then(|bound| bound.value.as_i64())
+        .is_some_and(|minimum| i32::try_from(minimum).is_ok())
 }
 
 fn one_of(ty: &Type) -> Option<String> {
@@ -148,31 +227,22 @@ fn one_of(ty: &Type) -> Option<String> {
     (!constants.is_empty()).then(|| format!("OneOf({})", constants.join(", ")))
 }
 
-fn limits(constraints: &Constraints) -> impl Iterator<Item = String> {
-    let bound = |bound: &Option<Bound>, exclusive: &str, inclusive: &str| {
-        bound.as_ref().map(|bound| format!("{}({})", if bound.exclusive { exclusive } else { inclusive }, bound.value))
-    };
-    let size = |name: &str, size: Option<u64>| Some(format!("{name}({})", i64::try_from(size?).ok()?));
-    let numbers = [
-        constraints.int_or_percent.then(|| "CountOrPercent()".to_owned()),
-        bound(&constraints.minimum, "Above", "Min"),
-        bound(&constraints.maximum, "Below", "Max"),
-        constraints.multiple_of.as_ref().map(|factor| format!("MultipleOf({factor})")),
-        size("MinSize", constraints.min_length.or(constraints.min_items).or(constraints.min_properties)),
-        size("MaxSize", constraints.max_length.or(constraints.max_items).or(constraints.max_properties)),
-    ];
-    let patterns = constraints.patterns.iter().map(|pattern| format!("Matching({})", go::string(pattern)));
-    numbers.into_iter().flatten().chain(patterns)
-}
-
-pub fn union(demand: &Demand) -> String {
+pub fn union(union_kind: &UnionKind) -> String {
     let all = |cases: &[Case]| cases.iter().map(case).collect::<Vec<_>>().join(", ");
-    match demand {
-        Demand::Count { count: Count::ExactlyOne, members } => format!("tfconv.ExactlyOneOf({})", go::strings(members)),
-        Demand::Count { count: Count::AtMostOne, members } => format!("tfconv.AtMostOneOf({})", go::strings(members)),
-        Demand::Count { count: Count::AtLeastOne, members } => format!("tfconv.AtLeastOneOf({})", go::strings(members)),
-        Demand::Tagged { tag, cases } => format!("tfconv.Tagged({}, []tfconv.Case{{{}}})", go::string(tag), all(cases)),
-        Demand::Untagged { cases } => format!("tfconv.AnyOf([]tfconv.Case{{{}}})", all(cases)),
+    match union_kind {
+        UnionKind::Count { count: Count::ExactlyOne, members } => {
+            format!("tfconv.ExactlyOneOf({})", go::strings(members))
+        }
+        UnionKind::Count { count: Count::AtMostOne, members } => {
+            format!("tfconv.AtMostOneOf({})", go::strings(members))
+        }
+        UnionKind::Count { count: Count::AtLeastOne, members } => {
+            format!("tfconv.AtLeastOneOf({})", go::strings(members))
+        }
+        UnionKind::Tagged { tag, cases } => {
+            format!("tfconv.Tagged({}, []tfconv.Case{{{}}})", go::string(tag), all(cases))
+        }
+        UnionKind::Untagged { cases } => format!("tfconv.AnyOf([]tfconv.Case{{{}}})", all(cases)),
     }
 }
 

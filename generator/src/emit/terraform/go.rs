@@ -7,42 +7,42 @@ use serde_json::Value;
 
 use crate::model::words::terraform_case;
 
-/// A string literal of one line.
+/// Returns a string literal on one line, raw if that saves escapes.
 pub fn string(text: &str) -> String {
-    let reads_better_raw = text.contains(['"', '\\']) && text.chars().all(|char| is_plain(char) && char != '`');
+    let reads_better_raw = text.contains(['"', '\\']) && text.chars().all(|char| is_printable(char) && char != '`');
     if reads_better_raw { format!("`{text}`") } else { quoted(text) }
 }
 
-/// Go refuses a byte order mark in a source file.
-fn is_plain(char: char) -> bool {
+/// Returns whether a character can appear unescaped. Go rejects a byte order mark in a source file.
+fn is_printable(char: char) -> bool {
     !char.is_control() && char != '\u{feff}'
 }
 
-/// A literal in double quotes. HCL has the same escapes.
+/// Returns a literal in double quotes. HCL has the same escapes.
 pub fn quoted(text: &str) -> String {
     let mut literal = String::from('"');
     for char in text.chars() {
         match char {
             '"' | '\\' => literal.extend(['\\', char]),
             '\n' => literal.push_str("\\n"),
-            _ if is_plain(char) => literal.push(char),
-            _ => write!(literal, "\\u{:04x}", u32::from(char)).expect("a string grows"),
+            _ if is_printable(char) => literal.push(char),
+            _ => write!(literal, "\\u{:04x}", u32::from(char)).expect("writing to a string cannot fail"),
         }
     }
     literal + "\""
 }
 
-/// String literals with commas between them.
+/// Joins string literals with commas.
 pub fn strings(texts: &[impl AsRef<str>]) -> String {
     texts.iter().map(|text| string(text.as_ref())).collect::<Vec<_>>().join(", ")
 }
 
-/// A composite literal without its type, of the parts that are there.
+/// Returns a composite literal without its type, from the parts that are `Some`.
 pub fn braced(parts: impl IntoIterator<Item = Option<String>>) -> String {
     format!("{{{}}}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
-/// `None` for what has no constant of a type that the runtime reads.
+/// Returns a value as a Go constant; `None` if no constant of a type that the runtime reads can hold it.
 pub fn constant(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(string(text)),
@@ -55,7 +55,7 @@ pub fn constant(value: &Value) -> Option<String> {
     }
 }
 
-/// An exported identifier, as close to `name` as Go allows.
+/// Returns an exported identifier that is as close to `name` as Go allows.
 pub fn exported(name: &str) -> String {
     let fits = name.starts_with(|first: char| first.is_ascii_uppercase());
     if fits && name.chars().all(|char| char.is_ascii_alphanumeric()) {

@@ -19,7 +19,7 @@ pub enum Expression {
 }
 
 impl Expression {
-    /// How one configures a value of the wire.
+    /// Converts a JSON value of the type `ty` to the expression that configures it.
     pub fn of(catalog: &Catalog, ty: &Type, value: &Value) -> Self {
         match (&ty.shape, value) {
             (Shape::AnyValue | Shape::AnyObject, _) => Self::JsonEncode(Box::new(Self::plain(value))),
@@ -34,6 +34,7 @@ impl Expression {
         }
     }
 
+    /// Converts the members of a JSON object to the attributes of the type `id`.
     pub fn attributes(catalog: &Catalog, id: ObjectId, object: &Value) -> Vec<(String, Self)> {
         let attributes = catalog.models[&id].attributes.iter().filter_map(|attribute| {
             let (property, name) = (&attribute.property, attribute.name.clone());
@@ -46,6 +47,7 @@ impl Expression {
         attributes.collect()
     }
 
+    /// Converts a JSON value as it is, without renaming keys.
     pub fn plain(value: &Value) -> Self {
         match value {
             Value::String(text) => Self::Literal(string(text)),
@@ -70,23 +72,24 @@ impl Expression {
         }
     }
 
-    /// With a line for each member of an object. `depth` is that of the line on which it starts.
-    pub fn spread(&self, depth: usize) -> String {
+    /// Formats with a line for each member of an object. `depth` is the indentation level of the first line.
+    pub fn multiline(&self, depth: usize) -> String {
         let (outer, inner) = ("  ".repeat(depth), "  ".repeat(depth + 1));
         match self {
             Self::Object(members) if !members.is_empty() => format!("{{\n{}{outer}}}", lines(members, key, depth + 1)),
             Self::Body(members) => format!("{{\n{}{outer}}}", lines(members, str::to_owned, depth + 1)),
             Self::List(items) if items.iter().any(|item| !matches!(item, Self::Literal(_))) => {
-                let items: Vec<_> = items.iter().map(|item| format!("{inner}{},\n", item.spread(depth + 1))).collect();
+                let items: Vec<_> =
+                    items.iter().map(|item| format!("{inner}{},\n", item.multiline(depth + 1))).collect();
                 format!("[\n{}{outer}]", items.concat())
             }
-            Self::JsonEncode(value) => format!("jsonencode({})", value.spread(depth)),
+            Self::JsonEncode(value) => format!("jsonencode({})", value.multiline(depth)),
             _ => self.on_one_line(),
         }
     }
 }
 
-/// The members of `value` that `object` does not declare, if there are any.
+/// Returns the members of `value` that `object` does not declare, if there are any.
 fn undeclared(object: &Object, value: &Value) -> Option<Value> {
     let declared: HashSet<_> = object.properties.iter().map(|property| &property.name).collect();
     let mut members = value.as_object()?.clone();
@@ -94,14 +97,14 @@ fn undeclared(object: &Object, value: &Value) -> Option<Value> {
     (!members.is_empty()).then_some(Value::Object(members))
 }
 
-/// Neighbours of one line each have their equals signs in a column.
+/// Formats members one below the other, and aligns the equals signs of adjacent single-line members.
 fn lines(members: &[(String, Expression)], key: fn(&str) -> String, depth: usize) -> String {
-    let members: Vec<_> = members.iter().map(|(name, value)| (key(name), value.spread(depth))).collect();
+    let members: Vec<_> = members.iter().map(|(name, value)| (key(name), value.multiline(depth))).collect();
     let mut text = String::new();
     for run in members.chunk_by(|(_, left), (_, right)| !left.contains('\n') && !right.contains('\n')) {
         let width = run.iter().map(|(key, _)| key.chars().count()).max().unwrap_or_default();
         for (key, value) in run {
-            writeln!(text, "{}{key:width$} = {value}", "  ".repeat(depth)).expect("a string grows");
+            writeln!(text, "{}{key:width$} = {value}", "  ".repeat(depth)).expect("writing to a string cannot fail");
         }
     }
     text

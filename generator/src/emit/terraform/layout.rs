@@ -4,24 +4,24 @@ use std::collections::{HashMap, HashSet};
 
 use heck::ToUpperCamelCase;
 
-use super::catalog::root_of;
+use super::prepare::root_of;
 use super::{go, names};
 use crate::model::words::terraform_case;
-use crate::model::{Api, Object, ObjectId, Resource};
+use crate::model::{Api, NameScope, Object, ObjectId, Resource};
 
 const CORE_PACKAGE: &str = "k8stypes";
-/// For the types of several API versions, or of none.
+/// The package of the types that belong to several API versions, or to none.
 const SHARED_PACKAGE: &str = "apis/shared";
 
-/// Whatever a shared or a core type holds is shared or core too, so no two packages import each other.
+/// Assigns each object a package. Types below a shared or core type are shared or core too, so imports have no cycle.
 pub fn packages(api: &Api, objects: &[ObjectId]) -> HashMap<ObjectId, String> {
     let mut packages = HashMap::new();
     let of_kinds = api.kinds.iter().map(|kind| (root_of(kind), version_package(&kind.resource)));
     for (root, package) in of_kinds.chain(api.chosen.iter().map(|&id| (id, SHARED_PACKAGE.to_owned()))) {
         for id in api.reachable([root]) {
-            let home = packages.entry(id).or_insert_with(|| package.clone());
-            if *home != package {
-                SHARED_PACKAGE.clone_into(home);
+            let assigned = packages.entry(id).or_insert_with(|| package.clone());
+            if *assigned != package {
+                SHARED_PACKAGE.clone_into(assigned);
             }
         }
     }
@@ -35,7 +35,7 @@ fn version_package(resource: &Resource) -> String {
     format!("apis/{}_{}", terraform_case(group), names::version_name(resource))
 }
 
-/// What a package has the models of, for its doc comment.
+/// Describes a package's contents, for its doc comment.
 pub fn contents(package: &str) -> &'static str {
     match package {
         CORE_PACKAGE => "Kubernetes' own types",
@@ -48,34 +48,30 @@ pub fn package_name(package: &str) -> &str {
     package.trim_start_matches("apis/")
 }
 
-/// Of namesakes, a kind or else the least qualified type keeps the plain name.
+/// Gives each object a Go name. If several share a name, a kind keeps it, or else the type with the fewest qualifiers.
 pub fn type_names(api: &Api, objects: &[ObjectId], packages: &HashMap<ObjectId, String>) -> HashMap<ObjectId, String> {
     let roots: HashSet<_> = api.kinds.iter().map(root_of).collect();
     let mut objects = objects.to_vec();
     objects.sort_by_key(|id| (!roots.contains(id), api[*id].qualifiers.len()));
-    let mut scopes = HashMap::<&str, Scope>::new();
-    objects.into_iter().map(|id| (id, scopes.entry(&packages[&id]).or_default().claim(&api[id]))).collect()
-}
-
-/// The identifiers of one package.
-#[derive(Default)]
-struct Scope {
-    taken: HashSet<String>,
-    /// For each name, the numbers that have not been put after it yet.
-    numbers: HashMap<String, std::ops::RangeFrom<usize>>,
-}
-
-impl Scope {
-    /// The object's name if it is free, or else with as many qualifiers as it takes, or at last with a number.
-    fn claim(&mut self, Object { name, qualifiers, .. }: &Object) -> String {
-        let identifiers = |name: &str| [name.to_owned(), format!("{name}Model"), format!("Test{name}")];
-        // `TestMain` means something else to `go test`.
-        let is_free = |name: &String| name != "Main" && identifiers(name).iter().all(|it| !self.taken.contains(it));
-        let qualified = (0..=qualifiers.len()).map(|count| qualifiers[..count].concat().to_upper_camel_case() + name);
-        let numbered = self.numbers.entry(go::exported(name)).or_insert(2..).map(|number| format!("{name}{number}"));
-        let mut candidates = qualified.chain(numbered).map(|name| go::exported(&name));
-        let name = candidates.find(is_free).expect("the numbers do not run out");
-        self.taken.extend(identifiers(&name));
-        name
+    let mut scopes = HashMap::new();
+    let mut names = HashMap::new();
+    for id in objects {
+        let scope = scopes.entry(&packages[&id]).or_insert_with(package_scope);
+        names.insert(id, claim_name(scope, &api[id]));
     }
+    names
+}
+
+/// Returns the scope of a new package, where each type declares a descriptor, a model struct and a test.
+fn package_scope() -> NameScope {
+    let mut scope = NameScope::new(|name| vec![name.to_owned(), format!("{name}Model"), format!("Test{name}")]);
+    // `TestMain` has a special meaning to `go test`.
+    scope.reserve("Main");
+    scope
+}
+
+/// Takes the object's name, or else the name with as few qualifiers as it needs, or else with a number.
+fn claim_name(scope: &mut NameScope, Object { name, qualifiers, .. }: &Object) -> String {
+    let qualified = (0..=qualifiers.len()).map(|count| qualifiers[..count].concat().to_upper_camel_case() + name);
+    scope.claim(qualified.map(|name| go::exported(&name)), |number| go::exported(&format!("{name}{number}")))
 }

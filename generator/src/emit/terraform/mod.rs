@@ -1,7 +1,7 @@
 //! A Terraform provider in Go.
 //!
-//! The behaviour is in the fixed runtime of `crdsmith-templates`. What is generated is a description of each named
-//! type, one line a field, and of each kind.
+//! The behaviour is in the fixed runtime of `crdsmith-templates`. The generated code only describes each kind and
+//! each named type, with one line for each field.
 
 mod catalog;
 mod checks;
@@ -10,17 +10,17 @@ mod examples;
 mod go;
 mod hcl;
 mod layout;
-mod output;
 mod packages;
 mod pages;
 mod prepare;
 mod test_crds;
+mod writer;
 
 #[doc(hidden)]
 pub use crate::compat::lead::emit_terraform::*;
 
 use self::catalog::Catalog;
-use self::output::Output;
+use self::writer::ProviderWriter;
 use super::Context;
 use crate::diagnostics::Diagnostics;
 use crate::model::{Folder, terraform_names as names};
@@ -28,26 +28,26 @@ use crate::model::{Folder, terraform_names as names};
 pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
     let config = &context.config.terraform;
     let catalog = Catalog::new(prepare::api(context));
-    let mut output = Output::new(context);
+    let mut writer = ProviderWriter::new(context);
     checks::attributes(&catalog, diagnostics);
     if !config.models_only {
-        checks::resources(&catalog, &output.provider, diagnostics);
+        checks::resources(&catalog, &writer.provider, diagnostics);
     }
     if diagnostics.has_errors() {
         return Vec::new();
     }
 
     if config.models_only {
-        output.runtime(|path| path.starts_with("tfconv/"));
-        packages::models(&catalog, &mut output);
+        writer.copy_runtime(|path| path.starts_with("tfconv/"));
+        packages::models(&catalog, &mut writer);
     } else if !catalog.api.kinds.is_empty() {
-        output.module();
-        output.runtime(|_| true);
-        packages::models(&catalog, &mut output);
-        packages::provider(&catalog, &mut output);
-        test_crds::write(context, &mut output);
-        let examples = examples::write(context, &catalog, &mut output);
-        pages::write(&catalog, &examples, &mut output);
+        writer.module_files();
+        writer.copy_runtime(|_| true);
+        packages::models(&catalog, &mut writer);
+        packages::provider(&catalog, &mut writer);
+        test_crds::write(context, &mut writer);
+        let examples = examples::write(context, &catalog, &mut writer);
+        pages::write(&catalog, &examples, &mut writer);
     }
-    vec![output.folder]
+    vec![writer.folder]
 }

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 
-use super::catalog::{Attribute, Catalog, Model};
+use super::catalog::{Attribute, Catalog, GoModel};
 use super::descriptors::{self, Descriptors};
-use super::{Output, go, layout, names};
+use super::{ProviderWriter, go, layout, names};
 use crate::model::{Kind, ObjectId, Resource, Scalar, Shape};
 
-pub fn models(catalog: &Catalog, output: &mut Output) {
+pub fn models(catalog: &Catalog, writer: &mut ProviderWriter) {
     let mut packages = BTreeMap::<&str, Vec<ObjectId>>::new();
     for (id, model) in &catalog.models {
         packages.entry(&model.package).or_default().push(*id);
@@ -21,8 +21,8 @@ pub fn models(catalog: &Catalog, output: &mut Output) {
         descriptors.imports.insert("tfconv");
         let (name, about) = (layout::package_name(package), layout::contents(package));
         let context = json!({"name": name, "about": about, "imports": descriptors.imports, "models": models});
-        output.go_file(package, "types.go", &context);
-        output.go_file(package, "types_test.go", &context);
+        writer.go_file(package, "types.go", &context);
+        writer.go_file(package, "types_test.go", &context);
     }
 }
 
@@ -41,12 +41,12 @@ fn model(catalog: &Catalog, id: ObjectId, descriptors: &mut Descriptors<'_>) -> 
     })
 }
 
-/// The name and type of each field of the model's struct, in gofmt's columns.
-fn declarations(model: &Model) -> Vec<String> {
+/// Returns the name and type of each field of the model's struct, aligned as gofmt would.
+fn declarations(model: &GoModel) -> Vec<String> {
     let mut taken = HashSet::new();
     let field = |attribute: &Attribute| {
         let mut name = go::exported(&attribute.name);
-        // `a_1` and `a1` are two attributes.
+        // The attributes `a_1` and `a1` have the same Go name.
         while !taken.insert(name.clone()) {
             name.push('_');
         }
@@ -70,7 +70,7 @@ fn value_type(shape: &Shape) -> &'static str {
     }
 }
 
-pub fn provider(catalog: &Catalog, output: &mut Output) {
+pub fn provider(catalog: &Catalog, writer: &mut ProviderWriter) {
     let mut descriptors = Descriptors::new(catalog, "provider");
     let describe = |kind: &Kind| {
         let resource = &kind.resource;
@@ -90,8 +90,8 @@ pub fn provider(catalog: &Catalog, output: &mut Output) {
     let kinds: Vec<Value> = catalog.api.kinds.iter().map(describe).collect();
     descriptors.imports.insert("tfkube");
     let context = json!({"imports": descriptors.imports, "kinds": kinds});
-    output.go_file("provider", "provider.go", &context);
-    output.go_file("provider", "provider_test.go", &context);
+    writer.go_file("provider", "provider.go", &context);
+    writer.go_file("provider", "provider_test.go", &context);
 }
 
 pub fn deprecation(resource: &Resource) -> Option<String> {

@@ -5,20 +5,22 @@ use minijinja::Environment;
 use serde::Serialize;
 
 use super::go;
+use crate::config::Output;
 use crate::emit::Context;
 use crate::model::{Folder, HEADER};
 
-/// The folder that is being filled, and the names that all its files share.
-pub struct Output {
+/// Fills the provider's folder, and holds the names that all its files share.
+pub struct ProviderWriter {
     pub folder: Folder,
     templates: Environment<'static>,
+    /// The provider's name.
     pub provider: String,
     import_path: String,
-    /// The folder of the Go packages, with its slash: a hand-written provider has chosen its own.
+    /// The folder of the Go packages, with its slash. It is empty under `models-only`, where the user picks the folder.
     packages_dir: &'static str,
 }
 
-impl Output {
+impl ProviderWriter {
     pub fn new(context: &Context<'_>) -> Self {
         let config = &context.config.terraform;
         let provider = config.provider_name(&context.build.name);
@@ -31,7 +33,7 @@ impl Output {
         templates.add_global("provider", provider.clone());
         templates.add_global("source", config.source.clone().unwrap_or_else(|| format!("local/{provider}")));
         templates.add_global("prefix", format!("{import_path}/{packages_dir}").trim_end_matches('/').to_owned());
-        let folder = Folder::new(context.dir_of(crate::config::Output::Terraform));
+        let folder = Folder::new(context.dir_of(Output::Terraform));
         Self { folder, templates, provider, import_path, packages_dir }
     }
 
@@ -44,8 +46,8 @@ impl Output {
         self.folder.add(format!("{}{package}/{name}", self.packages_dir), self.render(name, context));
     }
 
-    /// The files at the root of the Go module.
-    pub fn module(&mut self) {
+    /// Adds the files at the root of the Go module.
+    pub fn module_files(&mut self) {
         self.folder.add("main.go", self.render("main.go", serde_json::json!({})));
         let go_mod = fixed::GO_MOD.replace(fixed::GO_MODULE, &self.import_path);
         self.folder.seed_requiring("go.mod", go_mod, format!("module {}", self.import_path));
@@ -54,7 +56,7 @@ impl Output {
     }
 
     /// Copies the fixed Go files whose paths are `wanted`.
-    pub fn runtime(&mut self, wanted: impl Fn(&str) -> bool) {
+    pub fn copy_runtime(&mut self, wanted: impl Fn(&str) -> bool) {
         let fixed_prefix = format!("{}/internal/", fixed::GO_MODULE);
         let prefix = format!("{}/{}", self.import_path, self.packages_dir);
         for (path, text) in fixed::RUNTIME.iter().filter(|(path, _)| wanted(path)) {

@@ -1,39 +1,85 @@
-//! Constraints and rules in plain words. Every result is Markdown of one line.
+//! Describes constraints and CEL rules in English. Every result is one line of Markdown.
 
-use crdsmith_schemas::{ListType, MapType, Rule, Schema};
+use crdsmith_schemas::{ExternalDocs, ListType, MapType, Rule, Schema};
 
-use super::words::{Fact, codes, gate_note, literal, series, stated};
-use crate::emit::markdown::{self, BREAK, code};
+use super::markdown::{self, BREAK, code};
+use super::words::{Fact, and_list, code_list, fact_lines, gate_note, literal};
 use crate::model::{Bound, Constraints, GatedRule, Immutability, PERCENT_PATTERN, Shape, Type};
 
 pub const KEEPS_UNKNOWN: &str = "Fields that are not listed are kept.";
 
-/// All that a field demands of its value and of that value's elements, but for the rules `said_elsewhere`.
-pub fn lines(ty: &Type, said_elsewhere: &[&GatedRule]) -> Vec<String> {
-    let (constraints, own) = (&ty.constraints, worth_saying(ty));
-    let is_said =
-        |rule: &GatedRule| ty.element().is_none() && said_elsewhere.iter().any(|said| said.rule.rule == rule.rule.rule);
-    let is_open = matches!(&ty.shape, Shape::Enum(set) if set.open && constraints.values.is_none());
-    let is_object = matches!(ty.shape, Shape::Object(_));
-    let mut lines = stated([
+/// Describes the constraints on a value and on its elements. The rules in `described_elsewhere` are left out.
+pub fn lines(ty: &Type, described_elsewhere: &[&GatedRule]) -> Vec<String> {
+    let Constraints {
+        values,
+        key_rule,
+        list_type,
+        list_keys,
+        map_type,
+        immutable,
+        rules,
+        preserve_unknown_fields,
+        embedded_resource,
+        example,
+        external_docs,
+        // These are read from `notable` below, which combines them with those that the scalar implies.
+        exact: _,
+        minimum: _,
+        maximum: _,
+        multiple_of: _,
+        min_length: _,
+        max_length: _,
+        patterns: _,
+        format: _,
+        min_items: _,
+        max_items: _,
+        min_properties: _,
+        max_properties: _,
+        int_or_percent: _,
+        // The caller shows a field's default. The reference docs show the title if there is no description.
+        default: _,
+        title: _,
+        // Raw keywords have no wording, and the pages do not tell null from an absent value.
+        junctors: _,
+        nullable: _,
+        keeps_null: _,
+        // These do not constrain the value.
+        hide_descriptions: _,
+        origins: _,
+    } = &ty.constraints;
+    let notable = notable_constraints(ty);
+    let is_open = matches!(&ty.shape, Shape::Enum(set) if set.open && values.is_none());
+    let mut facts = vec![
         Fact(if is_open { "Any string. Known values" } else { "Allowed values" }, allowed_values(ty)),
-        Fact("Limits", limits(&own)),
-        Fact("Pattern", series(&own.patterns)),
-        Fact("Format", codes(&own.format)),
-        Fact("Merging", merging(constraints)),
-        Fact("Immutable", constraints.immutable.map(|it| immutability(it.when)).unwrap_or_default().to_owned()),
-    ]);
-    lines.extend(stated(constraints.rules.iter().filter(|it| !is_said(it)).map(|it| Fact("Rule", rule(it)))));
-    lines.extend(stated(constraints.key_rule.iter().map(|rule| Fact("Keys", plain_rule(rule)))));
-    lines.extend((constraints.preserve_unknown_fields && is_object).then(|| KEEPS_UNKNOWN.to_owned()));
-    lines.extend(constraints.embedded_resource.then(|| "A whole object, with `apiVersion` and `kind`.".to_owned()));
-    lines.extend(stated([
-        Fact("Example", constraints.example.as_ref().map(literal).unwrap_or_default()),
-        Fact("See also", external_docs(constraints).unwrap_or_default()),
+        Fact("Limits", limits(&notable)),
+        Fact("Pattern", and_list(&notable.patterns)),
+        Fact("Format", code_list(&notable.format)),
+        Fact("Merging", merging(*list_type, list_keys, *map_type)),
+        Fact("Immutable", immutable.map_or("", |immutable| immutability(immutable.when)).to_owned()),
+    ];
+    for gated in rules {
+        if ty.element().is_some() || !described_elsewhere.iter().any(|other| other.rule.rule == gated.rule.rule) {
+            facts.push(Fact("Rule", rule(gated)));
+        }
+    }
+    if let Some(key_rule) = key_rule {
+        facts.push(Fact("Keys", ungated_rule(key_rule)));
+    }
+
+    let mut lines = fact_lines(facts);
+    if *preserve_unknown_fields && matches!(ty.shape, Shape::Object(_)) {
+        lines.push(KEEPS_UNKNOWN.to_owned());
+    }
+    if *embedded_resource {
+        lines.push("A whole object, with `apiVersion` and `kind`.".to_owned());
+    }
+    lines.extend(fact_lines([
+        Fact("Example", example.as_ref().map(literal).unwrap_or_default()),
+        Fact("See also", external_docs.as_ref().and_then(external_link).unwrap_or_default()),
     ]));
     if let Some(element) = ty.element() {
         let each = if matches!(ty.shape, Shape::List(_)) { "Each item" } else { "Each value" };
-        lines.extend(self::lines(element, said_elsewhere).into_iter().map(|line| format!("{each}: {line}")));
+        lines.extend(self::lines(element, described_elsewhere).into_iter().map(|line| format!("{each}: {line}")));
     }
     lines
 }
@@ -56,8 +102,8 @@ fn allowed_values(ty: &Type) -> String {
     names.zip(meanings).map(line).collect()
 }
 
-/// Without what the type's name says already, and without the bounds of 32 and 64 bits, which nobody runs into.
-fn worth_saying(ty: &Type) -> Constraints {
+/// Returns a type's constraints, less those that its name implies and the bounds of its integer type.
+fn notable_constraints(ty: &Type) -> Constraints {
     let mut all = ty.all_constraints();
     if let Shape::Scalar(scalar) = ty.shape {
         let implied = scalar.implied();
@@ -66,15 +112,17 @@ fn worth_saying(ty: &Type) -> Constraints {
         all.format.take_if(|format| implied.format.as_ref() == Some(format));
     }
     all.format.take_if(|format| ["", "int32", "int64", "float", "double"].contains(&format.as_str()));
-    let widths = [i32::MIN.into(), i32::MAX.into(), u32::MAX.into()].map(Some::<i64>);
+    let type_bounds = [i32::MIN.into(), i32::MAX.into(), u32::MAX.into()].map(Some::<i64>);
     for bound in [&mut all.minimum, &mut all.maximum] {
-        bound.take_if(|bound| widths.contains(&bound.value.as_i64()) || all.int_or_percent && bound.value == 0.into());
+        bound.take_if(|bound| {
+            type_bounds.contains(&bound.value.as_i64()) || all.int_or_percent && bound.value == 0.into()
+        });
     }
     all
 }
 
 fn limits(constraints: &Constraints) -> String {
-    let Constraints { minimum, maximum, .. } = constraints;
+    let (minimum, maximum) = (&constraints.minimum, &constraints.maximum);
     let bound = |bound: &Option<Bound>, exclusive: &str, inclusive: &str| {
         bound.as_ref().map(|bound| format!("{} {}", if bound.exclusive { exclusive } else { inclusive }, bound.value))
     };
@@ -105,10 +153,10 @@ fn size(min: Option<u64>, max: Option<u64>, one: &str, many: &str) -> Option<Str
     Some(format!("{amount} {}", if max.or(min) == Some(1) { one } else { many }))
 }
 
-fn merging(constraints: &Constraints) -> String {
-    match (constraints.list_type, constraints.map_type) {
-        _ if !constraints.list_keys.is_empty() => {
-            format!("items are keyed by {}, and no two have the same key", series(&constraints.list_keys))
+fn merging(list_type: Option<ListType>, list_keys: &[String], map_type: Option<MapType>) -> String {
+    match (list_type, map_type) {
+        _ if !list_keys.is_empty() => {
+            format!("items are keyed by {}, and no two have the same key", and_list(list_keys))
         }
         (Some(ListType::Set), _) => "a set, with no duplicates".to_owned(),
         (Some(ListType::Atomic), _) | (_, Some(MapType::Atomic)) => "atomic, replaced as a whole".to_owned(),
@@ -124,19 +172,19 @@ fn immutability(when: Immutability) -> &'static str {
     }
 }
 
-fn external_docs(constraints: &Constraints) -> Option<String> {
-    let docs = constraints.external_docs.as_ref()?;
+fn external_link(docs: &ExternalDocs) -> Option<String> {
     let label = markdown::text(docs.description.as_ref().or(docs.url.as_ref())?);
     let url = docs.url.as_deref().and_then(markdown::web_address);
     Some(url.map(|url| format!("[{label}]({url})")).unwrap_or(label))
 }
 
+/// Describes a CEL rule, and names its feature gate.
 pub fn rule(gated: &GatedRule) -> String {
-    plain_rule(&gated.rule) + &gate_note(gated.gate.as_ref())
+    ungated_rule(&gated.rule) + &gate_note(gated.gate.as_ref())
 }
 
-/// A rule's message is its author's own account of it.
-fn plain_rule(rule: &Rule) -> String {
+/// Describes a rule by its message, or else by its expression.
+fn ungated_rule(rule: &Rule) -> String {
     let when = if rule.rule.contains("oldSelf") && rule.optional_old_self != Some(true) { " (on update)" } else { "" };
     let expression = rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     match rule.message.as_deref().map(str::trim) {
@@ -146,7 +194,7 @@ fn plain_rule(rule: &Rule) -> String {
     }
 }
 
-/// What a CRD demands of an object's name.
+/// Describes the constraints of a CRD's `metadata` schema, one line for each field.
 pub fn metadata(schema: &Schema) -> Vec<String> {
     let sentence = |(name, field): (&String, &Schema)| {
         let length = |length: Option<i64>| length.and_then(|length| length.try_into().ok());
@@ -154,7 +202,7 @@ pub fn metadata(schema: &Schema) -> Vec<String> {
         let pattern = field.pattern.as_ref().map(|pattern| format!("matches {}", code(pattern)));
         let size = size(length(field.min_length), length(field.max_length), "character", "characters");
         let parts: Vec<String> =
-            [values, size, pattern].into_iter().flatten().chain(field.rules.iter().map(plain_rule)).collect();
+            [values, size, pattern].into_iter().flatten().chain(field.rules.iter().map(ungated_rule)).collect();
         (!parts.is_empty()).then(|| format!("{}: {}", code(&format!("metadata.{name}")), parts.join("; ")))
     };
     schema.properties.iter().filter_map(sentence).collect()

@@ -1,7 +1,7 @@
-//! The sentences that describe a union in the docs.
+//! The sentences that describe a union in the reference docs and the provider's pages.
 
-use super::words::{gate_note, literal, series};
-use crate::emit::markdown::code;
+use super::markdown::code;
+use super::words::{and_list, gate_note, literal};
 use crate::model::union_words::{DescribedCase, UnionWording, describe_union, quantifier};
 use crate::model::{Count, UnionKind};
 
@@ -19,15 +19,15 @@ impl UnionWording for Instructions {
     const AND: &str = ", and ";
 
     fn count(count: Count, fields: &[String]) -> String {
-        format!("set {} of {}", quantifier(count), series(fields))
+        format!("set {} of {}", quantifier(count), and_list(fields))
     }
 
     fn required(fields: &[String]) -> String {
-        format!("set {}", series(fields))
+        format!("set {}", and_list(fields))
     }
 
     fn forbidden(fields: &[String]) -> String {
-        format!("leave out {}", series(fields))
+        format!("leave out {}", and_list(fields))
     }
 
     fn tagged(tag: &str, cases: &[DescribedCase<'_>]) -> Vec<String> {

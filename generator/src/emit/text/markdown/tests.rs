@@ -6,7 +6,7 @@ fn events(markdown: &str) -> Vec<Event<'_>> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).collect()
 }
 
-/// What a reader sees.
+/// Returns the text that a reader sees.
 fn shown(markdown: &str) -> String {
     let texts = events(markdown).into_iter().filter_map(|event| match event {
         Event::Text(text) | Event::Code(text) => Some(text.into_string()),

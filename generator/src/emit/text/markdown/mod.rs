@@ -1,7 +1,7 @@
-//! Users' text inside the Markdown that we write.
+//! Embeds users' text in generated Markdown.
 //!
-//! A doc comment is parsed and written again from a small vocabulary, so it cannot leave its table cell, add a
-//! heading or HTML, or link to something that is not there.
+//! A doc comment is parsed and rewritten in a subset of Markdown, so it cannot leave its table cell, add a
+//! heading or HTML, or hold a dead link.
 
 mod parse;
 #[cfg(test)]
@@ -12,7 +12,7 @@ use self::parse::{Block, parse};
 /// A line break that a table cell can hold.
 pub const BREAK: &str = "<br />";
 
-/// Plain text, on one line.
+/// Escapes plain text, and puts it on one line.
 pub fn text(plain: &str) -> String {
     let mut escaped = String::with_capacity(plain.len());
     for (at, character) in plain.char_indices() {
@@ -30,7 +30,7 @@ pub fn text(plain: &str) -> String {
     escaped
 }
 
-/// A code span.
+/// Wraps plain text in a code span.
 pub fn code(plain: &str) -> String {
     let plain = if plain.is_empty() { " ".into() } else { plain.replace(char::is_control, " ") };
     let ticks = "`".repeat(longest_tick_run(&plain) + 1);
@@ -38,7 +38,7 @@ pub fn code(plain: &str) -> String {
     format!("{ticks}{pad}{plain}{pad}{ticks}")
 }
 
-/// A fenced code block, with no line end after it.
+/// Wraps plain text in a fenced code block, with no newline after it.
 pub fn fenced(language: &str, plain: &str) -> String {
     let fence = "`".repeat(longest_tick_run(plain).max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", plain.trim_end())
@@ -48,12 +48,12 @@ fn longest_tick_run(plain: &str) -> usize {
     plain.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }
 
-/// Markdown of one line, made fit for a table cell.
+/// Escapes one line of Markdown for a table cell.
 pub fn cell(line: &str) -> String {
     line.replace('|', "\\|")
 }
 
-/// Markdown of one line, made fit to start a paragraph or a list item.
+/// Escapes one line of Markdown so that it can start a paragraph or a list item.
 pub fn paragraph(line: &str) -> String {
     let line = line.trim();
     let digits = line.len() - line.trim_start_matches(|character: char| character.is_ascii_digit()).len();
@@ -65,7 +65,7 @@ pub fn paragraph(line: &str) -> String {
     if starts_block { format!("{number}\\{rest}") } else { line.to_owned() }
 }
 
-/// A doc comment as paragraphs, lists, tables and code blocks.
+/// Renders a doc comment as paragraphs, lists, tables and code blocks.
 pub fn blocks(docs: &str) -> String {
     let mut written = String::new();
     let mut previous: Option<&Block> = None;
@@ -89,7 +89,7 @@ pub fn blocks(docs: &str) -> String {
     written
 }
 
-/// A doc comment on one line, with a [`BREAK`] between its blocks.
+/// Renders a doc comment on one line, with a [`BREAK`] between its blocks.
 pub fn line(docs: &str) -> String {
     let lines = parse(docs).into_iter().map(|block| match block {
         Block::Paragraph(line) => line,
@@ -102,7 +102,7 @@ pub fn line(docs: &str) -> String {
     lines.collect::<Vec<_>>().join(BREAK)
 }
 
-/// The first paragraph of a doc comment, on one line.
+/// Renders the first paragraph of a doc comment on one line.
 pub fn summary(docs: &str) -> String {
     match parse(docs).into_iter().next() {
         Some(Block::Paragraph(line)) => line,
@@ -110,7 +110,7 @@ pub fn summary(docs: &str) -> String {
     }
 }
 
-/// A link's target, if it leads to the web. Others, such as rustdoc's, would be dead.
+/// Percent-encodes a link's URL; `None` unless it is a web or mail URL. Other links, such as rustdoc's, would be dead.
 pub fn web_address(url: &str) -> Option<String> {
     let encode = |character: char| match character {
         '(' | ')' | '<' | '>' | '|' | '\\' | '`' | '"' | '\0'..=' ' => format!("%{:02X}", u32::from(character)),

@@ -1,4 +1,4 @@
-//! A doc comment as a flat list of blocks.
+//! Parses a doc comment into a flat list of blocks.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::{code, text, web_address};
 
-/// Each line is finished inline Markdown.
+/// A block of a doc comment. Its lines and cells are escaped inline Markdown.
 pub enum Block {
     Paragraph(String),
     Item { indent: usize, marker: String, line: String },
@@ -15,32 +15,32 @@ pub enum Block {
 }
 
 pub fn parse(docs: &str) -> Vec<Block> {
-    let mut reader = Reader { source: docs, ..Reader::default() };
+    let mut parser = BlockParser { source: docs, ..BlockParser::default() };
     for (event, range) in Parser::new_ext(docs, Options::ENABLE_TABLES).into_offset_iter() {
-        reader.read(event, range);
+        parser.read(event, range);
     }
-    reader.blocks
+    parser.blocks
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct BlockParser<'a> {
     source: &'a str,
     blocks: Vec<Block>,
     line: String,
     /// Text that is not yet escaped, since how to escape a character depends on its neighbours.
     plain: String,
-    /// What ends each open span.
+    /// The closing markup of each open span.
     closers: Vec<String>,
     /// For each open list, the next number and the indentation of its items' content.
     lists: Vec<(Option<u64>, usize)>,
     /// The indentation and marker of an item whose first line is being read.
     item: Option<(usize, String)>,
     cells: Vec<String>,
-    /// That of the open code block.
+    /// The language of the open code block.
     language: String,
 }
 
-impl Reader<'_> {
+impl BlockParser<'_> {
     fn read(&mut self, event: Event<'_>, range: Range<usize>) {
         match event {
             Event::Start(tag) => self.open(tag, range),
@@ -65,8 +65,8 @@ impl Reader<'_> {
             Tag::Emphasis | Tag::Strong => {
                 let width = if tag == Tag::Strong { 2 } else { 1 };
                 // In `[a-z]*x[0-9]*`, the stars belong to the text.
-                let is_meant = self.source[..range.start].chars().next_back().is_none_or(char::is_whitespace);
-                let mark = if is_meant { "*".repeat(width) } else { text(&self.source[range][..width]) };
+                let is_markup = self.source[..range.start].chars().next_back().is_none_or(char::is_whitespace);
+                let mark = if is_markup { "*".repeat(width) } else { text(&self.source[range][..width]) };
                 self.span(&mark, mark.clone());
             }
             Tag::Link { dest_url: url, .. } | Tag::Image { dest_url: url, .. } => match web_address(&url) {
@@ -130,7 +130,7 @@ impl Reader<'_> {
 
     fn markup(&mut self, markup: &str) {
         self.line += &text(&std::mem::take(&mut self.plain));
-        // Side by side, these would make an image of a link, or one run of two code spans' ticks.
+        // Without a space, `!` would turn a link into an image, and the backticks of two code spans would merge.
         if self.line.ends_with('!') && markup == "[" || self.line.ends_with('`') && markup.starts_with('`') {
             self.line.push(' ');
         }
