@@ -5,3 +5,9 @@ pub mod v1alpha1;
 pub mod v1alpha2;
 
 pub use v1alpha2::*;
+
+const VERSION_PATTERN: &str = r"^[0-9]+\.[0-9]+\.[0-9]+$";
+
+fn default_replicas() -> i32 {
+    3
+}

@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::CustomResource;
 use serde::{Deserialize, Serialize};
 
-use super::v1alpha2::{VERSION_PATTERN, default_replicas};
+use super::{VERSION_PATTERN, default_replicas};
 
 /// An etcd cluster.
 #[derive(Api, Clone, CustomResource, Debug, Deserialize, PartialEq, Serialize)]

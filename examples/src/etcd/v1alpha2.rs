@@ -7,9 +7,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition;
 use kube::CustomResource;
 use serde::{Deserialize, Serialize};
 
-use super::v1alpha1;
-
-pub(super) const VERSION_PATTERN: &str = r"^[0-9]+\.[0-9]+\.[0-9]+$";
+use super::{VERSION_PATTERN, default_replicas, v1alpha1};
 
 /// An etcd cluster.
 #[derive(Api, Clone, CustomResource, Debug, Deserialize, PartialEq, Serialize)]
@@ -60,10 +58,6 @@ pub struct EtcdClusterSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[crd(from = "podTemplate.spec.tolerations")]
     pub tolerations: Option<Vec<Toleration>>,
-}
-
-pub(super) fn default_replicas() -> i32 {
-    3
 }
 
 /// The volume of a member.
