@@ -20,6 +20,9 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("diagnostics", &[]),
 ];
 
+/// Within `model`, the declared form comes before the resolved one and does not know it.
+const EARLIER_AND_LATER_FORM: [[&str; 2]; 2] = [["model", "declared"], ["model", "api"]];
+
 /// The modules that write Rust.
 const PRINTERS: &[&[&str]] = &[&["emit"], &["commands", "import"]];
 
@@ -35,6 +38,10 @@ pub fn may_use(user: &str, used: &str) -> bool {
         || UTILITIES.contains(&used)
         || (used == "diagnostics" && is_layer(user))
         || LAYERS.iter().any(|(layer, below)| *layer == user && below.contains(&used))
+}
+
+pub fn uses_a_later_form(user: &[String], used: &[String]) -> bool {
+    user == EARLIER_AND_LATER_FORM[0] && used == EARLIER_AND_LATER_FORM[1]
 }
 
 /// Tells whether `module` may name `syn::<item>`. Only `input` parses Rust.

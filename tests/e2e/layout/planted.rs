@@ -134,3 +134,9 @@ fn finds_a_use_against_the_layers() {
         assert_faults(&package("generator", &format!("{others} {code}")), expected);
     }
 }
+
+#[test]
+fn finds_the_declared_form_using_the_resolved_one() {
+    let lib = "mod model { pub use api::Api; mod api { pub struct Api; } mod declared { use crate::model::Api; } }";
+    assert_faults(&package("generator", lib), &["`model::declared` may not use `model::api`"]);
+}

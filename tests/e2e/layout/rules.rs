@@ -127,6 +127,9 @@ fn used_sibling<'a>(
         Some(([user], [used])) if is_layered && layers::is_listed(user) && !layers::may_use(user, used) => {
             Err(format!("`{user}` may not use `{used}`"))
         }
+        Some((user, used)) if is_layered && layers::uses_a_later_form(user, used) => {
+            Err(format!("`{}` may not use `{}`", user.join("::"), used.join("::")))
+        }
         siblings => Ok(siblings),
     }
 }

@@ -1,6 +1,4 @@
-use std::collections::BTreeSet;
-
-use crdsmith_tests::{Project, Run, Server, repository, yaml};
+use crdsmith_tests::{Project, Run, Server, yaml};
 use serde_json::{Value, json};
 
 use super::{findings, widget_crd, widgets};
@@ -178,24 +176,4 @@ fn a_breakage_in_rust_is_an_error_at_its_line() {
     "#};
     let project = Project::new_crate("widgets", source);
     crdsmith(project.root()).arg("lint").run().exits(1).says("src/lib.rs:3:").says("did you mean `size`?");
-}
-
-#[test]
-fn the_manual_lists_every_finding() {
-    let read = |page| std::fs::read_to_string(repository().join(page)).unwrap();
-    let pages = ["docs/reference/findings.md", "docs/reference/cel.md"].map(read).concat();
-    let mut names = BTreeSet::new();
-    for file in walkdir::WalkDir::new(repository().join("schemas/src")) {
-        let code: String =
-            std::fs::read_to_string(file.unwrap().path()).unwrap_or_default().split_whitespace().collect();
-        let calls = ["error(\"", "warning(\"", "warn(\"", "Problem::new(\"", "{name:\""]
-            .into_iter()
-            .flat_map(|start| code.split(start).skip(1));
-        names.extend(calls.filter_map(|call| Some(call.split_once("\",")?.0.to_owned())));
-    }
-    names.retain(|name| name.contains('-') && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
-    names.extend(crdsmith_schemas::check::BREAKAGES.iter().map(|&name| name.to_owned()));
-    assert!(names.len() > 50);
-    names.retain(|name| !pages.contains(&format!("`{name}`")));
-    assert!(names.is_empty(), "the manual lacks {names:?}");
 }

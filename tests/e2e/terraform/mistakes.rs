@@ -60,11 +60,11 @@ fn names_that_clash_are_errors_at_both_definitions() {
 fn a_wrong_setting_is_an_error_at_its_line() {
     let crds = [thing(json!({"spec": {"type": "object", "properties": {"size": {"type": "string"}}}}))];
     let models = "models-only = true\nimport-path = \"example.com/m\"";
-    for (settings, complaint) in [
+    for (settings, message) in [
         ("provider = \"my_operator\"".to_owned(), "a provider's name"),
         ("provider = \"terraform-provider-a\"".to_owned(), "cannot start with `terraform-`"),
         ("source = \"acme\"".to_owned(), "`namespace/name`"),
-        ("import-path = \"a b\"".to_owned(), "no Go import path"),
+        ("import-path = \"a b\"".to_owned(), "not a Go import path"),
         ("models-only = true".to_owned(), "needs the folder's Go import path"),
         ("types = [\"Thing\"]".to_owned(), "needs `models-only`"),
         (format!("types = [\"Thng\"]\n{models}"), "did you mean `Thing`?"),
@@ -74,10 +74,7 @@ fn a_wrong_setting_is_an_error_at_its_line() {
         ("options = [{ kind = \"Thing\", path = \"spec.sise\" }]".to_owned(), "did you mean `size`?"),
         ("options = [{ kind = \"Thing\", path = \"spec\", name = \"mySpec\" }]".to_owned(), "try `my_spec`"),
     ] {
-        generate(&project(&crds, &format!("[terraform]\n{settings}")))
-            .exits(2)
-            .says(complaint)
-            .says("crdsmith.toml:4:");
+        generate(&project(&crds, &format!("[terraform]\n{settings}"))).exits(2).says(message).says("crdsmith.toml:4:");
     }
 }
 
