@@ -24,6 +24,7 @@ check:
 test: tools
 	cargo fetch --locked
 	cargo test --workspace
+	cargo test --workspace --test released-api
 	for module in $(GO_MODULES); do (cd $$module && TF_ACC=1 go test -timeout 30m ./...) || exit; done
 
 # The Rust tests that need no server, CLI tool or Go.
