@@ -68,7 +68,7 @@ fn a_wrong_setting_is_an_error_at_its_line() {
         ("models-only = true".to_owned(), "needs the folder's Go import path"),
         ("types = [\"Thing\"]".to_owned(), "needs `models-only`"),
         (format!("types = [\"Thng\"]\n{models}"), "did you mean `Thing`?"),
-        (format!("types = [\"Thing.spec.size\"]\n{models}"), "is no object"),
+        (format!("types = [\"Thing.spec.size\"]\n{models}"), "is not an object"),
         ("options = [{ kind = \"Thng\" }]".to_owned(), "did you mean `Thing`?"),
         ("options = [{ kind = \"Thing\", version = \"v2\" }]".to_owned(), "has no version `v2`"),
         ("options = [{ kind = \"Thing\", path = \"spec.sise\" }]".to_owned(), "did you mean `size`?"),
