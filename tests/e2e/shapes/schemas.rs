@@ -134,7 +134,7 @@ fn a_union_at_the_root_of_a_kind_with_a_status_is_a_rule() {
 }
 
 #[test]
-fn markers_take_rust_names_from_their_own_type_and_not_from_a_namesake() {
+fn markers_take_rust_names_from_their_own_type_and_not_from_another_of_its_name() {
     let module = |name: &str, [a, b]: [&str; 2]| {
         format!(
             r#"pub mod {name} {{ use super::*;

@@ -77,3 +77,12 @@ fn a_warning_on_a_type_is_shown_at_its_first_use_that_is_not_allowed() {
     assert_eq!(places(&["path = 'spec.first'", "path = 'spec.second'"]), [""; 0]);
     assert_eq!(places(&["kind = 'Thing'"]), [""; 0]);
 }
+
+#[test]
+fn a_warning_in_a_generic_type_has_the_path_of_the_use_that_causes_it() {
+    let items = "@type struct Holder<T> { value: Option<T> } @type enum Mode { A }";
+    let run = Snippets::new().generate(&Snippets::kind("number: Holder<u8>, mode: Holder<Mode>", items));
+    let report: Value = serde_json::from_str(&run.stdout).unwrap();
+    let paths = report["diagnostics"].as_array().unwrap().iter().map(|warning| warning["path"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(paths), ["spec.mode.value"]);
+}

@@ -11,7 +11,7 @@ use crate::model::{Api, Gate, Property, Scalar, Shape, Type};
 pub(super) fn resolve(api: &Api, report: &mut Report<'_>, property: &mut Property) -> Result<(), Failed> {
     let of_type = property.ty.constraints.default.take();
     property.default = property.default.take().or(of_type);
-    let Some(default) = &property.default else { return Ok(()) };
+    let Some(default) = property.default.as_ref().filter(|_| !report.is_silent()) else { return Ok(()) };
     let (name, origin) = (&property.name, property.ty.constraints.keyword_origin(Keyword::Default, property.origin));
     let mut leaves = Vec::new();
     collect_leaves(api, default, &property.ty, property.gate.iter().collect(), &mut leaves);

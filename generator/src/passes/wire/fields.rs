@@ -180,8 +180,8 @@ fn needs_named_field(marker: &str, origin: Origin) -> Diagnostic {
     Diagnostic::error("marker-does-not-fit", message).at(origin).help(help)
 }
 
-/// Returns a stand-in for an item that has no schema. A struct keeps its named fields, with values of any type, so
-/// that `list_keys` and `at` can still find them.
+/// Returns a stand-in for an item that has no schema. A struct keeps its own constraints, and its named fields with
+/// values of any type, so that `list_keys` and `at` can still find them.
 pub(super) fn outline(declarations: &Declarations, objects: &mut Objects, id: ItemId) -> Type {
     let item = &declarations[id];
     let any_value = || Type::new(Shape::AnyValue, item.origin);
@@ -193,5 +193,6 @@ pub(super) fn outline(declarations: &Declarations, objects: &mut Objects, id: It
         Some(Member { property, source: PropertySource { field: Some(id), warnings: Vec::new() } })
     });
     let object = Object { origin: item.origin, ..Object::default() };
-    Part { members: members.collect(), ..Part::default() }.into_type(objects, object)
+    Part { members: members.collect(), constraints: item.markers.constraints.clone(), ..Part::default() }
+        .into_type(objects, object)
 }

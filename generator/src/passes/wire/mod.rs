@@ -55,7 +55,7 @@ pub(crate) fn convert(declarations: &Declarations, diagnostics: &Diagnostics) ->
 
 /// Finds the list and map types of every declared type, for the generated Rust.
 ///
-/// They are read from the wire types that the CRDs are made of. `converted` supplies those that it has, except for
+/// The types are read from the wire types that the CRDs are made of. `converted` supplies those that it has, except for
 /// the `changed` items, which differ in `declarations`. The rest are converted here.
 pub(crate) fn resolve_topologies(
     declarations: &Declarations,

@@ -60,7 +60,8 @@ impl Converter<'_, '_> {
         let mut property = self.objects[object].properties[index].clone();
         // A problem with these markers is shown where they are written, and not in the type that they reach into.
         property.ty.origin = origin;
-        self.mark(&mut property.ty, markers, qualifier)?;
+        let marked = self.mark(&mut property.ty, markers, qualifier);
+        self.recover(marked, |_| ())?;
         defaults::resolve(self.objects.api(), self.report, &mut property)?;
         self.objects.properties_mut(object)[index] = property;
         Ok(())
