@@ -71,7 +71,7 @@ fn variants_that_a_field_cannot_choose() {
                 r#"#[serde(default = »"all")] #[crd(only(Slow))] a: Vec<Mode>"#,
                 "@type enum Mode { Fast, Slow } fn all() -> Vec<Mode> { vec![Mode::Slow, Mode::Fast] }",
             ),
-            ("forbidden-default", "out of 1, 2", "#[serde(»default)] #[crd(values(1, 2))] a: u8", ""),
+            ("forbidden-default", "use one of 1, 2", "#[serde(»default)] #[crd(values(1, 2))] a: u8", ""),
         ],
     );
 }
