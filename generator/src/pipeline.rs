@@ -10,6 +10,7 @@ use crate::input::project::{Project, ProjectInput};
 use crate::model::declared::Topologies;
 use crate::model::{Api, Build, DEFAULT_SET};
 use crate::output::{Outputs, OwnedDir};
+use crate::passes::conventions::WithConventions;
 use crate::passes::{
     builtin_names, controller_gen, conventions, descriptions, destinations, edits, idioms, lift, lower, relations,
     server_checks, storage_versions, terraform_options, version_losses, wire,
@@ -28,14 +29,14 @@ pub fn run_passes(
 
     // Rust types and CRD files become one `Api`.
     let relations = relations::resolve(&rust, diagnostics);
-    let conventional = conventions::apply(&rust);
+    let WithConventions { declarations, in_crds, changed_topologies } = conventions::apply(&rust);
     if project.gives_advice && config.crds.conventions.is_none() {
-        diagnostics.extend(conventions::note(&conventional.in_crds));
+        diagnostics.extend(conventions::note(&in_crds));
     }
-    let declarations = conventional.declarations;
+    // Generated Rust always follows the conventions, and the CRDs only if they are asked to.
     let (mut converted, lacking_conventions) = match config.crds.conventions {
         Some(true) => (wire::convert(&conventions::with_trimmed_metadata(&declarations), diagnostics), [].into()),
-        Some(false) | None => (wire::convert(&rust, diagnostics), conventional.changed_topologies),
+        Some(false) | None => (wire::convert(&rust, diagnostics), changed_topologies),
     };
     let mut topologies = Topologies::default();
     if outputs.contains(&Output::Rust) && !diagnostics.has_errors() {
@@ -77,7 +78,7 @@ fn lower_feature_set(api: &Api, set: &str, config: &Config, diagnostics: &Diagno
     diagnostics.stop_on_error().map(|()| crds)
 }
 
-/// Runs the passes between the checks of the settings. The result may have no kind.
+/// Checks the settings and runs the passes. The result may have no kind.
 pub fn build_or_empty(
     project: &Project,
     outputs: &[Output],

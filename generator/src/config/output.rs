@@ -75,3 +75,24 @@ impl Config {
         dirs
     }
 }
+
+impl Crds {
+    /// Lists every folder that may hold CRDs, whether or not this run writes to it.
+    pub fn folders(config: &Config, out: &Path) -> Vec<PathBuf> {
+        let others = config.crds.destinations.iter().filter_map(|destination| destination.dir.as_ref());
+        let main = config.dir_of(Output::Crds, out);
+        let mut folders = Vec::new();
+        for dir in std::iter::once(main).chain(others.map(|dir| config.root.join(dir))) {
+            folders.extend(config.feature_sets.keys().map(|set| Self::feature_set_folder(&dir, set)));
+            folders.push(dir);
+        }
+        folders
+    }
+
+    /// Returns a feature set's folder: `crds-TechPreview`, beside `crds`.
+    pub fn feature_set_folder(dir: &Path, set: &str) -> PathBuf {
+        let mut name = dir.file_name().unwrap_or("crds".as_ref()).to_owned();
+        name.push(format!("-{set}"));
+        dir.with_file_name(name)
+    }
+}
