@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-/// The value of a Kubernetes quantity, for comparing it. As in Kubernetes, it is rounded up to a multiple of `1n`.
+/// The value of a Kubernetes quantity, for comparisons. As in Kubernetes, the value is rounded up to a multiple of `1n`.
 ///
 /// ```
 /// use crdsmith::Amount;
@@ -16,11 +16,11 @@ pub struct Amount {
     negative: bool,
     /// The value is `0.digits` times ten to this power.
     exponent: i64,
-    /// Neither the first nor the last is 0. Zero has none.
+    /// The digits, without leading or trailing zeros. The value zero has none.
     digits: Vec<u8>,
 }
 
-/// The text is not a quantity.
+/// The error from parsing text that is not a quantity.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct InvalidQuantity(String);
 
@@ -45,39 +45,41 @@ fn parse(text: &str) -> Option<Amount> {
     number.normalised(text.starts_with('-'))
 }
 
-/// `digits` times ten to the power of `last_place`. `1e400`, and `9Ei` in nanos, fit no integer type.
+/// `digits` times ten to the power of `last_exponent`. `1e400`, and `9Ei` in nanos, fit no integer type.
 struct Decimal {
     digits: Vec<u8>,
-    last_place: i64,
+    last_exponent: i64,
 }
 
 impl Decimal {
-    /// `text` has only digits and points.
+    /// Parses `text`, which has only digits and points.
     fn parse(text: &str) -> Option<Self> {
         let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
         if text.is_empty() || text == "." || fraction.contains('.') {
             return None;
         }
         let digits = whole.bytes().chain(fraction.bytes()).map(|digit| digit - b'0').collect();
-        Some(Self { digits, last_place: -i64::try_from(fraction.len()).ok()? })
+        Some(Self { digits, last_exponent: -i64::try_from(fraction.len()).ok()? })
     }
 
     fn scale(&mut self, suffix: &str) -> Option<()> {
-        if let Some(power) = BINARY.iter().position(|it| *it == suffix) {
-            (0..=power).for_each(|_| self.multiply_add(1024, 0));
-        } else if let Some((thousands, _)) = (0..).zip(DECIMAL).find(|(_, it)| *it == suffix) {
-            self.last_place += NANO + 3 * thousands;
+        if let Some(power) = BINARY.iter().position(|binary| *binary == suffix) {
+            for _ in 0..=power {
+                self.multiply_add(1024, 0);
+            }
+        } else if let Some((thousands, _)) = (0..).zip(DECIMAL).find(|(_, decimal)| *decimal == suffix) {
+            self.last_exponent += NANO + 3 * thousands;
         } else {
-            self.last_place += i64::from(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?);
+            self.last_exponent += i64::from(suffix.strip_prefix(['e', 'E'])?.parse::<i32>().ok()?);
         }
         Some(())
     }
 
     fn round_up_to_nanos(&mut self) {
-        if let Ok(excess @ 1..) = usize::try_from(NANO - self.last_place) {
+        if let Ok(excess @ 1..) = usize::try_from(NANO - self.last_exponent) {
             let cut = self.digits.split_off(self.digits.len().saturating_sub(excess));
             self.multiply_add(1, cut.iter().any(|digit| *digit != 0).into());
-            self.last_place = NANO;
+            self.last_exponent = NANO;
         }
     }
 
@@ -96,14 +98,14 @@ impl Decimal {
     fn normalised(&self, negative: bool) -> Option<Amount> {
         let Some(first) = self.digits.iter().position(|digit| *digit != 0) else { return Some(Amount::default()) };
         let last = self.digits.iter().rposition(|digit| *digit != 0)?;
-        let exponent = self.last_place + i64::try_from(self.digits.len() - first).ok()?;
+        let exponent = self.last_exponent + i64::try_from(self.digits.len() - first).ok()?;
         Some(Amount { negative, exponent, digits: self.digits[first..=last].to_vec() })
     }
 }
 
 impl Ord for Amount {
     fn cmp(&self, other: &Self) -> Ordering {
-        let size = |it: &'_ Self| (!it.digits.is_empty(), it.exponent);
+        let size = |amount: &'_ Self| (!amount.digits.is_empty(), amount.exponent);
         let by_size = size(self).cmp(&size(other)).then_with(|| self.digits.cmp(&other.digits));
         other.negative.cmp(&self.negative).then(if self.negative { by_size.reverse() } else { by_size })
     }
@@ -145,7 +147,8 @@ mod tests {
             &["1Ei", "1024Pi"],
             &["1e400", "10e399"],
         ];
-        let ranked = || ascending.iter().enumerate().flat_map(|(rank, texts)| texts.iter().map(move |it| (rank, it)));
+        let ranked =
+            || ascending.iter().enumerate().flat_map(|(rank, texts)| texts.iter().map(move |text| (rank, text)));
         for (rank, text) in ranked() {
             for (other_rank, other_text) in ranked() {
                 let (one, other) = (text.parse::<Amount>().unwrap(), other_text.parse::<Amount>().unwrap());

@@ -1,24 +1,24 @@
 use crate::shape::{Changes, Compare, Mode, Write};
 
-/// Copying, comparing and merging by the rules of Kubernetes. Every type that a kind holds gets it.
+/// Copies, compares and merges values by the rules of Kubernetes. Generated code implements it for every type in a kind.
 ///
 /// Types from other crates, such as `Affinity`, get functions of the same names in the generated module.
 pub trait ApiType: Clone {
     #[doc(hidden)]
     type Shape: Compare<Self> + Write<Self> + Default;
 
-    /// A copy that shares no mutable state with `self`.
+    /// Returns a copy that shares no mutable state with `self`.
     #[must_use]
     fn deep_copy(&self) -> Self {
         self.clone()
     }
 
-    /// Makes `target` a copy of `self`, field by field, in the memory that `target` already has.
+    /// Makes `target` a copy of `self`, field by field, and reuses the allocations of `target`.
     fn deep_copy_into(&self, target: &mut Self) {
         Self::Shape::default().write(Mode::Copy, target, self);
     }
 
-    /// Whether the two mean the same to Kubernetes.
+    /// Returns whether `self` and `other` mean the same to Kubernetes.
     ///
     /// `1Gi` equals `1024Mi`. An absent list or map equals an empty one, but an absent object differs from `{}`.
     /// Sets and map lists ignore order.
@@ -26,19 +26,20 @@ pub trait ApiType: Clone {
         Self::Shape::default().same(self, other)
     }
 
-    /// Where the two differ, by wire names: `storage.size`, `labels[app]`, `conditions[type=Ready].status`.
+    /// Returns the paths, in wire names, at which `self` and `other` differ:
+    /// `storage.size`, `labels[app]`, `conditions[type=Ready].status`.
     ///
-    /// It is empty exactly when [`semantic_eq`](Self::semantic_eq) holds. A difference in the value as a whole, as
+    /// The list is empty exactly when [`semantic_eq`](Self::semantic_eq) holds. A difference in the value as a whole, as
     /// between two variants without fields, has the empty path.
     fn changed_paths(&self, other: &Self) -> Vec<String> {
         Changes::list(|changes| Self::Shape::default().compare(changes, self, other))
     }
 
-    /// Lays `overrides` on `self`. Only `None` is unset, and keeps what is there.
+    /// Merges `overrides` into `self`. A field that is `None` in `overrides` keeps its value; any other value overrides.
     ///
     /// Scalars overwrite. Structs and maps are merged unless they are atomic. Atomic lists are replaced, sets are
     /// joined, and map lists are merged by key.
-    /// Among the `Option` members of a one-of, a set one clears the others.
+    /// Setting one `Option` member of a one-of clears the others.
     fn overlay(&mut self, overrides: &Self) {
         Self::Shape::default().write(Mode::Overlay, self, overrides);
     }
@@ -52,12 +53,12 @@ pub trait Mirror<Source> {
     #[doc(hidden)]
     fn compare(&self, changes: &mut Changes, source: &Source);
 
-    /// Whether every mirrored field is semantically equal to its namesake in `source`.
+    /// Returns whether every mirrored field is semantically equal to the field of the same name in `source`.
     fn matches(&self, source: &Source) -> bool {
         Changes::none(|changes| self.compare(changes, source))
     }
 
-    /// Where `source` has moved on from this snapshot, by its wire names.
+    /// Returns the paths, in the wire names of `source`, at which `source` differs from this snapshot.
     fn changed_from(&self, source: &Source) -> Vec<String> {
         Changes::list(|changes| self.compare(changes, source))
     }

@@ -1,4 +1,6 @@
 //! The building blocks of generated conversions: functions from a value of one version to that of another.
+//!
+//! Users commit generated code, so every public name here must stay as it is.
 
 use std::ops::Deref;
 
@@ -44,7 +46,7 @@ where
     move |map| map.into_iter().map(|entry| (key(entry.0), value(entry.1))).collect()
 }
 
-/// A value that the generator wrote down as JSON, such as a field's default.
+/// Decodes a value that the generator wrote as JSON, such as a field's default.
 #[track_caller]
 pub fn decoded<T: DeserializeOwned>(json: &str) -> T {
     serde_json::from_str(json).expect("the type decodes what was generated for it: run `crdsmith generate`")

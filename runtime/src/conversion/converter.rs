@@ -1,4 +1,4 @@
-//! Converting objects as JSON, between any two versions of a kind.
+//! Converts objects as JSON, between any two versions of a kind.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -8,38 +8,40 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::loss::Loss;
-use super::step::{RoundTrip, Step};
+use super::step::{ConversionStep, RoundTrip};
 use super::{Converted, ConvertsFrom};
 use crate::Crd;
 
 /// Converts objects between all the versions of some kinds. The generated `converter()` makes one.
 ///
-/// It knows no HTTP framework: give [`review`](Self::review) the body of the request, and send back what it returns.
+/// The converter is independent of any HTTP framework: give [`review`](Self::review) the body of the request, and send back what it returns.
 #[derive(Clone, Debug, Default)]
 pub struct Converter {
-    steps: Vec<Step>,
-    /// By kind and `apiVersion`.
+    steps: Vec<ConversionStep>,
+    /// The schemas, by kind and `apiVersion`.
     schemas: BTreeMap<(String, String), Value>,
     pub(super) forgets_dropped_fields: bool,
 }
 
-/// Why an object could not be converted.
+/// The error for an object that cannot be converted.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct ConversionError(pub(super) String);
 
 impl Converter {
     /// Adds both directions between two versions of a kind, each named by its `apiVersion`.
+    #[doc(hidden)]
     #[must_use]
     pub fn between<Old, New>(mut self, kind: &'static str, old: &'static str, new: &'static str) -> Self
     where
         Old: DeserializeOwned + Serialize,
         New: DeserializeOwned + Serialize + ConvertsFrom<Old>,
     {
-        self.steps.extend(Step::both_ways::<Old, New>(kind, old, new));
+        self.steps.extend(ConversionStep::both_ways::<Old, New>(kind, old, new));
         self
     }
 
     /// Adds the schemas of a kind, which [`review`](Self::review) needs for objects that lack required fields.
+    #[doc(hidden)]
     #[must_use]
     pub fn described_by(mut self, crd: Crd) -> Self {
         let mut spec = crd.parse::<Value>().unwrap_or_default()["spec"].take();
@@ -64,7 +66,7 @@ impl Converter {
     pub fn convert(&self, object: &Value, api_version: &str) -> Result<Converted<Value>, ConversionError> {
         let mut dropped = Vec::new();
         let value = self.follow(object, api_version, |step, object, _| {
-            let RoundTrip { original, converted, returned } = (step.there)(object)?;
+            let RoundTrip { original, converted, returned } = (step.forward)(object)?;
             dropped.extend(Loss::between(original, returned).paths());
             Ok(converted)
         })?;
@@ -76,7 +78,7 @@ impl Converter {
         &self,
         object: &Value,
         api_version: &str,
-        mut take: impl FnMut(&Step, &Value, &mut Value) -> serde_json::Result<Value>,
+        mut take: impl FnMut(&ConversionStep, &Value, &mut Value) -> serde_json::Result<Value>,
     ) -> Result<Value, ConversionError> {
         let (Some(kind), Some(from)) = (object["kind"].as_str(), object["apiVersion"].as_str()) else {
             return Err(ConversionError("an object has no `kind` or no `apiVersion`".into()));
@@ -98,8 +100,8 @@ impl Converter {
         self.schemas.get(&(kind.to_owned(), api_version.to_owned())).unwrap_or(&Value::Null)
     }
 
-    /// The fewest steps.
-    fn route<'a>(&'a self, kind: &str, from: &'a str, to: &str) -> Option<Vec<&'a Step>> {
+    /// Finds the shortest chain of steps.
+    fn route<'a>(&'a self, kind: &str, from: &'a str, to: &str) -> Option<Vec<&'a ConversionStep>> {
         let mut seen = vec![from];
         let mut routes = VecDeque::from([(from, Vec::new())]);
         while let Some((version, route)) = routes.pop_front() {

@@ -1,9 +1,12 @@
-//! What a round trip through another version loses. It is measured, so it is right for hand-written steps too.
+//! Finds what a round trip through another version loses. It compares values, so it covers hand-written steps too.
 
+use crdsmith_markers::FieldPath;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-/// The parts in which a value differs from what came back.
+/// The parts in which a value differs from the result of its round trip.
+///
+/// The annotation `dropped-fields` stores this struct, so the names of its fields must not change.
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Loss {
     was: Value,
@@ -21,25 +24,27 @@ impl Loss {
         Self { was, became }
     }
 
-    /// Where a value was set. An empty list or object holds nothing to lose.
+    /// Returns the paths of the lost values. An empty list or object holds nothing to lose.
     pub fn paths(&self) -> Vec<String> {
-        fn collect(value: &Value, path: &str, paths: &mut Vec<String>) {
+        fn collect(value: &Value, path: FieldPath, paths: &mut Vec<String>) {
             match value {
                 Value::Null => {}
                 Value::Array(items) if items.is_empty() => {}
-                Value::Object(members) => members.iter().for_each(|(key, member)| {
-                    collect(member, &if path.is_empty() { key.clone() } else { format!("{path}.{key}") }, paths);
-                }),
-                _ => paths.push(path.to_owned()),
+                Value::Object(members) => {
+                    for (key, member) in members {
+                        collect(member, path.field(key), paths);
+                    }
+                }
+                _ => paths.push(path.into()),
             }
         }
         let mut paths = Vec::new();
-        collect(&self.was, "", &mut paths);
+        collect(&self.was, FieldPath::default(), &mut paths);
         paths.sort();
         paths
     }
 
-    /// Puts back what was lost, except where `current` has been edited since.
+    /// Restores the lost values, except where `current` has been edited since.
     pub fn restore(&self, current: &mut Value) {
         restore(&self.was, &self.became, current);
     }
@@ -50,8 +55,8 @@ fn remove_shared(one: &mut Value, other: &mut Value) {
         (*one, *other) = (Value::Null, Value::Null);
     } else if let (Value::Object(one), Value::Object(other)) = (one, other) {
         for (key, member) in one.iter_mut() {
-            if let Some(namesake) = other.get_mut(key) {
-                remove_shared(member, namesake);
+            if let Some(other_member) = other.get_mut(key) {
+                remove_shared(member, other_member);
             }
         }
         one.retain(|_, member| !member.is_null());
@@ -70,8 +75,8 @@ fn restore(was: &Value, became: &Value, current: &mut Value) {
         *current = Map::new().into();
     }
     let Value::Object(current) = current else { return };
-    let invented = became.as_object().into_iter().flat_map(Map::keys).filter(|key| !members.contains_key(*key));
-    for key in members.keys().chain(invented) {
+    let added = became.as_object().into_iter().flat_map(Map::keys).filter(|key| !members.contains_key(*key));
+    for key in members.keys().chain(added) {
         restore(&was[key], &became[key], current.entry(key).or_insert(Value::Null));
     }
     current.retain(|_, member| !member.is_null());

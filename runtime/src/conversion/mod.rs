@@ -1,5 +1,6 @@
-//! Moving objects between the versions of an API.
+//! Converts objects between the versions of an API.
 
+#[doc(hidden)]
 pub mod carry;
 mod converter;
 mod loss;
@@ -7,6 +8,7 @@ mod partial;
 mod review;
 mod step;
 
+use crdsmith_markers::FieldPath;
 use serde::Serialize;
 
 pub use converter::{ConversionError, Converter};
@@ -42,18 +44,45 @@ pub trait ConvertsFrom<Old>: Sized {
 #[derive(Clone, Debug, Eq, PartialEq)]
 #[must_use]
 pub struct Converted<T> {
+    /// The converted value.
     pub value: T,
     /// The wire paths, sorted, of the fields that were set and that converting back does not restore.
     pub dropped: Vec<String>,
 }
 
 impl<T> Converted<T> {
-    /// For tests: panics if a path was dropped that is not at or below one of `expected`.
+    /// Asserts, in a test, that every dropped path is at or below one of `expected`.
+    ///
+    /// # Panics
+    ///
+    /// Panics if any other path was dropped.
     #[track_caller]
     pub fn assert_dropped_only(&self, expected: &[&str]) {
-        let covers =
-            |parent: &str, path: &str| parent.is_empty() || format!("{path}.").starts_with(&format!("{parent}."));
-        let lost: Vec<_> = self.dropped.iter().filter(|path| !expected.iter().any(|it| covers(it, path))).collect();
+        let expected: Vec<_> = expected.iter().copied().map(FieldPath::parse).collect();
+        let is_expected = |path: &str| expected.iter().any(|parent| parent.contains(&FieldPath::parse(path)));
+        let lost: Vec<_> = self.dropped.iter().filter(|path| !is_expected(path)).collect();
         assert!(lost.is_empty(), "these fields do not survive a round trip: {lost:?}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Converted;
+
+    fn dropping(path: &str) -> Converted<()> {
+        Converted { value: (), dropped: vec![path.to_owned()] }
+    }
+
+    #[test]
+    fn every_spelling_of_a_path_is_expected() {
+        for expected in ["", "spec", ".spec.hosts", "spec.hosts[]", "spec.hosts[*]"] {
+            dropping("spec.hosts").assert_dropped_only(&[expected]);
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = r#"["spec.hosts"]"#)]
+    fn a_shorter_name_or_a_part_of_a_list_is_not_enough() {
+        dropping("spec.hosts").assert_dropped_only(&["spec.host", "spec.hosts[*].name"]);
     }
 }

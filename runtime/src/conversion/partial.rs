@@ -1,18 +1,18 @@
-//! Converting objects that lack fields.
+//! Converts objects that lack fields.
 //!
 //! Server-side apply takes a manager's fields out of an object and has the rest converted, to learn what is left. A Rust
-//! type cannot hold that rest. So it is converted twice, with different stand-ins for what is missing, and whatever
-//! differs between the two results came from a stand-in and is taken out again.
+//! type cannot hold that rest. So it is converted twice, with different placeholders for what is missing, and whatever
+//! differs between the two results came from a placeholder and is removed.
 
 use serde_json::{Value, json};
 
 use super::step::{Convert, RoundTrip};
 
 #[derive(Clone, Copy)]
-struct Filling {
-    /// 1 or 2.
+struct Placeholders {
+    /// Which of the two conversions this is: 1 or 2.
     round: u8,
-    /// Also stand in for fields with defaults, which serde would make look as if they had been set.
+    /// Also fill fields with defaults, which serde would make look as if they had been set.
     defaults: bool,
 }
 
@@ -20,7 +20,7 @@ pub fn convert(convert: Convert, schema: &Value, object: &Value) -> serde_json::
     let attempt = |defaults| {
         let [first, second] = [1, 2].map(|round| {
             let mut filled = object.clone();
-            Filling { round, defaults }.fill(schema, &mut filled);
+            Placeholders { round, defaults }.fill(schema, &mut filled);
             filled
         });
         let mut trip = convert(&first)?;
@@ -32,19 +32,25 @@ pub fn convert(convert: Convert, schema: &Value, object: &Value) -> serde_json::
         }
         Ok(trip)
     };
-    // The type may refuse a stand-in where it would take its own default.
+    // The type may refuse a placeholder where it would take its own default.
     attempt(true).or_else(|_: serde_json::Error| attempt(false))
 }
 
-impl Filling {
+impl Placeholders {
     fn fill(self, schema: &Value, value: &mut Value) {
         match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.fill(&schema["items"], item)),
+            Value::Array(items) => {
+                for item in items {
+                    self.fill(&schema["items"], item);
+                }
+            }
             Value::Object(members) => {
                 let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
                 for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-                    if required.iter().any(|it| it == name) || (self.defaults && !property["default"].is_null()) {
-                        members.entry(name).or_insert_with(|| self.stand_in(property));
+                    if required.iter().any(|required| required == name)
+                        || (self.defaults && !property["default"].is_null())
+                    {
+                        members.entry(name).or_insert_with(|| self.placeholder(property));
                     }
                 }
                 for (name, member) in members {
@@ -55,7 +61,7 @@ impl Filling {
         }
     }
 
-    fn stand_in(self, schema: &Value) -> Value {
+    fn placeholder(self, schema: &Value) -> Value {
         let round = self.round;
         if let Some([first, .., last] | [first @ last]) = schema["enum"].as_array().map(Vec::as_slice) {
             return if round == 1 { first } else { last }.clone();
@@ -63,7 +69,7 @@ impl Filling {
         match (schema["type"].as_str().unwrap_or_default(), schema["format"].as_str().unwrap_or_default()) {
             ("object", _) => json!({}),
             ("array", _) => {
-                (0..schema["minItems"].as_u64().unwrap_or(0)).map(|_| self.stand_in(&schema["items"])).collect()
+                (0..schema["minItems"].as_u64().unwrap_or(0)).map(|_| self.placeholder(&schema["items"])).collect()
             }
             ("boolean", _) => json!(round == 1),
             ("integer" | "number", _) => json!(round),
@@ -73,7 +79,7 @@ impl Filling {
             (_, "uri") => json!(format!("https://example.com/{round}")),
             (_, "ipv4") => json!(format!("192.0.2.{round}")),
             (_, "ipv6") => json!(format!("2001:db8::{round}")),
-            // It also decodes as a quantity, and as Base64.
+            // This string also decodes as a quantity, and as Base64.
             _ => json!(format!("100{round}")),
         }
     }
@@ -93,7 +99,9 @@ fn keep_shared(one: &mut Value, other: &Value) {
             }
         }
         (Value::Array(items), Value::Array(others)) => {
-            items.iter_mut().zip(others).for_each(|(item, other)| keep_shared(item, other));
+            for (item, other) in items.iter_mut().zip(others) {
+                keep_shared(item, other);
+            }
             items.retain(|item| !item.is_null());
         }
         _ => *one = Value::Null,

@@ -1,4 +1,4 @@
-//! Answering the API server's `ConversionReview`.
+//! Answers the API server's `ConversionReview`.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 use super::converter::{ConversionError, Converter};
 use super::loss::Loss;
 use super::partial;
-use super::step::{RoundTrip, Step};
+use super::step::{ConversionStep, RoundTrip};
 
 /// The losses of earlier conversions, by the version that each was lost from.
-type Memory = BTreeMap<String, Loss>;
+type DroppedFields = BTreeMap<String, Loss>;
 
 impl Converter {
-    /// The response to a `ConversionReview`. A failure is a response too, which the server passes on to its client.
+    /// Returns the response to a `ConversionReview`. A failure is a response too, which the server passes on to its client.
     ///
-    /// The server counts on an object coming back whole from another version. So what a conversion drops is kept in
+    /// The server expects a round trip through another version to lose nothing. So what a conversion drops is kept in
     /// the annotation `<group>/dropped-fields`, and restored on the way back unless the client has changed it.
     pub fn review(&self, review: &Value) -> Value {
         let request = &review["request"];
@@ -44,16 +44,16 @@ impl Converter {
         objects.iter().map(convert).collect()
     }
 
-    fn take_step(&self, step: &Step, object: &Value, metadata: &mut Value) -> serde_json::Result<Value> {
+    fn take_step(&self, step: &ConversionStep, object: &Value, metadata: &mut Value) -> serde_json::Result<Value> {
         let RoundTrip { original, mut converted, returned } =
-            partial::convert(step.there, self.schema(step.kind, step.from), object)?;
+            partial::convert(step.forward, self.schema(step.kind, step.from), object)?;
         if self.forgets_dropped_fields {
             return Ok(converted);
         }
         let group = step.from.split('/').next().unwrap_or_default();
         let annotation = format!("{group}/dropped-fields");
-        let mut memory = recall(metadata, &annotation);
-        if let Some(earlier) = memory.remove(step.to) {
+        let mut dropped = read_annotation(metadata, &annotation);
+        if let Some(earlier) = dropped.remove(step.to) {
             let mut restored = converted.clone();
             earlier.restore(&mut restored);
             // Anyone can write the annotation, and what the type cannot decode must not be stored.
@@ -62,29 +62,29 @@ impl Converter {
             }
         }
         let loss = Loss::between(original, returned);
-        memory.remove(step.from);
+        dropped.remove(step.from);
         if !loss.paths().is_empty() {
-            memory.insert(step.from.to_owned(), loss);
+            dropped.insert(step.from.to_owned(), loss);
         }
-        remember(metadata, &annotation, &memory)?;
+        write_annotation(metadata, &annotation, &dropped)?;
         Ok(converted)
     }
 }
 
-/// A damaged annotation counts as none: refusing it would make the object unreadable.
-fn recall(metadata: &Value, annotation: &str) -> Memory {
+/// Ignores a malformed annotation, because refusing it would make the object unreadable.
+fn read_annotation(metadata: &Value, annotation: &str) -> DroppedFields {
     metadata["annotations"][annotation].as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
-fn remember(metadata: &mut Value, annotation: &str, memory: &Memory) -> serde_json::Result<()> {
+fn write_annotation(metadata: &mut Value, annotation: &str, dropped: &DroppedFields) -> serde_json::Result<()> {
     let Some(metadata) = metadata.as_object_mut() else { return Ok(()) };
     let mut annotations = match metadata.remove("annotations") {
         Some(Value::Object(annotations)) => annotations,
         _ => serde_json::Map::new(),
     };
     annotations.remove(annotation);
-    if !memory.is_empty() {
-        annotations.insert(annotation.into(), serde_json::to_string(memory)?.into());
+    if !dropped.is_empty() {
+        annotations.insert(annotation.into(), serde_json::to_string(dropped)?.into());
     }
     if !annotations.is_empty() {
         metadata.insert("annotations".into(), annotations.into());

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::{ConvertsFrom, carry};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
+pub struct ConversionStep {
     pub kind: &'static str,
     pub from: &'static str,
     pub to: &'static str,
-    pub there: Convert,
+    pub forward: Convert,
     pub back: Convert,
 }
 
@@ -25,8 +25,8 @@ pub struct RoundTrip {
     pub returned: Value,
 }
 
-impl Step {
-    /// The upgrade and the downgrade. `old` and `new` are API versions.
+impl ConversionStep {
+    /// Returns the upgrade and the downgrade. `old` and `new` are API versions.
     pub fn both_ways<Old, New>(kind: &'static str, old: &'static str, new: &'static str) -> [Self; 2]
     where
         Old: DeserializeOwned + Serialize,
@@ -35,19 +35,19 @@ impl Step {
         let up: Convert = |object| round_trip::<Old, New>(object, carry::up, carry::down);
         let down: Convert = |object| round_trip::<New, Old>(object, carry::down, carry::up);
         [
-            Self { kind, from: old, to: new, there: up, back: down },
-            Self { kind, from: new, to: old, there: down, back: up },
+            Self { kind, from: old, to: new, forward: up, back: down },
+            Self { kind, from: new, to: old, forward: down, back: up },
         ]
     }
 }
 
-fn round_trip<A, B>(object: &Value, there: fn(&A) -> B, back: fn(&B) -> A) -> serde_json::Result<RoundTrip>
+fn round_trip<A, B>(object: &Value, forward: fn(&A) -> B, back: fn(&B) -> A) -> serde_json::Result<RoundTrip>
 where
     A: DeserializeOwned + Serialize,
     B: Serialize,
 {
     let original = A::deserialize(object)?;
-    let converted = there(&original);
+    let converted = forward(&original);
     Ok(RoundTrip {
         original: serde_json::to_value(&original)?,
         converted: serde_json::to_value(&converted)?,

@@ -1,32 +1,33 @@
 use std::fmt::{Display, Write as _};
 
-use super::{Compare, Optional};
+use super::Compare;
 
-/// The differences that a comparison has found, and the place that it has reached.
+/// The differences that a comparison has found, and the path that it has reached.
 #[derive(Debug, Default)]
 pub struct Changes {
-    /// Without it, no path is built and the comparison ends at the first difference.
+    /// If false, no path is built and the comparison ends at the first difference.
     wants_paths: bool,
+    /// Not a `FieldPath`: it names single map entries, and is edited in place to save an allocation for each field.
     path: String,
     found: Vec<String>,
 }
 
 impl Changes {
-    /// The paths of the differences that `compare` finds.
+    /// Returns the paths of the differences that `compare` finds.
     pub fn list(compare: impl FnOnce(&mut Self)) -> Vec<String> {
         let mut changes = Self { wants_paths: true, ..Self::default() };
         compare(&mut changes);
         changes.found
     }
 
-    /// Whether `compare` finds no difference.
+    /// Returns whether `compare` finds no difference.
     pub fn none(compare: impl FnOnce(&mut Self)) -> bool {
         let mut changes = Self::default();
         compare(&mut changes);
         changes.found.is_empty()
     }
 
-    /// Records a difference at the current place.
+    /// Records a difference at the current path.
     pub fn record(&mut self) {
         if self.found.last() != Some(&self.path) {
             self.found.push(self.path.clone());
@@ -46,16 +47,25 @@ impl Changes {
 
     /// Compares a field with an optional copy of it.
     pub fn snapshot<T>(&mut self, name: &str, shape: impl Compare<T>, old: &Option<T>, new: &T) {
-        self.inside(name, |changes| Optional(shape).compare_some(changes, old.as_ref(), Some(new)));
+        self.inside(name, |changes| changes.optional(&shape, old.as_ref(), Some(new)));
     }
 
-    /// Goes on inside a field. A flattened one has no name.
+    /// Compares values of which either may be absent.
+    pub(super) fn optional<T>(&mut self, shape: &impl Compare<T>, old: Option<&T>, new: Option<&T>) {
+        match (old, new) {
+            (Some(old), Some(new)) => shape.compare(self, old, new),
+            (Some(only), None) | (None, Some(only)) => self.record_unless(shape.is_empty(only)),
+            (None, None) => {}
+        }
+    }
+
+    /// Continues the comparison inside a field. The name of a flattened field is empty.
     pub fn inside(&mut self, name: &str, compare: impl FnOnce(&mut Self)) {
         let dot = if self.path.is_empty() || name.is_empty() { "" } else { "." };
         self.below(format_args!("{dot}{name}"), compare);
     }
 
-    /// Goes on inside an entry of a map or a map list.
+    /// Continues the comparison inside an entry of a map or a map list.
     pub(crate) fn entry(&mut self, key: impl Display, compare: impl FnOnce(&mut Self)) {
         self.below(format_args!("[{key}]"), compare);
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Changes, Compare, Mode, Write, text_of};
 
-/// An atomic list: its order counts, and it changes as a whole.
+/// An atomic list: its order matters, and it changes as a whole.
 pub struct List<S>(pub S);
 
 impl<C: ?Sized, T, S: Compare<T>> Compare<C> for List<S>
@@ -28,7 +28,7 @@ impl<T: Clone, S: Write<T>> Write<Vec<T>> for List<S> {
     }
 }
 
-/// A list whose order does not count. An override adds its items.
+/// A list whose order does not matter. An override adds its items.
 pub struct Set<S>(pub S);
 
 impl<S> Set<S> {
@@ -43,7 +43,7 @@ impl<S> Set<S> {
         groups
     }
 
-    /// The items of `candidates` that `known` lacks, each once.
+    /// Returns the items of `candidates` that `known` lacks, each once.
     fn missing<'a, T>(
         &self,
         known: impl IntoIterator<Item = &'a T>,
@@ -54,9 +54,11 @@ impl<S> Set<S> {
     {
         let mut known = self.by_fingerprint(known);
         let is_new = |candidate: &&'a T| {
-            let alike = known.entry(self.0.fingerprint(candidate)).or_default();
-            let is_new = !alike.iter().any(|item| self.0.same(item, candidate));
-            alike.extend(is_new.then_some(candidate));
+            let same_fingerprint = known.entry(self.0.fingerprint(candidate)).or_default();
+            let is_new = !same_fingerprint.iter().any(|item| self.0.same(item, candidate));
+            if is_new {
+                same_fingerprint.push(candidate);
+            }
             is_new
         };
         candidates.into_iter().filter(is_new).collect()
@@ -95,7 +97,7 @@ where
 pub struct Keyed<S>(pub &'static [(&'static str, &'static str)], pub S);
 
 impl<S> Keyed<S> {
-    /// Such as `port=53` and `protocol=UDP`.
+    /// Returns the parts of an item's key, such as `port=53` and `protocol=UDP`.
     fn key(&self, item: &impl Serialize) -> Vec<String> {
         let item = serde_json::to_value(item).unwrap_or_default();
         let part = |(name, default): &(&str, &str)| match &item[name] {
@@ -182,6 +184,8 @@ fn same_in_order<'a, T: 'a>(
 fn copy_items<T: Clone>(shape: &impl Write<T>, target: &mut Vec<T>, source: &[T]) {
     target.truncate(source.len());
     let (reused, added) = source.split_at(target.len());
-    target.iter_mut().zip(reused).for_each(|(target, source)| shape.write(Mode::Copy, target, source));
+    for (target, source) in target.iter_mut().zip(reused) {
+        shape.write(Mode::Copy, target, source);
+    }
     target.extend_from_slice(added);
 }

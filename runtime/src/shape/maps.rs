@@ -42,7 +42,9 @@ where
 {
     fn write(&self, mode: Mode, target: &mut C, source: &C) {
         if same_keys(&*target, source) {
-            target.into_iter().zip(source).for_each(|((_, target), (_, source))| self.0.write(mode, target, source));
+            for ((_, target), (_, source)) in target.into_iter().zip(source) {
+                self.0.write(mode, target, source);
+            }
         } else if mode == Mode::Copy {
             target.clone_from(source);
         } else {

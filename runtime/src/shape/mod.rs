@@ -1,5 +1,7 @@
 //! The building blocks of generated code. Programs use [`ApiType`](crate::ApiType) instead.
 //!
+//! Users commit generated code, so every public name here must stay as it is.
+//!
 //! A *shape* is a small value that says how to treat a Rust type: `Optional(Map(Quantity))` is an optional map of
 //! quantities. The type is a parameter of the two traits, so generated code can implement them for types of other
 //! crates, and one `Vec` can be a list in one field and a set in the next.
@@ -22,6 +24,7 @@ pub use wrappers::{Atomic, Optional, Pointer};
 
 pub use crate::__opaque as opaque;
 
+/// A shape that compares values of type `T`.
 pub trait Compare<T: ?Sized> {
     /// Records where `new` differs from `old`.
     fn compare(&self, changes: &mut Changes, old: &T, new: &T);
@@ -30,17 +33,18 @@ pub trait Compare<T: ?Sized> {
         Changes::none(|changes| self.compare(changes, old, new))
     }
 
-    /// Whether `value` is a list or map without entries, which equals an absent one.
+    /// Returns whether `value` is a list or map without entries, which equals an absent one.
     fn is_empty(&self, _value: &T) -> bool {
         false
     }
 
-    /// Text that is the same for equal values. It saves a set from comparing every pair of items.
+    /// Returns text that is the same for equal values, so that a set need not compare every pair of items.
     fn fingerprint(&self, _value: &T) -> String {
         String::new()
     }
 }
 
+/// A shape that copies or merges values of type `T`.
 pub trait Write<T> {
     fn write(&self, mode: Mode, target: &mut T, source: &T);
 }
@@ -49,11 +53,11 @@ pub trait Write<T> {
 pub enum Mode {
     /// The target becomes equal to the source.
     Copy,
-    /// What the source leaves unset stays as it is.
+    /// The target keeps the fields that are unset in the source.
     Overlay,
 }
 
-/// A key as it is on the wire.
+/// Returns a key as it is written on the wire.
 fn text_of(key: &(impl serde::Serialize + ?Sized)) -> String {
     match serde_json::to_value(key).unwrap_or_default() {
         serde_json::Value::String(text) => text,

@@ -1,4 +1,4 @@
-//! Comparing a value whose type the generator did not look into, by whichever trait that type has.
+//! Compares a value whose type the generator did not read, by whichever trait that type has.
 
 use super::{Changes, Compare};
 
@@ -13,7 +13,7 @@ macro_rules! __opaque {
     }};
 }
 
-/// What [`opaque!`](super::opaque) gives.
+/// The shape that [`opaque!`](super::opaque) returns.
 pub struct Opaque<T>(fn(&T, &T) -> bool);
 
 impl<T> Compare<T> for Opaque<T> {

@@ -17,7 +17,7 @@ impl<T: PartialEq + Serialize + ?Sized> Compare<T> for Plain {
     }
 }
 
-/// Compares quantities by value. Text that is no quantity equals only itself.
+/// Compares quantities by value. Text that is not a quantity equals only itself.
 pub struct Quantity;
 
 impl<T: PartialEq + Serialize> Compare<T> for Quantity {

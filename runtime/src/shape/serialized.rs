@@ -1,4 +1,4 @@
-//! Shapes that go by a value's JSON.
+//! Shapes that work on a value's JSON.
 
 use std::collections::BTreeSet;
 

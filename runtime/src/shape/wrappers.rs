@@ -9,19 +9,7 @@ use super::{Changes, Compare, Mode, Write};
 pub struct Optional<S>(pub S);
 
 impl<S> Optional<S> {
-    /// Compares values of which either may be absent.
-    pub(super) fn compare_some<T>(&self, changes: &mut Changes, old: Option<&T>, new: Option<&T>)
-    where
-        S: Compare<T>,
-    {
-        match (old, new) {
-            (Some(old), Some(new)) => self.0.compare(changes, old, new),
-            (Some(only), None) | (None, Some(only)) => changes.record_unless(self.0.is_empty(only)),
-            (None, None) => {}
-        }
-    }
-
-    /// Writes a value that is there.
+    /// Writes `Some(source)` to `target`.
     pub fn write_some<T: Clone>(&self, mode: Mode, target: &mut Option<T>, source: &T)
     where
         S: Write<T>,
@@ -35,7 +23,7 @@ impl<S> Optional<S> {
 
 impl<T, S: Compare<T>> Compare<Option<T>> for Optional<S> {
     fn compare(&self, changes: &mut Changes, old: &Option<T>, new: &Option<T>) {
-        self.compare_some(changes, old.as_ref(), new.as_ref());
+        changes.optional(&self.0, old.as_ref(), new.as_ref());
     }
 
     fn is_empty(&self, value: &Option<T>) -> bool {
