@@ -7,15 +7,17 @@ use syn::meta::ParseNestedMeta;
 use syn::spanned::Spanned;
 use syn::{Attribute, DeriveInput, Expr, LitBool, LitStr, Path, parse_quote};
 
+use crate::transform;
+
 const KEYS: [&str; 4] = ["validation", "merge_strategy", "cel", "crates"];
 
-/// What the attribute says of a whole type.
+/// The attribute's settings for a whole type.
 pub struct XKube {
     kube_core: Path,
     cel: bool,
 }
 
-enum Entry {
+enum Setting {
     Validation(Expr),
     MergeStrategy(Expr),
     Cel(bool),
@@ -25,31 +27,32 @@ enum Entry {
 impl XKube {
     pub fn of_item(attributes: &[Attribute]) -> Self {
         let mut x_kube = Self { kube_core: parse_quote!(::kube::core), cel: false };
-        // `steps` reports the errors.
-        for entry in entries(attributes, &mut Vec::new()) {
-            match entry {
-                Entry::Cel(cel) => x_kube.cel = cel,
-                Entry::KubeCore(path) => x_kube.kube_core = path,
-                Entry::Validation(_) | Entry::MergeStrategy(_) => {}
+        // `markers` reports the errors.
+        for setting in settings(attributes, &mut Vec::new()) {
+            match setting {
+                Setting::Cel(cel) => x_kube.cel = cel,
+                Setting::KubeCore(path) => x_kube.kube_core = path,
+                Setting::Validation(_) | Setting::MergeStrategy(_) => {}
             }
         }
         x_kube
     }
 
-    pub fn steps(&self, attributes: &[Attribute], errors: &mut Vec<syn::Error>) -> Vec<TokenStream> {
+    pub fn markers(&self, attributes: &[Attribute], errors: &mut Vec<syn::Error>) -> Vec<TokenStream> {
         let kube = &self.kube_core;
-        let calls = entries(attributes, errors).into_iter().filter_map(|entry| match entry {
-            Entry::Validation(rule) => Some(quote!(#kube::validate_property(__parent, 0, #rule))),
-            Entry::MergeStrategy(strategy) => Some(quote!(#kube::merge_strategy_property(__parent, 0, #strategy))),
-            Entry::Cel(_) | Entry::KubeCore(_) => None,
+        let calls = settings(attributes, errors).into_iter().filter_map(|setting| match setting {
+            Setting::Validation(rule) => Some(quote!(#kube::validate_property(__parent, 0, #rule))),
+            Setting::MergeStrategy(strategy) => Some(quote!(#kube::merge_strategy_property(__parent, 0, #strategy))),
+            Setting::Cel(_) | Setting::KubeCore(_) => None,
         });
         calls
             .map(|call| {
-                quote!(__Step::from_kube(|__parent| {
+                let step = quote!(__Step::from_kube(|__parent| {
                     #[allow(unused_imports)]
                     use #kube::{ListMerge, MapMerge, Message, Reason, Rule, StructMerge};
                     #call
-                }))
+                }));
+                transform::marker("x_kube", None, &step)
             })
             .collect()
     }
@@ -74,23 +77,27 @@ impl XKube {
     }
 }
 
-fn entries(attributes: &[Attribute], errors: &mut Vec<syn::Error>) -> Vec<Entry> {
-    let mut entries = Vec::new();
+fn settings(attributes: &[Attribute], errors: &mut Vec<syn::Error>) -> Vec<Setting> {
+    let mut settings = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("x_kube")) {
-        errors.extend(attribute.parse_nested_meta(|meta| entry(&meta, &mut entries)).err());
+        errors.extend(attribute.parse_nested_meta(|meta| setting(&meta, &mut settings)).err());
     }
-    entries
+    settings
 }
 
-fn entry(meta: &ParseNestedMeta<'_>, entries: &mut Vec<Entry>) -> syn::Result<()> {
+fn setting(meta: &ParseNestedMeta<'_>, settings: &mut Vec<Setting>) -> syn::Result<()> {
     match meta.path.to_token_stream().to_string().as_str() {
-        "validation" => entries.push(Entry::Validation(meta.value()?.parse()?)),
-        "merge_strategy" => entries.push(Entry::MergeStrategy(unquoted(meta)?)),
-        "cel" if meta.input.peek(syn::Token![=]) => entries.push(Entry::Cel(meta.value()?.parse::<LitBool>()?.value)),
-        "cel" => entries.push(Entry::Cel(true)),
+        "validation" => settings.push(Setting::Validation(meta.value()?.parse()?)),
+        "merge_strategy" => settings.push(Setting::MergeStrategy(unquoted(meta)?)),
+        "cel" if meta.input.peek(syn::Token![=]) => {
+            settings.push(Setting::Cel(meta.value()?.parse::<LitBool>()?.value))
+        }
+        "cel" => settings.push(Setting::Cel(true)),
         "crates" => meta.parse_nested_meta(|meta| {
             let path = unquoted(&meta)?;
-            entries.extend(meta.path.is_ident("kube_core").then_some(Entry::KubeCore(path)));
+            if meta.path.is_ident("kube_core") {
+                settings.push(Setting::KubeCore(path));
+            }
             Ok(())
         })?,
         other => return Err(Error::unknown(meta.path.span(), "`x_kube` key", other, &KEYS).into()),
@@ -98,7 +105,7 @@ fn entry(meta: &ParseNestedMeta<'_>, entries: &mut Vec<Entry>) -> syn::Result<()
     Ok(())
 }
 
-/// A value that may be written inside a string.
+/// Parses a value that may be written inside a string.
 fn unquoted<T: syn::parse::Parse>(meta: &ParseNestedMeta<'_>) -> syn::Result<T> {
     let value = meta.value()?;
     if value.peek(LitStr) { value.parse::<LitStr>()?.parse() } else { value.parse() }

@@ -1,11 +1,11 @@
 //! Markers, deep copy, semantic equality and overlays for Kubernetes API types.
 //!
-//! An API crate depends on this for two things, and can use either without the other:
+//! An API crate depends on this crate for two things, and can use either without the other:
 //!
 //! - `#[derive(Api)]`, behind the default feature `derive`, checks `#[crd]` markers and implements `JsonSchema`.
 //! - The Rust that `crdsmith generate` writes implements [`ApiType`], [`Mirror`], [`ConvertsFrom`] and [`ExactCrd`].
 //!
-//! It depends on neither kube nor k8s-openapi, so it goes with any version of them.
+//! The crate depends on neither kube nor k8s-openapi, so it works with any version of them.
 //!
 //! ```
 //! use crdsmith::Api;
@@ -27,11 +27,15 @@
 //! assert_eq!(schema.pointer("/properties/routers/enum").unwrap(), &serde_json::json!(["HighlyAvailable"]));
 //! ```
 
+#![warn(missing_docs)]
+
 pub mod conversion;
 mod crd;
 mod quantity;
 #[cfg(feature = "derive")]
+#[doc(hidden)]
 mod schema;
+#[doc(hidden)]
 pub mod shape;
 mod traits;
 
@@ -47,11 +51,12 @@ pub mod prelude {
     pub use crate::{ApiType, ConvertsFrom, ExactCrd, Mirror};
 }
 
-/// What the code that `#[derive(Api)]` writes calls. It changes without notice.
+/// Support for the code that `#[derive(Api)]` expands to. It can change in any release.
 #[cfg(feature = "derive")]
 #[doc(hidden)]
 pub mod __private {
     pub use crdsmith_derive::erase;
+    pub use crdsmith_markers::{AppliesTo, ValueType};
     pub use serde_json::{Value, json};
     pub use {schemars, serde};
 

@@ -1,52 +1,111 @@
-//! Reading and writing the keywords of one node.
+//! Reads and writes the keywords of one node.
 
+use schemars::Schema;
 use serde_json::{Value, json};
 
 use super::Node;
 
-/// schemars writes an `Option` of a composite as `anyOf: [value, null]`.
-fn is_option(node: &Node) -> bool {
-    let branches = node.get("anyOf").and_then(Value::as_array).map(Vec::as_slice);
-    matches!(branches, Some([Value::Object(_), null]) if null["type"] == "null")
+const JUNCTORS: [&str; 3] = ["allOf", "anyOf", "oneOf"];
+
+/// Returns the schema that accepts and keeps any value.
+pub fn any_value() -> Value {
+    json!({"x-kubernetes-preserve-unknown-fields": true, "nullable": true})
 }
 
-/// The node that describes the value where it is not null.
+pub fn is_reference(node: &Node) -> bool {
+    node.get("$ref").is_some_and(Value::is_string)
+}
+
+/// schemars writes an `Option` of a reference or a junctor as `anyOf: [value, null]`.
+pub fn is_option(node: &Node) -> bool {
+    node.get("anyOf").and_then(Value::as_array).is_some_and(|branches| are_option_branches(branches))
+}
+
+pub fn is_nullable(node: &Node) -> bool {
+    is_option(node) || node.get("type").and_then(Value::as_array).is_some_and(|types| types.contains(&json!("null")))
+}
+
+/// A title on the null branch shows that it is the unit variant of an untagged enum.
+pub fn are_option_branches(branches: &[Value]) -> bool {
+    matches!(branches, [Value::Object(_), null] if null["type"] == "null" && null["title"].is_null())
+}
+
+/// Returns the node that describes the value where it is not null.
 pub fn without_null(node: &mut Node) -> &mut Node {
     if is_option(node) { node["anyOf"][0].as_object_mut().expect("it is an option of an object") } else { node }
 }
 
-/// The node of a list's items or a map's values.
-pub fn element(node: &mut Node) -> Option<&mut Node> {
-    let keyword = if node.contains_key("items") { "items" } else { "additionalProperties" };
-    node.get_mut(keyword)?.as_object_mut()
+/// Returns the members of the node's `allOf`, `anyOf` and `oneOf`.
+pub fn branches(node: &Node) -> impl Iterator<Item = &Node> {
+    JUNCTORS.iter().filter_map(|junctor| node.get(*junctor)?.as_array()).flatten().filter_map(Value::as_object)
+}
+
+pub fn branches_mut(node: &mut Node) -> impl Iterator<Item = &mut Node> {
+    let junctors = node.iter_mut().filter(|(keyword, _)| JUNCTORS.contains(&keyword.as_str()));
+    junctors.filter_map(|(_, members)| members.as_array_mut()).flatten().filter_map(Value::as_object_mut)
+}
+
+/// Runs a schemars transform on a node.
+pub fn as_schema(node: &mut Node, transform: impl FnOnce(&mut Schema)) {
+    let mut schema = Schema::from(std::mem::take(node));
+    transform(&mut schema);
+    *node = std::mem::take(schema.ensure_object());
 }
 
 pub fn set_nullable(node: &mut Node, nullable: bool) {
+    if !nullable {
+        remove_null(node);
+    }
+    if !is_option(node) {
+        node.insert("nullable".into(), nullable.into());
+    }
+}
+
+/// Undoes each way in which schemars makes an `Option` nullable.
+pub fn remove_null(node: &mut Node) {
     if is_option(node) {
-        if nullable {
-            return;
-        }
         let mut value = std::mem::take(without_null(node));
         node.remove("anyOf");
         value.append(node);
         *node = value;
     }
-    if !nullable {
-        if let Some(Value::Array(values)) = node.get_mut("enum") {
-            values.retain(|value| !value.is_null());
-        }
-        if let Some(ty) = node.get("type").and_then(Value::as_array).and_then(|types| types.first()) {
-            node.insert("type".into(), ty.clone());
+    if let Some(Value::Array(values)) = node.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+    }
+    remove_null_type(node);
+}
+
+/// Rewrites an `Option` of an enum that takes any string as a nullable string.
+///
+/// kube does the same, but not if a marker has added a keyword: it then drops the `type`, which the server refuses.
+pub fn simplify_optional_string(node: &mut Node) {
+    if !is_option(node) {
+        return;
+    }
+    let value = without_null(node);
+    let Some(Value::Array(variants)) = value.get("anyOf") else { return };
+    let is_unrestricted =
+        |variant: &Node| variant.keys().all(|key| ["type", "title", "description"].contains(&key.as_str()));
+    if variants.iter().all(|variant| variant["type"] == "string")
+        && variants.iter().filter_map(Value::as_object).any(is_unrestricted)
+    {
+        value.remove("anyOf");
+        remove_null(node);
+        node.insert("type".into(), json!(["string", "null"]));
+    }
+}
+
+pub fn remove_null_type(node: &mut Node) {
+    if let Some(Value::Array(types)) = node.get_mut("type") {
+        types.retain(|ty| ty != "null");
+        if let [only] = types.as_mut_slice() {
+            node["type"] = only.take();
         }
     }
-    node.insert("nullable".into(), nullable.into());
 }
 
-pub fn add_rule(node: &mut Node, rule: Value) {
-    lay_over(node, json!({"x-kubernetes-validations": [rule]}));
-}
-
-pub fn lay_over(node: &mut Node, keywords: Value) {
+/// Replaces the node's keywords with `keywords`, but appends to its rules, `allOf` and `required`.
+pub fn merge(node: &mut Node, keywords: Value) {
     let Value::Object(keywords) = keywords else { return };
     for (keyword, value) in keywords {
         match (node.get_mut(&keyword), value) {
@@ -61,14 +120,14 @@ pub fn lay_over(node: &mut Node, keywords: Value) {
     }
 }
 
-/// The tighter bound wins, and both patterns hold.
+/// Adds a keyword. Of two bounds the tighter one wins, and two patterns both hold.
 pub fn combine(node: &mut Node, keyword: &str, value: Value) {
     match keyword {
         "exclusiveMinimum" => tighten(node, "minimum", value, true),
         "exclusiveMaximum" => tighten(node, "maximum", value, true),
         _ if keyword.starts_with("min") || keyword.starts_with("max") => tighten(node, keyword, value, false),
         "pattern" | "multipleOf" if node.get(keyword).is_some_and(|old| *old != value) => {
-            lay_over(node, json!({"allOf": [{keyword: value}]}));
+            merge(node, json!({"allOf": [{keyword: value}]}));
         }
         "format" if value == "" => drop(node.remove(keyword)),
         _ => drop(node.insert(keyword.into(), value)),

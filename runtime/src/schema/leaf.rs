@@ -8,6 +8,8 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::inlining::RenameTable;
+
 /// Declares `$leaf` as what is left of `$ty` after eight layers of containers.
 #[doc(hidden)]
 #[macro_export]
@@ -21,21 +23,23 @@ macro_rules! __leaf {
         $crate::__leaf!(@peel $inner => $($rest)*);
     };
     ($ty:ty => $leaf:ident) => {
-        use $crate::__private::Otherwise as _;
+        use $crate::__private::ProbeDefaults as _;
         $crate::__leaf!(@peel $ty => __1 __2 __3 __4 __5 __6 __7 $leaf);
     };
 }
 
+/// Tells through its constants which traits `T` implements.
 pub struct Probe<T: ?Sized>(PhantomData<T>);
 
-pub trait Otherwise {
+/// The answers of a [`Probe`] for a type that lacks the trait.
+pub trait ProbeDefaults {
     const WRAPS: bool = false;
     const ITERATES: bool = false;
     const NAMES_VARIANTS: bool = false;
     const RENAMES: RenameTable = &[];
 }
 
-impl<T: ?Sized> Otherwise for Probe<T> {}
+impl<T: ?Sized> ProbeDefaults for Probe<T> {}
 
 impl<T: Wrapper + ?Sized> Probe<T> {
     pub const WRAPS: bool = true;
@@ -49,13 +53,12 @@ impl<T: Renames> Probe<T> {
     pub const RENAMES: RenameTable = T::RENAMES;
 }
 
-/// The Rust and wire names of the fields that have a `rename`.
-pub type RenameTable = &'static [(&'static str, &'static str)];
-
+/// A struct that derives `Api` and renames a field.
 pub trait Renames {
     const RENAMES: RenameTable;
 }
 
+/// Removes one layer of containers.
 pub trait Peel<const WRAPS: bool, const ITERATES: bool> {
     type Inner: ?Sized;
 }
@@ -72,7 +75,7 @@ impl<T: Wrapper + ?Sized, const ITERATES: bool> Peel<true, ITERATES> for T {
     type Inner = T::Inner;
 }
 
-/// A container that is not looked into by iterating over it.
+/// A container whose content is not found through `IntoIterator`.
 pub trait Wrapper {
     type Inner: ?Sized;
 }

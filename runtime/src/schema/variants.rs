@@ -1,14 +1,14 @@
-//! Having rustc resolve the variants that `only` and `except` list.
+//! Lets rustc resolve the variants that `only` and `except` list.
 //!
 //! As an expression, a misspelt variant gets rustc's best message, but a variant with data is no value. As a pattern,
-//! any variant will do, but the message is obscure. So variants of enums that derive `Api` are expressions, on a twin
+//! any variant will do, but the message is obscure. So variants of enums that derive `Api` are expressions, on a copy
 //! without data if need be, and those of other enums are patterns. The unused form is pointed at a dummy.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Probe;
+use super::leaf::Probe;
 
 /// Declares `$named` and `$matched`, of which one stands for `$leaf` and the other is the dummy.
 #[doc(hidden)]
@@ -46,6 +46,7 @@ impl<T: NamedVariants> Probe<T> {
     pub const NAMES_VARIANTS: bool = true;
 }
 
+/// Chooses between the two forms.
 pub trait Forms<const IS_NAMED: bool, Dummy> {
     type Named;
     type Matched;
@@ -61,9 +62,14 @@ impl<T, Dummy> Forms<false, Dummy> for T {
     type Matched = T;
 }
 
-/// `None` for a variant with data of an enum that does not derive `Api`: its name alone does not decode.
-pub fn is_listed<N: Serialize, M: DeserializeOwned>(wire: &Value, named: &[N], matches: fn(M) -> bool) -> Option<bool> {
-    let words: Vec<_> =
-        named.iter().filter_map(|it| serde_json::to_value(it).ok()).filter(|it| !it.is_null()).collect();
-    if words.is_empty() { M::deserialize(wire).ok().map(matches) } else { Some(words.contains(wire)) }
+/// Returns the position of the listed variant whose wire name is `wire`.
+///
+/// It misses a variant with data of an enum that does not derive `Api`, because the name alone does not decode.
+pub fn position<N: Serialize, M: DeserializeOwned>(
+    wire: &Value,
+    named: &[N],
+    matched: fn(M) -> Option<usize>,
+) -> Option<usize> {
+    let by_name = named.iter().position(|variant| serde_json::to_value(variant).is_ok_and(|name| name == *wire));
+    by_name.or_else(|| matched(M::deserialize(wire).ok()?))
 }

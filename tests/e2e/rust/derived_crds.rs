@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use crdsmith::Api;
 use crdsmith_tests::{Response, Server};
 use example_api::{budget, etcd, infrastructure, redis, topology};
-use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use k8s_openapi::api::core::v1::Toleration;
 use kube::{CustomResource, CustomResourceExt, KubeSchema};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 const GROUP: &str = "derived.example.com";
 
-/// The derived CRD in a group of its own, as the generated one is installed too.
+/// Returns the derived CRD in a group of its own, as the generated one is installed too.
 fn moved<K: CustomResourceExt>() -> Value {
     let mut crd = K::crd();
     crd.spec.group = GROUP.into();
@@ -58,17 +58,15 @@ fn external_is_stored_for_one_field_and_refused_for_the_other() {
     patch(&object, "/status", json!({"status": {"infrastructureTopology": "SingleReplica"}})).accepted();
 }
 
+/// Markers on enums, flattened fields and core types. The tests in `markers` have each marker on a plain type.
 #[derive(Api, Clone, CustomResource, Debug, Deserialize, Serialize)]
 #[kube(group = "derived.example.com", version = "v1", kind = "Marked")]
 #[serde(rename_all = "camelCase")]
-#[crd(rule("!has(self.count) || self.count != 13", message = "unlucky"))]
 struct MarkedSpec {
     #[crd(except(Two))]
     number: Option<Number>,
-    #[crd(exclusive_minimum = 0, multiple_of = 1)]
-    count: Option<i32>,
-    #[crd(int_or_percent)]
-    share: Option<IntOrString>,
+    #[crd(values("One"))]
+    listed: Option<Number>,
     #[crd(max_properties = 8, each(immutable))]
     pinned: Option<BTreeMap<String, String>>,
     #[crd(list_keys(port_name))]
@@ -79,8 +77,17 @@ struct MarkedSpec {
     storage: Option<Storage>,
     #[crd(only(Local))]
     source: Option<Source>,
-    #[crd(schemaless)]
-    anything: Option<Value>,
+    #[crd(except(Udp))]
+    open: Option<Protocol>,
+    #[crd(only(Tcp))]
+    closed: Option<Protocol>,
+    #[crd(except(ByAddress))]
+    peer: Option<Peer>,
+    #[crd(at("with.label", max_length = 2))]
+    medium: Option<Medium>,
+    job: Option<Job>,
+    #[crd(list_keys(key), at("operator", only("Exists")), at("effect", except("NoExecute")))]
+    tolerations: Option<Vec<Toleration>>,
 }
 
 #[derive(Api, Clone, Debug, Deserialize, Serialize)]
@@ -112,8 +119,22 @@ struct Tls {
 #[serde(tag = "type")]
 enum Storage {
     Memory,
-    Disk { size: i32 },
-    Tape { size: i32 },
+    Disk {
+        #[crd(maximum = 9)]
+        size: i32,
+    },
+    Tape {
+        size: i32,
+    },
+    Elastic(Window),
+    Encrypted(Tls),
+}
+
+#[derive(Api, Clone, Debug, Deserialize, Serialize)]
+#[crd(rule("self.min <= self.max", message = "min is above max"))]
+struct Window {
+    min: i32,
+    max: i32,
 }
 
 #[derive(Api, Clone, Debug, Deserialize, Serialize)]
@@ -127,31 +148,89 @@ enum Source {
     },
 }
 
+#[derive(Api, Clone, Debug, Deserialize, Serialize)]
+enum Protocol {
+    Tcp,
+    Udp,
+    #[serde(untagged)]
+    Other(String),
+}
+
+#[derive(Api, Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged)]
+enum Peer {
+    ByName { name: String },
+    ByAddress { address: String },
+    InRange(Window),
+}
+
+#[derive(Api, Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", content = "with")]
+enum Medium {
+    Disk {
+        #[crd(required)]
+        size: Option<i32>,
+    },
+    Tape {
+        label: String,
+    },
+}
+
+#[derive(Api, Clone, Debug, Deserialize, Serialize)]
+struct Job {
+    #[serde(flatten)]
+    #[crd(rule("!has(self.tcp) || self.tcp != 23", message = "no telnet"))]
+    port: Port,
+    #[serde(flatten)]
+    window: Option<Window>,
+    #[serde(flatten)]
+    #[crd(except(Remote))]
+    source: Source,
+    #[serde(flatten)]
+    tls: Option<Tls>,
+}
+
 #[test]
-fn the_server_enforces_every_marker() {
+fn markers_hold_on_enums_flattened_fields_and_core_types() {
     assert_eq!(Server::shared().install(&moved::<Marked>()), [""; 0]);
     for spec in [
-        json!({"number": "One", "count": 1, "share": "100%", "tls": {"secretName": "a", "issuerName": null}}),
-        json!({"share": 0, "tls": null, "storage": {"type": "Memory"}, "anything": [{"a": null}]}),
-        json!({"ports": [{"portName": "a"}, {"portName": "b", "udp": 1}], "storage": {"type": "Disk", "size": 1}}),
-        json!({"source": {"here": {"path": "/"}}}),
+        json!({"number": "One", "listed": "One", "tls": {"secretName": "a", "issuerName": null}}),
+        json!({"tls": null, "storage": {"type": "Memory"}, "open": "Sctp", "closed": "Tcp"}),
+        json!({"ports": [{"portName": "a"}, {"portName": "b", "udp": 1}], "storage": {"type": "Disk", "size": 9}}),
+        json!({"source": {"here": {"path": "/"}}, "storage": {"type": "Elastic", "min": 1, "max": 1}}),
+        json!({"job": {"portName": "a", "here": {"path": "/"}, "min": 1, "max": 1, "secretName": "a"}}),
+        json!({"peer": {"name": "a"}, "medium": {"type": "Tape", "with": {"label": "ab"}}}),
+        json!({"job": {"portName": "a", "here": {"path": "/"}}, "tolerations": [{"key": "a", "operator": "Exists"}]}),
     ] {
         assert_eq!(create("Marked", spec.clone()).accepted()["spec"], spec);
     }
     for (spec, because) in [
         (json!({"number": "Two"}), "Unsupported value"),
-        (json!({"count": 0}), "should be greater than 0"),
-        (json!({"count": 13}), "unlucky"),
-        (json!({"share": "150%"}), "should match"),
-        (json!({"share": -1}), "greater than or equal to 0"),
+        (json!({"listed": "Two"}), "Unsupported value"),
         (json!({"ports": [{"portName": "a"}, {"portName": "a"}]}), "Duplicate value"),
         (json!({"ports": [{"portName": "a", "tcp": 1, "udp": 1}]}), "oneOf"),
         (json!({"tls": {"secretName": null}}), "oneOf"),
         (json!({"tls": {"secretName": "a", "issuerName": "b"}}), "oneOf"),
         (json!({"tls": {"secretName": "x"}}), "not x"),
         (json!({"storage": {"type": "Disk"}}), "anyOf"),
+        (json!({"storage": {"type": "Disk", "size": 10}}), "anyOf"),
         (json!({"storage": {"type": "Tape", "size": 1}}), "Unsupported value"),
+        (json!({"storage": {"type": "Elastic", "min": 2, "max": 1}}), "min is above max"),
+        (json!({"storage": {"type": "Encrypted"}}), "anyOf"),
         (json!({"source": {"Remote": {"url": "u"}}}), "Remote"),
+        (json!({"open": "Udp"}), "must not validate"),
+        (json!({"closed": "Sctp"}), "Unsupported value"),
+        (json!({"peer": {"address": "a"}}), "anyOf"),
+        (json!({"peer": {"min": 2, "max": 1}}), "min is above max"),
+        (json!({"medium": {"type": "Tape", "with": {"label": "abc"}}}), "Too long"),
+        (json!({"medium": {"type": "Disk", "with": {}}}), "anyOf"),
+        (json!({"job": {"portName": "a", "here": {"path": "/"}, "tcp": 23}}), "no telnet"),
+        (json!({"job": {"portName": "a", "here": {"path": "/"}, "min": 2, "max": 1}}), "min is above max"),
+        (json!({"job": {"portName": "a", "here": {"path": "/"}, "secretName": "a", "issuerName": "b"}}), "anyOf"),
+        (json!({"job": {"portName": "a", "Remote": {"url": "u"}}}), "Remote"),
+        (json!({"tolerations": [{"operator": "Exists"}]}), "key: Required value"),
+        (json!({"tolerations": [{"key": "a", "operator": "Equal"}]}), "Unsupported value"),
+        (json!({"tolerations": [{"key": "a", "effect": "NoExecute"}]}), "must not validate"),
     ] {
         create("Marked", spec).refused(because);
     }

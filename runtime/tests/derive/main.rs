@@ -1,6 +1,9 @@
 //! What each marker puts into a type's schema. The end-to-end tests install such schemas on a real server.
 #![cfg(feature = "derive")]
 
+mod misfits;
+mod reach;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith::Api;
@@ -13,7 +16,7 @@ fn schema<T: JsonSchema>() -> Value {
     settings.into_generator().into_root_schema_for::<T>().to_value()
 }
 
-/// Every `enum` value at or below a node, sorted.
+/// Returns every `enum` value at or below a node, sorted.
 fn words(node: &Value) -> Vec<String> {
     let mut found: Vec<String> = match node {
         Value::Object(keywords) => keywords.values().flat_map(words).collect(),
@@ -36,7 +39,7 @@ enum Mode {
     External,
 }
 
-/// It knows nothing of crdsmith.
+/// An enum that does not derive `Api`.
 #[derive(Deserialize, JsonSchema, Serialize)]
 enum Medium {
     #[serde(rename = "")]
@@ -204,6 +207,19 @@ fn markers_reach_into_other_types_and_leave_their_other_uses_alone() {
 
 #[test]
 fn a_type_without_markers_has_the_schema_that_schemars_gives_it() {
+    #[derive(Deserialize, JsonSchema, Serialize)]
+    enum Source {
+        Nowhere,
+        Git(String),
+    }
+
+    /// Also documented.
+    #[derive(Deserialize, JsonSchema, Serialize)]
+    #[serde(deny_unknown_fields)]
+    struct Window {
+        start: u8,
+    }
+
     macro_rules! declare {
         ($derive:ident) => {{
             /// Docs.
@@ -215,6 +231,13 @@ fn a_type_without_markers_has_the_schema_that_schemars_gives_it() {
                 #[schemars(range(max = 9), extend("x-mine" = true))]
                 count: u8,
                 generic: T,
+                #[serde(flatten)]
+                source: Option<Source>,
+                #[serde(flatten)]
+                #[schemars(required)]
+                window: Option<Window>,
+                #[serde(flatten)]
+                rest: Value,
             }
             schema::<Same<Mode>>()
         }};
