@@ -12,6 +12,7 @@ mod harness;
 mod kube_derive;
 mod layout;
 mod manual;
+mod markers;
 mod reading;
 mod released;
 mod rust;
