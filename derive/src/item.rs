@@ -236,7 +236,6 @@ impl Expansion {
 fn marker_list(description: &str, markers: &[TokenStream], rebuild: Option<TokenStream>) -> TokenStream {
     let rebuild = transform::optional(rebuild);
     quote!({
-        #[allow(unused_imports)]
         use ::crdsmith::__private::Step as __Step;
         ::crdsmith::__private::Markers {
             subject: ::core::concat!(#description, " in `", ::core::module_path!(), "`"),

@@ -31,7 +31,9 @@ pub fn of_struct(name: &Ident, fields: &[WireField], types: &[Option<Type>]) -> 
         Some(quote!((#key, #outline)))
     });
     let name = name.to_string();
-    quote!(::crdsmith::__private::Outline::Struct { name: #name, fields: &[#(#properties),*], is_complete: #is_complete })
+    quote! {
+        ::crdsmith::__private::Outline::Struct { name: #name, fields: &[#(#properties),*], is_complete: #is_complete }
+    }
 }
 
 pub fn implement(name: &Ident, generics: &Generics, outline: &TokenStream) -> TokenStream {
@@ -41,10 +43,8 @@ pub fn implement(name: &Ident, generics: &Generics, outline: &TokenStream) -> To
     let (_, arguments, bounds) = generics.split_for_impl();
     quote! {
         #[automatically_derived]
-        #[allow(deprecated)]
         impl #parameters ::crdsmith::__private::Outlined<__Depth> for #name #arguments #bounds {
             const OUTLINE: ::crdsmith::__private::Outline = {
-                #[allow(unused_imports)]
                 use ::crdsmith::__private::UnknownOutline as _;
                 #outline
             };
@@ -60,7 +60,6 @@ pub fn check(markers: &[Marker], ty: &Type) -> Option<TokenStream> {
     let depth = if follows_path { quote!(Deep) } else { quote!(Shallow) };
     (!constants.is_empty()).then(|| {
         quote! {
-            #[allow(deprecated, unused_imports)]
             const _: () = {
                 use ::crdsmith::__private::UnknownOutline as _;
                 const __OUTLINE: ::crdsmith::__private::Outline =

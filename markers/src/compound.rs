@@ -12,9 +12,12 @@ use crate::word::Word;
 /// A literal of the wrong type is refused here, because rustc would blame the code that the derive writes.
 pub(crate) fn keyword(marker: &Argument, keyword: Keyword) -> Result<Meaning> {
     let expr = marker.expr()?;
-    let (negative, operand) = match &expr {
-        Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) => (true, &*unary.expr),
-        expr => (false, expr),
+    let (negative, operand) = if let Expr::Unary(unary) = &expr
+        && matches!(unary.op, UnOp::Neg(_))
+    {
+        (true, &*unary.expr)
+    } else {
+        (false, &expr)
     };
     if let Expr::Lit(ExprLit { lit, .. }) = operand {
         let (fits, wanted) = match keyword.takes() {
