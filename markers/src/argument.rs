@@ -1,6 +1,7 @@
 //! The syntax that all markers share: `name`, `name = value` and `name(a, b)`, between commas.
 //!
-//! A list is split at its commas before any segment is parsed, so a mistake in one segment does not hide those in the next.
+//! A list is split at its commas before any segment is parsed, so a mistake in one segment does not hide those in the
+//! next.
 
 use std::collections::HashSet;
 

@@ -165,7 +165,7 @@ mod tests {
     fn the_longest_wire_name_wins() {
         let first = |text| FieldPath::parse(text).split_first(["ca", "ca.names", ".env"].map(|name| (name, name)));
         assert_eq!(first("ca.names[].id"), Some(("ca.names", FieldPath::parse("[*].id"))));
-        assert_eq!(first("ca.namesake"), Some(("ca", FieldPath::parse("namesake"))));
+        assert_eq!(first("ca.namespace"), Some(("ca", FieldPath::parse("namespace"))));
         assert_eq!(first("..env"), Some((".env", FieldPath::default())));
         assert_eq!((first("cat"), first("ca."), first("")), (None, None, None));
     }

@@ -2,7 +2,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
-/// The value of a Kubernetes quantity, for comparisons. As in Kubernetes, the value is rounded up to a multiple of `1n`.
+/// The value of a Kubernetes quantity, for comparisons. As in Kubernetes, the value is rounded up to a multiple of
+/// `1n`.
 ///
 /// ```
 /// use crdsmith::Amount;

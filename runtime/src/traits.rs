@@ -1,6 +1,7 @@
 use crate::shape::{Changes, Compare, Mode, Write};
 
-/// Copies, compares and merges values by the rules of Kubernetes. Generated code implements it for every type in a kind.
+/// Copies, compares and merges values by the rules of Kubernetes. Generated code implements it for every type in a
+/// kind.
 ///
 /// Types from other crates, such as `Affinity`, get functions of the same names in the generated module.
 pub trait ApiType: Clone {
@@ -29,13 +30,14 @@ pub trait ApiType: Clone {
     /// Returns the paths, in wire names, at which `self` and `other` differ:
     /// `storage.size`, `labels[app]`, `conditions[type=Ready].status`.
     ///
-    /// The list is empty exactly when [`semantic_eq`](Self::semantic_eq) holds. A difference in the value as a whole, as
-    /// between two variants without fields, has the empty path.
+    /// The list is empty exactly when [`semantic_eq`](Self::semantic_eq) holds. A difference in the value as a whole,
+    /// as between two variants without fields, has the empty path.
     fn changed_paths(&self, other: &Self) -> Vec<String> {
         Changes::list(|changes| Self::Shape::default().compare(changes, self, other))
     }
 
-    /// Merges `overrides` into `self`. A field that is `None` in `overrides` keeps its value; any other value overrides.
+    /// Merges `overrides` into `self`. A field that is `None` in `overrides` keeps its value; any other value
+    /// overrides.
     ///
     /// Scalars overwrite. Structs and maps are merged unless they are atomic. Atomic lists are replaced, sets are
     /// joined, and map lists are merged by key.

@@ -14,7 +14,8 @@ use crate::Crd;
 
 /// Converts objects between all the versions of some kinds. The generated `converter()` makes one.
 ///
-/// The converter is independent of any HTTP framework: give [`review`](Self::review) the body of the request, and send back what it returns.
+/// The converter is independent of any HTTP framework: give [`review`](Self::review) the body of the request, and send
+/// back what it returns.
 #[derive(Clone, Debug, Default)]
 pub struct Converter {
     steps: Vec<ConversionStep>,

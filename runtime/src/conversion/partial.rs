@@ -1,8 +1,8 @@
 //! Converts objects that lack fields.
 //!
-//! Server-side apply takes a manager's fields out of an object and has the rest converted, to learn what is left. A Rust
-//! type cannot hold that rest. So it is converted twice, with different placeholders for what is missing, and whatever
-//! differs between the two results came from a placeholder and is removed.
+//! Server-side apply takes a manager's fields out of an object and has the rest converted, to learn what is left. A
+//! Rust type cannot hold that rest. So it is converted twice, with different placeholders for what is missing, and
+//! whatever differs between the two results came from a placeholder and is removed.
 
 use serde_json::{Value, json};
 

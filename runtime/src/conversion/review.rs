@@ -13,7 +13,8 @@ use super::step::{ConversionStep, RoundTrip};
 type DroppedFields = BTreeMap<String, Loss>;
 
 impl Converter {
-    /// Returns the response to a `ConversionReview`. A failure is a response too, which the server passes on to its client.
+    /// Returns the response to a `ConversionReview`. A failure is a response too, which the server passes on to its
+    /// client.
     ///
     /// The server expects a round trip through another version to lose nothing. So what a conversion drops is kept in
     /// the annotation `<group>/dropped-fields`, and restored on the way back unless the client has changed it.

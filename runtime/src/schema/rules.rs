@@ -7,7 +7,8 @@ use super::{Node, keywords, lookup};
 const KEYWORD: &str = "x-kubernetes-validations";
 
 /// The words that the server escapes when they are the name of a field.
-const RESERVED: &str = "true false null in as break const continue else for function if import let loop package namespace return var void while";
+const RESERVED: &str = "true false null in as break const continue else for function if import let loop \
+    package namespace return var void while";
 
 pub fn add(node: &mut Node, rule: Value) {
     keywords::merge(node, json!({KEYWORD: [rule]}));
