@@ -1,17 +1,18 @@
-//! Users' names and text inside the CEL rules that we write.
+//! Writes field names and strings in generated CEL rules.
 
 use crdsmith_schemas::cel::escape;
 
-/// `object.name`. A name that CEL cannot reach becomes an index, which the rule's check refuses on an object.
+/// Returns `object.name`. A name that CEL cannot select becomes an index, which fails the rule's check on an object.
 pub fn select(object: &str, name: &str) -> String {
     escape(name).map_or_else(|| format!("{object}[{}]", string(name)), |name| format!("{object}.{name}"))
 }
 
+/// Returns `has(object.name)`.
 pub fn has(object: &str, name: &str) -> String {
     format!("has({})", select(object, name))
 }
 
-/// A string literal.
+/// Returns `text` as a string literal.
 pub fn string(text: &str) -> String {
     let escape = |letter: char| match letter {
         '\\' | '\'' => format!("\\{letter}"),

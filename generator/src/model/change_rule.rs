@@ -1,15 +1,18 @@
-//! The kinds of change that matter, and whom each one breaks.
+//! The rules of `crdsmith diff`, and whom each one breaks. The table of findings has their names, levels and advice.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::diagnostics::{Code, Level};
+
+/// Those whom a change can break.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Victim {
-    /// They fail validation, lose data, or read back differently.
+    /// Objects in etcd fail validation, lose data, or read back differently.
     StoredObjects,
-    /// Manifests, programs and scripts that worked no longer do.
+    /// Manifests, programs and scripts stop working.
     ApiClients,
-    /// Configurations or state no longer plan as they did.
+    /// Configurations or state give another plan.
     TerraformUsers,
 }
 
@@ -23,6 +26,7 @@ impl Victim {
     }
 }
 
+/// Says whether a change is an error or a warning.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Severity {
     Breaks,
@@ -30,7 +34,7 @@ pub enum Severity {
 }
 
 macro_rules! rules {
-    ($($rule:ident $name:literal $severity:ident [$($victim:ident),+] $advice:literal)+) => {
+    ($($rule:ident [$($victim:ident),+])+) => {
         #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, JsonSchema, PartialEq)]
         #[serde(rename_all = "kebab-case")]
         pub enum Rule {
@@ -40,97 +44,72 @@ macro_rules! rules {
         impl Rule {
             pub const ALL: &[Self] = &[$(Self::$rule),+];
 
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$rule => $name),+ }
-            }
-
-            pub fn severity(self) -> Severity {
-                match self { $(Self::$rule => Severity::$severity),+ }
-            }
-
             pub fn victims(self) -> &'static [Victim] {
                 match self { $(Self::$rule => &[$(Victim::$victim),+]),+ }
             }
 
-            /// The safe way to the same end.
-            pub fn advice(self) -> &'static str {
-                match self { $(Self::$rule => $advice),+ }
+            pub(crate) fn code(self) -> Code {
+                match self { $(Self::$rule => Code::$rule),+ }
             }
         }
     };
 }
 
+impl Rule {
+    pub fn name(self) -> &'static str {
+        self.code().name()
+    }
+
+    pub fn severity(self) -> Severity {
+        match self.code().row().level {
+            Level::Error => Severity::Breaks,
+            Level::Warning | Level::Note => Severity::MayBreak,
+        }
+    }
+
+    /// Returns the safe way to make such a change.
+    pub fn advice(self) -> &'static str {
+        self.code().row().help
+    }
+}
+
 rules! {
-    KindRemoved "kind-removed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "deprecate its versions first; deleting a CRD deletes all its objects"
-    NameChanged "name-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "keep the old name, and add a new kind beside it if need be"
-    ScopeChanged "scope-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "the server never changes a scope; add a new kind"
-    AliasRemoved "alias-removed" Breaks [ApiClients]
-        "keep it beside the new names"
-    ConversionRemoved "conversion-removed" Breaks [StoredObjects, ApiClients]
-        "keep the webhook until one version is left"
-    VersionRemoved "version-removed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "deprecate it, migrate the stored objects, and stop serving it before it goes"
-    VersionUnserved "version-unserved" Breaks [ApiClients, TerraformUsers]
-        "deprecate it for a release first"
-    StorageVersionChanged "storage-version-changed" MayBreak [StoredObjects]
-        "serve the new version for a release first, so that a rollback can read it"
-    SubresourceRemoved "subresource-removed" Breaks [ApiClients]
-        "keep it in this version"
-    SubresourceChanged "subresource-changed" Breaks [ApiClients]
-        "make the change in a new version"
-    SelectableFieldRemoved "selectable-field-removed" Breaks [ApiClients]
-        "keep it in this version"
+    KindRemoved [StoredObjects, ApiClients, TerraformUsers]
+    NameChanged [StoredObjects, ApiClients, TerraformUsers]
+    ScopeChanged [StoredObjects, ApiClients, TerraformUsers]
+    AliasRemoved [ApiClients]
+    ConversionRemoved [StoredObjects, ApiClients]
+    VersionRemoved [StoredObjects, ApiClients, TerraformUsers]
+    VersionUnserved [ApiClients, TerraformUsers]
+    StorageVersionChanged [StoredObjects]
+    SubresourceRemoved [ApiClients]
+    SubresourceChanged [ApiClients]
+    SelectableFieldRemoved [ApiClients]
 
-    FieldRemoved "field-removed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "keep the field and document it as deprecated, or drop it in a new version"
-    TypeChanged "type-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "add a field of the new type, or change it in a new version"
-    RequiredAdded "required-added" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "make it optional, or give it a default"
-    EnumAdded "enum-added" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "restrict it in a new version"
-    EnumValueRemoved "enum-value-removed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "keep the value and document it as deprecated"
-    EnumValueAdded "enum-value-added" MayBreak [ApiClients]
-        "a client that knows only the old values may fail on a new one; update those first"
-    DefaultChanged "default-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "keep the old default in this version"
-    BoundTightened "bound-tightened" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "tighten it in a new version"
-    PatternChanged "pattern-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "a new pattern is safe only if it matches all that the old one did"
-    FormatChanged "format-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "change it in a new version"
-    NullableRemoved "nullable-removed" Breaks [StoredObjects, ApiClients]
-        "keep it nullable in this version"
-    NullableAdded "nullable-added" MayBreak [ApiClients]
-        "a client that expects a value may fail on null; update those first"
-    ListTypeChanged "list-type-changed" Breaks [StoredObjects, ApiClients]
-        "server-side apply merges by it, and duplicates may be stored; change it in a new version"
-    ListKeysChanged "list-keys-changed" Breaks [StoredObjects, ApiClients]
-        "server-side apply tracks owners by them; change them in a new version"
-    MapTypeChanged "map-type-changed" Breaks [ApiClients]
-        "server-side apply merges by it; change it in a new version"
-    UnknownFieldsDropped "unknown-fields-dropped" Breaks [StoredObjects, ApiClients]
-        "keep `preserve_unknown_fields` in this version"
-    RuleAdded "rule-added" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "add it in a new version, or let it spare the objects that already fail it"
-    RuleChanged "rule-changed" Breaks [StoredObjects, ApiClients, TerraformUsers]
-        "a new rule is safe only if it passes all that the old one did"
-    ImmutableAdded "immutable-added" Breaks [ApiClients, TerraformUsers]
-        "make it immutable in a new version"
+    FieldRemoved [StoredObjects, ApiClients, TerraformUsers]
+    TypeChanged [StoredObjects, ApiClients, TerraformUsers]
+    RequiredAdded [StoredObjects, ApiClients, TerraformUsers]
+    EnumAdded [StoredObjects, ApiClients, TerraformUsers]
+    EnumValueRemoved [StoredObjects, ApiClients, TerraformUsers]
+    EnumValueAdded [ApiClients]
+    DefaultChanged [StoredObjects, ApiClients, TerraformUsers]
+    BoundTightened [StoredObjects, ApiClients, TerraformUsers]
+    PatternChanged [StoredObjects, ApiClients, TerraformUsers]
+    FormatChanged [StoredObjects, ApiClients, TerraformUsers]
+    NullableRemoved [StoredObjects, ApiClients]
+    NullableAdded [ApiClients]
+    ListTypeChanged [StoredObjects, ApiClients]
+    ListKeysChanged [StoredObjects, ApiClients]
+    MapTypeChanged [ApiClients]
+    UnknownFieldsDropped [StoredObjects, ApiClients]
+    RuleAdded [StoredObjects, ApiClients, TerraformUsers]
+    RuleChanged [StoredObjects, ApiClients, TerraformUsers]
+    ImmutableAdded [ApiClients, TerraformUsers]
 
-    TerraformRenamed "terraform-renamed" Breaks [TerraformUsers]
-        "keep the old name with `terraform(name = \"..\")`, or `provider` in crdsmith.toml"
-    TerraformRemoved "terraform-removed" Breaks [TerraformUsers]
-        "remove it in a new major version of the provider"
-    TerraformRetyped "terraform-retyped" Breaks [TerraformUsers]
-        "change it in a new major version of the provider"
-    TerraformReplacement "terraform-replacement" Breaks [TerraformUsers]
-        "an edit that was applied in place would now destroy the object; say so in the release notes"
+    TerraformRenamed [TerraformUsers]
+    TerraformRemoved [TerraformUsers]
+    TerraformRetyped [TerraformUsers]
+    TerraformReplacement [TerraformUsers]
 }
 
 #[cfg(test)]

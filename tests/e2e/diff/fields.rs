@@ -18,7 +18,7 @@ struct Case {
 
 /// The cases by their properties' names, and the CRD before and after.
 fn cases() -> (Vec<(String, Case)>, [Value; 2]) {
-    let fixture = std::fs::read_to_string(repository().join("tests/fixtures/docs/field-changes.yaml")).unwrap();
+    let fixture = std::fs::read_to_string(repository().join("tests/fixtures/diff/field-changes.yaml")).unwrap();
     let cases = serde_yaml::from_str::<Vec<Case>>(&fixture).unwrap().into_iter().enumerate();
     let cases: Vec<_> = cases.map(|(index, case)| (format!("case{index:03}"), case)).collect();
     let sides: [fn(&Case) -> &Value; 2] = [|case| &case.old, |case| &case.new];

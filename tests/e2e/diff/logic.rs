@@ -29,7 +29,9 @@ fn rule(random: &mut Rng, fields: &[&str], depth: u32) -> String {
 
 fn with_rule(fields: &[&str], rule: &str) -> Crd {
     let mut spec = yaml("{type: object, required: [t], properties: {t: {type: string, enum: [A, B]}}}");
-    fields.iter().for_each(|field| spec["properties"][field] = yaml("{type: string, enum: [A, B], nullable: false}"));
+    for field in fields {
+        spec["properties"][field] = yaml("{type: string, enum: [A, B], nullable: false}");
+    }
     spec["properties"]["b"] = yaml("{type: string, nullable: true}");
     spec["x-kubernetes-validations"] = json!([{"rule": rule}]);
     serde_json::from_value(crd("logic.test", "Case", spec)).unwrap()
@@ -41,7 +43,7 @@ fn objects() -> Vec<Value> {
         for (mut spec, value) in specs
             .clone()
             .into_iter()
-            .flat_map(|spec| values.as_array().unwrap().iter().map(move |it| (spec.clone(), it)))
+            .flat_map(|spec| values.as_array().unwrap().iter().map(move |value| (spec.clone(), value)))
         {
             spec[field] = value.clone();
             specs.push(spec);

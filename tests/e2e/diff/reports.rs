@@ -49,6 +49,8 @@ fn an_acceptance_covers_its_rule_and_path_alone() {
     for (entry, expected) in [
         ("rule = 'field-removed', path = 'spec.list'", ["warning", "accepted", "breaking"]),
         ("rule = 'field-removed', path = '.spec.list.x', kind = 'Cat.pets.test'", ["warning", "accepted", "breaking"]),
+        ("rule = 'field-removed', path = 'spec.list[].x'", ["warning", "accepted", "breaking"]),
+        ("rule = 'field-removed', path = 'spec.list[*].x'", ["warning", "accepted", "breaking"]),
         ("rule = 'enum-value-added', path = 'spec'", ["accepted", "breaking", "breaking"]),
         ("rule = 'field-removed', path = 'spec.gon'", ["warning", "breaking", "breaking"]),
         ("rule = 'field-removed', path = 'spec', kind = 'Dog'", ["warning", "breaking", "breaking"]),
@@ -65,6 +67,16 @@ fn an_acceptance_covers_its_rule_and_path_alone() {
     ] {
         project.write("crdsmith.toml", format!("diff.accept = [{{ {entry} }}]"));
         diff(&project, &ARGUMENTS).exits(2).says(message).says("crdsmith.toml:1:");
+    }
+}
+
+#[test]
+fn a_warning_can_be_allowed_by_its_kind() {
+    let project = project("v1");
+    for (kind, is_shown) in [("Cat", false), ("Cat.pets.test", false), ("Cat.zoo.test", true)] {
+        project.write("crdsmith.toml", format!("allow = [{{ name = 'enum-value-added', kind = '{kind}' }}]"));
+        let output = diff(&project, &ARGUMENTS).exits(1).output();
+        assert_eq!(output.contains("warning[enum-value-added]"), is_shown, "{output}");
     }
 }
 

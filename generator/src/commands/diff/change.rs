@@ -1,66 +1,72 @@
-//! One change, and its place in the API.
+//! One change, and its location in the API.
 
 use crdsmith_schemas::Origin;
 
-use super::{Rule, Victim};
+use crate::model::FieldPath;
+use crate::model::change_rule::{Rule, Victim};
 
+/// A change that can break someone.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub rule: Rule,
-    pub place: Place,
+    pub place: ChangeLocation,
     /// What happened, with `code` in backticks.
     pub message: String,
     pub victims: Vec<Victim>,
-    /// In the old sources.
+    /// The origin in the old sources.
     pub before: Origin,
-    /// In the new sources: what is there now, or else what held it.
+    /// The origin in the new sources: of what has changed, or of the parent of what was removed.
     pub after: Origin,
 }
 
+/// The kind, version and field that a change is in.
 #[derive(Clone, Debug, Default, Eq, Hash, PartialEq)]
-pub struct Place {
+pub struct ChangeLocation {
     pub group: String,
     pub kind: String,
-    /// `None` for a change to the kind as a whole.
+    /// This is `None` for a change to the kind as a whole.
     pub version: Option<String>,
-    /// Such as `spec.members[*].name`. Empty for the whole object.
+    /// The field, such as `spec.members[*].name`. The path is empty for the whole object.
     pub path: String,
-    /// `None` if the default feature set has the change.
+    /// This is `None` if the default feature set has the change.
     pub feature_set: Option<String>,
-    /// All the versions that it touches are alpha.
+    /// All the versions that the change affects are alpha.
     pub is_alpha: bool,
 }
 
-impl Place {
+impl ChangeLocation {
     pub(super) fn of_version(&self, version: &str) -> Self {
         Self { version: Some(version.to_owned()), is_alpha: is_alpha(version), ..self.clone() }
     }
 
     pub(super) fn field(&self, name: &str) -> Self {
-        let path = if self.path.is_empty() { name.to_owned() } else { format!("{}.{name}", self.path) };
-        Self { path, ..self.clone() }
+        Self { path: self.field_path().field(name).into(), ..self.clone() }
     }
 
-    pub(super) fn element(&self) -> Self {
-        Self { path: format!("{}[*]", self.path), ..self.clone() }
+    pub(super) fn elements(&self) -> Self {
+        Self { path: self.field_path().elements().into(), ..self.clone() }
     }
 
-    /// The subject of a sentence.
+    pub(super) fn field_path(&self) -> FieldPath {
+        // As the name of one field, the text is taken as it is.
+        FieldPath::default().field(&self.path)
+    }
+
+    /// Names the field as the subject of a sentence.
     pub(super) fn subject(&self) -> String {
         if self.path.is_empty() { "the object".to_owned() } else { format!("`{}`", self.path) }
     }
 
-    /// Such as `Redis v1`.
+    /// Names the kind and version, such as `Redis v1`.
     pub fn title(&self) -> String {
         let version = self.version.iter().map(|version| format!(" {version}"));
         let set = self.feature_set.iter().map(|set| format!(" (feature set {set})"));
         [self.kind.clone()].into_iter().chain(version).chain(set).collect()
     }
 
-    /// Whether this is the field `path` or below it. Lists and maps need no `[*]`.
+    /// Returns whether this is the field `path`, in any spelling, or is below it.
     pub(super) fn is_within(&self, path: &str) -> bool {
-        let (own, path) = (self.path.replace("[*]", ""), path.trim_start_matches('.').replace("[*]", ""));
-        path.is_empty() || own.strip_prefix(&path).is_some_and(|below| below.is_empty() || below.starts_with('.'))
+        FieldPath::parse(path).contains(&self.field_path())
     }
 }
 
@@ -68,7 +74,7 @@ pub(super) fn is_alpha(version: &str) -> bool {
     version.contains("alpha")
 }
 
-/// The sink of every comparison.
+/// The changes that a comparison has found.
 #[derive(Default)]
 pub(super) struct Changes(pub Vec<Change>);
 
@@ -76,17 +82,24 @@ impl Changes {
     pub(super) fn add(
         &mut self,
         rule: Rule,
-        place: &Place,
+        location: &ChangeLocation,
         [before, after]: [Origin; 2],
         message: String,
     ) -> &mut Change {
-        self.0.push_mut(Change { rule, place: place.clone(), message, victims: rule.victims().into(), before, after })
+        self.0.push_mut(Change {
+            rule,
+            place: location.clone(),
+            message,
+            victims: rule.victims().into(),
+            before,
+            after,
+        })
     }
 }
 
 impl Change {
-    /// Says that the new schema still takes every value that the old one did.
-    pub(super) fn spare_stored_objects(&mut self) {
+    /// Records that the new schema still accepts every stored object.
+    pub(super) fn keeps_stored_objects_valid(&mut self) {
         self.victims.retain(|victim| *victim != Victim::StoredObjects);
     }
 }

@@ -1,57 +1,65 @@
-//! Changes to CEL rules and to `oneOf` and its relatives.
+//! Changes to CEL rules and junctors.
 //!
-//! A new condition is a change only if it does not follow from the old ones and the old schema. So one that is
-//! respelt, loosened, or only about new fields and values is none.
+//! A new condition is a change only if the old conditions and the old schema do not imply it. So a rule that is
+//! rewritten, loosened, or only about new fields and values is not reported.
 
 use std::collections::HashSet;
 
 use crdsmith_schemas::{Rule as CelRule, Schema};
 
-use super::knowledge::known;
-use super::logic::{Demand, Fact};
-use super::schemas::Pair;
-use super::{Rule, cel, junctors};
+use super::junctors;
+use super::old_schema::simplify;
+use super::schemas::NodeComparison;
+use crate::model::change_rule::Rule;
+use crate::model::logic::{Fact, Formula, read_rule, restricted_field};
 
-impl Pair<'_> {
+impl NodeComparison<'_> {
     pub fn conditions(&mut self) {
         let (old, new) = (self.old, self.new);
-        let (added, gone) = (rules_only_in(new, old), rules_only_in(old, new));
-        let [old_junctors, mut new_junctors] = [old, new].map(junctors::of_node);
+        let (added, removed) = (rules_only_in(new, old), rules_only_in(old, new));
+        let [old_junctors, mut new_junctors] = [old, new].map(junctors::conditions);
         let kept: HashSet<_> = old_junctors.iter().collect();
         new_junctors.retain(|junctor| !kept.contains(junctor));
         if added.is_empty() && new_junctors.is_empty() {
             return;
         }
-        let (is_root, solver) = (self.place.path.is_empty(), self.solver);
-        let ground = |demand: &Demand| demand.map(&mut |fact| known(fact, old, new, is_root));
-        let premises = old.rules.iter().map(cel::of_rule).chain(old_junctors.iter().map(|(_, it)| it.clone()));
-        let premises: Vec<Demand> = premises.map(|demand| ground(&demand)).collect();
+        let (is_root, solver) = (self.location.path.is_empty(), self.solver);
+        let simplified = |formula: &Formula<Fact>| formula.substitute(&mut |fact| simplify(fact, old, new, is_root));
+        let mut premises: Vec<_> = old.rules.iter().map(|rule| simplified(&read_rule(rule))).collect();
+        premises.extend(old_junctors.iter().map(|(_, formula)| simplified(formula)));
+        let is_implied = |formula: &Formula<Fact>| solver.implies(&premises, &simplified(formula));
 
         for rule in added {
-            let demand = cel::of_rule(rule);
-            if !solver.follows(&premises, &ground(&demand)) {
-                let replaced = gone.iter().find(|it| it.message == rule.message).or(gone.first());
-                self.report_rule(rule, &demand, replaced.copied());
+            let formula = read_rule(rule);
+            if !is_implied(&formula) {
+                let replaced = removed.iter().find(|old| old.message == rule.message).or(removed.first());
+                self.report_rule(rule, &formula, replaced.copied());
             }
         }
-        for (keyword, _) in new_junctors.iter().filter(|(_, demand)| !solver.follows(&premises, &ground(demand))) {
-            if old_junctors.iter().any(|(known, _)| known == keyword) {
-                self.report(Rule::RuleChanged, keyword, &format!("has a stricter `{keyword}`"));
+        for (keyword, _) in new_junctors.iter().filter(|(_, formula)| !is_implied(formula)) {
+            if old_junctors.iter().any(|(old_keyword, _)| old_keyword == keyword) {
+                self.report(Rule::RuleChanged, *keyword, &format!("has a stricter `{keyword}`"));
             } else {
-                self.report(Rule::RuleAdded, keyword, &format!("must now fulfil `{keyword}`"));
+                self.report(Rule::RuleAdded, *keyword, &format!("must now satisfy `{keyword}`"));
             }
         }
     }
 
-    fn report_rule(&mut self, rule: &CelRule, demand: &Demand, replaced: Option<&CelRule>) {
+    fn report_rule(&mut self, rule: &CelRule, formula: &Formula<Fact>, replaced: Option<&CelRule>) {
         let one_line = |rule: &CelRule| rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let (text, subject) = (one_line(rule), self.place.subject());
-        let at = [replaced.map_or(self.old.origin, |it| it.origin), rule.origin.or(self.new.origin)];
-        if let Some(steps) = frozen_field(demand) {
-            let place = steps.iter().fold(self.place.clone(), |place, step| place.field(step));
-            let field = steps.iter().fold(self.old, |node, step| node.properties.get(step).unwrap_or(node));
-            let message = format!("{} is now immutable", place.subject());
-            self.changes.add(Rule::ImmutableAdded, &place, [field.origin, at[1]], message);
+        let (text, subject) = (one_line(rule), self.location.subject());
+        let origins = [replaced.map_or(self.old.origin, |old| old.origin), rule.origin.or(self.new.origin)];
+        let facts = formula.atoms();
+        let is_transition_rule = facts.contains(&&Fact::Creating);
+        let depends_on_values = facts.iter().any(|fact| matches!(fact, Fact::Equals(..) | Fact::Opaque { .. }));
+        if is_transition_rule
+            && !depends_on_values
+            && let Some(path) = restricted_field(formula)
+        {
+            let location = path.iter().fold(self.location.clone(), |location, name| location.field(name));
+            let field = path.iter().fold(self.old, |node, name| node.properties.get(name).unwrap_or(node));
+            let message = format!("{} is now immutable", location.subject());
+            self.changes.add(Rule::ImmutableAdded, &location, [field.origin, origins[1]], message);
             return;
         }
         let (name, message) = match replaced {
@@ -60,32 +68,16 @@ impl Pair<'_> {
             }
             None => (Rule::RuleAdded, format!("{subject} has the new rule `{text}`")),
         };
-        let change = self.changes.add(name, &self.place, at, message);
-        if demand.atoms().contains(&&Fact::Creating) {
-            change.spare_stored_objects();
+        let change = self.changes.add(name, &self.location, origins, message);
+        if is_transition_rule {
+            change.keeps_stored_objects_valid();
         }
     }
 }
 
-/// A rule that runs in other cases, by its `optionalOldSelf`, is another rule.
+/// Returns the rules of `node` that `other` lacks. The same text with another `optionalOldSelf` is another rule.
 fn rules_only_in<'a>(node: &'a Schema, other: &'a Schema) -> Vec<&'a CelRule> {
     let identity = |rule: &'a CelRule| (&rule.rule, rule.optional_old_self == Some(true));
     let others: HashSet<_> = other.rules.iter().map(identity).collect();
     node.rules.iter().filter(|rule| !others.contains(&identity(rule))).collect()
-}
-
-/// The field that a rule keeps from changing, if that is all that it does.
-fn frozen_field(demand: &Demand) -> Option<&[String]> {
-    let facts = demand.atoms();
-    let mut fields: Vec<&[String]> = Vec::new();
-    for fact in &facts {
-        match fact {
-            Fact::Unchanged(steps) => fields.push(steps),
-            Fact::Present(selector) | Fact::Null(selector) => fields.push(&selector.steps),
-            Fact::Equals(..) | Fact::Other(_) => return None,
-            Fact::Creating => {}
-        }
-    }
-    let field = fields.iter().copied().max_by_key(|steps| steps.len())?;
-    (facts.contains(&&Fact::Creating) && fields.iter().all(|steps| field.starts_with(steps))).then_some(field)
 }

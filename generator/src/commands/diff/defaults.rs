@@ -1,36 +1,35 @@
 //! Changes to defaults.
 
-use crdsmith_schemas::Schema;
+use crdsmith_schemas::{Keyword, Schema, whole_as_integer};
 use serde_json::{Map, Value};
 
-use super::Rule;
-use super::schemas::Pair;
-use super::values::normalized;
+use super::schemas::NodeComparison;
+use crate::model::change_rule::Rule;
 
-impl Pair<'_> {
+impl NodeComparison<'_> {
     pub fn defaults(&mut self, was_required: bool) {
         let (old, new) = (self.old, self.new);
         let predicate = match (&old.default, &new.default) {
             (None, Some(added)) if !was_required => format!("now has the default `{added}`"),
             (Some(removed), None) => format!("no longer has the default `{removed}`"),
-            (Some(from), Some(to)) if effect(from, old, new) != effect(to, old, new) => {
+            (Some(from), Some(to)) if effective_default(from, old, new) != effective_default(to, old, new) => {
                 format!("changed its default from `{from}` to `{to}`")
             }
             _ => return,
         };
-        let change = self.report(Rule::DefaultChanged, "default", &predicate);
+        let change = self.report(Rule::DefaultChanged, Keyword::Default, &predicate);
         // A default is written into each object that is stored while it applies.
         if old.default.is_some() {
-            change.spare_stored_objects();
+            change.keeps_stored_objects_valid();
         }
     }
 }
 
-/// What a default comes to in the fields that both schemas have, with those fields' own defaults filled in.
-/// So a struct's default does not change because the struct gains a field.
-fn effect(value: &Value, old: &Schema, new: &Schema) -> Value {
+/// Fills in the fields' own defaults, and keeps only the fields that both schemas have, so that a struct's default
+/// does not change when the struct gains a field.
+fn effective_default(value: &Value, old: &Schema, new: &Schema) -> Value {
     let within = |value, old: Option<&Schema>, new: Option<&Schema>| match old.zip(new) {
-        Some((old, new)) => effect(value, old, new),
+        Some((old, new)) => effective_default(value, old, new),
         None => value.clone(),
     };
     match value {
@@ -45,6 +44,6 @@ fn effect(value: &Value, old: &Schema, new: &Schema) -> Value {
             });
             shared.collect::<Map<_, _>>().into()
         }
-        scalar => normalized(scalar),
+        scalar => whole_as_integer(scalar.clone()),
     }
 }

@@ -4,44 +4,48 @@ use std::collections::HashMap;
 
 use crdsmith_schemas::{Crd, Scale, Version};
 
-use super::{Changes, Place, Rule, Solver, is_alpha, schemas};
+use super::change::{ChangeLocation, Changes, is_alpha};
+use super::schemas;
+use crate::model::FieldPath;
+use crate::model::change_rule::Rule;
+use crate::model::logic::Solver;
 
 pub(super) fn compare(old: &[&Crd], new: &[&Crd], feature_set: Option<&str>, solver: &Solver, changes: &mut Changes) {
     let by_kind: HashMap<_, _> = new.iter().map(|crd| ((&crd.spec.group, &crd.spec.names.kind), crd)).collect();
     let by_name: HashMap<_, _> = new.iter().map(|crd| (&crd.metadata.name, crd)).collect();
     for old in old {
         let (group, kind) = (&old.spec.group, &old.spec.names.kind);
-        let place = Place {
+        let location = ChangeLocation {
             group: group.clone(),
             kind: kind.clone(),
             feature_set: feature_set.map(str::to_owned),
             is_alpha: old.spec.versions.iter().all(|version| is_alpha(&version.name)),
-            ..Place::default()
+            ..ChangeLocation::default()
         };
         match by_kind.get(&(group, kind)).or(by_name.get(&old.metadata.name)) {
             Some(new) => {
-                names(old, new, &place, changes);
-                versions(old, new, &place, solver, changes);
+                names(old, new, &location, changes);
+                versions(old, new, &location, solver, changes);
             }
             None => {
                 let message = format!("the kind `{kind}` of `{group}` was removed");
-                changes.add(Rule::KindRemoved, &place, [old.origin, Default::default()], message);
+                changes.add(Rule::KindRemoved, &location, [old.origin, Default::default()], message);
             }
         }
     }
 }
 
-fn names(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
-    let at = |keyword| [old.origin_of(keyword), new.origin_of(keyword)];
+fn names(old: &Crd, new: &Crd, location: &ChangeLocation, changes: &mut Changes) {
+    let origins = |keyword| [old.origin_of(keyword), new.origin_of(keyword)];
     let (before, after) = (&old.spec.names, &new.spec.names);
     if old.spec.scope != new.spec.scope {
         let message = format!("the scope changed from `{:?}` to `{:?}`", old.spec.scope, new.spec.scope);
-        changes.add(Rule::ScopeChanged, place, at("scope"), message);
+        changes.add(Rule::ScopeChanged, location, origins("scope"), message);
     }
     for (keyword, from, to) in [("kind", &before.kind, &after.kind), ("plural", &before.plural, &after.plural)] {
         if from != to {
             let message = format!("the {keyword} changed from `{from}` to `{to}`");
-            changes.add(Rule::NameChanged, place, at(keyword), message);
+            changes.add(Rule::NameChanged, location, origins(keyword), message);
         }
     }
     if before.kind != after.kind {
@@ -56,73 +60,76 @@ fn names(old: &Crd, new: &Crd, place: &Place, changes: &mut Changes) {
         ("categories", "category", &before.categories, &after.categories),
     ] {
         for name in from.iter().filter(|name| !to.contains(name)) {
-            changes.add(Rule::AliasRemoved, place, at(keyword), format!("the {what} `{name}` was removed"));
+            changes.add(Rule::AliasRemoved, location, origins(keyword), format!("the {what} `{name}` was removed"));
         }
     }
 }
 
-fn versions(old: &Crd, new: &Crd, place: &Place, solver: &Solver, changes: &mut Changes) {
+fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, changes: &mut Changes) {
     for before in &old.spec.versions {
-        let (place, name) = (place.of_version(&before.name), &before.name);
+        let (location, name) = (location.of_version(&before.name), &before.name);
         let Some(after) = new.version(name) else {
-            // One that is neither served nor stored has been retired in the proper way.
+            // A version that is neither served nor stored is safe to remove.
             if before.served || before.storage {
                 let message = format!("the version `{name}` was removed");
-                changes.add(Rule::VersionRemoved, &place, [before.origin, new.origin], message);
+                changes.add(Rule::VersionRemoved, &location, [before.origin, new.origin], message);
             }
             continue;
         };
         if before.served && !after.served {
             let message = format!("the version `{name}` is no longer served");
-            changes.add(Rule::VersionUnserved, &place, [before.origin, after.origin], message);
+            changes.add(Rule::VersionUnserved, &location, [before.origin, after.origin], message);
         }
-        if let Some(stored) = new.spec.versions.iter().find(|it| it.storage && before.storage && it.name != *name) {
+        if before.storage
+            && let Some(stored) = new.spec.versions.iter().find(|other| other.storage && other.name != *name)
+        {
             let message = format!("objects are now stored as `{}`, not `{name}`", stored.name);
-            changes.add(Rule::StorageVersionChanged, &place, [before.origin, stored.origin], message);
+            changes.add(Rule::StorageVersionChanged, &location, [before.origin, stored.origin], message);
         }
         if before.served && after.served {
-            endpoints(before, after, &place, changes);
+            endpoints(before, after, &location, changes);
         }
         if let (Some(old_root), Some(new_root)) = (before.root(), after.root()) {
-            schemas::compare_roots(old_root, new_root, &place, solver, changes);
+            schemas::compare_roots(old_root, new_root, &location, solver, changes);
         }
     }
-    let has_webhook = |crd: &Crd| crd.spec.conversion.as_ref().is_some_and(|it| it.strategy == "Webhook");
+    let has_webhook =
+        |crd: &Crd| crd.spec.conversion.as_ref().is_some_and(|conversion| conversion.strategy == "Webhook");
     if has_webhook(old) && !has_webhook(new) && new.spec.versions.len() > 1 {
-        let at = [old.origin_of("conversion"), new.origin];
-        changes.add(Rule::ConversionRemoved, place, at, "the conversion webhook was removed".into());
+        let origins = [old.origin_of("conversion"), new.origin];
+        changes.add(Rule::ConversionRemoved, location, origins, "the conversion webhook was removed".into());
     }
 }
 
-fn endpoints(old: &Version, new: &Version, place: &Place, changes: &mut Changes) {
-    let at = [old.origin, new.origin];
+fn endpoints(old: &Version, new: &Version, location: &ChangeLocation, changes: &mut Changes) {
+    let origins = [old.origin, new.origin];
     let (before, after) = (&old.subresources, &new.subresources);
     for (name, was, is) in [
         ("status", before.status.is_some(), after.status.is_some()),
         ("scale", before.scale.is_some(), after.scale.is_some()),
     ] {
         if was && !is {
-            changes.add(Rule::SubresourceRemoved, place, at, format!("the `{name}` subresource was removed"));
+            changes.add(Rule::SubresourceRemoved, location, origins, format!("the `{name}` subresource was removed"));
         }
     }
     let had_status = old.root().is_some_and(|root| root.properties.contains_key("status"));
     if had_status && before.status.is_none() && after.status.is_some() {
         let message = "`status` became a subresource, so a write to the object no longer sets it";
-        changes.add(Rule::SubresourceChanged, place, at, message.into());
+        changes.add(Rule::SubresourceChanged, location, origins, message.into());
     }
     if let (Some(before), Some(after)) = (&before.scale, &after.scale) {
         for (from, to) in scale_paths(before).into_iter().zip(scale_paths(after)) {
             if let Some(from) = from.filter(|_| from != to) {
                 let message = format!("the `scale` subresource no longer uses `{from}`");
-                changes.add(Rule::SubresourceChanged, place, [before.origin, after.origin], message);
+                changes.add(Rule::SubresourceChanged, location, [before.origin, after.origin], message);
             }
         }
     }
     for field in &old.selectable_fields {
         if !new.selectable_fields.iter().any(|kept| kept.json_path == field.json_path) {
-            let place = place.field(field.json_path.trim_start_matches('.'));
-            let message = format!("{} is no longer a field selector", place.subject());
-            changes.add(Rule::SelectableFieldRemoved, &place, [field.origin, new.origin], message);
+            let location = location.field(FieldPath::parse(&field.json_path).as_str());
+            let message = format!("{} is no longer a field selector", location.subject());
+            changes.add(Rule::SelectableFieldRemoved, &location, [field.origin, new.origin], message);
         }
     }
 }

@@ -1,31 +1,35 @@
-//! Changes to what single values may be: enums, bounds, patterns and formats.
+//! Changes to the constraints on one value: enums, bounds, patterns and formats.
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use crdsmith_schemas::go_regex::GoRegex;
-use crdsmith_schemas::{JsonType, Schema};
+use crdsmith_schemas::{JsonType, Keyword, Schema, whole_as_integer};
 use serde_json::{Number, Value};
 
-use super::Rule;
-use super::schemas::Pair;
-use super::values::{allowed_values, normalized};
+use super::schemas::NodeComparison;
+use super::values::allowed_values;
+use crate::model::change_rule::Rule;
 use crate::model::words::listed;
 use crate::model::{Bound, Scalar};
 
-/// More values than this in one message are counted, not listed.
-const LISTED: usize = 50;
+/// A message lists this many values, and counts the rest.
+const MAX_LISTED_VALUES: usize = 50;
 
-impl Pair<'_> {
+impl NodeComparison<'_> {
     pub fn values(&mut self) {
         match (allowed_values(self.old), allowed_values(self.new)) {
             (None, None) => {}
             (None, Some(new)) => {
-                self.report(Rule::EnumAdded, "enum", &format!("now allows only {}", listed(&new, LISTED)));
+                self.report(
+                    Rule::EnumAdded,
+                    Keyword::Enum,
+                    &format!("now allows only {}", listed(&new, MAX_LISTED_VALUES)),
+                );
             }
             (Some(_), None) => {
-                self.report(Rule::EnumValueAdded, "enum", "is no longer limited to a list of values");
+                self.report(Rule::EnumValueAdded, Keyword::Enum, "is no longer limited to a list of values");
             }
             (Some(old), Some(new)) => {
                 for (rule, verb, values, others) in
@@ -34,7 +38,11 @@ impl Pair<'_> {
                     let others: HashSet<_> = others.iter().collect();
                     let differing: Vec<&Value> = values.iter().filter(|value| !others.contains(value)).collect();
                     if !differing.is_empty() {
-                        self.report(rule, "enum", &format!("{verb} allows {}", listed(&differing, LISTED)));
+                        self.report(
+                            rule,
+                            Keyword::Enum,
+                            &format!("{verb} allows {}", listed(&differing, MAX_LISTED_VALUES)),
+                        );
                     }
                 }
             }
@@ -43,13 +51,13 @@ impl Pair<'_> {
 
     pub fn limits(&mut self) {
         self.bounds();
-        self.sizes();
-        self.step();
+        self.counts();
+        self.multiple_of();
         self.patterns();
         self.format();
     }
 
-    fn tightened(&mut self, keyword: &str, from: Option<String>, to: &str) {
+    fn report_tightened(&mut self, keyword: Keyword, from: Option<String>, to: &str) {
         let predicate = match from {
             Some(from) => format!("changed its `{keyword}` from {from} to {to}"),
             None => format!("now has a `{keyword}` of {to}"),
@@ -57,50 +65,46 @@ impl Pair<'_> {
         self.report(Rule::BoundTightened, keyword, &predicate);
     }
 
-    /// Whether the old schema lists its values, and all of them pass `test`.
+    /// Returns whether the old schema lists its values, and all of them pass `test`.
     fn all_old_values(&self, test: impl Fn(&Value) -> bool) -> bool {
         allowed_values(self.old).is_some_and(|values| values.iter().all(test))
     }
 
     fn bounds(&mut self) {
         let shown = |bound: Bound| format!("{}{}", bound.value, if bound.exclusive { " (exclusive)" } else { "" });
-        for (keyword, end) in [("minimum", End::Low), ("maximum", End::High)] {
-            if let Some(new) = end.written(self.new)
-                && !end.holds_all(self.old, &end.whole(new.clone(), self.new))
+        for (keyword, end) in [(Keyword::Minimum, RangeEnd::Low), (Keyword::Maximum, RangeEnd::High)] {
+            if let Some(new) = end.declared(self.new)
+                && !end.allows_only_within(self.old, &end.inclusive(new.clone(), self.new))
             {
-                self.tightened(keyword, end.written(self.old).map(shown), &shown(new));
+                self.report_tightened(keyword, end.declared(self.old).map(shown), &shown(new));
             }
         }
     }
 
-    fn sizes(&mut self) {
-        let (old, new) = (self.old, self.new);
-        for (keyword, from, to) in [
-            ("minLength", old.min_length, new.min_length),
-            ("maxLength", old.max_length, new.max_length),
-            ("minItems", old.min_items, new.min_items),
-            ("maxItems", old.max_items, new.max_items),
-            ("minProperties", old.min_properties, new.min_properties),
-            ("maxProperties", old.max_properties, new.max_properties),
-        ] {
-            let Some(to) = to else { continue };
-            let is_minimum = keyword.starts_with("min");
+    fn counts(&mut self) {
+        let bounds = Keyword::COUNT_BOUNDS.into_iter().flat_map(|(min, max)| [(min, true), (max, false)]);
+        for (keyword, is_minimum) in bounds {
+            let (from, Some(to)) = (self.old.count_bound(keyword), self.new.count_bound(keyword)) else { continue };
             let fits = |size: i64| if is_minimum { size >= to } else { size <= to };
             let is_kept = fits(from.unwrap_or(if is_minimum { 0 } else { i64::MAX }))
                 || self.all_old_values(|value| value.as_str().is_some_and(|text| fits(text.chars().count() as i64)));
             if !is_kept {
-                self.tightened(keyword, from.map(|from| from.to_string()), &to.to_string());
+                self.report_tightened(keyword, from.map(|from| from.to_string()), &to.to_string());
             }
         }
     }
 
-    fn step(&mut self) {
+    fn multiple_of(&mut self) {
         let Some(to) = &self.new.multiple_of else { return };
         let whole = (self.old.ty == Some(JsonType::Integer)).then_some(1.0);
         let from = self.old.multiple_of.as_ref().and_then(Number::as_f64).or(whole);
         let ratio = from.zip(to.as_f64()).map(|(from, to)| from / to);
         if ratio.is_none_or(|ratio| ratio.round() == 0.0 || (ratio - ratio.round()).abs() > 1e-9) {
-            self.tightened("multipleOf", self.old.multiple_of.as_ref().map(Number::to_string), &to.to_string());
+            self.report_tightened(
+                Keyword::MultipleOf,
+                self.old.multiple_of.as_ref().map(Number::to_string),
+                &to.to_string(),
+            );
         }
     }
 
@@ -108,15 +112,16 @@ impl Pair<'_> {
         let (old, new) = (patterns(self.old), patterns(self.new));
         for pattern in new.iter().filter(|pattern| !old.contains(pattern)) {
             let regex = LazyCell::new(|| GoRegex::new(pattern));
-            let matches =
-                |value: &Value| value.as_str().is_none_or(|text| regex.as_ref().is_ok_and(|it| it.is_match(text)));
+            let matches = |value: &Value| {
+                value.as_str().is_none_or(|text| regex.as_ref().is_ok_and(|regex| regex.is_match(text)))
+            };
             if !self.all_old_values(matches) {
                 let predicate = match (old.iter().find(|pattern| !new.contains(pattern)), meaning_of(pattern)) {
                     (Some(replaced), _) => format!("changed its pattern from `{replaced}` to `{pattern}`"),
                     (None, Some(meaning)) => format!("must now match the pattern of {meaning}"),
                     (None, None) => format!("must now match `{pattern}`"),
                 };
-                self.report(Rule::PatternChanged, "pattern", &predicate);
+                self.report(Rule::PatternChanged, Keyword::Pattern, &predicate);
             }
         }
     }
@@ -127,9 +132,9 @@ impl Pair<'_> {
         let is_kept = match to.as_str() {
             // No stored number is wider, and the last two check nothing.
             "int64" | "double" | "password" | "intorstring" => true,
-            _ => [End::Low, End::High]
+            _ => [RangeEnd::Low, RangeEnd::High]
                 .iter()
-                .all(|end| end.of_format(&to).is_some_and(|it| end.holds_all(self.old, &it))),
+                .all(|end| end.of_format(&to).is_some_and(|bound| end.allows_only_within(self.old, &bound))),
         };
         if !is_kept {
             let to = self.new.format.as_deref().unwrap_or_default();
@@ -137,7 +142,7 @@ impl Pair<'_> {
                 Some(from) => format!("changed its format from `{from}` to `{to}`"),
                 None => format!("must now have the format `{to}`"),
             };
-            self.report(Rule::FormatChanged, "format", &predicate);
+            self.report(Rule::FormatChanged, Keyword::Format, &predicate);
         }
     }
 }
@@ -146,7 +151,7 @@ fn patterns(node: &Schema) -> Vec<&str> {
     [node].into_iter().chain(&node.all_of).filter_map(|node| node.pattern.as_deref()).collect()
 }
 
-/// What a pattern stands for, if it is one of the long ones that a Rust type implies.
+/// Names what a pattern stands for, if it is one of the long ones that a Rust type implies.
 fn meaning_of(pattern: &str) -> Option<&'static str> {
     let meanings = [
         (Scalar::Quantity, "a quantity"),
@@ -165,13 +170,13 @@ fn meaning_of(pattern: &str) -> Option<&'static str> {
 
 /// One end of a range of numbers.
 #[derive(Clone, Copy)]
-enum End {
+enum RangeEnd {
     Low,
     High,
 }
 
-impl End {
-    fn written(self, node: &Schema) -> Option<Bound> {
+impl RangeEnd {
+    fn declared(self, node: &Schema) -> Option<Bound> {
         let (value, exclusive) = match self {
             Self::Low => (&node.minimum, node.exclusive_minimum),
             Self::High => (&node.maximum, node.exclusive_maximum),
@@ -179,7 +184,7 @@ impl End {
         Some(Bound { value: value.clone()?, exclusive })
     }
 
-    /// A number outside its format could be stored, but no client could decode it.
+    /// Returns the bound of an integer format. A number outside it could be stored, but no client could decode it.
     fn of_format(self, format: &str) -> Option<Bound> {
         let (is_signed, width) = format.strip_prefix('u').map_or((true, format), |width| (false, width));
         let bits = match width.strip_prefix("int")? {
@@ -194,19 +199,19 @@ impl End {
         }))
     }
 
-    /// For integers, "more than 0" is "at least 1".
-    fn whole(self, bound: Bound, node: &Schema) -> Bound {
+    /// Turns an exclusive bound on integers into an inclusive one: "more than 0" is "at least 1".
+    fn inclusive(self, bound: Bound, node: &Schema) -> Bound {
         let step = match self {
             Self::Low => 1,
             Self::High => -1,
         };
         let is_whole = node.ty == Some(JsonType::Integer) || node.int_or_string;
-        let inward = normalized(&bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
+        let inward = whole_as_integer(bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
         inward.filter(|_| is_whole && bound.exclusive).map_or(bound, Bound::inclusive)
     }
 
-    /// Whether every number that `node` allows is within `bound`.
-    fn holds_all(self, node: &Schema, bound: &Bound) -> bool {
+    /// Returns whether every number that `node` allows is within `bound`.
+    fn allows_only_within(self, node: &Schema, bound: &Bound) -> bool {
         let inward = match self {
             Self::Low => Ordering::Greater,
             Self::High => Ordering::Less,
@@ -214,7 +219,7 @@ impl End {
         let holds = |inner: Bound| inner.is_within(bound, inward);
         let holds_value =
             |value: &Value| value.as_number().is_none_or(|number| holds(Bound::inclusive(number.clone())));
-        self.written(node).is_some_and(|own| holds(self.whole(own, node)))
+        self.declared(node).is_some_and(|own| holds(self.inclusive(own, node)))
             || node.format.as_ref().and_then(|format| self.of_format(format)).is_some_and(holds)
             || allowed_values(node).is_some_and(|values| values.iter().all(holds_value))
     }

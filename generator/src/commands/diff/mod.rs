@@ -1,20 +1,17 @@
 //! `crdsmith diff`: which changes between two states of an API break someone, and whom.
 
 mod baseline;
-mod cel;
 mod change;
 mod conditions;
 mod defaults;
 mod junctors;
 mod kinds;
-mod knowledge;
 mod limits;
-mod logic;
+mod old_schema;
 mod pairs;
 mod report;
 mod schemas;
 mod snapshot;
-mod solver;
 mod terraform;
 mod values;
 mod verdict;
@@ -22,17 +19,20 @@ mod verdict;
 use std::collections::HashSet;
 
 pub use self::baseline::Baseline;
-pub use self::change::{Change, Place};
-use self::change::{Changes, is_alpha};
+use self::change::Changes;
+pub use self::change::{Change, ChangeLocation};
 pub use self::report::markdown;
 pub use self::snapshot::Snapshot;
-use self::solver::Solver;
 pub use self::verdict::{Verdict, judge};
 use crate::config::checks;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::Flags;
 use crate::input::project::Project;
-use crate::model::change_rule::{Rule, Severity, Victim};
+use crate::model::change_rule::{Rule, Victim};
+use crate::model::logic::Solver;
+
+/// The work for all proofs that a changed rule is harmless. After that, every changed rule is reported.
+const MAX_PROOF_STEPS: usize = 200_000_000;
 
 /// Compares a project with `against`, a git ref or a path, and reports each change with its verdict.
 pub fn run(
@@ -78,7 +78,11 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
     // A change that several feature sets or destinations share is listed once.
     let mut add = |Changes(found), folder: Option<&str>| {
         for mut change in found {
-            if seen.insert((change.rule, Place { feature_set: None, ..change.place.clone() }, change.message.clone())) {
+            if seen.insert((
+                change.rule,
+                ChangeLocation { feature_set: None, ..change.place.clone() },
+                change.message.clone(),
+            )) {
                 if let Some(folder) = folder {
                     change.message += &format!(" in {folder}");
                 }
@@ -86,7 +90,7 @@ pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
             }
         }
     };
-    let solver = Solver::default();
+    let solver = Solver::new(MAX_PROOF_STEPS);
     for upgrade in pairs::upgrades(old.all_crds(), new.all_crds()) {
         let mut found = Changes::default();
         kinds::compare(&upgrade.old, &upgrade.new, upgrade.feature_set, &solver, &mut found);

@@ -1,13 +1,14 @@
-//! Judged changes as diagnostics, as JSON and as Markdown.
+//! Reports changes and their verdicts as diagnostics, JSON or Markdown.
 
 use serde_json::{Value, json};
 
-use super::{Change, Verdict};
+use super::change::Change;
+use super::verdict::Verdict;
 use crate::diagnostics::{Diagnostic, Level, Sources};
 use crate::emit::text::markdown::{cell, code, text};
 
 impl Change {
-    /// Its `before` must be an origin in the same sources as its `after`.
+    /// Returns the finding for the change. `before` and `after` must be origins in the same sources.
     pub fn to_diagnostic(&self, verdict: &Verdict) -> Diagnostic {
         let (level, verb) = match verdict {
             Verdict::Breaking => (Level::Error, "breaks"),
@@ -15,8 +16,11 @@ impl Change {
             Verdict::Accepted(_) => (Level::Note, "affects"),
         };
         let message = format!("{}, which {verb} {}", self.message, self.victims_in_words());
-        let diagnostic = Diagnostic::new(level, self.rule.name(), message).at(self.after.or(self.before));
-        let diagnostic = diagnostic.of_kind(self.place.title()).on_path(&self.place.path);
+        let location = &self.place;
+        let diagnostic = (Diagnostic::of(self.rule.code(), message).level(level).at(self.after.or(self.before)))
+            .of_kind_in(&location.group, &location.kind)
+            .of_kind(location.title())
+            .on_path(&location.path);
         if let Verdict::Accepted(reason) = verdict {
             return diagnostic.help(format!("accepted: {reason}"));
         }
@@ -30,6 +34,7 @@ impl Change {
         }
     }
 
+    /// Returns the change's entry in the JSON report.
     pub fn to_json(&self, verdict: &Verdict) -> Value {
         let (verdict, reason) = match verdict {
             Verdict::Breaking => ("breaking", None),
@@ -58,18 +63,19 @@ impl Change {
         }
     }
 
-    /// The entry of `crdsmith.toml` that accepts it.
+    /// Returns the entry of `crdsmith.toml` that accepts the change.
     fn acceptance(&self) -> String {
-        let place = &self.place;
-        let version = place.version.as_deref().filter(|_| place.path.is_empty()).unwrap_or_default();
-        let keys = [("rule", self.rule.name()), ("kind", &place.kind), ("version", version), ("path", &place.path)];
+        let location = &self.place;
+        let version = location.version.as_deref().filter(|_| location.path.is_empty()).unwrap_or_default();
+        let keys =
+            [("rule", self.rule.name()), ("kind", &location.kind), ("version", version), ("path", &location.path)];
         let given = keys.into_iter().filter(|(_, value)| !value.is_empty());
         let lines: String = given.map(|(key, value)| format!("{key} = {}\n", toml::Value::from(value))).collect();
         format!("[[diff.accept]]\n{lines}reason = \"...\"")
     }
 }
 
-/// A report for a pull request.
+/// Returns a report for a pull request.
 pub fn markdown(changes: &[(Change, Verdict)], against: &str, summary: &str, sources: &Sources) -> String {
     let mut report = format!("## API changes since {}\n\n{summary}.\n", code(against));
     let section_of = |verdict: &Verdict| match verdict {
@@ -99,12 +105,12 @@ fn row(change: &Change, verdict: &Verdict, sources: &Sources) -> String {
         Verdict::Accepted(reason) => text(reason),
         _ => with_code(change.rule.advice()),
     };
-    let place = text(&change.place.title()) + &line.unwrap_or_default();
-    let cells = [place, with_code(&change.message), change.victims_in_words(), code(change.rule.name()), last];
-    format!("| {} |\n", cells.map(|it| cell(&it)).join(" | "))
+    let location = text(&change.place.title()) + &line.unwrap_or_default();
+    let cells = [location, with_code(&change.message), change.victims_in_words(), code(change.rule.name()), last];
+    format!("| {} |\n", cells.map(|content| cell(&content)).join(" | "))
 }
 
-/// Plain text, but for what stands between backticks.
+/// Escapes a message for Markdown, and keeps what is between backticks as code.
 fn with_code(message: &str) -> String {
     let parts = message.split('`').enumerate().filter(|(_, part)| !part.is_empty());
     parts.map(|(index, part)| if index % 2 == 0 { text(part) } else { code(part) }).collect()

@@ -2,58 +2,65 @@
 
 use std::collections::BTreeSet;
 
-use crdsmith_schemas::{AdditionalProperties, JsonType, ListType, MapType, Origin, Schema};
+use crdsmith_schemas::{AdditionalProperties, JsonType, Keyword, ListType, MapType, Origin, RESOURCE_FIELDS, Schema};
 
-use super::{Change, Changes, Place, Rule, Solver};
-use crate::model::ENVELOPE;
+use super::change::{Change, ChangeLocation, Changes};
+use crate::model::change_rule::Rule;
+use crate::model::logic::Solver;
 
-/// One node, before and after.
-pub(super) struct Pair<'a> {
+/// Compares the old and the new schema of one node.
+pub(super) struct NodeComparison<'a> {
     pub old: &'a Schema,
     pub new: &'a Schema,
-    pub place: Place,
+    pub location: ChangeLocation,
     pub solver: &'a Solver,
     pub changes: &'a mut Changes,
 }
 
-pub(super) fn compare_roots(old: &Schema, new: &Schema, place: &Place, solver: &Solver, changes: &mut Changes) {
-    let mut pair = Pair { old, new, place: place.clone(), solver, changes };
-    pair.compare();
+pub(super) fn compare_roots(
+    old: &Schema,
+    new: &Schema,
+    location: &ChangeLocation,
+    solver: &Solver,
+    changes: &mut Changes,
+) {
+    let mut root_comparison = NodeComparison { old, new, location: location.clone(), solver, changes };
+    root_comparison.compare();
     let any_name = Schema { ty: Some(JsonType::String), ..Schema::default() };
     for name in ["name", "generateName"] {
         let [old, new] = [old, new].map(|root| root.properties.get("metadata")?.properties.get(name));
         if let Some(new) = new {
-            pair.below(old.unwrap_or(&any_name), new, place.field("metadata").field(name)).compare();
+            root_comparison.child(old.unwrap_or(&any_name), new, location.field("metadata").field(name)).compare();
         }
     }
 }
 
-impl Pair<'_> {
+impl NodeComparison<'_> {
     /// Reports a change to one keyword, in a sentence about the node.
-    pub fn report(&mut self, rule: Rule, keyword: &str, predicate: &str) -> &mut Change {
-        let at = [self.old.origin_of(keyword), self.new.origin_of(keyword)];
-        self.changes.add(rule, &self.place, at, format!("{} {predicate}", self.place.subject()))
+    pub fn report(&mut self, rule: Rule, keyword: Keyword, predicate: &str) -> &mut Change {
+        let origins = [self.old.keyword_origin(keyword), self.new.keyword_origin(keyword)];
+        self.changes.add(rule, &self.location, origins, format!("{} {predicate}", self.location.subject()))
     }
 
-    fn below<'b>(&'b mut self, old: &'b Schema, new: &'b Schema, place: Place) -> Pair<'b> {
-        Pair { old, new, place, solver: self.solver, changes: self.changes }
+    fn child<'b>(&'b mut self, old: &'b Schema, new: &'b Schema, location: ChangeLocation) -> NodeComparison<'b> {
+        NodeComparison { old, new, location, solver: self.solver, changes: self.changes }
     }
 
     fn compare(&mut self) {
         let (from, to) = (type_name(self.old), type_name(self.new));
         if from != to {
-            let change = self.report(Rule::TypeChanged, "type", &format!("changed from {from} to {to}"));
+            let change = self.report(Rule::TypeChanged, Keyword::Type, &format!("changed from {from} to {to}"));
             let is_wider =
                 matches!((from, to), (_, ANY) | ("integer", "number") | ("integer" | "string", INT_OR_STRING));
             if is_wider {
-                change.spare_stored_objects();
+                change.keeps_stored_objects_valid();
             }
             return;
         }
         self.nulls();
         self.values();
         self.limits();
-        self.merging();
+        self.list_and_map_types();
         self.conditions();
         self.unknown_fields();
         self.fields();
@@ -64,7 +71,7 @@ impl Pair<'_> {
     fn elements(&mut self) {
         let items = self.old.items.as_deref().zip(self.new.items.as_deref());
         for (old, new) in items.into_iter().chain(self.old.map_values().zip(self.new.map_values())) {
-            let mut elements = self.below(old, new, self.place.element());
+            let mut elements = self.child(old, new, self.location.elements());
             elements.defaults(false);
             elements.compare();
         }
@@ -72,80 +79,80 @@ impl Pair<'_> {
 
     fn nulls(&mut self) {
         // An enum refuses null, nullable or not.
-        let takes_null = |node: &Schema| node.nullable && node.values.is_none();
-        if takes_null(self.old) && !self.new.nullable {
-            self.report(Rule::NullableRemoved, "nullable", "can no longer be null");
-        } else if takes_null(self.new) && !takes_null(self.old) {
-            self.report(Rule::NullableAdded, "nullable", "can now be null");
+        let accepts_null = |node: &Schema| node.nullable && node.values.is_none();
+        if accepts_null(self.old) && !self.new.nullable {
+            self.report(Rule::NullableRemoved, Keyword::Nullable, "can no longer be null");
+        } else if accepts_null(self.new) && !accepts_null(self.old) {
+            self.report(Rule::NullableAdded, Keyword::Nullable, "can now be null");
         }
     }
 
-    fn merging(&mut self) {
+    fn list_and_map_types(&mut self) {
         let [from, to] = [self.old, self.new].map(|node| node.list_type.unwrap_or(ListType::Atomic));
         let [old_keys, new_keys] = [self.old, self.new].map(|node| BTreeSet::from_iter(&node.list_keys));
         if from != to {
             let predicate = format!("changed its list type from `{from:?}` to `{to:?}`").to_lowercase();
-            let change = self.report(Rule::ListTypeChanged, "x-kubernetes-list-type", &predicate);
+            let change = self.report(Rule::ListTypeChanged, Keyword::ListType, &predicate);
             if to == ListType::Atomic {
-                change.spare_stored_objects();
+                change.keeps_stored_objects_valid();
             }
         } else if old_keys != new_keys {
             let (from, to) = (self.old.list_keys.join("`, `"), self.new.list_keys.join("`, `"));
             let predicate = format!("changed its keys from `{from}` to `{to}`");
-            self.report(Rule::ListKeysChanged, "x-kubernetes-list-map-keys", &predicate);
+            self.report(Rule::ListKeysChanged, Keyword::ListMapKeys, &predicate);
         }
         let [from, to] = [self.old, self.new].map(|node| node.map_type.unwrap_or(MapType::Granular));
         if from != to {
             let predicate = format!("changed its map type from `{from:?}` to `{to:?}`").to_lowercase();
-            self.report(Rule::MapTypeChanged, "x-kubernetes-map-type", &predicate);
+            self.report(Rule::MapTypeChanged, Keyword::MapType, &predicate);
         }
     }
 
     fn unknown_fields(&mut self) {
-        let loses_depth = self.old.preserve_unknown_fields && !self.new.preserve_unknown_fields;
-        if loses_depth || (keeps_unknown(self.old) && !keeps_unknown(self.new)) {
+        let stops_preserving = self.old.preserve_unknown_fields && !self.new.preserve_unknown_fields;
+        if stops_preserving || (preserves_unknown_fields(self.old) && !preserves_unknown_fields(self.new)) {
             let predicate = "no longer keeps the fields that its schema does not list";
-            self.report(Rule::UnknownFieldsDropped, "x-kubernetes-preserve-unknown-fields", predicate);
+            self.report(Rule::UnknownFieldsDropped, Keyword::PreserveUnknownFields, predicate);
         }
     }
 
-    /// Whether the server describes this property itself.
-    fn is_envelope(&self, name: &str) -> bool {
-        (self.place.path.is_empty() || self.new.embedded_resource) && ENVELOPE.contains(&name)
+    /// Returns whether this is `apiVersion`, `kind` or `metadata` of a resource, which the server describes itself.
+    fn is_resource_field(&self, name: &str) -> bool {
+        (self.location.path.is_empty() || self.new.embedded_resource) && RESOURCE_FIELDS.contains(&name)
     }
 
     fn fields(&mut self) {
         let (old, new) = (self.old, self.new);
         let required = BTreeSet::from_iter(&old.required);
         for (name, before) in &old.properties {
-            if self.is_envelope(name) {
+            if self.is_resource_field(name) {
                 continue;
             }
-            let place = self.place.field(name);
+            let location = self.location.field(name);
             let Some(after) = new.properties.get(name) else {
-                let message = format!("{} was removed", place.subject());
-                let change = self.changes.add(Rule::FieldRemoved, &place, [before.origin, new.origin], message);
+                let message = format!("{} was removed", location.subject());
+                let change = self.changes.add(Rule::FieldRemoved, &location, [before.origin, new.origin], message);
                 if new.preserve_unknown_fields {
-                    change.spare_stored_objects();
+                    change.keeps_stored_objects_valid();
                 }
                 continue;
             };
-            let mut field = self.below(before, after, place);
+            let mut field = self.child(before, after, location);
             field.defaults(required.contains(name));
             field.compare();
         }
-        if keeps_unknown(old) {
+        if preserves_unknown_fields(old) {
             self.newly_listed_fields();
         }
     }
 
-    /// What was kept unchecked may not fit the schema that it now has.
+    /// Compares the fields that were preserved as unknown and have gained a schema, which stored values may not fit.
     fn newly_listed_fields(&mut self) {
         let (old, new) = (self.old, self.new);
         let any = Schema { preserve_unknown_fields: true, nullable: true, origin: old.origin, ..Schema::default() };
         for (name, after) in &new.properties {
-            if !self.is_envelope(name) && !old.properties.contains_key(name) && type_name(after) != ANY {
-                self.below(&any, after, self.place.field(name)).compare();
+            if !self.is_resource_field(name) && !old.properties.contains_key(name) && type_name(after) != ANY {
+                self.child(&any, after, self.location.field(name)).compare();
             }
         }
     }
@@ -155,17 +162,17 @@ impl Pair<'_> {
         let required = BTreeSet::from_iter(&old.required);
         for name in new.required.iter().filter(|name| !required.contains(name)) {
             let (before, after) = (old.properties.get(name), new.properties.get(name));
-            if !self.is_envelope(name) && after.is_none_or(|after| after.default.is_none()) {
-                let place = self.place.field(name);
+            if !self.is_resource_field(name) && after.is_none_or(|after| after.default.is_none()) {
+                let location = self.location.field(name);
                 let what = if before.is_some() { "is now required" } else { "is new and required" };
-                let at = [before.map_or(Origin::default(), |it| it.origin), after.unwrap_or(new).origin];
-                self.changes.add(Rule::RequiredAdded, &place, at, format!("{} {what}", place.subject()));
+                let origins = [before.map_or(Origin::default(), |before| before.origin), after.unwrap_or(new).origin];
+                self.changes.add(Rule::RequiredAdded, &location, origins, format!("{} {what}", location.subject()));
             }
         }
     }
 }
 
-pub(super) fn keeps_unknown(node: &Schema) -> bool {
+pub(super) fn preserves_unknown_fields(node: &Schema) -> bool {
     node.preserve_unknown_fields || matches!(node.additional_properties, Some(AdditionalProperties::Allowed(true)))
 }
 

@@ -4,9 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use crdsmith_schemas::Origin;
 
-use super::{Changes, Place, Rule, Snapshot};
+use super::change::{ChangeLocation, Changes};
+use super::snapshot::Snapshot;
+use crate::model::change_rule::Rule;
 use crate::model::terraform_names::{attribute_name, attribute_type, forces_replacement, resource_name};
-use crate::model::{Api, Kind, Property, Shape, Type};
+use crate::model::{Api, FieldPath, Kind, Property, Shape, Type};
 
 pub(super) fn compare(old: &Snapshot, new: &Snapshot, changes: &mut Changes) {
     let (Some(old_provider), Some(new_provider)) = (&old.provider, &new.provider) else { return };
@@ -19,99 +21,141 @@ pub(super) fn compare(old: &Snapshot, new: &Snapshot, changes: &mut Changes) {
     let identity =
         |kind: &Kind| [&kind.resource.group, &kind.resource.names.kind, &kind.resource.version].map(String::clone);
     let kinds: HashMap<_, _> = new.api.kinds.iter().map(|kind| (identity(kind), kind)).collect();
-    let mut walk = Walk { old: &old.api, new: &new.api, found: Changes::default() };
+    let mut comparison =
+        AttributeComparison { old: &old.api, new: &new.api, reported: ReportedChanges::of(changes), found: changes };
     for before in &old.api.kinds {
         let Some(from) = resource_name(old_provider, &before.resource) else { continue };
         let [group, kind, version] = identity(before);
-        let place = Place { group, kind, ..Place::default() }.of_version(&version);
+        let location = ChangeLocation { group, kind, ..ChangeLocation::default() }.of_version(&version);
+        if comparison.reported.covers_version(&location) {
+            continue;
+        }
         let after = kinds.get(&identity(before));
-        let at = [before.resource.origin, after.map(|it| it.resource.origin).unwrap_or_default()];
-        let Some((after, to)) = after.and_then(|it| Some((it, resource_name(new_provider, &it.resource)?))) else {
-            walk.found.add(Rule::TerraformRemoved, &place, at, format!("the resource `{from}` was removed"));
+        let origins = [before.resource.origin, after.map(|after| after.resource.origin).unwrap_or_default()];
+        let Some((after, to)) = after.and_then(|after| Some((after, resource_name(new_provider, &after.resource)?)))
+        else {
+            comparison.found.add(
+                Rule::TerraformRemoved,
+                &location,
+                origins,
+                format!("the resource `{from}` was removed"),
+            );
             continue;
         };
         if from != to {
-            walk.found.add(Rule::TerraformRenamed, &place, at, format!("the resource `{from}` is now `{to}`"));
+            comparison.found.add(
+                Rule::TerraformRenamed,
+                &location,
+                origins,
+                format!("the resource `{from}` is now `{to}`"),
+            );
         }
-        walk.types(&before.root, &after.root, &place, false);
+        comparison.types(&before.root, &after.root, &location, false);
     }
-    add_unless_implied(walk.found, changes);
 }
 
-/// An attribute that goes or changes along with its field is no second finding.
-fn add_unless_implied(Changes(found): Changes, changes: &mut Changes) {
-    let causes = [
-        Rule::KindRemoved,
-        Rule::NameChanged,
-        Rule::VersionRemoved,
-        Rule::VersionUnserved,
-        Rule::FieldRemoved,
-        Rule::TypeChanged,
-    ];
-    let causes = changes.0.iter().filter(|change| causes.contains(&change.rule));
-    let key = |place: &Place, version: Option<&String>, path: &str| {
-        (place.group.clone(), place.kind.clone(), version.cloned(), path.replace("[*]", ""))
-    };
-    let causes: HashSet<_> = causes.map(|it| key(&it.place, it.place.version.as_ref(), &it.place.path)).collect();
-    let is_implied = |place: &Place| {
-        let parents = place.path.match_indices('.').map(|(end, _)| &place.path[..end]);
-        let mut paths = parents.chain(["", &place.path]);
-        causes.contains(&key(place, None, ""))
-            || paths.any(|path| causes.contains(&key(place, place.version.as_ref(), path)))
-    };
-    changes.0.extend(found.into_iter().filter(|change| !is_implied(&change.place)));
+/// The kinds, versions and fields that are already reported as removed, renamed or retyped. Their resources and
+/// attributes change with them, which is no second finding.
+struct ReportedChanges(HashSet<(String, String, Option<String>, FieldPath)>);
+
+impl ReportedChanges {
+    fn of(Changes(changes): &Changes) -> Self {
+        let causes = [
+            Rule::KindRemoved,
+            Rule::NameChanged,
+            Rule::VersionRemoved,
+            Rule::VersionUnserved,
+            Rule::FieldRemoved,
+            Rule::TypeChanged,
+        ];
+        Self(
+            changes
+                .iter()
+                .filter(|change| causes.contains(&change.rule))
+                .map(|change| Self::key(&change.place))
+                .collect(),
+        )
+    }
+
+    fn covers(&self, location: &ChangeLocation) -> bool {
+        self.0.contains(&Self::key(location))
+    }
+
+    fn covers_version(&self, location: &ChangeLocation) -> bool {
+        self.covers(location) || self.covers(&ChangeLocation { version: None, ..location.clone() })
+    }
+
+    /// A change to the elements of a list or map counts for its whole attribute.
+    fn key(location: &ChangeLocation) -> (String, String, Option<String>, FieldPath) {
+        let mut path = location.field_path();
+        while let Some(collection) = path.collection() {
+            path = collection;
+        }
+        (location.group.clone(), location.kind.clone(), location.version.clone(), path)
+    }
 }
 
-struct Walk<'a> {
+/// Compares the attributes of two resources.
+struct AttributeComparison<'a> {
     old: &'a Api,
     new: &'a Api,
-    found: Changes,
+    reported: ReportedChanges,
+    found: &'a mut Changes,
 }
 
-impl Walk<'_> {
-    /// `is_settled` says that no edit here could newly replace the object: one did already, or nobody can edit it.
-    fn types(&mut self, old: &Type, new: &Type, place: &Place, is_settled: bool) {
-        if !is_settled && forces_replacement(new) && !forces_replacement(old) {
-            let at = [old.origin, new.constraints.immutable.map_or(new.origin, |it| it.origin.or(new.origin))];
-            let message = format!("changing {} now replaces the resource", place.subject());
-            self.found.add(Rule::TerraformReplacement, place, at, message);
+impl AttributeComparison<'_> {
+    /// Compares two types. `skip_replacement` is set where an edit cannot newly replace the object: a parent already
+    /// replaces it, or the value is read-only.
+    fn types(&mut self, old: &Type, new: &Type, location: &ChangeLocation, skip_replacement: bool) {
+        if !skip_replacement && forces_replacement(new) && !forces_replacement(old) {
+            let origins =
+                [old.origin, new.constraints.immutable.map_or(new.origin, |marker| marker.origin.or(new.origin))];
+            let message = format!("changing {} now replaces the resource", location.subject());
+            self.found.add(Rule::TerraformReplacement, location, origins, message);
         }
-        let is_settled = is_settled || forces_replacement(old) || forces_replacement(new);
+        let skip_replacement = skip_replacement || forces_replacement(old) || forces_replacement(new);
         match (old.element().zip(new.element()), old.object().zip(new.object())) {
-            (Some((old, new)), _) => self.types(old, new, &place.element(), is_settled),
+            (Some((old, new)), _) => self.types(old, new, &location.elements(), skip_replacement),
             (None, Some((old, new))) => {
                 let (old, new) = (&self.old[old], &self.new[new]);
-                let by_name: HashMap<_, _> = new.properties.iter().map(|it| (&it.name, it)).collect();
+                let by_name: HashMap<_, _> = new.properties.iter().map(|after| (&after.name, after)).collect();
                 for before in &old.properties {
-                    let place = place.field(&before.name);
-                    let is_settled = is_settled || place.path == "status";
-                    self.attribute(before, by_name.get(&before.name).copied(), new.origin, &place, is_settled);
+                    let location = location.field(&before.name);
+                    let skip_replacement = skip_replacement || location.path == "status";
+                    self.attribute(before, by_name.get(&before.name).copied(), new.origin, &location, skip_replacement);
                 }
             }
             (None, None) => {}
         }
     }
 
-    fn attribute(&mut self, old: &Property, new: Option<&Property>, parent: Origin, place: &Place, is_settled: bool) {
-        let Some(from) = attribute_name(old) else { return };
-        let at = [old.origin, new.map_or(parent, |new| new.terraform.origin.or(new.origin))];
+    fn attribute(
+        &mut self,
+        old: &Property,
+        new: Option<&Property>,
+        parent: Origin,
+        location: &ChangeLocation,
+        skip_replacement: bool,
+    ) {
+        let Some(from) = attribute_name(old).filter(|_| !self.reported.covers(location)) else { return };
+        let origins = [old.origin, new.map_or(parent, |new| new.terraform.origin.or(new.origin))];
         let Some((new, to)) = new.and_then(|new| Some((new, attribute_name(new)?))) else {
-            self.found.add(Rule::TerraformRemoved, place, at, format!("the attribute `{from}` was removed"));
+            self.found.add(Rule::TerraformRemoved, location, origins, format!("the attribute `{from}` was removed"));
             return;
         };
         if from != to {
-            self.found.add(Rule::TerraformRenamed, place, at, format!("the attribute `{from}` is now `{to}`"));
+            self.found.add(Rule::TerraformRenamed, location, origins, format!("the attribute `{from}` is now `{to}`"));
         }
         let [was, is] =
-            [old, new].map(|it| if it.terraform.json { "JSON string".to_owned() } else { attribute_type(it) });
+            [old, new].map(|side| if side.terraform.json { "JSON string".to_owned() } else { attribute_type(side) });
         if was != is {
             let message = format!("the attribute `{to}` changed from {was} to {is}");
-            self.found.add(Rule::TerraformRetyped, place, at, message);
+            self.found.add(Rule::TerraformRetyped, location, origins, message);
         } else if old.terraform.json {
             let whole = |property: &Property| Type { shape: Shape::AnyValue, ..property.ty.clone() };
-            self.types(&whole(old), &whole(new), place, is_settled);
+            self.types(&whole(old), &whole(new), location, skip_replacement);
         } else {
-            self.types(&old.ty, &new.ty, place, is_settled);
+            self.types(&old.ty, &new.ty, location, skip_replacement);
         }
     }
 }

@@ -1,20 +1,22 @@
-//! What `[diff]` in `crdsmith.toml` makes of the changes.
+//! Applies the `[diff]` settings of `crdsmith.toml` to the changes.
 
-use super::{Change, Severity};
+use super::change::Change;
 use crate::config::Config;
 use crate::config::diff::Acceptance;
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::model::KindSelector;
+use crate::model::change_rule::Severity;
 
+/// How `diff` reports a change.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Verdict {
     Breaking,
     Warning,
-    /// With the reason.
+    /// The settings accept the change, for this reason.
     Accepted(String),
 }
 
-/// Also reports the acceptances that are of no use.
+/// Gives each change its verdict, and reports the `[[diff.accept]]` entries that match no change.
 pub fn judge(changes: Vec<Change>, config: &Config, diagnostics: &Diagnostics) -> Vec<(Change, Verdict)> {
     for (index, acceptance) in config.diff.accept.iter().enumerate() {
         let at = |key| config.origin(&["diff", "accept", &index.to_string(), key]);
@@ -35,11 +37,15 @@ pub fn judge(changes: Vec<Change>, config: &Config, diagnostics: &Diagnostics) -
     changes.into_iter().zip(verdicts).collect()
 }
 
-/// An entry with no path takes in no field, so that none accepts every future break of its rule.
+/// Returns whether the entry accepts the change. Without a path it covers no field, so that it cannot accept every
+/// future break of its rule.
 fn covers(acceptance: &Acceptance, change: &Change) -> bool {
-    let place = &change.place;
+    let location = &change.place;
     acceptance.rule == change.rule
-        && acceptance.kind.as_ref().is_none_or(|kind| KindSelector::parse(kind).matches(&place.group, &place.kind))
-        && (acceptance.version.is_none() || acceptance.version == place.version)
-        && acceptance.path.as_ref().map_or(place.path.is_empty(), |path| place.is_within(path))
+        && acceptance
+            .kind
+            .as_ref()
+            .is_none_or(|kind| KindSelector::parse(kind).matches(&location.group, &location.kind))
+        && (acceptance.version.is_none() || acceptance.version == location.version)
+        && acceptance.path.as_ref().map_or(location.path.is_empty(), |path| location.is_within(path))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crdsmith_schemas::WorkCounter;
+
 use crate::model::Count;
 
 /// A statement that is true or false, built from atoms of type `A`.
@@ -87,16 +89,19 @@ impl<A> Formula<A> {
     }
 
     /// Evaluates the formula from the atoms whose value is known. `Err` has the first unknown atom that it depends on.
-    pub fn evaluate(&self, value_of: &mut impl FnMut(&A) -> Option<bool>) -> Result<bool, &A> {
+    ///
+    /// Each node that is visited is a step of `work`, whose limit is for the caller to check.
+    pub fn evaluate(&self, value_of: &impl Fn(&A) -> Option<bool>, work: &WorkCounter) -> Result<bool, &A> {
+        work.spend(1);
         let (range, parts) = match self {
             Self::Atom(atom) => return value_of(atom).ok_or(atom),
-            Self::Not(operand) => return operand.evaluate(value_of).map(|is_true| !is_true),
+            Self::Not(operand) => return operand.evaluate(value_of, work).map(|is_true| !is_true),
             Self::All(parts) => (parts.len()..=usize::MAX, parts),
             Self::Count(range, parts) => (range.clone(), parts),
         };
         let (mut least, mut most, mut first_unknown) = (0, parts.len(), None);
         for part in parts {
-            match part.evaluate(value_of) {
+            match part.evaluate(value_of, work) {
                 Ok(true) => least += 1,
                 Ok(false) => most -= 1,
                 Err(atom) => first_unknown = first_unknown.or(Some(atom)),

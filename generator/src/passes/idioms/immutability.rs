@@ -1,80 +1,57 @@
-//! Which updates of one field a transition rule refuses.
+//! Finds the fields whose updates a transition rule restricts.
 
 use crdsmith_schemas::Origin;
-use serde_json::{Value, json};
+use crdsmith_schemas::cel::syntax::Expr;
 
-use super::claims::Claim;
-use super::{can_be_absent, property_called};
-use crate::model::{Api, Immutability, Immutable, Property, Shape, Type};
+use super::can_be_absent;
+use crate::model::logic::{RefusedUpdates, conjuncts, read_expression, restricted_field};
+use crate::model::{Api, Immutable, Type};
 
-/// What one claim refuses for a field. Several together can make it immutable.
+/// The updates of one field that one term of a rule refuses. Several restrictions together can make it immutable.
 #[derive(Clone, Eq, Hash, PartialEq)]
-pub struct Freeze {
-    /// Wire names, from the node at hand.
+pub struct UpdateRestriction {
+    /// The wire names that lead from the current node to the field.
     pub path: Vec<String>,
-    change: bool,
-    addition: bool,
-    removal: bool,
+    refused: RefusedUpdates,
     origin: Origin,
 }
 
-impl Freeze {
-    /// The first property on the path, and the same as seen from there.
+impl UpdateRestriction {
+    /// Returns the first property on the path, and the restriction as seen from that property.
     pub fn split_first(&self) -> Option<(&str, Self)> {
         let (first, rest) = self.path.split_first()?;
         Some((first, Self { path: rest.to_vec(), ..*self }))
     }
 }
 
-/// What they add up to, if one of them refuses a change of value.
-pub fn combined(freezes: &[Freeze]) -> Option<Immutable> {
-    let origin = freezes.iter().find(|freeze| freeze.change)?.origin;
-    let when = match (freezes.iter().any(|it| it.addition), freezes.iter().any(|it| it.removal)) {
-        (true, true) => Immutability::Always,
-        (false, true) => Immutability::OnceSet,
-        (_, false) => Immutability::WhileSet,
-    };
-    Some(Immutable { when, stated: true, origin })
+/// Returns the `immutable` that the restrictions of one field add up to, if one of them refuses a change of value.
+pub fn combined(restrictions: &[UpdateRestriction]) -> Option<Immutable> {
+    let origin = restrictions.iter().find(|restriction| restriction.refused.change)?.origin;
+    let refused = restrictions.iter().map(|restriction| restriction.refused).reduce(RefusedUpdates::union)?;
+    Some(Immutable { when: refused.immutability()?, stated: true, origin })
 }
 
-/// Unless the claim's node is always there, a field can come and go with the node, unseen by the claim.
-pub fn freezes(api: &Api, ty: &Type, claim: Claim, origin: Origin, is_always_there: bool) -> Vec<Freeze> {
-    let terms = claim.terms();
+/// Returns the restrictions of a rule on `ty`, whose node may or may not be `always_present`.
+pub fn restrictions(api: &Api, ty: &Type, rule: &Expr, origin: Origin, always_present: bool) -> Vec<UpdateRestriction> {
+    let terms = conjuncts(rule);
     if !terms.is_empty() {
-        return terms.into_iter().flat_map(|term| freezes(api, ty, term, origin, is_always_there)).collect();
+        return terms.iter().flat_map(|term| restrictions(api, ty, term, origin, always_present)).collect();
     }
-    let freeze = claim.0.uses_old_self().then(|| freeze(api, ty, claim, origin)).flatten();
-    let seen =
-        |it: Freeze| Freeze { addition: it.addition && is_always_there, removal: it.removal && is_always_there, ..it };
-    Vec::from_iter(freeze.map(seen))
+    let Some((path, mut refused)) = refused_updates(api, ty, rule) else { return Vec::new() };
+    // The rule does not run when its own node is added or removed, and the field with it.
+    refused.addition &= always_present;
+    refused.removal &= always_present;
+    vec![UpdateRestriction { path, refused, origin }]
 }
 
-/// Tries every update of the one field that the claim is about.
-fn freeze(api: &Api, ty: &Type, claim: Claim, origin: Origin) -> Option<Freeze> {
-    let paths = claim.paths();
-    let path = paths.last().filter(|deepest| paths.iter().all(|path| deepest.starts_with(path)))?;
-    let properties = resolve(api, ty, path)?;
-    let nested = |depth: usize, leaf: Value| path[..depth].iter().rfold(leaf, |inner, field| json!({ *field: inner }));
-    let (set, changed) = (nested(path.len(), json!(1)), nested(path.len(), json!(2)));
-    let optional_levels = (0..path.len()).filter(|depth| can_be_absent(properties[*depth]));
-    let absences: Vec<Value> = optional_levels.map(|depth| nested(depth, json!({}))).collect();
-
-    let refuses = |old, new| claim.allows(old, new) == Some(false);
-    claim.allows(&set, &set)?.then(|| Freeze {
-        path: properties.iter().map(|property| property.name.clone()).collect(),
-        change: refuses(&set, &changed),
-        addition: !absences.is_empty() && absences.iter().all(|absent| refuses(absent, &set)),
-        removal: !absences.is_empty() && absences.iter().all(|absent| refuses(&set, absent)),
-        origin,
-    })
-}
-
-fn resolve<'a>(api: &'a Api, mut ty: &'a Type, path: &[&str]) -> Option<Vec<&'a Property>> {
-    let step = |field: &&str| {
-        let Shape::Object(id) = ty.shape else { return None };
-        let property = property_called(&api[id], field)?;
+fn refused_updates<'a>(api: &'a Api, mut ty: &'a Type, term: &Expr) -> Option<(Vec<String>, RefusedUpdates)> {
+    let formula = term.uses_old_self().then(|| read_expression(term))?;
+    let path = restricted_field(&formula)?;
+    let mut optional = Vec::new();
+    for name in path {
+        let property = api[ty.object()?].property(name)?;
+        optional.push(can_be_absent(property));
         ty = &property.ty;
-        Some(property)
-    };
-    path.iter().map(step).collect()
+    }
+    Some((path.to_vec(), RefusedUpdates::by(&formula, &optional)))
 }

@@ -1,9 +1,8 @@
-//! Rules and junctors that say what a marker says: immutability, one of several fields, an integer or a percentage.
+//! Recognises rules and junctors that mean the same as a marker: `immutable`, a one-of, or `int_or_percent`.
 //!
-//! The pass notes their meaning in the model as `stated`, so that Terraform can validate and replace by it. The rules
-//! themselves stay, and the CRD does not change. A rule is never taken to demand more than it does.
+//! The pass adds the marker to the model as `stated`, so that Terraform can validate and replace by it. The rules stay,
+//! and the CRD does not change.
 
-mod claims;
 mod immutability;
 mod one_of;
 mod percent;
@@ -12,116 +11,119 @@ use std::collections::{BTreeMap, HashMap};
 
 use crdsmith_schemas::Origin;
 use crdsmith_schemas::cel::syntax::{Expr, tree};
-use crdsmith_schemas::cel::unescape;
 
 use crate::model::{Api, Immutability, Object, ObjectId, Property, Shape, Type, Union};
-use claims::Claim;
-use immutability::Freeze;
-use one_of::OneOf;
+use immutability::UpdateRestriction;
+use one_of::{OneOf, OneOfFinder};
 
 /// Reads the rules of the kinds from index `first` on.
 ///
-/// A rule belongs to one use of an object, so that use gets a copy. Uses that come out alike share it.
+/// A rule belongs to one use of an object, so that use gets a copy. Uses with the same markers share the copy.
 pub fn recognise(api: &mut Api, first: usize) {
     let mut kinds = api.kinds.split_off(first);
-    let mut pass = Pass { api, done: HashMap::new(), copies: BTreeMap::new(), one_ofs: one_of::Finder::new() };
+    let mut recogniser =
+        Recogniser { api, visited: HashMap::new(), copies: BTreeMap::new(), one_ofs: OneOfFinder::new() };
     for kind in &mut kinds {
-        pass.ty(&mut kind.root, Vec::new(), Anchor::Root);
+        recogniser.visit_type(&mut kind.root, Vec::new(), NodePresence::Root);
     }
     api.kinds.append(&mut kinds);
 }
 
-/// Whether a node is there in every object, so that its rules always run.
+/// Says whether a node is in every object, so that its rules always run.
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
-enum Anchor {
+enum NodePresence {
     Root,
-    /// It is there whenever the root, or the nearest list item or map value, is.
-    Firm,
-    Loose,
+    /// The node is present whenever the root, or the nearest list item or map value, is.
+    Always,
+    Optional,
 }
 
-/// What the nodes above an object say of it.
+/// One use of an object type, with what the rules on and above it say.
 #[derive(Clone, Eq, Hash, PartialEq)]
-struct Demands {
-    freezes: Vec<Freeze>,
+struct ObjectUse {
+    id: ObjectId,
+    restrictions: Vec<UpdateRestriction>,
     one_ofs: Vec<(OneOf, Origin)>,
-    anchor: Anchor,
+    presence: NodePresence,
 }
 
-/// All that this pass can change in a property, from its outermost type in.
-type Signature = Vec<(Option<Immutability>, bool, Option<ObjectId>)>;
+/// All that this pass can change in a property, for each layer of its type from the outside in.
+type PropertyMarkers = Vec<(Option<Immutability>, bool, Option<ObjectId>)>;
 
-struct Pass<'a> {
+struct Recogniser<'a> {
     api: &'a mut Api,
-    done: HashMap<(ObjectId, Demands), ObjectId>,
-    copies: BTreeMap<(ObjectId, Vec<OneOf>, Vec<Signature>), ObjectId>,
-    one_ofs: one_of::Finder,
+    visited: HashMap<ObjectUse, ObjectId>,
+    copies: BTreeMap<(ObjectId, Vec<OneOf>, Vec<PropertyMarkers>), ObjectId>,
+    one_ofs: OneOfFinder,
 }
 
-impl Pass<'_> {
-    fn ty(&mut self, ty: &mut Type, mut freezes: Vec<Freeze>, anchor: Anchor) {
-        let rules = readable_rules(ty);
+impl Recogniser<'_> {
+    fn visit_type(&mut self, ty: &mut Type, mut restrictions: Vec<UpdateRestriction>, presence: NodePresence) {
+        let rules = candidate_rules(ty);
         for (rule, origin) in &rules {
-            freezes.extend(immutability::freezes(self.api, ty, Claim(rule), *origin, anchor != Anchor::Loose));
+            let always_present = presence != NodePresence::Optional;
+            restrictions.extend(immutability::restrictions(self.api, ty, rule, *origin, always_present));
         }
-        let here: Vec<_> = freezes.extract_if(.., |freeze| freeze.path.is_empty()).collect();
-        ty.constraints.immutable = ty.constraints.immutable.or(immutability::combined(&here));
-        ty.constraints.int_or_percent |= percent::is_stated(ty);
+        let own: Vec<_> = restrictions.extract_if(.., |restriction| restriction.path.is_empty()).collect();
+        ty.constraints.immutable = ty.constraints.immutable.or(immutability::combined(&own));
+        ty.constraints.int_or_percent |= percent::is_enforced(ty);
         match &mut ty.shape {
-            Shape::List(element) | Shape::Map(element) => self.ty(element, Vec::new(), Anchor::Firm),
+            Shape::List(element) | Shape::Map(element) => self.visit_type(element, Vec::new(), NodePresence::Always),
             Shape::Object(id) => {
-                let one_ofs = self.one_ofs.stated(&self.api[*id], &rules, &ty.constraints.junctors);
-                *id = self.object(*id, Demands { freezes, one_ofs, anchor });
+                let one_ofs = self.one_ofs.find(&self.api[*id], &rules, &ty.constraints.junctors);
+                *id = self.visit_object(ObjectUse { id: *id, restrictions, one_ofs, presence });
             }
-            _ => {}
+            Shape::Scalar(_) | Shape::Enum(_) | Shape::AnyValue | Shape::AnyObject => {}
         }
     }
 
-    fn object(&mut self, id: ObjectId, demands: Demands) -> ObjectId {
-        let key = (id, demands);
-        if let Some(known) = self.done.get(&key) {
+    fn visit_object(&mut self, usage: ObjectUse) -> ObjectId {
+        if let Some(known) = self.visited.get(&usage) {
             return *known;
         }
-        let (mut object, demands) = (self.api[id].clone(), &key.1);
-        let mut below: HashMap<&str, Vec<Freeze>> = HashMap::new();
-        for (name, freeze) in demands.freezes.iter().filter_map(Freeze::split_first) {
-            below.entry(name).or_default().push(freeze);
+        let mut object = self.api[usage.id].clone();
+        let mut by_property: HashMap<&str, Vec<UpdateRestriction>> = HashMap::new();
+        for (name, restriction) in usage.restrictions.iter().filter_map(UpdateRestriction::split_first) {
+            by_property.entry(name).or_default().push(restriction);
         }
         for property in &mut object.properties {
-            let freezes = below.remove(property.name.as_str()).unwrap_or_default();
-            let anchor = anchor_of(property, demands.anchor);
-            self.ty(&mut property.ty, freezes, anchor);
+            let restrictions = by_property.remove(property.name.as_str()).unwrap_or_default();
+            let presence = presence_of(property, usage.presence);
+            self.visit_type(&mut property.ty, restrictions, presence);
         }
-        let result = self.intern(id, object, &demands.one_ofs);
-        *self.done.entry(key).or_insert(result)
+        let result = self.intern(usage.id, object, &usage.one_ofs);
+        *self.visited.entry(usage).or_insert(result)
     }
 
+    /// Returns `id` if `object` has gained no marker, and else the one copy of it that has these markers.
     fn intern(&mut self, id: ObjectId, mut object: Object, one_ofs: &[(OneOf, Origin)]) -> ObjectId {
-        let after = signatures(&object);
-        if one_ofs.is_empty() && after == signatures(&self.api[id]) {
+        let markers = property_markers(&object);
+        if one_ofs.is_empty() && markers == property_markers(&self.api[id]) {
             return id;
         }
-        let union = |(one_of, origin): &(OneOf, Origin)| Union { stated: true, ..Union::new(one_of.demand(), *origin) };
-        object.unions.extend(one_ofs.iter().map(union));
-        let key = (id, one_ofs.iter().map(|(one_of, _)| one_of.clone()).collect(), after);
+        for (one_of, origin) in one_ofs {
+            object.unions.push(Union { stated: true, ..Union::new(one_of.union_kind(), *origin) });
+        }
+        let key = (id, one_ofs.iter().map(|(one_of, _)| one_of.clone()).collect(), markers);
         *self.copies.entry(key).or_insert_with(|| self.api.add(object))
     }
 }
 
-/// The rules that always hold, and that could be an idiom.
-fn readable_rules(ty: &Type) -> Vec<(Expr, Origin)> {
-    let rules = ty.constraints.rules.iter().filter(|gated| gated.gate.is_none()).map(|gated| &gated.rule);
-    let plain = rules.filter(|it| it.optional_old_self != Some(true));
-    let likely = plain.filter(|it| it.rule.contains("oldSelf") || it.rule.contains("has"));
-    likely.filter_map(|it| Some((tree(&it.rule)?, it.origin.or(ty.origin)))).collect()
+/// Parses the rules that are in every feature set and could be an idiom.
+fn candidate_rules(ty: &Type) -> Vec<(Expr, Origin)> {
+    (ty.constraints.rules.iter().filter(|gated| gated.gate.is_none()).map(|gated| &gated.rule))
+        .filter(|rule| rule.optional_old_self != Some(true))
+        .filter(|rule| rule.rule.contains("oldSelf") || rule.rule.contains("has"))
+        .filter_map(|rule| Some((tree(&rule.rule)?, rule.origin.or(ty.origin))))
+        .collect()
 }
 
-/// Go's tools leave `spec` optional even where no object does without one.
-fn anchor_of(property: &Property, owner: Anchor) -> Anchor {
-    match owner {
-        Anchor::Root if property.name == "spec" => Anchor::Firm,
-        Anchor::Root | Anchor::Firm if !can_be_absent(property) => Anchor::Firm,
-        _ => Anchor::Loose,
+fn presence_of(property: &Property, parent: NodePresence) -> NodePresence {
+    match parent {
+        // Go's tools leave `spec` optional even where every object has one.
+        NodePresence::Root if property.name == "spec" => NodePresence::Always,
+        NodePresence::Root | NodePresence::Always if !can_be_absent(property) => NodePresence::Always,
+        _ => NodePresence::Optional,
     }
 }
 
@@ -129,15 +131,11 @@ fn can_be_absent(property: &Property) -> bool {
     property.is_nullable() || !(property.required || property.default.is_some())
 }
 
-/// The property that CEL calls `field`.
-fn property_called<'a>(object: &'a Object, field: &str) -> Option<&'a Property> {
-    object.property(&unescape(field)?)
-}
-
-fn signatures(object: &Object) -> Vec<Signature> {
-    let of_node = |ty: &Type| (ty.constraints.immutable.map(|it| it.when), ty.constraints.int_or_percent, ty.object());
-    let of_property = |it: &Property| it.ty.layers().map(of_node).collect();
-    object.properties.iter().map(of_property).collect()
+fn property_markers(object: &Object) -> Vec<PropertyMarkers> {
+    let of_layer = |ty: &Type| {
+        (ty.constraints.immutable.map(|immutable| immutable.when), ty.constraints.int_or_percent, ty.object())
+    };
+    object.properties.iter().map(|property| property.ty.layers().map(of_layer).collect()).collect()
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::model::Count::{self, AtLeastOne, AtMostOne, ExactlyOne};
 use crate::model::Immutability::{self, Always, OnceSet, WhileSet};
-use crate::model::{Api, Demand, Type};
+use crate::model::{Api, Type, UnionKind};
 use crate::passes::lift::tests::{lifted, spec_of, with_rules};
 
 fn at<'a>(api: &'a Api, path: &str) -> &'a Type {
@@ -13,13 +13,13 @@ fn strings(names: &[&str]) -> Value {
     json!({"type": "object", "properties": Value::from_iter(names.iter().map(|name| (*name, json!({"type": "string"}))))})
 }
 
-/// Of `spec.a.f`, under rules on `spec`, on `a` and on `f`.
+/// Returns the immutability of `spec.a.f` under rules on `spec`, on `a` and on `f`.
 fn immutability(a_is_required: bool, [on_spec, on_a, on_f]: [&[&str]; 3]) -> Option<Immutability> {
     let mut a = with_rules(strings(&["f", "g", "x-y"]), on_a);
     a["properties"]["f"] = with_rules(json!({"type": "string"}), on_f);
     let required = if a_is_required { json!(["a"]) } else { json!([]) };
     let api = lifted(with_rules(json!({"type": "object", "required": required, "properties": {"a": a}}), on_spec));
-    at(&api, "a.f").constraints.immutable.map(|it| it.when)
+    at(&api, "a.f").constraints.immutable.map(|immutable| immutable.when)
 }
 
 #[test]
@@ -33,6 +33,13 @@ fn immutability_is_known_in_its_usual_spellings() {
         ("!has(self.f) || !has(oldSelf.f) || self.f == oldSelf.f", "true", Some(WhileSet)),
         ("has(self.f) == has(oldSelf.f) && (!has(self.f) || self.f == oldSelf.f)", "true", Some(Always)),
         ("self.?f.orValue('') == oldSelf.?f.orValue('') && self.g != 'x'", "true", Some(Always)),
+        ("(has(self.f) ? self.f : '') == (has(oldSelf.f) ? oldSelf.f : '')", "true", Some(WhileSet)),
+        ("(has(self.f) ? self.f : {}) == (has(oldSelf.f) ? oldSelf.f : {})", "true", Some(WhileSet)),
+        ("!oldSelf.?f.hasValue() || self.?f.value() == oldSelf.?f.value()", "true", Some(OnceSet)),
+        ("oldSelf.?f.orValue(self.f) == self.f", "true", Some(OnceSet)),
+        ("self.f == oldSelf.f", "true", Some(Always)),
+        ("oldSelf.?f.orValue('') == '' || self.?f.orValue('') == oldSelf.f", "true", None),
+        ("true", "self != oldSelf", None),
         ("has(self.f) == has(oldSelf.f)", "true", None),
         ("true", "oldSelf == '' || self == oldSelf", None),
         ("true", "self >= oldSelf", None),
@@ -67,8 +74,8 @@ fn a_rule_holds_for_its_own_use_of_a_shared_object() {
 fn counts(spec: Value) -> Vec<(Count, String)> {
     let api = lifted(spec);
     let unions = api[spec_of(&api).object().unwrap()].unions.iter();
-    let count = |demand: &Demand| match demand {
-        Demand::Count { count, members } => (*count, members.concat()),
+    let count = |kind: &UnionKind| match kind {
+        UnionKind::Count { count, members } => (*count, members.concat()),
         other => panic!("{other:?}"),
     };
     unions.map(|union| count(&union.demand)).collect()
@@ -85,6 +92,12 @@ fn one_of_rules_are_known_in_their_usual_spellings() {
         ("(has(self.a) ? 1 : 0) + (has(self.c) ? 1 : 0) == 1", Some((ExactlyOne, "ac"))),
         ("!has(self.a) || !has(self.b)", Some((AtMostOne, "ab"))),
         ("size(self.c) > 0 && (has(self.a) || has(self.b))", Some((AtLeastOne, "ab"))),
+        ("2 > [self.?a, self.?b, self.?c].filter(x, x.hasValue()).size()", Some((AtMostOne, "abc"))),
+        ("size([has(self.a), has(self.b)].map(x, x ? 1 : 0).filter(n, n == 0)) == 1", Some((ExactlyOne, "ab"))),
+        ("[has(self.a), has(self.c)].exists(x, x)", Some((AtLeastOne, "ac"))),
+        ("![has(self.a), has(self.c)].all(x, x)", Some((AtMostOne, "ac"))),
+        ("(has(self.a) ? (has(self.b) ? 2 : 1) : (has(self.b) ? 1 : 0)) == 1", Some((ExactlyOne, "ab"))),
+        ("self.c == oldSelf.c && (has(self.a) || has(self.b))", None),
         ("has(self.a) == has(self.b)", None),
         ("!has(self.a) || has(self.b)", None),
         ("has(self.a) != has(self.b) != has(self.c)", None),
@@ -111,6 +124,23 @@ fn one_of_junctors_are_known() {
         let mut spec = strings(&["a", "b"]);
         spec[keyword] = junctor.clone();
         assert_eq!(counts(spec), Vec::from_iter(expected.map(|count| (count, "ab".to_owned()))), "{junctor}");
+    }
+}
+
+#[test]
+fn a_junctor_names_its_members_by_their_wire_names() {
+    let mut spec = strings(&["a__b", "c", "d"]);
+    spec["oneOf"] = json!([{"required": ["a__b"], "properties": {"d": {}}}, {"required": ["c"]}]);
+    assert_eq!(counts(spec), [(ExactlyOne, "a__bc".to_owned())]);
+}
+
+#[test]
+fn a_one_of_has_up_to_twelve_members() {
+    for (members, expected) in [(12, 1), (13, 0)] {
+        let names = Vec::from_iter((0..members).map(|index| format!("f{index}")));
+        let ones = Vec::from_iter(names.iter().map(|name| format!("(has(self.{name}) ? 1 : 0)")));
+        let spec = strings(&Vec::from_iter(names.iter().map(String::as_str)));
+        assert_eq!(counts(with_rules(spec, &[&format!("{} == 1", ones.join(" + "))])).len(), expected);
     }
 }
 

@@ -5,9 +5,10 @@ use crdsmith_schemas::{AdditionalProperties, Format, JsonType, Keyword, ListType
 use super::attempts::Fallback;
 use super::description;
 use super::immutable::PendingImmutables;
-pub(super) use super::lowering::Lowering;
+use super::lowering::Lowering;
 use super::lowering::Surroundings;
 use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::model::logic::empty_string_or_array;
 use crate::model::{Api, Immutability, Kind, Object, Property, Shape, Type, lay_over};
 use crate::passes::controller_gen::integer_or_string;
 
@@ -113,7 +114,7 @@ impl<'a> SchemaWriter<'a> {
         let required = object.properties.iter().filter(|property| property.required);
         node.required = required.map(|property| property.name.clone()).collect();
         for union in object.unions.iter().filter(|union| !union.stated) {
-            self.lowering.add_union(node, union);
+            super::unions::add(&mut self.lowering, node, union);
         }
     }
 
@@ -168,7 +169,7 @@ impl<'a> SchemaWriter<'a> {
 fn reject_arrays_in_formatted_string(node: &mut Schema) {
     let refuses_empty = node.format.as_deref().and_then(Format::named).is_some_and(|format| !format.accepts(""));
     if node.ty == Some(JsonType::String) && refuses_empty && node.values.is_none() {
-        node.not = Some(Box::new(Schema { max_length: Some(0), ..Schema::default() }));
+        node.not = Some(Box::new(empty_string_or_array()));
     }
 }
 

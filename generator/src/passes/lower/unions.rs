@@ -4,47 +4,45 @@ use crdsmith_schemas::{Rule, Schema};
 
 use super::attempts::{Fallback, add_junctor};
 use super::condition::{Condition, FieldTest, Member, to_cel, to_cel_operand, to_junctor};
-use super::schema::Lowering;
+use super::lowering::Lowering;
 use crate::diagnostics::Diagnostic;
 use crate::model::cel::has;
 use crate::model::logic::Formula;
 use crate::model::union_words::{DescribedCase, UnionWording, describe_case, describe_union, quantifier};
 use crate::model::{Case, Count, Union, UnionKind};
 
-impl Lowering<'_> {
-    /// Adds `union` to `node`, which already has its properties.
-    pub(super) fn add_union(&mut self, node: &mut Schema, union: &Union) {
-        let is_impossible = match &union.demand {
-            UnionKind::Count { members, .. } => members.is_empty(),
-            UnionKind::Untagged { cases } => cases.is_empty(),
-            // A tag with no value left is reported at the tag's own node.
-            UnionKind::Tagged { .. } => false,
-        };
-        if is_impossible {
-            let message = format!("`{}` has no variant left in a feature set without its gates", self.here());
-            let help = "put the field itself behind a gate, or allow a variant that has none";
-            return self.report(Diagnostic::error("no-values", message).at(union.origin).help(help));
+/// Adds `union` to `node`, which already has its properties.
+pub(super) fn add(lowering: &mut Lowering<'_>, node: &mut Schema, union: &Union) {
+    let is_impossible = match &union.demand {
+        UnionKind::Count { members, .. } => members.is_empty(),
+        UnionKind::Untagged { cases } => cases.is_empty(),
+        // A tag with no value left is reported at the tag's own node.
+        UnionKind::Tagged { .. } => false,
+    };
+    if is_impossible {
+        let message = format!("`{}` has no variant left in a feature set without its gates", lowering.here());
+        let help = "put the field itself behind a gate, or allow a variant that has none";
+        return lowering.report(Diagnostic::error("no-values", message).at(union.origin).help(help));
+    }
+    let written = without_gated_fields(union, node);
+    let rules = rules(&written, node);
+    if rules.as_ref().is_some_and(Vec::is_empty) {
+        return;
+    }
+    let junctor = Schema { origin: union.origin, ..to_junctor(&union_condition(&written, node)) };
+    // The server allows no junctors on the root of a kind that has a status subresource.
+    let must_use_cel = lowering.path.is_empty() && lowering.kind.resource.subresources.status.is_some();
+    let refusal = || {
+        let message = "this choice between fields cannot be written at the root of a kind with a status";
+        Diagnostic::error("union-at-root", message).at(union.origin).help("move the fields into `spec`")
+    };
+    match rules {
+        Some(rules) if must_use_cel => lowering.attempt(node, rules, union.origin, Fallback::Fail(refusal())),
+        None if must_use_cel => lowering.report(refusal()),
+        Some(rules) if !prefers_junctor(union) => {
+            lowering.attempt(node, rules, union.origin, Fallback::Junctor(Box::new(junctor)));
         }
-        let written = without_gated_fields(union, node);
-        let rules = rules(&written, node);
-        if rules.as_ref().is_some_and(Vec::is_empty) {
-            return;
-        }
-        let junctor = Schema { origin: union.origin, ..to_junctor(&union_condition(&written, node)) };
-        // The server allows no junctors on the root of a kind that has a status subresource.
-        let must_use_cel = self.path.is_empty() && self.kind.resource.subresources.status.is_some();
-        let refusal = || {
-            let message = "this choice between fields cannot be written at the root of a kind with a status";
-            Diagnostic::error("union-at-root", message).at(union.origin).help("move the fields into `spec`")
-        };
-        match rules {
-            Some(rules) if must_use_cel => self.attempt(node, rules, union.origin, Fallback::Fail(refusal())),
-            None if must_use_cel => self.report(refusal()),
-            Some(rules) if !prefers_junctor(union) => {
-                self.attempt(node, rules, union.origin, Fallback::Junctor(Box::new(junctor)));
-            }
-            _ => add_junctor(node, junctor),
-        }
+        _ => add_junctor(node, junctor),
     }
 }
 
