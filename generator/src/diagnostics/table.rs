@@ -791,19 +791,19 @@ findings! {
             "deprecate its versions first; deleting a CRD deletes all its objects";
         NameChanged "name-changed" [Error, Note ACCEPTED]
             "The kind or the plural of a CRD has changed."
-            "keep the old name, and add a new kind beside it if need be";
+            "keep the old name; if you need the new one, add it as another kind";
         ScopeChanged "scope-changed" [Error, Note ACCEPTED]
             "A namespaced kind has become cluster-scoped, or the reverse."
             "the server never changes a scope; add a new kind";
         AliasRemoved "alias-removed" [Error, Note ACCEPTED]
             "A short name or a category is gone, or the singular or the list kind has changed."
-            "keep it beside the new names";
+            "keep it in addition to the new names";
         ConversionRemoved "conversion-removed" [Error, Note ACCEPTED]
             "The conversion webhook is gone while several versions remain."
             "keep the webhook until one version is left";
         VersionRemoved "version-removed" [Error, Note ACCEPTED]
             "A version that was served or stored is gone."
-            "deprecate it, migrate the stored objects, and stop serving it before it goes";
+            "deprecate it, migrate the stored objects, and stop serving it before you remove it";
         VersionUnserved "version-unserved" [Error, Note ACCEPTED]
             "A version has stopped being served."
             "deprecate it for a release first";
@@ -845,7 +845,7 @@ findings! {
             "tighten it in a new version";
         PatternChanged "pattern-changed" [Error, Note ACCEPTED]
             "A pattern is new or different."
-            "a new pattern is safe only if it matches all that the old one did";
+            "a new pattern is safe only if it matches every string that the old one did";
         FormatChanged "format-changed" [Error, Note ACCEPTED]
             "A format is new or narrower."
             "change it in a new version";
@@ -869,10 +869,10 @@ findings! {
             "keep `preserve_unknown_fields` in this version";
         RuleAdded "rule-added" [Error, Note ACCEPTED]
             "A CEL rule, or a `oneOf`, `anyOf`, `allOf` or `not`, is new and does not follow from the old ones."
-            "add it in a new version, or let it spare the objects that already fail it";
+            "add it in a new version, or exempt the objects that already fail it";
         RuleChanged "rule-changed" [Error, Note ACCEPTED]
             "A CEL rule, or a `oneOf`, `anyOf`, `allOf` or `not`, may refuse what its old form accepted."
-            "a new rule is safe only if it passes all that the old one did";
+            "a new rule is safe only if it accepts every value that the old one did";
         ImmutableAdded "immutable-added" [Error, Note ACCEPTED]
             "An existing field has become immutable."
             "make it immutable in a new version";

@@ -136,3 +136,33 @@ fn property(name: &str, schema: Schema) -> Schema {
 fn unset(name: &str) -> Schema {
     property(name, not(Schema::default()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crdsmith_schemas::Rule;
+
+    use super::*;
+    use crate::model::Count;
+    use crate::model::logic::{Solver, read_rule, read_subschema};
+
+    #[test]
+    fn the_rule_and_the_junctor_read_back_as_equivalent() {
+        let set = |name| Formula::Atom(FieldTest::Set(Member { name, nullable: true }));
+        let members = || [set("a"), set("b-c"), Formula::All(vec![!set("d"), set("e")])];
+        let conditions = [
+            Formula::count(Count::ExactlyOne, members()),
+            Formula::count(Count::AtMostOne, members()),
+            Formula::count(Count::AtLeastOne, members()),
+            !Formula::any(members()),
+            Formula::Atom(FieldTest::Inside("o", Box::new(Formula::count(Count::ExactlyOne, members())))),
+        ];
+        for (index, condition) in conditions.iter().enumerate() {
+            let rule = Rule { rule: to_cel(condition, "self").unwrap(), ..Rule::default() };
+            for (other_index, other) in conditions.iter().enumerate() {
+                let junctor = read_subschema(&to_junctor(other));
+                let are_equivalent = Solver::new(usize::MAX).are_equivalent(&read_rule(&rule), &junctor);
+                assert_eq!(are_equivalent, index == other_index, "{}", rule.rule);
+            }
+        }
+    }
+}
