@@ -16,7 +16,6 @@ CRDSMITH := cargo run --quiet --package crdsmith-generator --
 
 generate:
 	$(CRDSMITH) generate
-	$(CRDSMITH) config-schema > docs/crdsmith.schema.json
 
 check:
 	$(CRDSMITH) check

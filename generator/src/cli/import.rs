@@ -2,8 +2,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::session::{Session, count};
-use crate::commands::import::OptionalSpec;
-use crate::commands::import_crate::{self, Imported, NewCrate};
+use crate::commands::import::{self, Imported, NewCrate, OptionalSpec};
 use crate::diagnostics::Failed;
 use crate::input::manifests;
 use crate::paths::{absolute, shown};
@@ -45,7 +44,7 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         optional_spec: if args.plain_spec { OptionalSpec::Plain } else { OptionalSpec::Wrapped },
         force: args.force,
     };
-    let Imported { package, written } = import_crate::run(&crds, &new, &session.diagnostics)?;
+    let Imported { package, written } = import::run(&crds, &new, &session.diagnostics)?;
 
     let kinds: BTreeSet<_> = crds.iter().map(|crd| format!("{}.{}", crd.spec.names.kind, crd.spec.group)).collect();
     for kind in &kinds {

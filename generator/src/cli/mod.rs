@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::session::{Format, Session};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::progress;
 
 /// Parsers recurse. The deepest input within the limits on nesting uses under a quarter of this, in a debug build too.
@@ -99,7 +99,7 @@ fn start_thread_pool(session: &Session) -> Result<(), Failed> {
 
 fn cannot_start(error: impl std::fmt::Display) -> Diagnostic {
     let reserved = (STACK_BYTES + (MAX_THREADS - 1) * HELPER_STACK_BYTES) >> 20;
-    Diagnostic::error("io", format!("cannot start a thread: {error}")).help(format!(
+    Diagnostic::of(Code::Io, format!("cannot start a thread: {error}")).help(format!(
         "crdsmith reserves up to {reserved} MiB of address space for stacks: raise `ulimit -v`, or `ulimit -u` for threads"
     ))
 }

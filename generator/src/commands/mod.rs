@@ -3,7 +3,6 @@
 pub mod diff;
 pub mod generate;
 pub mod import;
-pub mod import_crate;
 pub mod init;
 pub mod lint;
 pub mod test;

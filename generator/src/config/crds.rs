@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 #[doc(hidden)]
-pub use crate::compat::lead::config_crds::*;
+pub use crate::compat::config_crds::*;
 
 /// Settings for the CRD files.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml::de::{DeTable, DeValue};
 
 use super::{Config, FILE_NAME, parse_errors};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Source, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Source, Sources};
 
 impl Config {
     /// Reads the `crdsmith.toml` in `root`.
@@ -23,7 +23,7 @@ impl Config {
         let own = env!("CARGO_PKG_VERSION");
         let is_unmet = |required: &&semver::VersionReq| !own.parse().is_ok_and(|own| required.matches(&own));
         let Some(required) = self.required_version.as_ref().filter(is_unmet) else { return Ok(()) };
-        Err(Diagnostic::error("required-version", format!("this project needs crdsmith {required}, and this is {own}"))
+        Err(Diagnostic::of(Code::RequiredVersion, format!("this project needs crdsmith {required}, and this is {own}"))
             .at(self.origin(&["required-version"]))
             .help("install that version; or change this line, run `crdsmith generate` and commit both"))
     }

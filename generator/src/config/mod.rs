@@ -23,7 +23,7 @@ use serde_json::Value;
 pub use self::allow::Allowance;
 pub use self::output::Output;
 #[doc(hidden)]
-pub use crate::compat::lead::config::*;
+pub use crate::compat::config::*;
 pub use crate::model::DEFAULT_SET;
 use crate::model::KindSelector;
 

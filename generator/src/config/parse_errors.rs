@@ -4,7 +4,7 @@ use crdsmith_schemas::Origin;
 use serde_json::Value;
 
 use super::Config;
-use crate::diagnostics::{Diagnostic, Source};
+use crate::diagnostics::{Code, Diagnostic, Source};
 
 const TABLES: [&str; 5] = ["crds", "docs", "rust", "terraform", "diff"];
 
@@ -15,7 +15,7 @@ pub(super) fn explain(error: &toml::de::Error, config: &Config, source: &Source)
     let (what, expected) = message.split_once(", expected ").unwrap_or((message, ""));
     let key = config.origins.iter().find(|(_, place)| **place == origin).map(|(keys, _)| dotted(keys));
     let written = source.text.get(origin.bytes()).unwrap_or_default();
-    let mistake = |message: String| Diagnostic::error("config", message).at(origin);
+    let mistake = |message: String| Diagnostic::of(Code::Config, message).at(origin);
 
     match (what.split('`').collect::<Vec<_>>().as_slice(), expected, key) {
         (["unknown field ", word, ..], ..) if let Some(home) = home_of(word) => {

@@ -85,22 +85,6 @@ impl Diagnostic {
         }
     }
 
-    pub fn new(level: Level, name: &'static str, message: impl Into<String>) -> Self {
-        Self::with_name(level, name, message.into())
-    }
-
-    pub fn error(name: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Level::Error, name, message)
-    }
-
-    pub fn warning(name: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Level::Warning, name, message)
-    }
-
-    pub fn note(name: &'static str, message: impl Into<String>) -> Self {
-        Self::new(Level::Note, name, message)
-    }
-
     /// Reports a failure to `verb` a file.
     pub fn io(verb: &str, path: &Path, error: &std::io::Error) -> Self {
         let diagnostic = Self::of(Code::Io, format!("cannot {verb} {}: {error}", shown(path))).in_file(path);

@@ -20,4 +20,4 @@ pub use sources::{MAX_FILE_BYTES, Source, Sources};
 pub(crate) use table::{Area, Code};
 
 #[doc(hidden)]
-pub use crate::compat::findings::Allowance;
+pub use crate::compat::diagnostics::Allowance;

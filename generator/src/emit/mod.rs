@@ -12,9 +12,7 @@ pub(crate) mod text;
 use std::path::{Path, PathBuf};
 
 #[doc(hidden)]
-pub use crate::compat::emitters::markdown;
-#[doc(hidden)]
-pub use crate::compat::lead::emit::*;
+pub use crate::compat::emit::*;
 use crate::config::{Config, Output};
 use crate::model::Build;
 

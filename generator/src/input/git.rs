@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::paths::absolute;
 
 /// Git sets these for a hook's own repository, so they would misdirect a call in a submodule.
@@ -43,7 +43,7 @@ impl Commit {
 
     pub fn export(&self) -> Result<Export, Diagnostic> {
         let failed = |cause: String| {
-            Diagnostic::error("git", format!("cannot export the commit {}: {cause}", self.id))
+            Diagnostic::of(Code::Git, format!("cannot export the commit {}: {cause}", self.id))
                 .help("fetch all of that commit, or check it out elsewhere and pass its folder to `--against`")
         };
         let scratch =

@@ -34,4 +34,4 @@ pub(crate) use name_scope::NameScope;
 pub use vocabulary::*;
 
 #[doc(hidden)]
-pub use crate::compat::models::model::{Demand, ENVELOPE, is_blank};
+pub use crate::compat::model::{Demand, ENVELOPE, is_blank};

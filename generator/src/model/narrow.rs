@@ -4,7 +4,7 @@ use crdsmith_schemas::Origin;
 use heck::ToUpperCamelCase;
 
 use super::{Api, FieldPath, ObjectId, Property, Shape, Type};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 
 /// The objects that were copied along a path, and the property that the path names.
 pub(crate) struct CopiedPath {
@@ -64,7 +64,7 @@ impl Api {
 
     /// Lists each object on `path`, with the index of the property that the path takes. There is at least one.
     fn steps_of(&self, ty: &Type, path: &FieldPath) -> Result<Vec<(ObjectId, usize)>, Diagnostic> {
-        let unknown = |reason: String| Diagnostic::error("unknown-path", format!("there is no `{path}`: {reason}"));
+        let unknown = |reason: String| Diagnostic::of(Code::UnknownPath, format!("there is no `{path}`: {reason}"));
         let mut id = ty.object().ok_or_else(|| unknown("this value has no fields".into()))?;
         let (mut rest, mut steps) = (path.clone(), Vec::new());
         loop {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::{Change, Plan, Present};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::paths::shown;
 
 /// Past this, a diff hides the next file's more than it helps.
@@ -18,7 +18,8 @@ impl Plan<'_> {
     pub fn drift(&self, fix: &str) -> Vec<Diagnostic> {
         let changes = self.changes.iter().map(|change| drift_of(change, fix));
         let orphans = self.orphans.iter().map(|path| {
-            about(path, "orphaned-file", "is orphaned: nothing generates it").help(format!("run `{fix}` to remove it"))
+            about(path, Code::OrphanedFile, "is orphaned: nothing generates it")
+                .help(format!("run `{fix}` to remove it"))
         });
         changes.chain(orphans).collect()
     }
@@ -26,18 +27,18 @@ impl Plan<'_> {
 
 fn drift_of(Change { path, text, present }: &Change<'_>, fix: &str) -> Diagnostic {
     match present {
-        Present::Nothing => about(path, "missing-file", "is missing").help(format!("run `{fix}`")),
+        Present::Nothing => about(path, Code::MissingFile, "is missing").help(format!("run `{fix}`")),
         Present::Stale(old) => {
-            about(path, "stale-file", "is stale").help(format!("run `{fix}`")).with_diff(diff(path, old, text))
+            about(path, Code::StaleFile, "is stale").help(format!("run `{fix}`")).with_diff(diff(path, old, text))
         }
-        Present::Foreign(old) => about(path, "stale-file", "is stale, and crdsmith did not write it")
+        Present::Foreign(old) => about(path, Code::StaleFile, "is stale, and crdsmith did not write it")
             .help(format!("run `{fix} --force` to overwrite it"))
             .with_diff(diff(path, old, text)),
     }
 }
 
-fn about(path: &Path, name: &'static str, state: &str) -> Diagnostic {
-    Diagnostic::error(name, format!("{} {state}", shown(path))).in_file(path)
+fn about(path: &Path, code: Code, state: &str) -> Diagnostic {
+    Diagnostic::of(code, format!("{} {state}", shown(path))).in_file(path)
 }
 
 fn diff(path: &Path, old: &str, new: &str) -> String {

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use super::owned_dir::{self, OwnedDir};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{File, Folder, Owner, is_generated};
 use crate::paths::{absolute, shown};
 
@@ -76,10 +76,10 @@ fn by_path<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> 
             let path = dir.join(name);
             if !stays_inside(name) {
                 let message = format!("`{name}` is not the name of a file inside {}", shown(&dir));
-                diagnostics.push(Diagnostic::error("unsafe-path", message).help("use a name without `..` or a root"));
+                diagnostics.push(Diagnostic::of(Code::UnsafePath, message).help("use a name without `..` or a root"));
             } else if !folded_paths.insert(path.to_string_lossy().to_lowercase()) {
                 let message = format!("two outputs would be written to {}, or differ only by case", shown(&path));
-                diagnostics.push(Diagnostic::error("output-clash", message).help("give one of them another name"));
+                diagnostics.push(Diagnostic::of(Code::OutputClash, message).help("give one of them another name"));
             } else {
                 inner_dirs.extend(path.ancestors().skip(1).take_while(|dir| *dir != trusted).map(Path::to_owned));
                 files.insert(path, file);
@@ -87,8 +87,8 @@ fn by_path<'a>(folders: &'a [Folder], out: &Path, diagnostics: &Diagnostics) -> 
         }
     }
     diagnostics.extend(inner_dirs.iter().filter(|dir| dir.is_symlink()).map(|link| {
-        Diagnostic::error(
-            "unsafe-path",
+        Diagnostic::of(
+            Code::UnsafePath,
             format!("{} is a symbolic link, and crdsmith does not write through links", shown(link)),
         )
         .in_file(link)
@@ -139,7 +139,7 @@ fn missing_line(path: &Path, file: &File) -> Option<Diagnostic> {
         words.take_while(|word| !word.starts_with("//")).eq(required.split_whitespace())
     };
     (!std::fs::read_to_string(path).ok()?.lines().any(is_required)).then(|| {
-        Diagnostic::error("outdated-file", format!("{} must say `{required}` to go with the other files", shown(path)))
+        Diagnostic::of(Code::OutdatedFile, format!("{} must say `{required}` to go with the other files", shown(path)))
             .in_file(path)
             .help("change that line, or delete the file to have it written again")
     })

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::{Change, Plan, Present, STAGED_SUFFIX};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 use crate::paths::shown;
 
 impl Plan<'_> {
@@ -38,7 +38,7 @@ impl Plan<'_> {
 fn refuse_foreign(change: &Change<'_>) -> Option<Diagnostic> {
     matches!(change.present, Present::Foreign(_)).then(|| {
         let message = format!("{} is in the way, and crdsmith did not write it", shown(&change.path));
-        Diagnostic::error("foreign-file", message)
+        Diagnostic::of(Code::ForeignFile, message)
             .in_file(&change.path)
             .help("move it, or pass `--force` to overwrite it")
     })

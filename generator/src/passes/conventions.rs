@@ -9,7 +9,7 @@ use crdsmith_schemas::core_types::{self, CONDITION, CoreProperty, NESTED_METADAT
 use crdsmith_schemas::{ListType, Origin};
 use serde_json::Value;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::declared::{
     Body, Declarations, Field, Item, ItemId, Markers, Missing, Name, Sequence, Shape, Style, Tagging, Type, Wire,
 };
@@ -74,7 +74,7 @@ pub fn note(added: &BTreeSet<Convention>) -> Option<Diagnostic> {
     let words = words.collect::<Vec<_>>().join(", ");
     let message = format!("`conventions = true` under [crds] in crdsmith.toml would add {words}");
     let help = "set `conventions` to `true`, or to `false` to keep the CRDs as they are and hide this note";
-    (!added.is_empty()).then(|| Diagnostic::note("conventions-off", message).help(help))
+    (!added.is_empty()).then(|| Diagnostic::of(Code::ConventionsOff, message).help(help))
 }
 
 /// Adds the conventions to one item, and records which it added.

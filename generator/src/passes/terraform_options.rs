@@ -4,7 +4,7 @@ use crdsmith_schemas::Origin;
 
 use crate::config::Config;
 use crate::config::terraform::Options;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, KindSelector, ObjectId, TerraformOptions};
 
 /// Copies each entry of `[[terraform.options]]` into the API, so that every output sees it as a marker.
@@ -68,7 +68,7 @@ fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<V
     let selector = KindSelector::parse(kind);
     let versions: Vec<usize> = selector.versions_in(api).collect();
     if versions.is_empty() {
-        let error = Diagnostic::error("unknown-kind", format!("there is no kind `{kind}` among those selected"));
+        let error = Diagnostic::of(Code::UnknownKind, format!("there is no kind `{kind}` among those selected"));
         return Err(error.at(origin).suggest(kind, api.kinds.iter().map(|kind| kind.resource.names.kind.as_str())));
     }
     let (mut objects, mut error) = (Vec::new(), None);
@@ -81,7 +81,7 @@ fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<V
     }
     if objects.is_empty() {
         let no_object =
-            Diagnostic::error("unknown-type", format!("`{kind}.{path}` is not an object, so it has no model"));
+            Diagnostic::of(Code::UnknownType, format!("`{kind}.{path}` is not an object, so it has no model"));
         return Err(error.unwrap_or(no_object.at(origin).help("name the object that holds it")));
     }
     Ok(objects)
@@ -91,7 +91,7 @@ fn objects_called(api: &Api, name: &str, origin: Origin) -> Result<Vec<ObjectId>
     let all = api.reachable(api.kinds.iter().filter_map(|kind| kind.root.object()));
     let objects: Vec<ObjectId> = all.iter().copied().filter(|&id| api[id].name == name).collect();
     if objects.is_empty() {
-        return Err(Diagnostic::error("unknown-type", format!("no kind uses a type called `{name}`"))
+        return Err(Diagnostic::of(Code::UnknownType, format!("no kind uses a type called `{name}`"))
             .at(origin)
             .suggest(name, all.iter().map(|&id| api[id].name.as_str()))
             .help("name it by its field, as in `Redis.spec.affinity`, or by its Rust path"));

@@ -4,7 +4,7 @@
 
 use crdsmith_schemas::{Crd, Schema, SchemaStep, Version};
 
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::FieldPath;
 use crate::model::words::listed;
 
@@ -23,7 +23,7 @@ pub fn check(crds: &[Crd], diagnostics: &Diagnostics) {
             }
             let (own, other, kind) = (&served.name, &stored.name, &crd.spec.names.kind);
             let message = format!("`{own}` and `{other}` of `{kind}` have different fields and no conversion webhook");
-            let warning = Diagnostic::warning("versions-lose-fields", message)
+            let warning = Diagnostic::of(Code::VersionsLoseFields, message)
                 .at(served.origin)
                 .of_kind_in(&crd.spec.group, kind)
                 .related(stored.origin, "the storage version");

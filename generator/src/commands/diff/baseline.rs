@@ -7,7 +7,7 @@ use crdsmith_schemas::Origin;
 
 use super::snapshot::Snapshot;
 use crate::config::{self, Config};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level, Sources};
 use crate::input::cargo::Flags;
 use crate::input::git::{Commit, Export};
 use crate::input::project::{Project, is_project_dir};
@@ -35,11 +35,11 @@ impl Baseline {
                 (paths_in(&export, name, inside, &inputs, project)?, Some((name.to_owned(), export)))
             }
             (true, Ok(_)) => {
-                return Err(Diagnostic::error("usage", format!("`{against}` is both a path and a git ref"))
+                return Err(Diagnostic::of(Code::Usage, format!("`{against}` is both a path and a git ref"))
                     .help(format!("write `./{against}` for the path, or `{against}^0` for the commit")));
             }
             (false, Err(cause)) => {
-                return Err(Diagnostic::error("usage", format!("there is no path `{against}`, and {cause}"))
+                return Err(Diagnostic::of(Code::Usage, format!("there is no path `{against}`, and {cause}"))
                     .help("a shallow clone lacks other branches and tags: fetch the one that you compare with"));
             }
         };
@@ -162,11 +162,12 @@ fn paths_in(
         } else {
             Some(export.root.join(inside.trim_start_matches('/')))
         };
-        let missing = || Diagnostic::error("usage", format!("the commit `{name}` has no `{inside}`"));
+        let missing = || Diagnostic::of(Code::Usage, format!("the commit `{name}` has no `{inside}`"));
         return path.filter(|path| path.exists()).map(|path| vec![path]).ok_or_else(missing);
     }
-    let outside =
-        || Diagnostic::error("usage", "the paths are not all in one git repository").help("compare them one at a time");
+    let outside = || {
+        Diagnostic::of(Code::Usage, "the paths are not all in one git repository").help("compare them one at a time")
+    };
     let paths: Vec<PathBuf> =
         inputs.iter().map(|path| export.counterpart(path)).collect::<Option<_>>().ok_or_else(outside)?;
     let existed = |path: &PathBuf| if project.is_loose_files { path.exists() } else { is_project_dir(path) };

@@ -25,7 +25,7 @@ pub use self::report::markdown;
 pub use self::snapshot::Snapshot;
 pub use self::verdict::{Verdict, judge};
 use crate::config::checks;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::Flags;
 use crate::input::project::Project;
 use crate::model::change_rule::{Rule, Victim};
@@ -51,7 +51,7 @@ pub fn run(
     if old.api.kinds.is_empty() {
         let unselected = [old.unselected.as_slice(), &new.unselected].concat();
         if new.api.kinds.is_empty() {
-            let error = Diagnostic::error("no-kinds", "neither side has a kind to compare");
+            let error = Diagnostic::of(Code::NoKinds, "neither side has a kind to compare");
             return Err(diagnostics.fail(match unselected.is_empty() {
                 true => {
                     error.help("if yours are behind a Cargo feature or in another package, pass `--features` or `-p`")
@@ -59,7 +59,7 @@ pub fn run(
                 false => checks::explain_unselected(error, &project.config, &unselected),
             }));
         }
-        let warning = Diagnostic::warning("no-baseline", format!("the API did not exist in `{against}`"))
+        let warning = Diagnostic::of(Code::NoBaseline, format!("the API did not exist in `{against}`"))
             .help("if it has moved, name its old path: `--against REF:old/path`");
         diagnostics.push(checks::explain_unselected(warning, &project.config, &old.unselected));
     }

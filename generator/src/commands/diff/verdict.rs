@@ -3,7 +3,7 @@
 use super::change::Change;
 use crate::config::Config;
 use crate::config::diff::Acceptance;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::KindSelector;
 use crate::model::change_rule::Severity;
 
@@ -21,7 +21,7 @@ pub fn judge(changes: Vec<Change>, config: &Config, diagnostics: &Diagnostics) -
     for (index, acceptance) in config.diff.accept.iter().enumerate() {
         let at = |key| config.origin(&["diff", "accept", &index.to_string(), key]);
         if !changes.iter().any(|change| covers(acceptance, change)) {
-            let note = Diagnostic::note("unused-acceptance", "no change matches this entry");
+            let note = Diagnostic::of(Code::UnusedAcceptance, "no change matches this entry");
             diagnostics.push(note.at(at("rule")).help("remove it once the change has been released"));
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::Files;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 
 /// Formats the files. `out` is where the crate will be. Without rustfmt, they stay as they are, with a warning.
 pub fn format(files: &mut Files, out: &Path, diagnostics: &Diagnostics) {
@@ -13,7 +13,7 @@ pub fn format(files: &mut Files, out: &Path, diagnostics: &Diagnostics) {
         match rustfmt(text, out) {
             Ok(formatted) => *text = formatted,
             Err(error) => {
-                let warning = Diagnostic::warning("no-rustfmt", format!("the crate is not formatted: {error}"));
+                let warning = Diagnostic::of(Code::NoRustfmt, format!("the crate is not formatted: {error}"));
                 return diagnostics.push(warning.help("run `rustup component add rustfmt`, then `cargo fmt`"));
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::config;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 use crate::input::manifests;
 use crate::model::{Folder, is_generated};
 use crate::output::Plan;
@@ -18,7 +18,7 @@ pub struct Initialized {
 pub fn run(dir: &Path, force: bool, diagnostics: &Diagnostics) -> Result<Initialized, Failed> {
     let path = dir.join(config::FILE_NAME);
     if path.exists() && !force {
-        let error = Diagnostic::error("foreign-file", format!("{} already exists", shown(&path))).in_file(&path);
+        let error = Diagnostic::of(Code::ForeignFile, format!("{} already exists", shown(&path))).in_file(&path);
         return Err(diagnostics.fail(error.help("pass `--force` to overwrite it")));
     }
     let shipped_crd = shipped_crd(dir);

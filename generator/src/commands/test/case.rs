@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::installer::Installer;
 use super::server::Answer;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::suites::{Expected, TestCase};
 
 /// The metadata that a case does not choose, and so does not compare.
@@ -56,7 +56,7 @@ pub fn run(case: &TestCase, installer: &mut Installer) -> Result<Option<Diagnost
 fn judge(case: &TestCase, outcome: Result<Value, Stop>) -> Result<Option<Diagnostic>, Diagnostic> {
     let TestCase { name, expected, .. } = case;
     let failure =
-        |problem: &str, origin| Diagnostic::error("failed-case", format!("{}: {problem}", name.value)).at(origin);
+        |problem: &str, origin| Diagnostic::of(Code::FailedCase, format!("{}: {problem}", name.value)).at(origin);
     let other_object = |object: &Value, stored: &Value| {
         difference(object, stored)
             .map(|diff| failure("the server stored another object", expected.origin).with_diff(diff))

@@ -6,7 +6,7 @@ use json_patch::{Patch, PatchOperation};
 use serde_json::Value;
 
 use super::server::Server;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::suites::Located;
 
 /// A server, and the CRD that a run of cases is about. It installs the CRD again only if a case needs another form.
@@ -36,7 +36,7 @@ impl<'a> Installer<'a> {
             return self.install(version);
         }
         let crd = patched(&without_webhook(self.crd, version), &patch.value)
-            .map_err(|problem| Diagnostic::error("invalid-suite", problem).at(patch.origin))?;
+            .map_err(|problem| Diagnostic::of(Code::InvalidSuite, problem).at(patch.origin))?;
         self.installed_for = None;
         self.server.install(&crd)
     }

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 
 pub struct Kubectl {
     pub kubeconfig: PathBuf,
@@ -29,7 +29,7 @@ impl Kubectl {
             command.args(input.map(|_| "--filename=-")).stdin(stdin).output()
         };
         let output = run().map_err(|error| {
-            Diagnostic::error("cluster", format!("cannot run kubectl: {error}"))
+            Diagnostic::of(Code::Cluster, format!("cannot run kubectl: {error}"))
                 .help("`--kubeconfig` needs kubectl on PATH")
         })?;
         let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
@@ -50,7 +50,7 @@ impl Reply {
     }
 
     pub fn failure(&self) -> Diagnostic {
-        Diagnostic::error("cluster", format!("kubectl failed: {}", self.error_text()))
+        Diagnostic::of(Code::Cluster, format!("kubectl failed: {}", self.error_text()))
             .help("the kubeconfig must name a cluster in which you may create and delete CRDs")
     }
 

@@ -18,7 +18,7 @@ pub use self::installer::Installer;
 pub use self::offline::Offline;
 pub use self::server::{Answer, Server};
 use crate::config::checks;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::project::Project;
 use crate::input::suites::Suite;
 use crate::model::{Build, DEFAULT_SET};
@@ -67,7 +67,7 @@ pub fn run(
             let message =
                 format!("this suite is skipped: no feature set of its CRD has the gates {}", suite.gates.join(", "));
             let help = "turn those gates on in one of the `[feature-sets]` of crdsmith.toml";
-            diagnostics.push(Diagnostic::warning("skipped-suite", message).at(suite.crd_name.origin).help(help));
+            diagnostics.push(Diagnostic::of(Code::SkippedSuite, message).at(suite.crd_name.origin).help(help));
             skipped += suite.cases.len();
         }
         runs.extend(without_repeats(own));
@@ -108,7 +108,7 @@ fn without_repeats(mut runs: Vec<SuiteRun<'_>>) -> Vec<SuiteRun<'_>> {
 fn unknown_crd(suite: &Suite, build: &Build) -> Diagnostic {
     let name = &suite.crd_name;
     let known = build.sets().flat_map(|(set, _)| build.all_crds().installed(set)).map(|crd| crd.metadata.name.as_str());
-    let error = Diagnostic::error("unknown-crd", format!("the API has no CRD `{}`", name.value));
+    let error = Diagnostic::of(Code::UnknownCrd, format!("the API has no CRD `{}`", name.value));
     error.at(name.origin).suggest(&name.value, known)
 }
 

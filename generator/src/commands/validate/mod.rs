@@ -8,7 +8,7 @@ use crdsmith_schemas::Crd;
 
 pub use self::verdicts::{Request, Tally, judge};
 use crate::config::checks;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level, Sources};
 use crate::input::manifests::Objects;
 use crate::input::project::Project;
 use crate::model::Build;
@@ -62,13 +62,14 @@ impl<'a> FileValidator<'a> {
         readable?;
 
         if !objects.has_documents && objects.skipped == 0 {
-            let error = Diagnostic::error("nothing-validated", "the input holds no document");
+            let error = Diagnostic::of(Code::NothingValidated, "the input holds no document");
             return Err(
                 diagnostics.fail(error.help("name YAML, JSON or Markdown files that hold objects, or folders of them"))
             );
         }
         if objects.own.is_empty() && objects.skipped > 0 {
-            let warning = Diagnostic::warning("nothing-validated", "no document is of a kind that the API has")
+            let warning = Diagnostic::of(Code::NothingValidated, "no document is of a kind that the API has")
+                .level(Level::Warning)
                 .help("name the API of these objects with `--api`");
             diagnostics.push(checks::explain_unselected(warning, config, &self.build.unselected));
         }

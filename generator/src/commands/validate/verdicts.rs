@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crdsmith_schemas::manifest::Node;
 use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
 use crate::input::manifests::{group_of, used_by};
 use crate::passes::server_checks::require_installable;
 
@@ -91,12 +91,13 @@ fn counterparts<'a>(
     };
     let counterparts: Vec<_> = objects.iter().map(|object| old.get(&identity(object)).copied()).collect();
     if counterparts.iter().all(Option::is_none) {
-        let error = Diagnostic::error("no-old-object", "`--old` holds none of these objects");
+        let error = Diagnostic::of(Code::NoOldObject, "`--old` holds none of these objects");
         return Err(diagnostics.fail(error.help("objects are paired by their kind, namespace and name")));
     }
     for (object, _) in objects.iter().zip(&counterparts).filter(|(_, old)| old.is_none()) {
         let note =
-            Diagnostic::note("no-old-object", "`--old` does not hold this object, so it is checked as a new one");
+            Diagnostic::of(Code::NoOldObject, "`--old` does not hold this object, so it is checked as a new one")
+                .level(Level::Note);
         diagnostics.push(note.at(object.find("metadata.name").0.value_origin()));
     }
     Ok(counterparts)
@@ -115,7 +116,7 @@ fn identity(object: &Node) -> [&str; 4] {
 /// Points a finding at the object. The origin of the constraint in the schema is shown beside it.
 fn located(finding: Finding, object: &Node) -> Diagnostic {
     let (node, is_exact) = object.find(&finding.path);
-    let origin = if is_exact && finding.name != "unknown-field" { node.value_origin() } else { node.label() };
+    let origin = if is_exact && finding.name != Code::UnknownField.name() { node.value_origin() } else { node.label() };
     let declared = finding.origin;
     let diagnostic = Diagnostic::from(finding).at(origin).of_kind_in(group_of(object), object.text("kind"));
     if declared.is_known() { diagnostic.related(declared, "declared here") } else { diagnostic }

@@ -4,7 +4,7 @@ use crdsmith_schemas::Schema;
 
 use crate::config::Config;
 use crate::config::crds::{Destination, Format};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, Build, DEFAULT_SET, FieldPath, KindSelector};
 
 const PLACEHOLDERS: [&str; 6] = ["{group}", "{plural}", "{singular}", "{kind}", "{Kind}", "{version}"];
@@ -15,14 +15,14 @@ pub(super) fn check_destinations(config: &Config, diagnostics: &Diagnostics) {
             diagnostics.push(error.at(config.origin(&["crds", "destinations", &index.to_string(), key])));
         };
         for (key, why) in contradictions(destination) {
-            report(key, Diagnostic::error("crd-destination", format!("`{key}` {why}")).help("remove one of the two"));
+            report(key, Diagnostic::of(Code::CrdDestination, format!("`{key}` {why}")).help("remove one of the two"));
         }
         if let Some(error) = destination.file_name.as_ref().and_then(|name| bad_pattern(name, destination.format)) {
             report("file-name", error);
         }
         let sets = config.feature_sets.keys().map(String::as_str).chain([DEFAULT_SET]);
         if let Some(set) = destination.feature_set.as_ref().filter(|set| !sets.clone().any(|known| known == *set)) {
-            let error = Diagnostic::error("crd-destination", format!("there is no feature set `{set}`"));
+            let error = Diagnostic::of(Code::CrdDestination, format!("there is no feature set `{set}`"));
             report("feature-set", error.suggest(set, sets).help("declare it in `[feature-sets]`"));
         }
     }
@@ -53,7 +53,7 @@ pub(super) fn check_matches(config: &Config, build: &Build, diagnostics: &Diagno
             build.sets().flat_map(|(_, crds)| crds).filter(|crd| KindSelector::list_includes_crd(&limit.kinds, crd));
         let mut roots = crds.flat_map(|crd| &crd.spec.versions).filter_map(|version| version.root());
         if !roots.any(|root| has_field(root, &below)) {
-            let warning = Diagnostic::warning("unused-setting", format!("no CRD has the field `{below}`"));
+            let warning = Diagnostic::of(Code::UnusedSetting, format!("no CRD has the field `{below}`"));
             let help = "write the field's path with wire names, such as `spec.podTemplate`";
             diagnostics.push(warning.at(origin(&["descriptions", &index.to_string(), "below"])).help(help));
         }
@@ -62,7 +62,7 @@ pub(super) fn check_matches(config: &Config, build: &Build, diagnostics: &Diagno
 
 fn unknown_kind(api: &Api, text: &str) -> Option<Diagnostic> {
     KindSelector::parse(text).versions_in(api).next().is_none().then(|| {
-        Diagnostic::warning("unused-setting", format!("there is no kind `{text}`"))
+        Diagnostic::of(Code::UnusedSetting, format!("there is no kind `{text}`"))
             .suggest(text, api.kinds.iter().map(|kind| kind.resource.names.kind.as_str()))
     })
 }
@@ -96,6 +96,6 @@ fn bad_pattern(pattern: &str, format: Format) -> Option<Diagnostic> {
     let known = if format == Format::JsonSchema { &PLACEHOLDERS[..] } else { &PLACEHOLDERS[..5] };
     let rest = known.iter().fold(pattern.to_owned(), |rest, placeholder| rest.replace(placeholder, ""));
     let unknown = rest[rest.find('{')?..].split_inclusive('}').next()?;
-    let error = Diagnostic::error("crd-destination", format!("`{unknown}` stands for nothing in this file name"));
+    let error = Diagnostic::of(Code::CrdDestination, format!("`{unknown}` stands for nothing in this file name"));
     Some(error.help(format!("use `{}`", known.join("`, `"))))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crdsmith_markers::suggest::closest;
 
 use crate::config::{Config, DEFAULT_SET};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::Api;
 
 /// Reports the gates that no feature set turns on, those that guard nothing, and sets whose schemas pass the size limit.
@@ -24,18 +24,20 @@ pub fn check_gates(api: &Api, config: &Config, diagnostics: &Diagnostics) {
         let diagnostic = match closest(&gate.name, unused.iter().map(|(name, _)| *name)) {
             Some(similar) => {
                 misspelt.insert(similar);
-                Diagnostic::error("unknown-gate", message)
+                Diagnostic::of(Code::UnknownGate, message)
                     .help(format!("crdsmith.toml has `{similar}`: use one spelling in both"))
             }
-            None => Diagnostic::warning("gate-in-no-set", message)
+            None => Diagnostic::of(Code::GateInNoSet, message)
                 .suggest(&gate.name, known.iter().copied())
-                .help(format!("under [feature-sets] in crdsmith.toml, write `Preview = [{:?}]`", gate.name)),
+                .help(format!("under [feature-sets] in crdsmith.toml, add {:?} to a set's list", gate.name)),
         };
         diagnostics.push(diagnostic.at(gate.origin));
     }
     for (gate, set) in unused.iter().filter(|(gate, _)| !misspelt.contains(gate)) {
         let message = format!("the feature set `{set}` turns on `{gate}`, but nothing is behind that gate");
-        let warning = Diagnostic::warning("unused-gate", message).at(config.origin(&["feature-sets", set]));
-        diagnostics.push(warning.suggest(gate, used_names.iter().copied()));
+        let warning = Diagnostic::of(Code::UnusedGate, message).at(config.origin(&["feature-sets", set]));
+        diagnostics.push(
+            warning.suggest(gate, used_names.iter().copied()).help("remove it from the set, or put a field behind it"),
+        );
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::config::Config;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::Declarations;
 use crate::model::words::listed;
 use crate::model::{Api, Build, GroupKind, KindSelector};
@@ -18,7 +18,7 @@ pub(super) fn check_names(config: &Config, seen: &[GroupKind], diagnostics: &Dia
     }
     let unknown = |key: &str, index: usize, what: &str, name: &str| {
         let message = format!("the project has no {what} `{name}`, which `{key}` in crdsmith.toml names");
-        Diagnostic::error("unknown-selection", message).at(config.origin(&[key, &index.to_string()]))
+        Diagnostic::of(Code::UnknownSelection, message).at(config.origin(&[key, &index.to_string()]))
     };
     for (index, name) in config.groups.iter().enumerate() {
         if !seen.iter().any(|(group, _)| group == name) {
@@ -41,7 +41,7 @@ pub(super) fn check_storage_versions(config: &Config, api: &Api, diagnostics: &D
     for (name, version) in &config.storage_versions {
         let versions = || KindSelector::parse(name).versions_in(api).map(|index| &*api.kinds[index].resource.version);
         if !versions().any(|known| known == version) {
-            let error = Diagnostic::error("unknown-selection", format!("no kind `{name}` has a version `{version}`"));
+            let error = Diagnostic::of(Code::UnknownSelection, format!("no kind `{name}` has a version `{version}`"));
             diagnostics.push(error.at(config.origin(&["storage-versions", name])).suggest(version, versions()));
         }
     }
@@ -56,7 +56,7 @@ pub fn warn_of_several_groups(config: &Config, declarations: &Declarations) -> O
     let has_selection = !(config.groups.is_empty() && config.kinds.is_empty() && config.exclude_kinds.is_empty());
     (shipped > 1 && !has_selection).then(|| {
         let line = format!("groups = {:?}", Vec::from_iter(&groups));
-        Diagnostic::warning("several-groups", format!("the project declares kinds in {} API groups", groups.len()))
+        Diagnostic::of(Code::SeveralGroups, format!("the project declares kinds in {} API groups", groups.len()))
             .help("a copy of someone else's kind would overwrite the real CRD when it is installed")
             .help(format!("add this line to the top of crdsmith.toml, with only your own groups: {line}"))
     })
@@ -67,7 +67,7 @@ pub fn require_kinds(config: &Config, build: &Build) -> Result<(), Diagnostic> {
     if !build.api.kinds.is_empty() || !config.terraform.types.is_empty() {
         return Ok(());
     }
-    let error = Diagnostic::error("no-kinds", "the project has no kind to work on");
+    let error = Diagnostic::of(Code::NoKinds, "the project has no kind to work on");
     Err(match build.unselected.is_empty() {
         false => explain_unselected(error, config, &build.unselected),
         true => error

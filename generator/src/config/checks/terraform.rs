@@ -1,13 +1,13 @@
 //! The `[terraform]` table.
 
 use crate::config::Config;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, KindSelector, terraform_names as names};
 
 pub(super) fn check_table(config: &Config, diagnostics: &Diagnostics) {
     let terraform = &config.terraform;
     let fail = |key: &str, message: &str, example: &str| {
-        let error = Diagnostic::error("terraform-setting", message).help(format!("for example: {example}"));
+        let error = Diagnostic::of(Code::TerraformSetting, message).help(format!("for example: {example}"));
         diagnostics.push(error.at(config.origin(&["terraform", key])));
     };
     if let Some(message) = terraform.provider.as_deref().and_then(provider_name_error) {
@@ -39,11 +39,11 @@ pub fn check_options(config: &Config, api: &Api, diagnostics: &Diagnostics) {
             KindSelector::parse(kind).versions_in(api).map(|index| api.kinds[index].resource.version.as_str());
         let versions: Vec<&str> = versions.collect();
         if versions.is_empty() {
-            let error = Diagnostic::error("unknown-kind", format!("there is no kind `{kind}` among those selected"));
+            let error = Diagnostic::of(Code::UnknownKind, format!("there is no kind `{kind}` among those selected"));
             let known = api.kinds.iter().map(|kind| kind.resource.names.kind.as_str());
             diagnostics.push(error.at(origin("kind")).suggest(kind, known));
         } else if let Some(version) = options.version.as_deref().filter(|version| !versions.contains(version)) {
-            let error = Diagnostic::error("unknown-version", format!("`{kind}` has no version `{version}`"));
+            let error = Diagnostic::of(Code::UnknownVersion, format!("`{kind}` has no version `{version}`"));
             diagnostics.push(error.at(origin("version")).suggest(version, versions));
         }
     }

@@ -1,7 +1,7 @@
 //! Values that parse, but cannot mean what their author meant.
 
 use crate::config::Config;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 
 pub(super) fn check(config: &Config, diagnostics: &Diagnostics) {
     feature_set_names(config, diagnostics);
@@ -13,7 +13,7 @@ pub(super) fn check(config: &Config, diagnostics: &Diagnostics) {
 fn feature_set_names(config: &Config, diagnostics: &Diagnostics) {
     for set in config.feature_sets.keys() {
         if set.is_empty() || !set.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')) {
-            let error = Diagnostic::error("config", format!("`{set}` cannot name a feature set"));
+            let error = Diagnostic::of(Code::Config, format!("`{set}` cannot name a feature set"));
             diagnostics
                 .push(error.at(config.origin(&["feature-sets", set])).help("use only letters, digits, `-` and `_`"));
         }
@@ -24,7 +24,7 @@ fn feature_set_names(config: &Config, diagnostics: &Diagnostics) {
 fn home_folders(config: &Config, diagnostics: &Diagnostics) {
     let check = |path: &std::path::Path, keys: &[&str]| {
         if path.to_string_lossy().starts_with("~/") {
-            let error = Diagnostic::error("config", "`~` does not stand for your home folder here");
+            let error = Diagnostic::of(Code::Config, "`~` does not stand for your home folder here");
             let help = "write the path from the folder of crdsmith.toml, so that it holds on every machine";
             diagnostics.push(error.at(config.origin(keys)).help(help));
         }
@@ -56,7 +56,7 @@ fn home_folders(config: &Config, diagnostics: &Diagnostics) {
 fn acceptance_reasons(config: &Config, diagnostics: &Diagnostics) {
     for (index, acceptance) in config.diff.accept.iter().enumerate() {
         if acceptance.reason.trim().is_empty() {
-            let error = Diagnostic::error("diff-accept", "an accepted change needs a reason");
+            let error = Diagnostic::of(Code::DiffAccept, "an accepted change needs a reason");
             let origin = config.origin(&["diff", "accept", &index.to_string(), "reason"]);
             diagnostics.push(error.at(origin).help("say why nobody is affected, or who has agreed"));
         }

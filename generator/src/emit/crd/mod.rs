@@ -11,8 +11,8 @@ use std::path::PathBuf;
 use self::destination::DestinationWriter;
 use super::Context;
 #[doc(hidden)]
-pub use crate::compat::lead::emit_crd::*;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+pub use crate::compat::emit_crd::*;
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::Folder;
 
 pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Folder> {
@@ -22,7 +22,7 @@ pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Fol
             for (name, text) in files {
                 let folder = folders.entry(dir.clone()).or_insert_with_key(|dir| Folder::new(dir));
                 if folder.files.contains_key(&name) {
-                    let error = Diagnostic::error("crd-file-clash", format!("two CRD files would be called `{name}`"))
+                    let error = Diagnostic::of(Code::CrdFileClash, format!("two CRD files would be called `{name}`"))
                         .at(context.config.destination_origin(destination.entry, &["file-name"]))
                         .help(
                             "put `{group}` and `{plural}` in `file-name`, or give each destination a `dir` of its own",

@@ -21,9 +21,9 @@ use super::Context;
 use super::example::Examples;
 use super::text::{markdown, yaml};
 #[doc(hidden)]
-pub use crate::compat::lead::emit_docs::*;
+pub use crate::compat::emit_docs::*;
 use crate::config::Output;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Folder, HEADER};
 
 const INDEX: &str = "index.md";
@@ -111,7 +111,7 @@ fn check_page_names(kinds: &[Versions<'_>], diagnostics: &Diagnostics) {
         if let Some(first) = seen.insert(page.to_lowercase(), second) {
             let message =
                 format!("`{}` and `{}` would both be described in {page}", first.names.kind, second.names.kind);
-            let error = Diagnostic::error("output-clash", message).at(second.origin);
+            let error = Diagnostic::of(Code::OutputClash, message).at(second.origin);
             diagnostics.push(error.related(first.origin, "the other kind").help("give one of them another plural"));
         }
     }

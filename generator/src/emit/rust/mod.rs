@@ -20,9 +20,9 @@ use quote::quote;
 
 use super::Context;
 #[doc(hidden)]
-pub use crate::compat::wiring::emit_rust::emit;
+pub use crate::compat::emit_rust::emit;
 use crate::config::Output;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::CrateId;
 use crate::model::{Build, Folder, HEADER};
 use crds::EmbeddedCrds;
@@ -42,8 +42,8 @@ pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Fol
         let suffix = if earlier == 0 { String::new() } else { format!("-{}", earlier + 1) };
         match syn::parse2(items) {
             Ok(file) => folder.add(format!("{}{suffix}.rs", krate.name), text(&file, &crds)),
-            Err(error) => diagnostics.push(Diagnostic::error(
-                "rust-syntax",
+            Err(error) => diagnostics.push(Diagnostic::of(
+                Code::RustSyntax,
                 format!("a name in crate `{}` cannot be written as Rust: {error}", krate.name),
             )),
         }

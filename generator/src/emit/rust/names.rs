@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::syntax::tokens;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::{CrateId, Declarations, Item, ItemId};
 
 /// The names that the module itself uses, and that an alias must not hide.
@@ -67,7 +67,7 @@ impl<'a> TypeNames<'a> {
         let item = &self.declarations[id];
         let message =
             format!("this marker needs code that uses the fields of `{}`, and that code cannot see them", item.name);
-        let error = Diagnostic::error("hidden-fields", message).at(origin).related(item.origin, "it is declared here");
+        let error = Diagnostic::of(Code::HiddenFields, message).at(origin).related(item.origin, "it is declared here");
         diagnostics.push(error.help(self.help_to_expose(id)));
         None
     }

@@ -7,7 +7,7 @@ use quote::{format_ident, quote};
 use super::names::TypeNames;
 use super::sample::{Sampler, Wanted};
 use super::syntax::{json_literal, tokens};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::{
     Carry, Conversion, Declarations, Field, FieldId, ItemId, Links, Missing, unaccounted, wire_path,
 };
@@ -81,7 +81,7 @@ fn sample(
     let sample = Sampler::new(declarations).item(item, &wanted).ok_or_else(|| {
         let message = format!("no value of `{}` is known, so its conversion gets no round-trip test", item.name);
         let help = "put `#[crd(example = ..)]` on its required fields that have hand-written schemas";
-        Diagnostic::warning("no-round-trip-test", message).at(conversion.origin).help(help)
+        Diagnostic::of(Code::NoRoundTripTest, message).at(conversion.origin).help(help)
     })?;
     let others = unaccounted(declarations, item, &[], &kept.iter().collect::<Vec<_>>());
     let is_set = |chain: &&Vec<&Field>| chain.last().is_some_and(|field| !matches!(field.missing, Missing::Unset));

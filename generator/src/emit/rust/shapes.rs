@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use super::names::TypeNames;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::Scalar;
 use crate::model::declared::{Field, ItemId, ListKey, Sequence, Shape, Topology, Type, VariationId, Wire};
 
@@ -64,7 +64,7 @@ impl<'a> Shapes<'a> {
     pub fn warn_of_opaque(&self, id: ItemId) {
         let item = &self.names.declarations()[id];
         let message = format!("generated Rust cannot see inside `{}`, so it compares and replaces it whole", item.name);
-        let warning = Diagnostic::warning("opaque-type", message).at(item.origin);
+        let warning = Diagnostic::of(Code::OpaqueType, message).at(item.origin);
         self.diagnostics.push(warning.help(self.names.help_to_expose(id)));
     }
 

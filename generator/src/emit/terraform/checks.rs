@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::catalog::{Attribute, Catalog};
 use super::names;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::words::terraform_case;
 use crate::model::{Kind, Resource, TerraformOptions};
 
@@ -64,7 +64,7 @@ fn check_name(options: &TerraformOptions, diagnostics: &Diagnostics) {
         "`{name}` is not a valid Terraform name: use only lower-case letters, digits and `_`, and start with a letter"
     );
     let help = format!("try `{}`", terraform_case(name));
-    diagnostics.push(Diagnostic::error("terraform-name", message).at(options.origin).help(help));
+    diagnostics.push(Diagnostic::of(Code::TerraformName, message).at(options.origin).help(help));
 }
 
 fn duplicate_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
@@ -75,7 +75,7 @@ fn duplicate_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
     } else {
         (format!("`{first_wire}` and `{second_wire}` would both be `{name}` in Terraform"), second, first)
     };
-    Diagnostic::error("terraform-name", message)
+    Diagnostic::of(Code::TerraformName, message)
         .at(at_fault.property.origin)
         .related(other.property.origin, format!("the other `{name}`"))
         .help(RENAME)
@@ -83,7 +83,7 @@ fn duplicate_attribute(first: &Attribute, second: &Attribute) -> Diagnostic {
 
 fn duplicate_resource(name: &str, first: &Resource, second: &Resource) -> Diagnostic {
     let [one, other] = [first, second].map(|resource| format!("{}.{}", resource.names.kind, resource.group));
-    Diagnostic::error("terraform-name", format!("`{one}` and `{other}` would both be `{name}` in Terraform"))
+    Diagnostic::of(Code::TerraformName, format!("`{one}` and `{other}` would both be `{name}` in Terraform"))
         .at(second.origin)
         .related(first.origin, "the other kind")
         .help(RENAME.replace("`kind`, `path`", "`kind`"))
@@ -92,7 +92,7 @@ fn duplicate_resource(name: &str, first: &Resource, second: &Resource) -> Diagno
 fn reserved_name(kind: &Kind, attribute: &Attribute) -> Diagnostic {
     let (wire, name) = (&attribute.property.name, &attribute.name);
     let message = format!("`{wire}` would be `{name}`, which Terraform resources reserve at their root");
-    Diagnostic::error("terraform-name", message)
+    Diagnostic::of(Code::TerraformName, message)
         .at(attribute.property.origin)
         .of_kind_in(&kind.resource.group, &kind.resource.names.kind)
         .help(RENAME)
@@ -104,7 +104,7 @@ fn check_skipped_fields(catalog: &Catalog, diagnostics: &Diagnostics) {
         if property.terraform.skip && property.required && property.default.is_none() {
             let message = format!("`{}` is required, but Terraform skips it and so cannot set it", property.name);
             let help = "make it optional or give it a default, unless a webhook fills it in";
-            diagnostics.push(Diagnostic::warning("terraform-skips-required", message).at(property.origin).help(help));
+            diagnostics.push(Diagnostic::of(Code::TerraformSkipsRequired, message).at(property.origin).help(help));
         }
     }
 }

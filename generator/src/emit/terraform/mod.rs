@@ -17,7 +17,7 @@ mod test_crds;
 mod writer;
 
 #[doc(hidden)]
-pub use crate::compat::lead::emit_terraform::*;
+pub use crate::compat::emit_terraform::*;
 
 use self::catalog::Catalog;
 use self::writer::ProviderWriter;

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 
 /// The lines with which cargo shows that it waits for the network.
 const PROGRESS: [&str; 3] = ["Downloaded", "Downloading", "Updating"];
@@ -25,7 +25,7 @@ pub(super) fn cargo(dir: &Path) -> Command {
 pub(super) fn host_platform(dir: &Path) -> Result<String, Diagnostic> {
     let version = output(program("RUSTC", "rustc", dir).arg("-vV"))?;
     let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    host.map(str::to_owned).ok_or_else(|| Diagnostic::error("cargo", "`rustc -vV` names no host platform"))
+    host.map(str::to_owned).ok_or_else(|| Diagnostic::of(Code::Cargo, "`rustc -vV` names no host platform"))
 }
 
 fn program(variable: &str, name: &str, dir: &Path) -> Command {
@@ -38,7 +38,7 @@ fn program(variable: &str, name: &str, dir: &Path) -> Command {
 pub(super) fn output(command: &mut Command) -> Result<String, Diagnostic> {
     let program = command.get_program().display().to_string();
     let unable = |error: std::io::Error| {
-        Diagnostic::error("cargo", format!("cannot run `{program}`: {error}"))
+        Diagnostic::of(Code::Cargo, format!("cannot run `{program}`: {error}"))
             .help("reading Rust source needs a Rust toolchain on PATH; CRD files do not")
     };
     let mut child =
@@ -51,7 +51,7 @@ pub(super) fn output(command: &mut Command) -> Result<String, Diagnostic> {
     let finished = finished.map_err(unable)?;
     if !finished.status.success() {
         let error_text = error_text.trim().trim_start_matches("error: ");
-        return Err(Diagnostic::error("cargo", format!("cargo cannot resolve the project: {error_text}")));
+        return Err(Diagnostic::of(Code::Cargo, format!("cargo cannot resolve the project: {error_text}")));
     }
     Ok(String::from_utf8_lossy(&finished.stdout).into_owned())
 }

@@ -7,7 +7,7 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, TargetKind};
 
 use super::command::{cargo, host_platform, output, workspace_root};
 use super::{Package, PackageId, Query, Target, Workspace};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::words::listed;
 use crate::paths::shown;
 
@@ -44,13 +44,13 @@ fn metadata(query: &Query) -> Result<Metadata, Diagnostic> {
     }
     let json = output(&mut command).map_err(|error| {
         if protects_lock_file && error.message.contains("--locked") {
-            Diagnostic::error("stale-lock-file", "Cargo.lock is out of date, and this command never changes it")
+            Diagnostic::of(Code::StaleLockFile, "Cargo.lock is out of date, and this command never changes it")
                 .help("run `crdsmith generate` or any cargo build, and commit Cargo.lock")
         } else {
             error
         }
     })?;
-    MetadataCommand::parse(json).map_err(|error| Diagnostic::error("cargo", error.to_string()))
+    MetadataCommand::parse(json).map_err(|error| Diagnostic::of(Code::Cargo, error.to_string()))
 }
 
 fn arguments(query: &Query) -> Vec<&str> {
@@ -116,7 +116,7 @@ fn select(query: &Query, root: &Path, packages: &[Package]) -> Result<Vec<Packag
             selected.extend(members());
         } else {
             selected.push(members().find(|&id| packages[id].dir == *dir).ok_or_else(|| {
-                Diagnostic::error("usage", format!("{} is not in the workspace of {}", shown(dir), shown(root)))
+                Diagnostic::of(Code::Usage, format!("{} is not in the workspace of {}", shown(dir), shown(root)))
                     .help("run crdsmith once for each workspace")
             })?);
         }
@@ -136,7 +136,7 @@ fn named(spec: &str, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic>
     }
     if found.is_empty() {
         let members = packages.iter().filter(|package| package.is_member).map(|package| package.name.as_str());
-        let error = Diagnostic::error("unknown-package", format!("the workspace has no package `{spec}`"));
+        let error = Diagnostic::of(Code::UnknownPackage, format!("the workspace has no package `{spec}`"));
         let help = format!("its members are {}", listed(&Vec::from_iter(members.clone()), usize::MAX));
         return Err(error.suggest(spec, members).help(help));
     }

@@ -6,7 +6,7 @@ use crdsmith_schemas::manifest::{MAX_VALUES_WITH_CRDS, Node, Quota};
 use crdsmith_schemas::{Crd, decode};
 
 use super::{EXTENSIONS, objects_in, read_all};
-use crate::diagnostics::{Diagnostic, Diagnostics, Source, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Source, Sources};
 
 /// Reads the CRDs in files and folders. Documents of other kinds are left out; a path with no CRD at all is an error.
 pub fn read_crds(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
@@ -27,7 +27,7 @@ pub fn read_crd_objects(paths: &[PathBuf], sources: &Sources, diagnostics: &Diag
         if crds.len() == before && !own.has_errors() {
             let message = format!("{} holds no CustomResourceDefinition", path.display());
             own.push(
-                Diagnostic::error("no-crds", message)
+                Diagnostic::of(Code::NoCrds, message)
                     .in_file(path)
                     .help("name CRD files, a folder of them, or a Cargo package"),
             );

@@ -8,7 +8,7 @@ use crdsmith_schemas::Origin;
 use crdsmith_schemas::manifest::{self, Manifest, Node, Quota};
 use walkdir::WalkDir;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, MAX_FILE_BYTES, Source, Sources};
 
 const STANDARD_INPUT: &str = "-";
 /// The files of a folder that are taken as manifests, as kubectl takes them.
@@ -76,7 +76,7 @@ fn read_standard_input(sources: &Sources) -> Result<Rc<Source>, Diagnostic> {
         .map_err(|error| Diagnostic::io("read", name, &error))?;
     if text.len() as u64 > MAX_FILE_BYTES {
         let message = format!("standard input is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(Diagnostic::error("file-too-large", message).help("split it into files"));
+        return Err(Diagnostic::of(Code::FileTooLarge, message).help("split it into files"));
     }
     Ok(sources.add(name, text))
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crdsmith_schemas::Crd;
 use crdsmith_schemas::manifest::Node;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic, Level};
 
 /// How many typos a group may have and still be taken for one of the API's.
 const MAX_TYPOS: usize = 2;
@@ -50,7 +50,7 @@ impl<'a> Kinds<'a> {
         let (group, kind) = (group_of(object), object.text("kind"));
         let skipped = |what: String, key: &str| {
             let message = format!("the API has no {what}, so this is skipped");
-            Some(Diagnostic::warning("unknown-kind", message).at(object.get(key)?.value_origin()))
+            Some(Diagnostic::of(Code::UnknownKind, message).level(Level::Warning).at(object.get(key)?.value_origin()))
         };
         if let Some(kinds) = self.kinds_of_group.get(group) {
             return Some(skipped(format!("kind `{kind}` in `{group}`"), "kind")?.suggest(kind, kinds.iter().copied()));

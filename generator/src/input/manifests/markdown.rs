@@ -5,7 +5,7 @@ use crdsmith_schemas::manifest::{Data, Manifest, Node, Quota};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
 use super::EXTENSIONS;
-use crate::diagnostics::{Diagnostic, Source};
+use crate::diagnostics::{Code, Diagnostic, Source};
 
 /// The parser of Markdown can take a hundred times the size of its text.
 const MAX_BYTES: usize = 8 << 20;
@@ -23,7 +23,7 @@ pub struct Fence {
 pub fn fences(source: &Source) -> Result<Vec<Fence>, Diagnostic> {
     if source.text.len() > MAX_BYTES {
         let message = format!("{} is over the limit of {} MiB for Markdown", source.path.display(), MAX_BYTES >> 20);
-        return Err(Diagnostic::error("file-too-large", message).in_file(&source.path).help("split the file"));
+        return Err(Diagnostic::of(Code::FileTooLarge, message).in_file(&source.path).help("split the file"));
     }
     let mut fences = Vec::new();
     let mut open: Option<Fence> = None;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Project;
 use crate::config::{self, Config};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::{self, Flags};
 use crate::paths::{absolute, shown};
 
@@ -107,7 +107,7 @@ fn project_at(path: &Path) -> Result<Option<PathBuf>, Diagnostic> {
         return Ok(canonical(path)?.parent().map(Path::to_owned));
     }
     if path.extension().is_some_and(|extension| extension == "rs") {
-        return Err(Diagnostic::error("usage", format!("{} is one file of a crate", shown(path)))
+        return Err(Diagnostic::of(Code::Usage, format!("{} is one file of a crate", shown(path)))
             .help("name the folder of its Cargo.toml; `kinds` in crdsmith.toml picks kinds"));
     }
     is_project_dir(path).then(|| canonical(path)).transpose()
@@ -125,7 +125,7 @@ fn root_of(dir: &Path) -> Result<PathBuf, Diagnostic> {
 }
 
 fn no_project(here: &Path) -> Diagnostic {
-    Diagnostic::error("no-project", format!("no Cargo.toml or crdsmith.toml in {} or above it", here.display()))
+    Diagnostic::of(Code::NoProject, format!("no Cargo.toml or crdsmith.toml in {} or above it", here.display()))
         .help("name a Cargo package or workspace, or CRD files")
 }
 

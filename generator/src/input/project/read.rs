@@ -6,7 +6,7 @@ use crdsmith_schemas::{Crd, core_types};
 
 use super::Project;
 use crate::config::{Output, checks};
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::{manifests, rust};
 use crate::model::declared::Declarations;
 use crate::model::{GroupKind, is_generated};
@@ -78,7 +78,7 @@ impl Project {
             return Vec::new();
         };
         let fail = |what: String| {
-            let error = Diagnostic::error("crd-command", format!("`{}` {what}", self.config.crd_command.join(" ")));
+            let error = Diagnostic::of(Code::CrdCommand, format!("`{}` {what}", self.config.crd_command.join(" ")));
             let help = "run it in the folder of crdsmith.toml: it must print CRDs on standard output";
             diagnostics.push(error.at(self.config.origin(&["crd-command"])).help(help));
             Vec::new()

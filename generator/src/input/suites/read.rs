@@ -8,7 +8,7 @@ use crdsmith_schemas::{Finding, Origin};
 use serde_json::Value;
 
 use super::{Expected, Located, Suite, TestCase};
-use crate::diagnostics::{Diagnostic, Diagnostics, Source, Sources};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Source, Sources};
 use crate::input::manifests::{self, EXTENSIONS};
 
 /// How many values a file of suites may hold. Each is kept several times.
@@ -23,7 +23,7 @@ pub fn read(paths: &[PathBuf], sources: &Sources, diagnostics: &Diagnostics) -> 
             suites.extend(suites_in(&source, diagnostics));
         }
         if suites.len() == before && !diagnostics.has_errors() {
-            let error = Diagnostic::error("no-suites", format!("{} holds no test suite", path.display())).in_file(path);
+            let error = Diagnostic::of(Code::NoSuites, format!("{} holds no test suite", path.display())).in_file(path);
             diagnostics.push(error.help("a suite has a `crdName`, and `tests` with `onCreate` or `onUpdate`"));
         }
     }

@@ -10,7 +10,7 @@ use crdsmith_schemas::Schema;
 use serde_json::Value;
 
 use super::{Api, Case, Object, ObjectId, Shape, Type, Union, UnionKind};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::Constraints;
 
 /// The memory that a JSON value takes in addition to its text.
@@ -202,7 +202,7 @@ impl Api {
                 let sets = if feature_sets > 1 { format!(" of {feature_sets} feature sets") } else { String::new() };
                 let message = format!("with this kind, all the schemas{sets} have {excess}");
                 let help = "generate for fewer kinds at a time, with `groups` or `kinds` in crdsmith.toml";
-                return Err(Diagnostic::error("schema-too-large", message).at(kind.resource.origin).help(help));
+                return Err(Diagnostic::of(Code::SchemaTooLarge, message).at(kind.resource.origin).help(help));
             }
         }
         Ok(())

@@ -11,7 +11,7 @@ use serde_json::Value;
 use self::origins::OriginRestorer;
 use crate::config::Config;
 use crate::config::crds::Patch;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::KindSelector;
 
 /// Applies the edits of the `[crds]` table, which every destination gets.
@@ -58,7 +58,7 @@ impl Edits<'_> {
                 }
                 Err(cause) => {
                     let kind = &crd.spec.names.kind;
-                    let error = Diagnostic::error("crd-patch", format!("cannot patch the CRD of {kind}: {cause}"));
+                    let error = Diagnostic::of(Code::CrdPatch, format!("cannot patch the CRD of {kind}: {cause}"));
                     let help = "`path` is a JSON pointer into the CRD; `kinds` limits a patch to the CRDs that it fits";
                     return Err(error.at(origin).of_kind_in(&crd.spec.group, kind).help(help));
                 }

@@ -187,6 +187,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::diagnostics::Code;
 
     fn rule(text: &str) -> Rule {
         Rule { rule: text.into(), ..Rule::default() }
@@ -201,7 +202,7 @@ mod tests {
     }
 
     fn warning(message: &str) -> Fallback {
-        Fallback::Warn(Diagnostic::warning("unchecked-map-keys", message))
+        Fallback::Warn(Diagnostic::of(Code::UncheckedMapKeys, message))
     }
 
     #[test]

@@ -8,7 +8,7 @@ use crdsmith_schemas::{JsonType, ListType, Origin, Release, Rule, Schema, Schema
 use super::attempts::Fallback;
 use super::lowering::{Lowering, Surroundings};
 use super::path::{field_path, property_name};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::cel::{has, select, string};
 use crate::model::{Immutability, Shape, Type};
 
@@ -161,5 +161,5 @@ fn field_step(name: &str) -> String {
 
 fn cannot_be_immutable(value: &ImmutableValue<'_>, reason: &str) -> Diagnostic {
     let message = format!("`{}` cannot be immutable: {reason}", field_path(&value.path));
-    Diagnostic::error("cannot-be-immutable", message).at(value.origin)
+    Diagnostic::of(Code::CannotBeImmutable, message).at(value.origin)
 }

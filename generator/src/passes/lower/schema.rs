@@ -7,7 +7,7 @@ use super::description;
 use super::immutable::PendingImmutables;
 use super::lowering::Lowering;
 use super::lowering::Surroundings;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::logic::empty_string_or_array;
 use crate::model::{Api, Immutability, Kind, Object, Property, Shape, Type, lay_over};
 use crate::passes::controller_gen::integer_or_string;
@@ -145,7 +145,7 @@ impl<'a> SchemaWriter<'a> {
     fn check_values(&self, node: &Schema) {
         if node.values.as_ref().is_some_and(Vec::is_empty) {
             let message = format!("`{}` has no value left in a feature set without its gates", self.lowering.here());
-            let error = Diagnostic::error("no-values", message).at(node.keyword_origin(Keyword::Enum));
+            let error = Diagnostic::of(Code::NoValues, message).at(node.keyword_origin(Keyword::Enum));
             self.lowering.report(error.help("put the field itself behind a gate, or allow a value that has none"));
         }
     }
@@ -154,7 +154,7 @@ impl<'a> SchemaWriter<'a> {
     fn add_key_rule(&mut self, node: &mut Schema, rule: &Rule) {
         let path = self.lowering.here();
         let message = format!("the keys of `{path}` are not checked, because the server would refuse the CEL rule");
-        let warning = Diagnostic::warning("unchecked-map-keys", message)
+        let warning = Diagnostic::of(Code::UncheckedMapKeys, message)
             .at(rule.origin)
             .on_path(path)
             .help("a key that serde cannot decode makes it fail on the whole object")

@@ -5,7 +5,7 @@ use crdsmith_schemas::{Rule, Schema};
 use super::attempts::{Fallback, add_junctor};
 use super::condition::{Condition, FieldTest, Member, to_cel, to_cel_operand, to_junctor};
 use super::lowering::Lowering;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::cel::has;
 use crate::model::logic::Formula;
 use crate::model::union_words::{DescribedCase, UnionWording, describe_case, describe_union, quantifier};
@@ -22,7 +22,7 @@ pub(super) fn add(lowering: &mut Lowering<'_>, node: &mut Schema, union: &Union)
     if is_impossible {
         let message = format!("`{}` has no variant left in a feature set without its gates", lowering.here());
         let help = "put the field itself behind a gate, or allow a variant that has none";
-        return lowering.report(Diagnostic::error("no-values", message).at(union.origin).help(help));
+        return lowering.report(Diagnostic::of(Code::NoValues, message).at(union.origin).help(help));
     }
     let written = without_gated_fields(union, node);
     let rules = rules(&written, node);
@@ -34,7 +34,7 @@ pub(super) fn add(lowering: &mut Lowering<'_>, node: &mut Schema, union: &Union)
     let must_use_cel = lowering.path.is_empty() && lowering.kind.resource.subresources.status.is_some();
     let refusal = || {
         let message = "this choice between fields cannot be written at the root of a kind with a status";
-        Diagnostic::error("union-at-root", message).at(union.origin).help("move the fields into `spec`")
+        Diagnostic::of(Code::UnionAtRoot, message).at(union.origin).help("move the fields into `spec`")
     };
     match rules {
         Some(rules) if must_use_cel => lowering.attempt(node, rules, union.origin, Fallback::Fail(refusal())),

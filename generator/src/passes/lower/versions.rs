@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use crdsmith_schemas::{Conversion, Crd, CrdMetadata, CrdSpec, Names, Schema, Validation, Version};
 use indexmap::IndexSet;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 use crate::model::{Kind, Resource};
 
 /// Returns the CRD for `kinds`, which are the versions of one kind and not empty.
@@ -73,7 +73,7 @@ impl<'a> KindVersions<'a> {
             self.all.iter().find_map(|resource| Some((by_name.insert(&resource.version, resource)?, resource)));
         let Some((first, second)) = duplicates else { return Ok(()) };
         let message = format!("`{}` is declared twice in `{}`", self.kind(), second.api_version());
-        let error = Diagnostic::error("duplicate-kind", message)
+        let error = Diagnostic::of(Code::DuplicateKind, message)
             .at(second.origin)
             .related(first.origin, "the first declaration");
         self.fail(error.help("give one of them another version, or leave out the package that has the copy"))
@@ -89,7 +89,7 @@ impl<'a> KindVersions<'a> {
             (stored, _) if stored.is_empty() => (format!("no version of `{}` is", self.kind()), self.all.clone()),
             (stored, _) => (format!("several versions of `{}` are", self.kind()), stored),
         };
-        let error = Diagnostic::error("storage-version", format!("{how_many} the storage version"))
+        let error = Diagnostic::of(Code::StorageVersion, format!("{how_many} the storage version"))
             .at(candidates[0].origin)
             .help("write `#[kube(storage = true)]` on exactly one, which is not behind a gate")
             .help(format!("or in crdsmith.toml, under [storage-versions]: {} = \"<version>\"", self.kind()))
@@ -132,7 +132,7 @@ impl<'a> KindVersions<'a> {
         let Some((other, _)) = given.find(|(_, other)| *other != value) else { return Ok(Some(value)) };
         let origin = |resource: &Resource| resource.keyword_origins.get(key).copied().unwrap_or(resource.origin);
         let message = format!("`{}` and `{}` of `{}` disagree on `{key}`", first.version, other.version, self.kind());
-        let error = Diagnostic::error("versions-disagree", message).at(origin(other));
+        let error = Diagnostic::of(Code::VersionsDisagree, message).at(origin(other));
         let error = error.related(origin(first), format!("the value in `{}`", first.version));
         self.fail(error.help("all versions of a kind are one CRD: write the same in each"))
     }

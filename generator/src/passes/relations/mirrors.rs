@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::types::{describe, same};
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::{Body, Declarations, Field, FieldId, Item, Mirror, MirroredField, Mirroring, Style};
 
 pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) -> Vec<Mirroring> {
@@ -33,7 +33,7 @@ pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) ->
 }
 
 fn check_marker(mirror: &Item, source: &Item, marker: &Mirror) -> Result<(), Diagnostic> {
-    let error = |message: String| Diagnostic::error("mirror", message).at(marker.origin);
+    let error = |message: String| Diagnostic::of(Code::Mirror, message).at(marker.origin);
     if !matches!(&source.body, Body::Struct(body) if body.style != Style::Tuple) {
         let message = format!("`{}` is not a struct with named fields, so it cannot be mirrored", source.name);
         return Err(error(message).related(source.origin, "it is declared here").help("hold it in a field instead"));
@@ -51,7 +51,7 @@ fn unknown_exceptions(source: &Item, marker: &Mirror) -> Vec<Diagnostic> {
     let unknown = marker.except.iter().filter(|name| !names().any(|known| known == name.text));
     unknown
         .map(|name| {
-            Diagnostic::error("mirror", format!("`{}` has no field `{}`", source.name, name.text))
+            Diagnostic::of(Code::Mirror, format!("`{}` has no field `{}`", source.name, name.text))
                 .at(name.origin)
                 .suggest(&name.text, names())
                 .help("`except` takes the Rust names of fields")
@@ -73,14 +73,14 @@ fn mirrored(
     let Some(counterpart) = counterpart else {
         let message = format!("`{}` mirrors `{source}`, but has no field `{name}`", mirror.name);
         let help = format!("add `{}: {ty}` to `{}`, or list it in `except(..)`", field.member, mirror.name);
-        return Err(Diagnostic::error("mirror", message).at(marker.origin).related(field.origin, original).help(help));
+        return Err(Diagnostic::of(Code::Mirror, message).at(marker.origin).related(field.origin, original).help(help));
     };
     let wrapped = counterpart.ty.optional().is_some_and(|inner| same(inner, &field.ty));
     if wrapped || same(&counterpart.ty, &field.ty) {
         return Ok(MirroredField { source: id, wrapped });
     }
     let found = describe(declarations, &counterpart.ty);
-    Err(Diagnostic::error("mirror", format!("`{name}` is `{found}` in `{}`, but `{ty}` in `{source}`", mirror.name))
+    Err(Diagnostic::of(Code::Mirror, format!("`{name}` is `{found}` in `{}`, but `{ty}` in `{source}`", mirror.name))
         .at(counterpart.origin)
         .related(field.origin, original)
         .help("give it the same type or its `Option`, or list it in `except(..)`"))

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::FieldPath;
 use crate::model::declared::{Declarations, FieldId, ItemId, Name};
 
@@ -14,7 +14,7 @@ pub(super) fn resolve(declarations: &Declarations, root: ItemId, written: &Name)
     if let Some((id, _)) = by_wire_name.or_else(|| fields().find(|(_, field)| field.rust_name() == written.text)) {
         return Ok(vec![id]);
     }
-    let error = |message: String| Diagnostic::error("conversion", message).at(written.origin);
+    let error = |message: String| Diagnostic::of(Code::Conversion, message).at(written.origin);
     let (mut owner, mut rest, mut chain) = (root, FieldPath::parse(&written.text), Vec::new());
     loop {
         let properties = properties(declarations, owner, &[], &mut HashSet::new());

@@ -4,7 +4,7 @@ use crdsmith_schemas::{JsonType, Keyword, Origin};
 
 use super::fit;
 use super::report::Report;
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::{Bound, Constraints, Shape, Type};
 
 pub(super) fn constrain(report: &mut Report<'_>, ty: &mut Type, constraints: &Constraints) -> Result<(), Failed> {
@@ -33,6 +33,6 @@ pub(super) fn check_has_values(ty: &Type, origin: Origin) -> Result<(), Diagnost
 }
 
 pub(super) fn no_values_error(origin: Origin) -> Diagnostic {
-    let error = Diagnostic::error("no-values", "this leaves no value that the field could have");
+    let error = Diagnostic::of(Code::NoValues, "this leaves no value that the field could have");
     error.at(origin).help("allow at least one, or remove the field")
 }

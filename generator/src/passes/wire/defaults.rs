@@ -4,7 +4,7 @@ use crdsmith_schemas::Keyword;
 use serde_json::Value;
 
 use super::report::Report;
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::{Api, Gate, Property, Scalar, Shape, Type};
 
 /// Moves the default of the property's type to the property, unless that has its own, and checks the result.
@@ -19,14 +19,14 @@ pub(super) fn resolve(api: &Api, report: &mut Report<'_>, property: &mut Propert
         if let Some(allowed) = ty.allowed_values().filter(|allowed| !allowed.contains(value)) {
             let allowed: Vec<_> = allowed.iter().map(Value::to_string).collect();
             let message = format!("the default of `{name}` has {value}, which the field does not allow");
-            let error = Diagnostic::error("forbidden-default", message).at(origin);
+            let error = Diagnostic::of(Code::ForbiddenDefault, message).at(origin);
             let error =
                 error.related(ty.constraints.keyword_origin(Keyword::Enum, ty.origin), "its values are chosen here");
             return report.fail(error.help(format!("use one of {}", allowed.join(", "))));
         }
         if let Some(gate) = gate_of(ty, value).filter(|gate| gates.iter().all(|outer| outer.name != gate.name)) {
             let message = format!("the default of `{name}` has {value}, which is behind the gate `{}`", gate.name);
-            let error = Diagnostic::error("forbidden-default", message).at(origin).related(gate.origin, "the gate");
+            let error = Diagnostic::of(Code::ForbiddenDefault, message).at(origin).related(gate.origin, "the gate");
             return report.fail(error.help("choose a default that exists in every feature set"));
         }
     }
@@ -35,7 +35,7 @@ pub(super) fn resolve(api: &Api, report: &mut Report<'_>, property: &mut Propert
     if leaves.iter().any(|leaf| *leaf.value == "" && is_quantity(leaf.ty)) {
         let message = format!("the default of `{name}` has an empty quantity, so the CRD gives no default");
         let help = "the server refuses the empty quantity if the program writes it back: default to a real one";
-        report.warn(Diagnostic::warning("empty-quantity-default", message).at(origin).help(help));
+        report.warn(Diagnostic::of(Code::EmptyQuantityDefault, message).at(origin).help(help));
         property.default = None;
     }
     Ok(())

@@ -8,7 +8,7 @@ use super::defaults;
 use super::objects::{Member, Objects, PropertySource};
 use super::part::Part;
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed, Level};
+use crate::diagnostics::{Code, Diagnostic, Failed, Level};
 use crate::model::declared::{Body, Declarations, Field, FieldId, Item, ItemId, Missing, Style, Wire};
 use crate::model::{Api, Object, Property, Scalar, Shape, TerraformOptions, Type};
 
@@ -35,7 +35,7 @@ pub(super) fn property(
         && let Some(gate) = &property.gate
     {
         return report.fail(
-            Diagnostic::error("required-gated-field", format!("`{name}` is required, so it cannot have a gate"))
+            Diagnostic::of(Code::RequiredGatedField, format!("`{name}` is required, so it cannot have a gate"))
                 .at(gate.origin)
                 .help("the server drops it where the gate is off: make it an `Option`, or give it a default"),
         );
@@ -55,14 +55,14 @@ fn warn_of_refused_output(report: &mut Report<'_>, field: &Field, property: &Pro
     let name = &property.name;
     if field.may_be_omitted && matches!(field.missing, Missing::Fails) {
         let message = format!("`{name}` is required, but serde may leave it out, and the server then refuses it");
-        let warning = Diagnostic::warning("required-field-omitted", message);
+        let warning = Diagnostic::of(Code::RequiredFieldOmitted, message);
         report.warn(warning.at(field.origin).help("add `#[serde(default)]`"));
     }
     let refuses_null = !property.is_nullable() && property.ty.constraints.nullable.is_none();
     if field.writes_null() && property.ty.lists_its_values() && refuses_null {
         let message = format!("serde writes `{name}: null` for `None`, which server-side apply refuses in an enum");
         let help = "add `#[serde(skip_serializing_if = \"Option::is_none\")]`";
-        report.warn(Diagnostic::warning("optional-enum-null", message).at(field.origin).help(help));
+        report.warn(Diagnostic::of(Code::OptionalEnumNull, message).at(field.origin).help(help));
     }
 }
 
@@ -93,7 +93,7 @@ pub(super) fn flattened(
             let message =
                 format!("`{}` is required or has a gate of its own, so it cannot take this one", property.name);
             let help = "flatten an `Option`, or put the gates on the single fields";
-            return report.fail(Diagnostic::error("required-gated-field", message).at(gate.origin).help(help));
+            return report.fail(Diagnostic::of(Code::RequiredGatedField, message).at(gate.origin).help(help));
         }
         part.put_behind(gate);
     }
@@ -136,7 +136,7 @@ fn drop_shadowed(
             Wire::Flattened => (property.origin, "serde never fills this one"),
             _ => (first, "serde fills only this one"),
         };
-        let clash = Diagnostic::error("duplicate-field", format!("two fields are `{}` on the wire", property.name))
+        let clash = Diagnostic::of(Code::DuplicateField, format!("two fields are `{}` on the wire", property.name))
             .at(field.origin)
             .related(related, label)
             .help("rename one of them with `#[serde(rename = \"..\")]`");
@@ -177,7 +177,7 @@ pub(super) fn check_unnamed(declarations: &Declarations, id: FieldId) -> Result<
 fn needs_named_field(marker: &str, origin: Origin) -> Diagnostic {
     let message = format!("{marker} needs a field that has a name on the wire, and this one has none");
     let help = "put it on the field that holds this type, or give this field a name";
-    Diagnostic::error("marker-does-not-fit", message).at(origin).help(help)
+    Diagnostic::of(Code::MarkerDoesNotFit, message).at(origin).help(help)
 }
 
 /// Returns a stand-in for an item that has no schema. A struct keeps its own constraints, and its named fields with

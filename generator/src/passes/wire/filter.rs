@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::constrain::{check_has_values, no_values_error};
 use super::fit;
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{Item, VariantFilter};
 use crate::model::{Enum, GatedRule, Shape, Type, words};
 
@@ -102,7 +102,7 @@ fn keeps(
     let names: IndexSet<&str> = variants.iter().flatten().copied().collect();
     try_all(filter.listed.iter().filter(|listed| !names.contains(listed.text.as_str())).map(|listed| {
         let choices: Vec<_> = variants.iter().filter_map(|names| names.first()).collect();
-        let error = Diagnostic::error("unknown-variant", format!("{owner} has no variant `{}`", listed.text));
+        let error = Diagnostic::of(Code::UnknownVariant, format!("{owner} has no variant `{}`", listed.text));
         let error = error.at(listed.origin).suggest(&listed.text, names.iter().copied());
         report.fail::<()>(error.help(format!("the variants here are {}", words::listed(&choices, MAX_LISTED))))
     }))?;

@@ -5,7 +5,7 @@ use crdsmith_schemas::{JsonType, Keyword, Origin};
 use serde_json::Value;
 
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::{Constraints, Scalar, Shape, Type};
 
 const REMOVE_OR_RETYPE: &str = "remove the marker, or change the type";
@@ -21,10 +21,10 @@ pub(super) fn check(report: &mut Report<'_>, ty: &Type, constraints: &Constraint
         let origin = constraints.keyword_origin(Keyword::Minimum, origin(Keyword::Maximum));
         let message = "a bound holds only for a quantity that is written as an integer, not for `\"2Gi\"`";
         let help = "compare in a rule: `quantity(string(self)).isLessThan(quantity('2Gi'))`";
-        report.warn(Diagnostic::warning("marker-without-effect", message).at(origin).help(help));
+        report.warn(Diagnostic::of(Code::MarkerWithoutEffect, message).at(origin).help(help));
     }
     let Some(value) = constraints.values.iter().flatten().find(|value| !can_hold(ty, value)) else { return Ok(()) };
-    let error = Diagnostic::error("marker-does-not-fit", format!("{value} is not a value of this type"));
+    let error = Diagnostic::of(Code::MarkerDoesNotFit, format!("{value} is not a value of this type"));
     report.fail(error.at(origin(Keyword::Enum)).help(format!("the field is {}", noun(ty))))
 }
 
@@ -166,5 +166,5 @@ fn help_to_reach_inside(marker: &str, ty: &Type) -> String {
 
 fn misfit(marker: &str, applies_to: &str, ty: &Type, origin: Origin) -> Diagnostic {
     let message = format!("`{marker}` is for {applies_to}, and this is {}", noun(ty));
-    Diagnostic::error("marker-does-not-fit", message).at(origin)
+    Diagnostic::of(Code::MarkerDoesNotFit, message).at(origin)
 }

@@ -9,7 +9,7 @@ use json_patch::jsonptr::Token;
 
 use super::objects::{Decoding, Member, Objects};
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{self, Shape as Rust};
 use crate::model::words::type_name;
 use crate::model::{Object, Property, Scalar, Shape, Size, Type, lay_over};
@@ -63,7 +63,7 @@ impl Splicer<'_> {
             } else if starts_with_junctor(rest) {
                 let message = "the schema of a type cannot be one of several alternatives in a CRD";
                 let help = "declare an untagged enum of these types, or write out the merged schema";
-                return self.report.fail(Diagnostic::error("no-structural-form", message).at(splice.origin).help(help));
+                return self.report.fail(Diagnostic::of(Code::NoStructuralForm, message).at(splice.origin).help(help));
             }
         }
         let base = base.filter(|base| node.ty.is_none() || base.json_type() == node.ty);

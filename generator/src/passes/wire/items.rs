@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::report::WarningId;
 use super::size::{MAX_DEPTH, too_deep};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::Type;
 use crate::model::declared::{Declarations, ItemId};
 
@@ -90,7 +90,7 @@ fn cycle_error(declarations: &Declarations, cycle: &[OpenItem], closed_at: Origi
     let name = |open: &OpenItem| declarations[open.id].name.as_str();
     let first = name(&cycle[0]);
     let names: Vec<_> = cycle.iter().map(name).chain([first]).collect();
-    let error = Diagnostic::error("recursive-type", format!("`{first}` contains itself: {}", names.join(" → ")))
+    let error = Diagnostic::of(Code::RecursiveType, format!("`{first}` contains itself: {}", names.join(" → ")))
         .at(closed_at)
         .help("a CRD's schema has no references, so it cannot be recursive")
         .help("put `#[crd(schemaless)]` on one field of the cycle, and the server keeps its value unchecked");

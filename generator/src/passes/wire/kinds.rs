@@ -4,7 +4,7 @@ use crdsmith_schemas::{RESOURCE_FIELDS, Schema};
 
 use super::names::empty_object;
 use super::objects::{Decoding, Member, Objects};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::declared::{self, Declarations, Description, Item, Wire};
 use crate::model::{Kind, ObjectId, Property, Scalar, Shape, Type};
 
@@ -70,7 +70,7 @@ fn is_resource_field(property: &Property) -> bool {
 
 fn not_an_object(item: &Item, role: &str) -> Diagnostic {
     let message = format!("`{}` is not an object with fields, so it cannot be {role}", item.name);
-    Diagnostic::error("not-an-object", message).at(item.origin).help("use a struct with named fields")
+    Diagnostic::of(Code::NotAnObject, message).at(item.origin).help("use a struct with named fields")
 }
 
 /// Returns the constraints that a hand-written schema of the root puts on the object's name.

@@ -5,7 +5,7 @@ use crdsmith_schemas::{Keyword, ListType, Origin};
 use super::fit;
 use super::objects::{Objects, PropertySource};
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{Declarations, Name};
 use crate::model::{ObjectId, Shape, Size, Type};
 
@@ -43,7 +43,7 @@ fn find(declarations: &Declarations, objects: &Objects, item: ObjectId, key: &Na
     let wire_names = || objects[item].properties.iter().map(|property| property.name.as_str());
     let by_rust_name = rust_names().position(|name| name == Some(word));
     by_rust_name.or_else(|| wire_names().position(|name| name == word)).ok_or_else(|| {
-        Diagnostic::error("unknown-field", format!("there is no field `{word}` in `{}`", objects[item].name))
+        Diagnostic::of(Code::UnknownField, format!("there is no field `{word}` in `{}`", objects[item].name))
             .at(key.origin)
             .suggest(word, rust_names().flatten().chain(wire_names()))
     })
@@ -66,7 +66,7 @@ fn require(
     if objects[item].core.is_none() {
         let message = format!("the list key `{}` is neither required nor defaulted", key.name);
         let help = "the server needs it in every item: take it out of its `Option`, or give it a default";
-        let error = Diagnostic::error("optional-list-key", message).at(origin);
+        let error = Diagnostic::of(Code::OptionalListKey, message).at(origin);
         return report.fail(error.related(key.origin, "it is optional here").help(help));
     }
     objects.spend(Size::default())?;

@@ -4,7 +4,7 @@ use crdsmith_schemas::{Origin, Rule};
 
 use super::objects::{Decoding, Objects};
 use super::report::{Report, no_structural_form};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::cel::string;
 use crate::model::{Bound, Enum, Integer, Object, ObjectId, Property, Scalar, Shape, Size, Type};
 
@@ -37,7 +37,7 @@ pub(super) fn map(
         let message = "the rules and the format of a type are not checked where it is the key of a map";
         let help =
             "use lengths, patterns or values, which are checked, or put a rule on the map, such as `self.all(k, ..)`";
-        report.warn(Diagnostic::warning("unchecked-map-keys", message).at(origin).help(help));
+        report.warn(Diagnostic::of(Code::UncheckedMapKeys, message).at(origin).help(help));
     }
     let is_free_form = matches!(values.shape, Shape::AnyValue) && values.constraints.rules.is_empty();
     let mut map = Type::new(if is_free_form { Shape::AnyObject } else { Shape::Map(Box::new(values)) }, origin);

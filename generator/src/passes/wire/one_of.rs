@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::objects::Objects;
 use super::report::{Report, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{Body, Fields, Item, Name, Wire};
 use crate::model::words::type_name;
 use crate::model::{Object, Property, Shape, Type, Union, UnionKind};
@@ -19,7 +19,7 @@ pub(super) fn add_unions(objects: &mut Objects, report: &Report<'_>, item: &Item
     let Some(first) = item.one_ofs.first() else { return Ok(()) };
     let (Body::Struct(fields), &Shape::Object(id)) = (&item.body, &ty.shape) else {
         let message = format!("`{}` is not an object with fields to choose from", item.name);
-        return report.fail(Diagnostic::error("marker-does-not-fit", message).at(first.origin));
+        return report.fail(Diagnostic::of(Code::MarkerDoesNotFit, message).at(first.origin));
     };
     let is_of_another_type = item.wire_as.is_some() || fields.transparent_field().is_some();
     let id = if is_of_another_type { objects.copy(id, &[type_name(&item.name)]) } else { id };
@@ -43,7 +43,7 @@ fn wire_name(name: &Name, candidates: &Candidates<'_>) -> Result<String, Diagnos
     let word = name.text.trim_start_matches("r#");
     match candidates.get(word) {
         None => {
-            let error = Diagnostic::error("unknown-field", format!("there is no field `{word}` in this struct"));
+            let error = Diagnostic::of(Code::UnknownField, format!("there is no field `{word}` in this struct"));
             Err(error.at(name.origin).suggest(word, candidates.keys().copied()))
         }
         Some(None) => {
@@ -61,7 +61,7 @@ fn wire_name(name: &Name, candidates: &Candidates<'_>) -> Result<String, Diagnos
 
 fn member_error(name: &Name, reason: &str, help: &str) -> Diagnostic {
     let message = format!("`{}` cannot be a member of a one-of: it {reason}", name.text);
-    Diagnostic::error("invalid-one-of", message).at(name.origin).help(help)
+    Diagnostic::of(Code::InvalidOneOf, message).at(name.origin).help(help)
 }
 
 fn candidates<'a>(fields: &'a Fields, object: &'a Object) -> Candidates<'a> {

@@ -5,7 +5,7 @@ use crdsmith_schemas::{Keyword, Origin};
 use super::guard::Guard;
 use super::objects::{Decoding, Member, Objects};
 use super::report::Report;
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::{Case, Constraints, Count, Gate, Object, Property, Shape, Size, Type, Union, UnionKind};
 
 #[derive(Clone, Default)]
@@ -43,13 +43,13 @@ impl Part {
                 let message = format!("the server cannot check the entries of a map that is {merged} beside fields");
                 let help = "an entry of the wrong type is stored, and serde then fails on the whole object: \
                             give the map a field of its own";
-                report.warn(Diagnostic::warning("unchecked-flattened-map", message).at(origin).help(help));
+                report.warn(Diagnostic::of(Code::UncheckedFlattenedMap, message).at(origin).help(help));
                 Self::default()
             }
             Shape::Scalar(_) | Shape::Enum(_) | Shape::List(_) => {
                 let message = format!("only an object can be {merged}, and serde fails on anything else");
                 let help = "give the value a named field of its own";
-                return report.fail(Diagnostic::error("not-an-object", message).at(origin).help(help));
+                return report.fail(Diagnostic::of(Code::NotAnObject, message).at(origin).help(help));
             }
         };
         warn_of_lost_markers(report, &ty.constraints, origin, merged);
@@ -179,7 +179,7 @@ fn warn_of_lost_markers(report: &mut Report<'_>, constraints: &Constraints, orig
         if let Some(written_at) = constraints.origins.get(keyword.name()) {
             let marker = keyword.field_name();
             let message = format!("`{marker}` has no effect on a type that is {merged} into another object");
-            let warning = Diagnostic::warning("marker-without-effect", message).at(origin);
+            let warning = Diagnostic::of(Code::MarkerWithoutEffect, message).at(origin);
             report.warn(warning.related(*written_at, "written here").help("put it on the outer type"));
         }
     }

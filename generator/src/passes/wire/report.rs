@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crdsmith_schemas::Origin;
 use indexmap::IndexSet;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 
 /// The index of a warning in [`Report::into_warnings`].
 pub(super) type WarningId = usize;
@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
 
 /// Builds the error for a shape that no structural schema can describe.
 pub(super) fn no_structural_form(origin: Origin, reason: impl Into<String>, help: &str) -> Diagnostic {
-    Diagnostic::error("no-structural-form", format!("{}, which a CRD's schema cannot describe", reason.into()))
+    Diagnostic::of(Code::NoStructuralForm, format!("{}, which a CRD's schema cannot describe", reason.into()))
         .at(origin)
         .help(help)
         .help("or put `#[crd(schemaless)]` on the field or the type, and the server keeps its value unchecked")
@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn a_checkpoint_takes_only_later_warnings_and_each_once() {
-        let warning = |message| Diagnostic::warning("marker-without-effect", message);
+        let warning = |message| Diagnostic::of(Code::MarkerWithoutEffect, message);
         let mut report = Report::silent();
         let outer = report.checkpoint();
         report.warn(warning("before"));

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crdsmith_schemas::Origin;
 
 use super::objects::Objects;
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::declared::Declarations;
 use crate::model::{Float, ObjectId, Scalar, Shape, Type};
 
@@ -33,12 +33,7 @@ impl RewriteFinder {
     ) -> Option<Diagnostic> {
         let Rewrite { change, help, origin } = self.find(declarations, objects, ty)?;
         let message = format!("serde writes {change}, so the operator's own update of this immutable value is refused");
-        Some(
-            Diagnostic::warning("immutable-value-rewritten", message)
-                .at(marker)
-                .related(origin, "this value")
-                .help(help),
-        )
+        Some(Diagnostic::of(Code::ImmutableValueRewritten, message).at(marker).related(origin, "this value").help(help))
     }
 
     fn find(&mut self, declarations: &Declarations, objects: &Objects, ty: &Type) -> Option<Rewrite> {

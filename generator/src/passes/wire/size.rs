@@ -2,7 +2,7 @@
 
 use crdsmith_schemas::WorkCounter;
 
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::Size;
 use crate::model::declared::Item;
 
@@ -62,5 +62,5 @@ pub(super) fn too_deep(item: &Item) -> Diagnostic {
 
 fn too_large(item: &Item, message: String) -> Diagnostic {
     let help = "a CRD repeats a type's schema at every use: put `#[crd(schemaless)]` on some of its fields";
-    Diagnostic::error("schema-too-large", message).at(item.origin).help(help)
+    Diagnostic::of(Code::SchemaTooLarge, message).at(item.origin).help(help)
 }

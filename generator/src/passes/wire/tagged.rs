@@ -7,7 +7,7 @@ use super::merge::{Branch, merge};
 use super::objects::{Member, Objects, PropertySource};
 use super::part::Part;
 use super::report::{Report, WarningId, no_structural_form, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{Item, Style, Tagging, Variant, Wire};
 use crate::model::words::type_name;
 use crate::model::{Case, Choice, Count, Enum, Object, Property, Shape, Type, Union, UnionKind};
@@ -129,12 +129,12 @@ fn beside_tag(
     if payload.optional && !matches!(payload.shape, Shape::AnyValue) {
         let message = "serde cannot write an `Option` as the payload of an internally tagged variant";
         let help = "give it a name, as a field of the variant";
-        return report.fail(Diagnostic::error("not-an-object", message).at(variant.origin).help(help));
+        return report.fail(Diagnostic::of(Code::NotAnObject, message).at(variant.origin).help(help));
     }
     let part = Part::from_type(objects, report, payload, variant.origin, "merged with a tag")?;
     if let Some(property) = part.properties().find(|property| property.name == tag) {
         let message = format!("`{tag}` is both the tag of `{}` and a field of `{}`", item.name, variant.ident);
-        let error = Diagnostic::error("duplicate-field", message).at(variant.origin).help("rename one of them");
+        let error = Diagnostic::of(Code::DuplicateField, message).at(variant.origin).help("rename one of them");
         return report.fail(error.related(property.origin, "the field"));
     }
     Ok(part)

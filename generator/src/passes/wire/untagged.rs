@@ -9,7 +9,7 @@ use super::merge::{Branch, merge};
 use super::objects::Objects;
 use super::part::Part;
 use super::report::{Report, no_structural_form, try_all};
-use crate::diagnostics::{Diagnostic, Failed};
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::declared::{Item, Variant};
 use crate::model::words::type_name;
 use crate::model::{Case, Object, Shape, Type, Union, UnionKind};
@@ -83,7 +83,7 @@ fn join_values(
     types: &[Type],
 ) -> Result<Type, Diagnostic> {
     if let Some(gate) = variants.iter().flatten().find_map(|variant| variant.gate.as_ref()) {
-        let error = Diagnostic::error("marker-does-not-fit", "an untagged variant without fields cannot have a gate");
+        let error = Diagnostic::of(Code::MarkerDoesNotFit, "an untagged variant without fields cannot have a gate");
         return Err(error.at(gate.origin).help("gate the field that holds the enum, or tag the enum"));
     }
     let untagged = || variants.iter().zip(types).filter_map(|(variant, ty)| Some(((*variant)?, ty)));

@@ -7,7 +7,7 @@ mod variants;
 use std::collections::HashMap;
 
 use super::paths;
-use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::declared::{Body, Conversion, Declarations, Field, Item, Kind, Links};
 use pair::VersionPair;
 
@@ -55,7 +55,7 @@ fn check_from(declarations: &Declarations, owner: &Item, field: &Field) -> Optio
         None => {
             let message = format!("`{}` has `from`, but `{}` converts from nothing", field.rust_name(), owner.name);
             let help = format!("put `#[crd(converts_from(..))]` on `{}`", owner.name);
-            Some(Diagnostic::error("conversion", message).at(source.origin).help(help))
+            Some(Diagnostic::of(Code::Conversion, message).at(source.origin).help(help))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Two versions of a type, with the marker that relates them.
 
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Code, Diagnostic};
 use crate::model::declared::{ConvertsFrom, Declarations, Item, ItemId};
 use crate::passes::relations::types::qualified;
 
@@ -51,7 +51,7 @@ impl<'a> VersionPair<'a> {
     }
 
     pub fn error(&self, message: String) -> Diagnostic {
-        Diagnostic::error("conversion", message).at(self.marker.origin)
+        Diagnostic::of(Code::Conversion, message).at(self.marker.origin)
     }
 
     /// Returns the help for two fields whose types do not convert.
