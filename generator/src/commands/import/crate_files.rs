@@ -14,14 +14,11 @@ use super::file_imports::FileImports;
 use super::idents::IdentScope;
 use super::items::{ItemId, KindLayout, Module};
 use super::kinds::OptionalSpec;
-use super::package::Package;
+use super::package::{Files, Package};
 use super::{declare, kinds, source, type_names};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::Api;
 use crate::passes::lift;
-
-/// The texts of files, by their paths inside the crate.
-pub type Files = BTreeMap<String, String>;
 
 /// Returns the files of the crate, not yet formatted. The CRDs are expected to have passed the server's checks.
 pub fn crate_files(crds: &[Crd], package: &Package, optional_spec: OptionalSpec, diagnostics: &Diagnostics) -> Files {

@@ -24,9 +24,9 @@ use std::path::{Path, PathBuf};
 
 use crdsmith_schemas::{Crd, Release};
 
-pub use self::crate_files::{Files, crate_files};
+pub use self::crate_files::crate_files;
 pub use self::kinds::OptionalSpec;
-pub use self::package::Package;
+pub use self::package::{Files, Package};
 pub use self::rustfmt::format;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
 use crate::model::Folder;

@@ -1,14 +1,16 @@
 //! The files beside an imported crate's source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crdsmith_schemas::core_types;
 use toml::Value;
 
-use super::Files;
 use crate::config;
 use crate::diagnostics::Diagnostic;
 use crate::model::words;
+
+/// The texts of files, by their paths inside the crate.
+pub type Files = BTreeMap<String, String>;
 
 /// What `Cargo.toml` and `crdsmith.toml` say of this crate in particular.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::Files;
+use super::package::Files;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 
 /// Formats the files. `out` is where the crate will be. Without rustfmt, they stay as they are, with a warning.
