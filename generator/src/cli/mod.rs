@@ -19,7 +19,7 @@ use self::session::{Format, Session};
 use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::progress;
 
-/// Parsers recurse. The deepest input within the limits on nesting uses under a quarter of this, in a debug build too.
+/// Parsers recurse. This holds the deepest input within the limits on nesting, in a debug build too.
 const STACK_BYTES: usize = 256 << 20;
 /// The other threads only check and write out CRDs, whose depth has a far lower limit.
 const HELPER_STACK_BYTES: usize = 64 << 20;
