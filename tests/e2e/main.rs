@@ -1,14 +1,17 @@
 //! End-to-end tests: the binary, judged by the real consumers of its output.
 
+mod adapters;
 mod cel_differential;
 mod commands;
 mod crds;
 mod diff;
 mod docs;
+mod evaluator;
 mod feature_sets;
 mod findings;
 mod from_crds;
 mod harness;
+mod inputs;
 mod kube_derive;
 mod layout;
 mod manual;

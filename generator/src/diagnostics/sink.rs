@@ -1,6 +1,6 @@
 //! The sink that collects the diagnostics of a run.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use crdsmith_schemas::Origin;
@@ -25,6 +25,7 @@ pub struct Diagnostics {
     /// The number at each level, including those that were not kept.
     counts: RefCell<BTreeMap<Level, usize>>,
     allow_list: RefCell<AllowList>,
+    has_unread_input: Cell<bool>,
 }
 
 impl Diagnostics {
@@ -57,6 +58,15 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.count(Level::Error) > 0
+    }
+
+    /// Records that the run goes on without input that could declare a kind. `[[allow]]` does not undo this.
+    pub(crate) fn record_unread_input(&self) {
+        self.has_unread_input.set(true);
+    }
+
+    pub(crate) fn has_unread_input(&self) -> bool {
+        self.has_unread_input.get()
     }
 
     pub(crate) fn count(&self, level: Level) -> usize {

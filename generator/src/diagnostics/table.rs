@@ -209,6 +209,10 @@ findings! {
             "A macro that crdsmith cannot expand declares a kind, so that kind is not generated."
             "write the type out, or take its CRD from `crd-files` or `crd-command` and list the macro under \
              `ignore-macros`";
+        HandWrittenKind "hand-written-kind" [Warning]
+            "A type implements `CustomResourceExt` by hand. crdsmith does not run its `crd()`, so the kind is not \
+             generated."
+            "take its CRD from `crd-files` or `crd-command`, or list it in `exclude-kinds`";
         KindBehindFeature "kind-behind-feature" [Note]
             "A kind is left out because of the Cargo features that are on."
             "to generate it, use `--features`, or `features` in crdsmith.toml";
@@ -228,6 +232,14 @@ findings! {
         TwoWireNames "two-wire-names" [Warning]
             "serde reads a field by one name and writes it by another, which the server prunes or refuses."
             "use one name, or add the written name as a `#[serde(alias = \"..\")]`";
+        UnreachableAlias "unreachable-alias" [Warning]
+            "A field or a variant has a serde `alias`. The schema has only its name, so the server prunes or refuses \
+             the alias before serde sees it."
+            "remove the alias, or declare the old name as a field or a variant of its own";
+        TwoWireForms "two-wire-forms" [Warning]
+            "serde writes a type in another form than it reads, as with `into` or `serialize_as` alone. The schema \
+             has the form that is read, so the server refuses what the program writes."
+            "read and write the same form, such as with both `from` and `into`";
         SharedMutableState "shared-mutable-state" [Error]
             "An API type holds shared mutable state, such as an `Arc<Mutex<..>>`, which a deep copy would still share."
             "hold the value itself, or keep the state outside the API type";
@@ -603,6 +615,9 @@ findings! {
         NoCrds "no-crds" [Error]
             "A path that should hold CRDs has none."
             "name CRD files, a folder of them, or a Cargo package";
+        NearlyACrd "nearly-a-crd" [Error]
+            "A document looks like a CRD, but its `apiVersion` or `kind` is missing or misspelt."
+            "correct the key or the value, or move the file out of the input";
         FileTooLarge "file-too-large" [Error]
             "A file or standard input is over the limit on size."
             "split it into smaller files";
@@ -725,6 +740,10 @@ findings! {
         ForeignFile "foreign-file" [Error]
             "A file is in the way, and crdsmith does not overwrite it without being told to."
             "move it, or pass `--force`";
+        KeptFile "kept-file" [Warning]
+            "Nothing generates a file that has crdsmith's header, but the run did not read all its input, or cannot \
+             show that this project wrote the file. It is not removed."
+            "delete the file if it is no longer wanted";
         OutdatedFile "outdated-file" [Error]
             "A file that crdsmith writes once and you then own, such as `go.mod`, lacks a line that the generated \
              files need."
@@ -774,6 +793,9 @@ findings! {
         Git "git" [Error]
             "git cannot export the commit that `--against` names."
             "fetch the whole commit, or compare with CRD files";
+        PartialBaseline "partial-baseline" [Error]
+            "A part of the old API cannot be read or may be missing, so a breaking change could go unseen."
+            "name folders in place of files, and fetch every commit and submodule of the old side";
         NoBaseline "no-baseline" [Warning]
             "The old side of the comparison has no kind, so nothing can break."
             "if the API has moved, name its old path: `--against REF:old/path`";

@@ -1,0 +1,1 @@
+//! The evaluator of Rust expressions, with rustc as the judge.

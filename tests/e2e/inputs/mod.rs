@@ -1,0 +1,1 @@
+//! Input files as people have them, and the files that a run may remove.
