@@ -593,6 +593,10 @@ findings! {
             "The server rounds a bound or a `multipleOf`: a 64-bit float cannot hold it, or it has a fraction, which \
              is cut off to check whole numbers."
             "use a bound that a float holds exactly, or a CEL rule";
+        CelIntOrString "cel-int-or-string" [Warning]
+            "A rule uses an int-or-string, such as a quantity, as only a string or only a number, so it fails on \
+             objects that hold the other."
+            "convert the value, as in `quantity(string(self))`, or test `type(self)` first";
         CelNotModelled "cel-not-modelled" [Warning]
             "A rule uses a part of CEL that crdsmith does not model, so it is neither checked nor run offline."
             "try it with `kubectl apply --dry-run=server`";
