@@ -98,7 +98,7 @@ findings! {
         CrdCommand "crd-command" [Error] in Build
             "The program in `crd-command` cannot be run, fails, or prints no CRD."
             "run it in the project's folder, and see that it prints CRDs on standard output";
-        Io "io" [Error, Warning "if a `mod` or an `include!` names a file that does not exist"] in Build
+        Io "io" [Error, Warning "if a `mod` or an `include!` names a missing file that a build may write"] in Build
             "The operating system refused an operation, such as reading or writing a file, or a file is not UTF-8."
             "check the path and its permissions";
         TooManyMessages "too-many-messages" [Note]
@@ -133,8 +133,8 @@ findings! {
             "correct its `kind` or `path`, or remove it; if it is meant for CRD files outside the project, allow \
              `unused-allow` too";
         SeveralGroups "several-groups" [Warning] in Advice
-            "The Rust source declares kinds in several API groups. If one is a copy of someone else's kind, \
-             installing its CRD overwrites the real one."
+            "The project has kinds in several API groups. If one in the Rust source is a copy of someone else's \
+             kind, installing its CRD overwrites the real one."
             "list your own groups under `groups` in crdsmith.toml";
         ConventionsOff "conventions-off" [Note] in Advice
             "`conventions` is not set, and turning it on would change the CRDs."
@@ -205,7 +205,7 @@ findings! {
             "A kind has `#[kube(schema = \"disabled\")]`. crdsmith derives its schema from the types, and cannot see \
              one that the program supplies."
             "repeat the program's changes under `[[crds.patches]]`, or take the CRD from `crd-files` or `crd-command`";
-        KindInMacro "kind-in-macro" [Error, Warning "if `crd-files` or `crd-command` is set"]
+        KindInMacro "kind-in-macro" [Error, Warning "if `crd-files` or `crd-command` is set, and may lack the kind"]
             "A macro that crdsmith cannot expand declares a kind, so that kind is not generated."
             "write the type out, or take its CRD from `crd-files` or `crd-command` and list the macro under \
              `ignore-macros`";
@@ -224,8 +224,10 @@ findings! {
             "An API type has an attribute macro, which may change it. crdsmith reads the type as it is written."
             "if the macro changes nothing in the JSON, list it under `ignore-macros`";
         UnknownCfg "unknown-cfg" [Warning]
-            "An API type depends on a `cfg` option that a build script may set. crdsmith reads it as not set."
-            "use a Cargo feature for whatever changes the API";
+            "A kind, or something that an API uses, depends on a `cfg` option that neither the target nor cargo's \
+             configuration sets. crdsmith reads it as not set."
+            "use a Cargo feature for whatever changes the API, or set the option with `--cfg` in the `rustflags` of \
+             `.cargo/config.toml`";
         CoreReleaseUnknown "core-release-unknown" [Warning]
             "No feature of k8s-openapi picks a Kubernetes release, so crdsmith picks one for the core types."
             "turn on a feature such as `v1_34`, in `[dev-dependencies]` if the crate is a library";
@@ -622,6 +624,13 @@ findings! {
         NearlyACrd "nearly-a-crd" [Error]
             "A document looks like a CRD, but its `apiVersion` or `kind` is missing or misspelt."
             "correct the key or the value, or move the file out of the input";
+        SkippedInput "skipped-input" [Note, Warning "for a symbolic link that leads nowhere"]
+            "A part of the input is left out: kustomize's patches and settings, which crdsmith does not apply, or a \
+             broken link."
+            "to read the patched CRDs, pass the output of `kustomize build`; mend or remove a broken link";
+        NotKept "not-kept" [Warning] in Build
+            "A part of a CRD file, such as its finalizers, is not in the CRD that crdsmith writes from it."
+            "remove it from the file, or correct it as the message says";
         FileTooLarge "file-too-large" [Error]
             "A file or standard input is over the limit on size."
             "split it into smaller files";

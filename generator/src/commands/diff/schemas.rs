@@ -24,15 +24,7 @@ pub(super) fn compare_roots(
     solver: &Solver,
     changes: &mut Changes,
 ) {
-    let mut root_comparison = NodeComparison { old, new, location: location.clone(), solver, changes };
-    root_comparison.compare();
-    let any_name = Schema { ty: Some(JsonType::String), ..Schema::default() };
-    for name in ["name", "generateName"] {
-        let [old, new] = [old, new].map(|root| root.properties.get("metadata")?.properties.get(name));
-        if let Some(new) = new {
-            root_comparison.child(old.unwrap_or(&any_name), new, location.field("metadata").field(name)).compare();
-        }
-    }
+    NodeComparison { old, new, location: location.clone(), solver, changes }.compare();
 }
 
 impl NodeComparison<'_> {
@@ -64,6 +56,7 @@ impl NodeComparison<'_> {
         self.conditions();
         self.unknown_fields();
         self.fields();
+        self.resource_fields();
         self.required();
         self.elements();
     }
@@ -143,6 +136,22 @@ impl NodeComparison<'_> {
         }
         if preserves_unknown_fields(old) {
             self.newly_listed_fields();
+        }
+    }
+
+    /// Compares what a resource's schema demands of its type and its name. The server describes the rest itself.
+    fn resource_fields(&mut self) {
+        if !self.is_resource_field("kind") {
+            return;
+        }
+        let any_string = Schema { ty: Some(JsonType::String), ..Schema::default() };
+        for path in [&["apiVersion"][..], &["kind"], &["metadata", "name"], &["metadata", "generateName"]] {
+            let [old, new] =
+                [self.old, self.new].map(|node| path.iter().try_fold(node, |node, name| node.properties.get(*name)));
+            if let Some(new) = new {
+                let location = path.iter().fold(self.location.clone(), |location, name| location.field(name));
+                self.child(old.unwrap_or(&any_string), new, location).compare();
+            }
         }
     }
 
