@@ -71,6 +71,7 @@ impl Code {
 
 const IN_OWN_CRD: &str = "in a CRD made from Rust, unless it is allowed";
 const IN_DOCS_OR_EXAMPLE: &str = "in a `#[doc]` attribute or a schemars `example`, which is then left out";
+const HARMLESS: &str = "if the old CRD is from another tool, and only what the operator cannot use is affected";
 const ACCEPTED: &str = "if `[diff]` in crdsmith.toml accepts the change";
 
 findings! {
@@ -857,7 +858,7 @@ findings! {
         FieldRemoved "field-removed" [Error, Note ACCEPTED]
             "A field is gone or renamed, so the server prunes its values."
             "keep the field and document it as deprecated, or drop it in a new version";
-        TypeChanged "type-changed" [Error, Note ACCEPTED]
+        TypeChanged "type-changed" [Error, Warning HARMLESS, Note ACCEPTED]
             "A field has another type, or a free-form value has been given one."
             "add a field of the new type, or change it in a new version";
         RequiredAdded "required-added" [Error, Note ACCEPTED]
@@ -872,13 +873,13 @@ findings! {
         EnumValueAdded "enum-value-added" [Warning, Note ACCEPTED]
             "An enum has gained a value, which an old client may fail to decode."
             "a client that knows only the old values may fail on a new one; update those first";
-        DefaultChanged "default-changed" [Error, Note ACCEPTED]
+        DefaultChanged "default-changed" [Error, Warning HARMLESS, Note ACCEPTED]
             "An existing field has gained, lost or changed its default."
             "keep the old default in this version";
-        BoundTightened "bound-tightened" [Error, Note ACCEPTED]
+        BoundTightened "bound-tightened" [Error, Warning HARMLESS, Note ACCEPTED]
             "A minimum, maximum, `multipleOf`, length or count is new or tighter."
             "tighten it in a new version";
-        PatternChanged "pattern-changed" [Error, Note ACCEPTED]
+        PatternChanged "pattern-changed" [Error, Warning HARMLESS, Note ACCEPTED]
             "A pattern is new or different."
             "a new pattern is safe only if it matches every string that the old one did";
         FormatChanged "format-changed" [Error, Note ACCEPTED]
@@ -902,7 +903,7 @@ findings! {
         UnknownFieldsDropped "unknown-fields-dropped" [Error, Note ACCEPTED]
             "An object has stopped preserving unknown fields, so the server prunes them."
             "keep `preserve_unknown_fields` in this version";
-        RuleAdded "rule-added" [Error, Note ACCEPTED]
+        RuleAdded "rule-added" [Error, Warning HARMLESS, Note ACCEPTED]
             "A CEL rule, or a `oneOf`, `anyOf`, `allOf` or `not`, is new and does not follow from the old ones."
             "add it in a new version, or exempt the objects that already fail it";
         RuleChanged "rule-changed" [Error, Note ACCEPTED]

@@ -1,5 +1,6 @@
 //! `crdsmith diff`: each rule fires and stays quiet, and the real server confirms what it says of stored objects.
 
+mod adoption;
 mod baselines;
 mod fields;
 mod kinds;

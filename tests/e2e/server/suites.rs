@@ -33,8 +33,8 @@ fn each_way_to_fail_is_reported_and_the_cluster_is_left_as_it_was() {
     project.copy("tests/fixtures/server/suite.yaml", "suite.yaml");
     server.install(&yaml(&project.read("crds/widgets.yaml")));
     let widgets = "/apis/server.test/v1/namespaces/default/widgets";
-    let namesake = json!({"apiVersion": "server.test/v1", "kind": "Widget", "metadata": {"name": "only"}});
-    let namesake = server.post(widgets, &namesake).accepted();
+    let same_name = json!({"apiVersion": "server.test/v1", "kind": "Widget", "metadata": {"name": "only"}});
+    let same_name = server.post(widgets, &same_name).accepted();
 
     let test = || {
         let mut command = crdsmith(project.root());
@@ -51,7 +51,7 @@ fn each_way_to_fail_is_reported_and_the_cluster_is_left_as_it_was() {
         .says("bad start: the server refused this")
         .says("no status error: the server accepted it");
 
-    assert_eq!(server.get(widgets).accepted()["items"], json!([namesake]));
+    assert_eq!(server.get(widgets).accepted()["items"], json!([same_name]));
     let crds = server.kubectl().args(["get", "crds", "--output=name"]).run().succeeds().stdout;
     assert_eq!(Vec::from_iter(crds.lines().filter(|name| name.ends_with(".server.test"))).len(), 1, "{crds}");
 }

@@ -116,7 +116,7 @@ impl NodeComparison<'_> {
                 value.as_str().is_none_or(|text| regex.as_ref().is_ok_and(|regex| regex.is_match(text)))
             };
             if !self.all_old_values(matches) {
-                let predicate = match (old.iter().find(|pattern| !new.contains(pattern)), meaning_of(pattern)) {
+                let predicate = match (old.iter().find(|pattern| !new.contains(pattern)), pattern_noun(pattern)) {
                     (Some(replaced), _) => format!("changed its pattern from `{replaced}` to `{pattern}`"),
                     (None, Some(meaning)) => format!("must now match the pattern of {meaning}"),
                     (None, None) => format!("must now match `{pattern}`"),
@@ -147,16 +147,18 @@ impl NodeComparison<'_> {
     }
 }
 
-fn patterns(node: &Schema) -> Vec<&str> {
+pub(super) fn patterns(node: &Schema) -> Vec<&str> {
     [node].into_iter().chain(&node.all_of).filter_map(|node| node.pattern.as_deref()).collect()
 }
 
 /// Names what a pattern stands for, if it is one of the long ones that a Rust type implies.
-fn meaning_of(pattern: &str) -> Option<&'static str> {
+pub(super) fn pattern_noun(pattern: &str) -> Option<&'static str> {
     let meanings = [
         (Scalar::Quantity, "a quantity"),
         (Scalar::Timestamp, "a time"),
         (Scalar::LocalDateTime, "a time without a zone"),
+        (Scalar::TimeOfDay, "a time of day"),
+        (Scalar::Url, "a URL"),
         (Scalar::Duration, "a duration"),
         (Scalar::Uuid, "a UUID"),
         (Scalar::Ip, "an IP address"),

@@ -1,5 +1,6 @@
 //! `crdsmith diff`: which changes between two states of an API break someone, and whom.
 
+mod adoption;
 mod baseline;
 mod change;
 mod conditions;
@@ -44,7 +45,7 @@ pub fn run(
 ) -> Result<Vec<(Change, Verdict)>, Failed> {
     let mut baseline = Baseline::find(against, project).map_err(|error| diagnostics.fail(error))?;
     let mut new = Snapshot::of(project, sources, diagnostics)?;
-    let old = baseline.read(project, flags, sources, diagnostics)?;
+    let mut old = baseline.read(project, flags, sources, diagnostics)?;
     if old.is_loose {
         new.keep_destinations_in(|dir| baseline.is_folder(dir));
     }
@@ -64,7 +65,9 @@ pub fn run(
         diagnostics.push(checks::explain_unselected(warning, &project.config, &old.unselected));
     }
 
+    let harmless = adoption::reconcile(&mut old, &new, sources);
     let mut changes = judge(compare(&old, &new), &project.config, diagnostics);
+    changes.extend(harmless.into_iter().map(|change| (change, Verdict::Warning)));
     for (change, verdict) in &mut changes {
         change.before = baseline.show(change.before, sources);
         diagnostics.push(change.to_diagnostic(verdict));

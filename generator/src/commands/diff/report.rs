@@ -15,7 +15,10 @@ impl Change {
             Verdict::Warning => (Level::Warning, "may break"),
             Verdict::Accepted(_) => (Level::Note, "affects"),
         };
-        let message = format!("{}, which {verb} {}", self.message, self.victims_in_words());
+        let message = match self.is_harmless() {
+            true => self.message.clone(),
+            false => format!("{}, which {verb} {}", self.message, self.victims_in_words()),
+        };
         let location = &self.place;
         let diagnostic = (Diagnostic::of(self.rule.code(), message).level(level).at(self.after.or(self.before)))
             .of_kind_in(&location.group, &location.kind)
@@ -25,7 +28,7 @@ impl Change {
             return diagnostic.help(format!("accepted: {reason}"));
         }
         let diagnostic = if self.after.is_known() { diagnostic.related(self.before, "before") } else { diagnostic };
-        let diagnostic = diagnostic.help(self.rule.advice());
+        let diagnostic = diagnostic.help(self.advice());
         match verdict {
             Verdict::Breaking => {
                 diagnostic.help(format!("if it is intended, add to crdsmith.toml:\n{}", self.acceptance()))
@@ -55,10 +58,22 @@ impl Change {
         })
     }
 
+    fn is_harmless(&self) -> bool {
+        self.victims.is_empty()
+    }
+
+    fn advice(&self) -> &'static str {
+        match self.is_harmless() {
+            true => "there is nothing to do, unless a Rust type has changed since the old CRD was made",
+            false => self.rule.advice(),
+        }
+    }
+
     fn victims_in_words(&self) -> String {
         let names: Vec<&str> = self.victims.iter().map(|victim| victim.name()).collect();
         match &names[..] {
             [init @ .., last] if !init.is_empty() => format!("{} and {last}", init.join(", ")),
+            [] => "nobody".to_owned(),
             _ => names.concat(),
         }
     }
@@ -103,7 +118,7 @@ fn row(change: &Change, verdict: &Verdict, sources: &Sources) -> String {
     });
     let last = match verdict {
         Verdict::Accepted(reason) => text(reason),
-        _ => with_code(change.rule.advice()),
+        _ => with_code(change.advice()),
     };
     let location = text(&change.place.title()) + &line.unwrap_or_default();
     let cells = [location, with_code(&change.message), change.victims_in_words(), code(change.rule.name()), last];
