@@ -103,7 +103,8 @@ pub fn build(
     diagnostics: &Diagnostics,
 ) -> Result<Build, Failed> {
     let build = build_or_empty(project, outputs, sources, diagnostics)?;
-    checks::require_kinds(&project.config, &build).map_err(|error| diagnostics.fail(error))?;
+    checks::require_kinds(&project.config, &build, || project.kinds_in_dependencies(sources))
+        .map_err(|error| diagnostics.fail(error))?;
     Ok(build)
 }
 

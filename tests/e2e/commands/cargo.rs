@@ -140,3 +140,84 @@ fn check_never_changes_the_lock_file() {
     run(&project, "generate").succeeds();
     run(&project, "check").succeeds();
 }
+
+/// A crate with a kind for each of the `cfg` options `a`, `b` and `c`, in the folder `project`.
+fn with_options() -> Project {
+    let kinds = ["a", "b", "c"].map(|option| format!("#[cfg({option})]\n{}", kind(&option.to_uppercase())));
+    let plain = Project::new_crate("options", "");
+    let outer = Project::empty();
+    outer.write("project/Cargo.toml", plain.read("Cargo.toml")).copy("Cargo.lock", "project/Cargo.lock");
+    outer.write("project/src/lib.rs", kind("Widget") + &kinds.concat());
+    outer
+}
+
+#[test]
+fn cfg_in_rustflags_counts_as_cargo_counts_it() {
+    const LINUX: &str = "[target.x86_64-unknown-linux-gnu]\nrustflags = ['--cfg=b']\n";
+    const BUILD: &str = "[build]\nrustflags = ['--cfg', 'a']\n";
+    let chained = format!("{BUILD}[target.'cfg(a)']\nrustflags = '--cfg a --cfg c'\n[target.'cfg(windows)']\nrustflags = '--cfg b'");
+    let joined = format!("{LINUX}[target.'cfg(unix)']\nrustflags = ['--cfg=c']");
+    // The folder above the project, the project's own, and RUSTFLAGS.
+    for (above, own, variable, expected) in [
+        (BUILD, "", None, "A"),
+        (BUILD, "[build]\nrustflags = ['--cfg', 'c']", None, "AC"),
+        ("[build]\nrustflags = '--cfg a'", "[build]\nrustflags = '--cfg c'", None, "C"),
+        (LINUX, BUILD, None, "B"),
+        ("", &joined, None, "BC"),
+        ("", &chained, None, "AC"),
+        ("", "include = ['more.toml', { path = 'absent.toml', optional = true }]", None, "A"),
+        (LINUX, BUILD, Some("--cfg c"), "C"),
+    ] {
+        let outer = with_options();
+        outer.write(".cargo/config.toml", above).write("project/.cargo/config.toml", own).write("project/.cargo/more.toml", BUILD);
+        outer.write("project/judge/Cargo.toml", "[package]\nname = 'judge'\nedition = '2024'\n[workspace]").write("project/judge/src/lib.rs", "");
+        let output = |mut command: std::process::Command, arguments: &str| {
+            command.env_remove("RUSTFLAGS").envs(variable.map(|flags| ("RUSTFLAGS", flags)));
+            command.args(arguments.split(' ')).run().succeeds().output()
+        };
+        let mut cargo = crdsmith_tests::tool("cargo");
+        cargo.current_dir(outer.path("project/judge")).env_remove("CARGO_TARGET_DIR");
+        let of_cargo = output(cargo, "rustc --target x86_64-unknown-linux-gnu -- --print cfg");
+        let ours = output(crdsmith(outer.path("project")), "generate --only crds");
+        for name in ["A", "B", "C"] {
+            let is_set = expected.contains(name);
+            assert_eq!(of_cargo.lines().any(|line| line == name.to_lowercase()), is_set, "cargo, {name}: {above}{own}");
+            assert_eq!(ours.contains(&format!("v1 {name}\n")), is_set, "{name}: {above}{own}");
+            assert_eq!(ours.contains(&format!("`{}` is read as not set", name.to_lowercase())), !is_set, "{ours}");
+        }
+    }
+}
+
+#[test]
+fn dependencies_follow_the_stated_target_and_the_cache_follows_the_configuration() {
+    let workspace = Workspace::new();
+    let dependencies = "[target.'cfg(any(windows, beta))'.dependencies]\napi = { path = '../api', features = ['extra'] }\n";
+    workspace.add_member("user", "", dependencies);
+    workspace.0.write(".cargo/config.toml", "include = ['flags.toml']\n[build]\ntarget = 'x86_64-pc-windows-gnu'");
+    workspace.0.write(".cargo/flags.toml", "");
+    workspace.warm().generate("").succeeds().never_says("v1 Gadget");
+    workspace.0.write(".cargo/flags.toml", "[build]\nrustflags = ['--cfg', 'beta']");
+    workspace.generate("").succeeds().says("v1 Gadget");
+}
+
+#[test]
+fn env_of_the_configuration_counts_as_in_a_build() {
+    let fields = "#[serde(default = \"tier\")] pub tier: String, pub pod: k8s_openapi::api::core::v1::PodSpec,";
+    let source = kind("Widget").replace("pub size: i32,", fields) + "fn tier() -> String { env!(\"WIDGET_TIER\").into() }";
+    let project = Project::new_crate("widgets", &source);
+    project.edit("Cargo.toml", "\"v1_34\", ", "");
+    let crd = |env: &str, inherited: Option<&str>| {
+        project.write(".cargo/config.toml", format!("[env]\n{env}"));
+        let mut command = crdsmith(project.root());
+        command.env_remove("K8S_OPENAPI_ENABLED_VERSION").envs(inherited.map(|tier| ("WIDGET_TIER", tier)));
+        command.args(["generate", "--only", "crds"]).run().succeeds().never_says("core-release-unknown");
+        project.read(super::WIDGET_CRD)
+    };
+    // `hostnameOverride` came with Kubernetes 1.34.
+    let (old, new) = ("K8S_OPENAPI_ENABLED_VERSION = '1.33'\n", "K8S_OPENAPI_ENABLED_VERSION = '1.34'\n");
+    let plain = crd(&format!("{old}WIDGET_TIER = 'gold'"), None);
+    assert!(plain.contains("default: gold") && !plain.contains("hostnameOverride"));
+    let overridden = crd(&format!("{new}WIDGET_TIER = 'gold'"), Some("tin"));
+    assert!(overridden.contains("default: tin") && overridden.contains("hostnameOverride"));
+    assert!(crd(&format!("{old}WIDGET_TIER = {{ value = 'gold', force = true }}"), Some("tin")).contains("default: gold"));
+}

@@ -1,7 +1,9 @@
 //! The reader of Rust source, run in this process on small projects.
 
+mod breakage;
 mod cases;
 mod compiled;
 mod fuzz;
 mod limits;
+mod other_sources;
 mod project;

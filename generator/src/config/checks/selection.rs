@@ -1,6 +1,7 @@
 //! The settings that pick packages, kinds and stored versions.
 
-use std::collections::BTreeSet;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::Config;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
@@ -11,11 +12,18 @@ use crate::model::{Api, Build, GroupKind, KindSelector};
 /// How many kinds a message names.
 const MAX_LISTED: usize = 5;
 
-/// Every entry of `groups`, `kinds` and `exclude-kinds` must name something in `seen`.
-pub(super) fn check_names(config: &Config, seen: &[GroupKind], diagnostics: &Diagnostics) {
+/// Every entry of `groups`, `kinds` and `exclude-kinds` must name something in `seen`, where an empty group stands for
+/// an unknown one. `in_dependencies` is called only if an entry does not.
+pub(super) fn check_names(
+    config: &Config,
+    seen: &[GroupKind],
+    in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>,
+    diagnostics: &Diagnostics,
+) {
     if seen.is_empty() {
         return;
     }
+    let in_dependencies = LazyCell::new(in_dependencies);
     let unknown = |key: &str, index: usize, what: &str, name: &str| {
         let message = format!("the project has no {what} `{name}`, which `{key}` in crdsmith.toml names");
         Diagnostic::of(Code::UnknownSelection, message).at(config.origin(&[key, &index.to_string()]))
@@ -23,18 +31,38 @@ pub(super) fn check_names(config: &Config, seen: &[GroupKind], diagnostics: &Dia
     for (index, name) in config.groups.iter().enumerate() {
         if !seen.iter().any(|(group, _)| group == name) {
             let known = seen.iter().map(|(group, _)| group.as_str());
-            diagnostics.push(unknown("groups", index, "group", name).suggest(name, known));
+            let error = unknown("groups", index, "group", name).suggest(name, known);
+            diagnostics.push(point_to_dependencies(error, in_dependencies.iter().filter(|(_, (group, _))| group == name)));
         }
     }
     for (key, names) in [("kinds", &config.kinds), ("exclude-kinds", &config.exclude_kinds)] {
         for (index, name) in names.iter().enumerate() {
             let selector = KindSelector::parse(name);
-            if !seen.iter().any(|(group, kind)| selector.matches(group, kind)) {
+            let is_named = |(group, kind): &GroupKind| selector.matches(group, kind) || group.is_empty() && kind == selector.kind;
+            if !seen.iter().any(is_named) {
                 let known = seen.iter().map(|(_, kind)| kind.as_str());
-                diagnostics.push(unknown(key, index, "kind", name).suggest(name, known));
+                let error = unknown(key, index, "kind", name).suggest(name, known);
+                let wanted = in_dependencies.iter().filter(|(_, kind)| key == "kinds" && is_named(kind));
+                diagnostics.push(point_to_dependencies(error, wanted));
             }
         }
     }
+}
+
+/// Adds to a message about missing kinds which dependency declares which of `kinds`.
+fn point_to_dependencies<'k>(mut error: Diagnostic, kinds: impl IntoIterator<Item = &'k (String, GroupKind)>) -> Diagnostic {
+    let mut by_package: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+    for (package, (group, kind)) in kinds {
+        by_package.entry(package).or_default().insert(format!("{kind}.{group}"));
+    }
+    for (package, kinds) in by_package {
+        let kinds = listed(&Vec::from_iter(kinds), MAX_LISTED);
+        error = error.help(format!(
+            "the dependency `{package}` declares {kinds}; to look for kinds there, put `packages = [\"{package}\"]` in \
+             crdsmith.toml, with any other package that has yours"
+        ));
+    }
+    error
 }
 
 pub(super) fn check_storage_versions(config: &Config, api: &Api, diagnostics: &Diagnostics) {
@@ -48,13 +76,15 @@ pub(super) fn check_storage_versions(config: &Config, api: &Api, diagnostics: &D
 }
 
 /// Operators often declare copies of other people's kinds, and shipping those would overwrite the real CRDs.
-pub fn warn_of_several_groups(config: &Config, declarations: &Declarations) -> Option<Diagnostic> {
+/// `given` holds the kinds of `crd-files` and `crd-command`.
+pub fn warn_of_several_groups(config: &Config, declarations: &Declarations, given: &[GroupKind]) -> Option<Diagnostic> {
     let builtin: Vec<&str> =
         declarations.kinds.iter().filter(|kind| kind.resource.builtin).map(|kind| &*kind.resource.group).collect();
-    let groups: BTreeSet<&str> = declarations.seen.iter().map(|(group, _)| &**group).collect();
+    let groups: BTreeSet<&str> = declarations.seen.iter().chain(given).map(|(group, _)| &**group).collect();
+    let ships_from_rust = declarations.seen.iter().any(|(group, _)| !builtin.contains(&&**group));
     let shipped = groups.iter().filter(|group| !builtin.contains(group)).count();
     let has_selection = !(config.groups.is_empty() && config.kinds.is_empty() && config.exclude_kinds.is_empty());
-    (shipped > 1 && !has_selection).then(|| {
+    (ships_from_rust && shipped > 1 && !has_selection).then(|| {
         let line = format!("groups = {:?}", Vec::from_iter(&groups));
         Diagnostic::of(Code::SeveralGroups, format!("the project declares kinds in {} API groups", groups.len()))
             .help("a copy of someone else's kind would overwrite the real CRD when it is installed")
@@ -63,14 +93,14 @@ pub fn warn_of_several_groups(config: &Config, declarations: &Declarations) -> O
 }
 
 /// Refuses a build that has nothing to work on.
-pub fn require_kinds(config: &Config, build: &Build) -> Result<(), Diagnostic> {
+pub fn require_kinds(config: &Config, build: &Build, in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>) -> Result<(), Diagnostic> {
     if !build.api.kinds.is_empty() || !config.terraform.types.is_empty() {
         return Ok(());
     }
     let error = Diagnostic::of(Code::NoKinds, "the project has no kind to work on");
     Err(match build.unselected.is_empty() {
         false => explain_unselected(error, config, &build.unselected),
-        true => error
+        true => point_to_dependencies(error, &in_dependencies())
             .help("a kind is a type with `#[derive(CustomResource)]`, or a CRD among `crd-files` in crdsmith.toml")
             .help("if yours are behind a Cargo feature or in another package, pass `--features` or `-p`"),
     })

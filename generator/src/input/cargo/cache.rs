@@ -9,11 +9,11 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::resolve::Resolved;
-use super::{Query, Workspace};
+use super::target::TRIPLE;
+use super::{CargoConfig, Query, Workspace};
 
-/// What cargo and rustup read in a project's folder and in each one above it.
-const SETTINGS: [&str; 6] =
-    ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
+/// What cargo and rustup read in a project's folder and in each one above it, beside cargo's configuration.
+const SETTINGS: [&str; 4] = ["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain"];
 
 /// The files whose presence makes a target.
 const TARGETS: [&str; 4] = ["src/lib.rs", "src/main.rs", "src/bin/*.rs", "src/bin/*/main.rs"];
@@ -44,7 +44,7 @@ impl CacheEntry {
             std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(affects_cargo)).collect();
         environment.sort();
         let mut hasher = DefaultHasher::new();
-        (env!("CARGO_PKG_VERSION"), &query.dirs, &query.flags, environment).hash(&mut hasher);
+        (env!("CARGO_PKG_VERSION"), TRIPLE, &query.dirs, &query.flags, environment).hash(&mut hasher);
         Some(Self { target_dir, key: hasher.finish(), dir: query.dir().to_owned() })
     }
 
@@ -58,7 +58,7 @@ impl CacheEntry {
     /// Keeps an answer that cargo began to work out at `started`.
     pub fn store(&self, resolved: &Resolved, started: SystemTime) -> Option<()> {
         let answer =
-            CachedAnswer { workspace: resolved.workspace.clone(), read: self.read(resolved), listed: listed(resolved) };
+            CachedAnswer { workspace: resolved.workspace.clone(), read: self.read(resolved)?, listed: listed(resolved) };
         let json = serde_json::to_string(&answer).ok()?;
         let fingerprint = self.fingerprint(&answer, &json);
         let changed_meanwhile = |path: &Path| {
@@ -93,18 +93,16 @@ impl CacheEntry {
         format!("{:016x}", hasher.finish())
     }
 
-    fn read(&self, resolved: &Resolved) -> Vec<PathBuf> {
+    fn read(&self, resolved: &Resolved) -> Option<Vec<PathBuf>> {
         let settings = self.dir.ancestors().flat_map(|dir| SETTINGS.map(|name| dir.join(name)));
         // A path dependency can inherit from a workspace of its own.
         let manifests = resolved.local_dirs.iter().flat_map(|dir| dir.ancestors()).map(|dir| dir.join("Cargo.toml"));
-        let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-        let cargo_home = cargo_home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-        let global = cargo_home.iter().flat_map(|home| [home.join("config.toml"), home.join("config")]);
+        let configuration = CargoConfig::load(&self.dir).ok()?.files;
         let root = SETTINGS.map(|name| resolved.workspace.root.join(name));
-        let mut files: Vec<PathBuf> = settings.chain(manifests).chain(global).chain(root).collect();
+        let mut files: Vec<PathBuf> = settings.chain(manifests).chain(configuration).chain(root).collect();
         files.sort();
         files.dedup();
-        files
+        Some(files)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Runs cargo and rustc.
+//! Runs cargo.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -17,21 +17,9 @@ pub fn workspace_root(dir: &Path) -> Result<PathBuf, Diagnostic> {
 
 /// Cargo reads its configuration, and rustup its toolchain, from the folder that it runs in.
 pub(super) fn cargo(dir: &Path) -> Command {
-    let mut cargo = program("CARGO", "cargo", dir);
-    cargo.args(["--color", "never"]);
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(dir).args(["--color", "never"]);
     cargo
-}
-
-pub(super) fn host_platform(dir: &Path) -> Result<String, Diagnostic> {
-    let version = output(program("RUSTC", "rustc", dir).arg("-vV"))?;
-    let host = version.lines().find_map(|line| line.strip_prefix("host: "));
-    host.map(str::to_owned).ok_or_else(|| Diagnostic::of(Code::Cargo, "`rustc -vV` names no host platform"))
-}
-
-fn program(variable: &str, name: &str, dir: &Path) -> Command {
-    let mut command = Command::new(std::env::var_os(variable).unwrap_or_else(|| name.into()));
-    command.current_dir(dir);
-    command
 }
 
 /// Runs a command for its standard output, and lets its progress through.

@@ -2,7 +2,10 @@
 
 mod cache;
 mod command;
+mod config;
+mod executables;
 mod resolve;
+mod target;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -10,6 +13,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use command::workspace_root;
+pub(crate) use config::CargoConfig;
+pub(crate) use executables::Executable;
 
 use crate::diagnostics::Diagnostic;
 use crate::progress;

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, TargetKind};
 
-use super::command::{cargo, host_platform, output, workspace_root};
+use super::command::{cargo, output, workspace_root};
+use super::target::TRIPLE;
 use super::{Package, PackageId, Query, Target, Workspace};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::model::words::listed;
@@ -34,7 +35,7 @@ pub(super) fn resolve(query: &Query) -> Result<Resolved, Diagnostic> {
 
 fn metadata(query: &Query) -> Result<Metadata, Diagnostic> {
     let mut command = cargo(query.dir());
-    command.args(["metadata", "--format-version", "1", "--filter-platform", &host_platform(query.dir())?]);
+    command.args(["metadata", "--format-version", "1", "--filter-platform", TRIPLE]);
     command.args(arguments(query));
     let protects_lock_file = query.keep_lock_file
         && !(query.flags.locked || query.flags.frozen)
@@ -146,11 +147,12 @@ fn named(spec: &str, packages: &[Package]) -> Result<Vec<PackageId>, Diagnostic>
 /// `cargo metadata` joins the features of all members and of their tests; `cargo tree` knows those of a real build.
 fn narrow_features(query: &Query, selected: &[PackageId], packages: &mut [Package]) -> Result<(), Diagnostic> {
     if selected.iter().any(|&id| !packages[id].is_member) {
-        // Cargo takes no feature flags for such a package: it has what the members give package.
+        // Cargo takes no feature flags for such a package: it has what the members give it.
         return Ok(());
     }
     let mut command = cargo(query.dir());
     command.args(["tree", "--edges", "normal,no-proc-macro", "--prefix", "none", "--format", "{p}|{f}"]);
+    command.args(["--target", TRIPLE]);
     for &id in selected {
         command.args(["--package", &format!("{}@{}", packages[id].name, packages[id].version)]);
     }

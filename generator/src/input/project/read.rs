@@ -7,7 +7,9 @@ use crdsmith_schemas::{Crd, core_types};
 use super::Project;
 use crate::config::{Output, checks};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
-use crate::input::{manifests, rust};
+use crate::input::cargo::Workspace;
+use crate::input::manifests;
+use crate::input::rust::{self, RustInput};
 use crate::model::declared::Declarations;
 use crate::model::{GroupKind, is_generated};
 use crate::paths::absolute;
@@ -23,14 +25,22 @@ pub struct ProjectInput {
 
 impl Project {
     pub(crate) fn read(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<ProjectInput, Failed> {
-        let rust = self.read_rust(sources, diagnostics)?;
+        let workspace = self.workspace().map_err(|error| diagnostics.fail(error))?;
+        // The CRDs come first, since the reader of Rust leaves to them the kinds that macros declare.
         let mut crds = self.crds_of_files(sources, diagnostics);
-        crds.extend(self.crds_of_command(sources, diagnostics).into_iter().filter(|crd| !rust.declares(crd)));
+        let printed = self.crds_of_command(sources, diagnostics);
         diagnostics.stop_on_error()?;
+        let given = crds.iter().chain(&printed).map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
+        let given: Vec<GroupKind> = given.collect();
+        let RustInput { declarations: rust, hidden } = match &workspace {
+            Some(workspace) => self.read_rust(workspace, &given, sources, diagnostics)?,
+            None => RustInput::default(),
+        };
+        crds.extend(printed.into_iter().filter(|crd| !rust.declares(crd)));
 
-        let of_crds = crds.iter().map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
-        let mut seen: Vec<GroupKind> = rust.seen.iter().cloned().chain(of_crds).collect();
-        checks::against_input(&self.config, &seen, diagnostics)?;
+        let mut seen = [&rust.seen[..], &given].concat();
+        let nameable = [&seen[..], &hidden].concat();
+        checks::against_input(&self.config, &nameable, || self.kinds_in_dependencies(sources), diagnostics)?;
         crds.retain(|crd| self.config.selects(&crd.spec.group, &crd.spec.names.kind));
         seen.retain(|(group, kind)| !self.config.selects(group, kind));
         Ok(ProjectInput { rust, crds, unselected: seen })
@@ -42,20 +52,31 @@ impl Project {
         diagnostics.stop_on_error().map(|()| crds)
     }
 
-    fn read_rust(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Declarations, Failed> {
-        let Some(query) = &self.cargo else { return Ok(Declarations::default()) };
+    /// Returns the kinds that `packages` could add, each with the name of its package.
+    pub(crate) fn kinds_in_dependencies(&self, sources: &Sources) -> Vec<(String, GroupKind)> {
+        let Ok(Some(workspace)) = self.workspace() else { return Vec::new() };
+        rust::kinds_in_dependencies(&self.request(&workspace), sources)
+    }
+
+    fn workspace(&self) -> Result<Option<Workspace>, Diagnostic> {
+        let Some(query) = &self.cargo else { return Ok(None) };
         // The passes need the table, and another thread can parse it meanwhile.
         rayon::spawn(|| _ = core_types::table());
-        let workspace =
-            query.workspace().map_err(|error| diagnostics.fail(checks::at_its_setting(error, &self.config)))?;
-        let request =
-            rust::Request { workspace: &workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) };
-        let declarations = progress::during("Reading Rust source", || rust::read(&request, sources, diagnostics));
+        query.workspace().map(Some).map_err(|error| checks::at_its_setting(error, &self.config))
+    }
+
+    fn request<'a>(&'a self, workspace: &'a Workspace) -> rust::Request<'a> {
+        rust::Request { workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) }
+    }
+
+    fn read_rust(&self, workspace: &Workspace, given: &[GroupKind], sources: &Sources, diagnostics: &Diagnostics) -> Result<RustInput, Failed> {
+        let request = self.request(workspace);
+        let input = progress::during("Reading Rust source", || rust::read_beside(&request, given, sources, diagnostics));
         // This comes before any error, since leaving out other people's kinds is often the way out of it.
         if self.gives_advice {
-            diagnostics.extend(checks::warn_of_several_groups(&self.config, &declarations));
+            diagnostics.extend(checks::warn_of_several_groups(&self.config, &input.declarations, given));
         }
-        diagnostics.stop_on_error().map(|()| declarations)
+        diagnostics.stop_on_error().map(|()| input)
     }
 
     fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {

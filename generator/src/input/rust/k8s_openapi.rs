@@ -1,17 +1,32 @@
 //! Special cases for the k8s-openapi crate, whose files are generated and whose build script picks a release.
 
+use std::borrow::Cow;
+
 use crdsmith_schemas::Release;
 
-use crate::input::cargo::{Package, Workspace};
+use crate::input::cargo::{CargoConfig, Package, Workspace};
 
 pub fn is_core(package: &Package) -> bool {
     package.name == "k8s-openapi"
 }
 
-/// Returns the release that the user builds with, chosen as the crate's build script does.
+/// Turns on the feature that `K8S_OPENAPI_ENABLED_VERSION` stands for, where no feature picks a release.
+pub fn with_release_of_environment<'w>(workspace: &'w Workspace, config: &CargoConfig) -> Cow<'w, Workspace> {
+    const VARIABLE: &str = "K8S_OPENAPI_ENABLED_VERSION";
+    let mut workspace = Cow::Borrowed(workspace);
+    if let Some(Ok(Release(minor))) = config.variable(VARIABLE).or(std::env::var(VARIABLE).ok()).map(|text| text.parse()) {
+        for package in &mut workspace.to_mut().packages {
+            if is_core(package) && chosen_release(package).is_none() {
+                package.features.insert(format!("v1_{minor}"));
+            }
+        }
+    }
+    workspace
+}
+
+/// Returns the release that the user builds with.
 pub fn chosen_release(package: &Package) -> Option<Release> {
-    let of_features = package.features.iter().filter_map(|feature| release_of_module(feature)).max();
-    of_features.or_else(|| std::env::var("K8S_OPENAPI_ENABLED_VERSION").ok()?.parse().ok())
+    package.features.iter().filter_map(|feature| release_of_module(feature)).max()
 }
 
 /// Returns the release to read: the chosen one, or else the newest.

@@ -6,7 +6,7 @@ use super::syntax::Files;
 use super::types::Types;
 use crate::config::Config;
 use crate::diagnostics::Sources;
-use crate::input::cargo::{Package, Target, Workspace};
+use crate::input::cargo::{CargoConfig, Package, Target, Workspace};
 
 /// Calls `test` with the root module of the crate `app`, whose `lib.rs` is `source`.
 pub fn with_crate<T>(source: &str, test: impl FnOnce(&Types<'_>, ModuleId) -> T) -> T {
@@ -17,7 +17,7 @@ pub fn with_crate<T>(source: &str, test: impl FnOnce(&Types<'_>, ModuleId) -> T)
     let package = Package { name: "app".into(), library: Some(target.clone()), is_member: true, ..Package::default() };
     let workspace = Workspace { packages: vec![package], ..Workspace::default() };
     let (sources, config) = (Sources::default(), Config::default_in(dir.path()));
-    let program = Program::new(&workspace, Files::new(&sources), &dir.path().join("generated"));
+    let program = Program::new(&workspace, CargoConfig::default(), Files::new(&sources), &dir.path().join("generated"));
     let root = program.root(0, &target);
     test(&Types::new(&program, &config, &[root], eval::integer_constant), root)
 }

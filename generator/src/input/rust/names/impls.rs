@@ -1,14 +1,15 @@
 //! Finds the `impl` blocks of a type.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{GenericArgument, PathArguments, Type};
 
+use super::load::ModuleFolders;
 use super::table::{Binding, BindingTarget};
-use super::{Def, ModuleId, Program};
+use super::{Def, ModuleId, Program, SourceCrate, UnreadPart};
 use crate::input::rust::syntax::{self, ItemKind, last_name};
 
 pub struct Impl {
@@ -20,13 +21,18 @@ pub struct Impl {
     /// The `T` of `From<T>`.
     pub trait_argument: Option<Type>,
     pub members: Vec<Def>,
+    /// The members whose `cfg` cannot be decided.
+    undecided: Vec<Rc<UnreadPart>>,
 }
 
 /// Blocks by the type names in their headers. The caller must check that a name resolves to the type that it wants.
-pub type ImplIndex = HashMap<String, Vec<Rc<Impl>>>;
+pub type ImplIndex = BTreeMap<String, Vec<Rc<Impl>>>;
 
 impl Impl {
     pub fn member(&self, name: &str) -> Option<&Def> {
+        for part in &self.undecided {
+            part.note_lookup(name);
+        }
         self.members.iter().find(|member| member.name == name)
     }
 
@@ -38,6 +44,7 @@ impl Impl {
 impl Program<'_> {
     /// Returns the blocks in the module of `def` that may be for it.
     pub fn impls_beside(&self, def: &Def) -> Vec<Rc<Impl>> {
+        self.types_with_impls_sought.borrow_mut().insert(def.name.clone());
         let module = self.module(def.module);
         module.impls.get_or_init(|| self.index(&[def.module])).get(&def.name).cloned().unwrap_or_default()
     }
@@ -45,16 +52,19 @@ impl Program<'_> {
     /// Returns the blocks in the rest of the crate that may be for `def`. This reads all the files of the crate.
     pub fn impls_elsewhere(&self, def: &Def) -> Vec<Rc<Impl>> {
         let krate = self.krate(def.module);
-        let all = krate.impls.get_or_init(|| {
+        let all = self.crate_index(&krate).get(&def.name);
+        all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
+    }
+
+    fn crate_index<'k>(&self, krate: &'k SourceCrate) -> &'k ImplIndex {
+        krate.impls.get_or_init(|| {
             let mut index = self.index(&self.descendants(krate.root));
             // Many modules can each have a `Spec`, and a block beside one is for that one only.
             for (name, blocks) in &mut index {
                 blocks.retain(|block| !self.is_for_local_type(block, name));
             }
             index
-        });
-        let all = all.get(&def.name);
-        all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
+        })
     }
 
     fn is_for_local_type(&self, block: &Impl, name: &str) -> bool {
@@ -81,7 +91,7 @@ impl Program<'_> {
         index
     }
 
-    fn read_impl(&self, item: &Def) -> Option<Impl> {
+    pub fn read_impl(&self, item: &Def) -> Option<Impl> {
         let (_, header) = item.raw.tail().split_last().filter(|_| item.raw.kind == ItemKind::Impl)?;
         let header: TokenStream = header.iter().cloned().collect();
         let header: syn::ItemImpl = syntax::parse(quote!(impl #header {})).ok()?;
@@ -94,15 +104,25 @@ impl Program<'_> {
             _ => None,
         });
         let krate = self.krate(item.module);
-        let (_, members) = syntax::split(item.raw.body()?.stream());
-        let compiled = members.into_iter().filter_map(|mut raw| krate.cfg.keeps(&mut raw.attrs).then_some(raw));
+        let (mut members, mut undecided) = (Vec::new(), Vec::new());
+        for mut raw in syntax::split(item.raw.body()?.stream()).1 {
+            let decision = krate.cfg.decide(&mut raw.attrs);
+            let member = Def::new(item.module, raw, None);
+            if let Some(doubt) = &decision.doubt {
+                undecided.push(self.track(self.undecided_part(&member, doubt, &ModuleFolders::default())));
+            }
+            if decision.holds {
+                members.push(member);
+            }
+        }
         Some(Impl {
             module: item.module,
             trait_name: header.trait_.as_ref().map(|(path, _)| self.imported_name(item.module, last_name(path))),
             trait_argument,
             generics: header.generics,
             self_type: *header.self_ty,
-            members: compiled.map(|raw| Def::new(item.module, raw, None)).collect(),
+            members,
+            undecided,
         })
     }
 
@@ -123,6 +143,7 @@ impl Program<'_> {
             }
             Type::Reference(reference) => self.original_name(module, &reference.elem),
             Type::Group(group) => self.original_name(module, &group.elem),
+            Type::Slice(_) | Type::Array(_) | Type::Tuple(_) => Some(String::new()),
             _ => None,
         }
     }

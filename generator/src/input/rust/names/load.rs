@@ -6,8 +6,8 @@ use crdsmith_schemas::Origin;
 use proc_macro2::TokenStream;
 use syn::{Expr, ExprLit, Lit, Meta};
 
-use super::{Def, ModuleId, Program};
-use crate::diagnostics::Diagnostic;
+use super::{Def, ModuleId, Program, UnreadPart};
+use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::k8s_openapi;
 use crate::input::rust::kube::mentions_kinds;
 use crate::input::rust::limits::{self, MAX_FILE_BYTES, MAX_FILE_TOKENS, MAX_FILE_USES, MAX_MODULE_DEPTH};
@@ -22,7 +22,7 @@ pub struct ModuleSource {
 }
 
 enum ModuleBody {
-    /// The first of these files that exists.
+    /// The one of these files that exists.
     Outline(Vec<(PathBuf, ModuleFolders)>),
     Inline(TokenStream, ModuleFolders),
 }
@@ -41,17 +41,14 @@ pub enum Loaded {
     Output,
 }
 
-/// A part of a module that could not be read.
-#[derive(Clone)]
-pub struct UnreadPart {
-    pub error: Diagnostic,
-    pub may_hide_kinds: bool,
-}
-
 impl ModuleFolders {
     /// Returns the folders of a file that owns its folder, as `lib.rs` and `mod.rs` do.
     pub fn beside(file: &Path) -> Self {
         Self::both(file.parent().unwrap_or(file).to_owned())
+    }
+
+    pub fn has_module(&self, name: &str) -> bool {
+        self.plain.join(format!("{name}.rs")).is_file() || self.plain.join(name).is_dir()
     }
 
     fn both(folder: PathBuf) -> Self {
@@ -89,6 +86,11 @@ impl ModuleSource {
         };
         Self { origin, text }
     }
+
+    pub fn existing_file(self) -> Option<PathBuf> {
+        let ModuleBody::Outline(choices) = self.text else { return None };
+        choices.into_iter().map(|(file, _)| file).find(|file| file.exists())
+    }
 }
 
 impl Program<'_> {
@@ -97,12 +99,18 @@ impl Program<'_> {
         let origin = module.content.origin;
         if module.depth > MAX_MODULE_DEPTH {
             let message = format!("modules and blocks nest more than {MAX_MODULE_DEPTH} deep here, or form a cycle");
-            return Err(UnreadPart { error: limits::exceeded(message).at(origin), may_hide_kinds: true });
+            return Err(UnreadPart::of_anything(limits::exceeded(message).at(origin)));
         }
         match &module.content.text {
             ModuleBody::Inline(tokens, folders) => Ok(Loaded::Tokens(tokens.clone(), folders.clone())),
             ModuleBody::Outline(choices) => {
-                let (file, folders) = choices.iter().find(|(file, _)| file.exists()).unwrap_or(&choices[0]);
+                let mut existing = choices.iter().filter(|(file, _)| file.exists());
+                let (file, folders) = existing.next().unwrap_or(&choices[0]);
+                if let Some((other, _)) = existing.next() {
+                    let message = format!("this module has two files, {} and {}", shown(file), shown(other));
+                    let error = Diagnostic::of(Code::RustSyntax, message).at(origin).help("remove one of them");
+                    return Err(UnreadPart::of_anything(error));
+                }
                 self.load_file(id, file, folders.clone(), origin)
             }
         }
@@ -117,16 +125,15 @@ impl Program<'_> {
         origin: Origin,
     ) -> Result<Loaded, UnreadPart> {
         let file = real_path(file);
-        if file.parent() == Some(&self.output) && !file.exists() {
+        if !file.exists() && self.is_output(id, &file) {
             return Ok(Loaded::Output);
         }
-        let unread = |error: Diagnostic| UnreadPart { may_hide_kinds: file.exists(), error: error.at(origin) };
-        let source = self.files.read(&file).map_err(unread)?;
+        let source = self.files.read(&file).map_err(|error| self.unreadable_file(id, &file, error.at(origin)))?;
         if source.text.lines().next().is_some_and(|line| line.contains(HEADER)) {
             return Ok(Loaded::Output);
         }
         let uses = *self.file_uses.borrow_mut().entry(file.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        let unread_part = |error| UnreadPart { error, may_hide_kinds: uses > 1 || may_lead_to_kinds(&source.text) };
+        let unread_part = |error| if uses > 1 { UnreadPart::of_anything(error) } else { UnreadPart::of_text(error, &source.text) };
         let too_large = |limit: String| {
             let message = match uses {
                 1 => format!("{} is over the limit of {limit}", shown(&file)),
@@ -146,12 +153,29 @@ impl Program<'_> {
         }
         Ok(Loaded::Tokens(tokens, folders))
     }
+
+    /// Returns whether crdsmith writes this file, in this run or in one with another `--out`.
+    fn is_output(&self, id: ModuleId, file: &Path) -> bool {
+        file.parent() == Some(&self.output) || file.ends_with(format!("rust/{}.rs", self.krate(id).target.name))
+    }
+
+    /// A file that cannot be read may hold kinds, unless it is missing only until the build script has written it.
+    fn unreadable_file(&self, id: ModuleId, file: &Path, error: Diagnostic) -> UnreadPart {
+        if file.exists() {
+            return UnreadPart::of_anything(error);
+        }
+        let error = error.help("restore the file, or remove this line; if a build writes the file, run that first");
+        let script = std::fs::read_to_string(self.package(id).dir.join("build.rs")).unwrap_or_default();
+        let is_named = file.file_name().and_then(|name| name.to_str()).is_some_and(|name| script.contains(name));
+        let is_built = is_named || script.contains("out_dir(") || script.contains("src/") || script.contains("\"src\"");
+        if is_built { UnreadPart::of_text(error, "") } else { UnreadPart::of_anything(error) }
+    }
 }
 
-/// Returns whether an unreadable text may declare a kind, or load another file that does. In doubt, it may.
-fn may_lead_to_kinds(text: &str) -> bool {
+/// Returns whether an unreadable text may declare a kind, a macro that does, or a file that does. In doubt, it may.
+pub fn may_lead_to_kinds(text: &str) -> bool {
     let declares_module = |after: &str| after.chars().find(|next| ";{".contains(*next)) == Some(';');
-    mentions_kinds(text) || text.contains("include!") || text.split("mod ").skip(1).any(declares_module)
+    mentions_kinds(text) || text.contains("include!") || text.contains("macro_rules") || text.split("mod ").skip(1).any(declares_module)
 }
 
 /// Resolves `..` and links in a path, even if its last components do not exist yet.

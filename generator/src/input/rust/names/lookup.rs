@@ -4,7 +4,7 @@ use super::table::{Binding, BindingTarget, ModuleTable};
 use super::{Def, LibraryPath, ModuleId, Program, SimplePath, Visibility, library};
 use crate::input::cargo::PackageId;
 use crate::input::rust::limits::STEPS_PER_LOOKUP;
-use crate::input::rust::syntax::{ItemKind, name_of};
+use crate::input::rust::syntax::{ItemKind, is_word, name_of};
 
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Namespace {
@@ -185,6 +185,7 @@ impl Program<'_> {
         self.lookups.get_or_compute((module, name.to_owned(), namespace), || {
             let mut unresolved = Unresolved::new(module, name);
             let mut explicit = |table: &ModuleTable| {
+                table.note_lookup(name);
                 table.names.get(name)?.iter().find_map(|binding| match self.follow(module, binding, namespace) {
                     Ok(resolved) => Some(FoundName { resolved: resolved?, visibility: binding.visibility }),
                     Err(deeper) => {
@@ -200,7 +201,11 @@ impl Program<'_> {
             let written = self.table(module);
             let found = explicit(&written).or_else(|| {
                 let expanded = self.expanded_table(module);
-                explicit(&expanded).or_else(|| globbed(&written)).or_else(|| globbed(&expanded))
+                explicit(&expanded).or_else(|| {
+                    // A type in the input of a macro that cannot be expanded would shadow any glob.
+                    let is_shadowed = || expanded.unexpanded.iter().any(|call| has_type(call, name));
+                    globbed(&written).or_else(|| globbed(&expanded)).filter(|_| !is_shadowed())
+                })
             });
             found.ok_or(unresolved)
         })
@@ -269,6 +274,12 @@ impl Program<'_> {
     pub fn names_in(&self, module: ModuleId) -> Vec<String> {
         self.table(module).names.keys().cloned().collect()
     }
+}
+
+fn has_type(call: &Def, name: &str) -> bool {
+    let input: Vec<_> = call.raw.body().into_iter().flat_map(|body| body.stream()).collect();
+    let is_keyword = |token| ["struct", "enum", "type"].iter().any(|keyword| is_word(token, keyword));
+    input.windows(2).any(|pair| is_word(pair.get(1), name) && is_keyword(pair.first()))
 }
 
 fn has_variant(def: &Def, name: &str) -> bool {

@@ -1,31 +1,37 @@
 //! Expands the macro calls among a module's items: built-in macros, and those that `macro_rules!` defines.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use crdsmith_schemas::WorkCounter;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, LitStr, Token};
 
 use super::load::ModuleFolders;
-use super::table::{BindingTarget, TableBuilder};
-use super::{Def, ModuleId, ModuleTable, Program, Resolved, UnreadPart};
+use super::table::TableBuilder;
+use super::{Def, ModuleId, ModuleTable, Program, UnreadPart};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::k8s_openapi;
 use crate::input::rust::limits::{self, MAX_MACRO_DEPTH, MAX_MACRO_TOKENS};
-use crate::input::rust::syntax::{self, is_word, name_of};
+use crate::input::rust::syntax::{self, Cfg, Decision, is_word};
 
 impl TableBuilder<'_, '_> {
     /// Expands a call of a built-in macro. Returns false for any other macro.
     pub(super) fn add_built_in(&mut self, call: &Def, folders: &ModuleFolders) -> bool {
         let input = call.raw.body().map(|body| body.stream()).unwrap_or_default();
+        let cfg = &self.program.krate(self.module).cfg;
         let tokens = match call.name.as_str() {
             "include" => None,
             "lazy_static" => Some(input.clone()),
-            "cfg_if" => Some(self.chosen_branch(input.clone())),
+            "cfg_if" | "cfg_select" => {
+                let branches = if call.name == "cfg_if" { branches_of_cfg_if } else { branches_of_cfg_select };
+                match syntax::parse_with(|input: ParseStream<'_>| branches(input, cfg), input.clone()) {
+                    Ok(branches) => Some(self.chosen_branch(branches)),
+                    Err(_) => return false,
+                }
+            }
             name => match k8s_openapi::version_macro_holds(self.program.workspace, name) {
                 Some(holds) => Some(if holds { input.clone() } else { TokenStream::new() }),
                 None => return false,
@@ -33,7 +39,7 @@ impl TableBuilder<'_, '_> {
         };
         self.depth += 1;
         match tokens {
-            _ if self.depth > MAX_MACRO_DEPTH => self.table.unread.push(expansion_too_large(self.program, call)),
+            _ if self.depth > MAX_MACRO_DEPTH => self.add_unread(expansion_too_large(self.program, call)),
             Some(tokens) => self.add_tokens(tokens, folders),
             None => self.include(call, input),
         }
@@ -52,23 +58,24 @@ impl TableBuilder<'_, '_> {
                     Code::UnreadInclude,
                     "this file is not read, because its path is known only during a build",
                 );
-                Err(UnreadPart { error: error.at(origin), may_hide_kinds: false })
+                Err(UnreadPart::new(error.at(origin)))
             }
         };
         self.add_loaded(loaded);
     }
 
-    /// Returns the items in the first branch of a `cfg_if!` whose condition holds.
-    fn chosen_branch(&self, input: TokenStream) -> TokenStream {
-        let krate = self.program.krate(self.module);
-        let tokens: Vec<TokenTree> = input.into_iter().collect();
-        let chosen = tokens.split(|token| is_word(Some(token), "else")).find_map(|branch| {
-            let [condition @ .., TokenTree::Group(body)] = branch else { return None };
-            let condition = condition.iter().skip(1).cloned().collect();
-            let mut attrs = syntax::parse_with(syn::Attribute::parse_outer, condition).ok()?;
-            krate.cfg.keeps(&mut attrs).then(|| body.stream())
-        });
-        chosen.unwrap_or_default()
+    /// Returns the items in the first branch whose condition holds.
+    fn chosen_branch(&mut self, branches: Vec<(Decision, TokenStream)>) -> TokenStream {
+        let all_items = || branches.iter().flat_map(|(_, items)| items.clone()).collect();
+        for (decision, items) in &branches {
+            if let Some(doubt) = &decision.doubt {
+                self.add_unread(self.program.undecided_items(all_items(), doubt));
+            }
+            if decision.holds {
+                return items.clone();
+            }
+        }
+        TokenStream::new()
     }
 
     /// Expands a call that is written in the module, and the calls in its expansion.
@@ -79,12 +86,13 @@ impl TableBuilder<'_, '_> {
         let mut pending = vec![(call.clone(), folders.clone(), 0)];
         while let Some((inner, folders, depth)) = pending.pop() {
             let input = inner.raw.body().map(|body| body.stream()).unwrap_or_default();
-            let (rules, before) = (self.program.macro_of_call(&inner), budget.remaining());
+            let generated = self.table.macros.get(&inner.name).and_then(|rules| rules.last().cloned());
+            let (rules, before) = (generated.or_else(|| self.program.macro_of_call(&inner)), budget.remaining());
             let tokens = rules.and_then(|rules| self.program.expand(self.module, &rules, &input, &budget));
             krate.macro_budget.spend(before - budget.remaining());
             if budget.remaining() == 0 || depth > MAX_MACRO_DEPTH {
                 self.table.unexpanded.push(call.clone());
-                return self.table.unread.push(expansion_too_large(self.program, call));
+                return self.add_unread(expansion_too_large(self.program, call));
             }
             let Some(tokens) = tokens else {
                 self.table.unexpanded.push(inner);
@@ -96,6 +104,34 @@ impl TableBuilder<'_, '_> {
     }
 }
 
+/// Parses `if #[cfg(..)] { .. } else if #[cfg(..)] { .. } else { .. }`.
+fn branches_of_cfg_if(input: ParseStream<'_>, cfg: &Cfg) -> syn::Result<Vec<(Decision, TokenStream)>> {
+    let mut branches = Vec::new();
+    while !input.is_empty() {
+        if !branches.is_empty() {
+            input.parse::<Token![else]>()?;
+        }
+        input.parse::<Option<Token![if]>>()?;
+        branches.push((cfg.decide(&mut input.call(syn::Attribute::parse_outer)?), input.parse::<Group>()?.stream()));
+    }
+    Ok(branches)
+}
+
+/// Parses `predicate => { .. } _ => { .. }`.
+fn branches_of_cfg_select(input: ParseStream<'_>, cfg: &Cfg) -> syn::Result<Vec<(Decision, TokenStream)>> {
+    let mut branches = Vec::new();
+    while !input.is_empty() {
+        let mut predicate = Vec::new();
+        while input.parse::<Option<Token![=>]>>()?.is_none() {
+            predicate.push(input.parse::<TokenTree>()?);
+        }
+        let predicate = if is_word(predicate.first(), "_") { quote!(true) } else { predicate.into_iter().collect() };
+        branches.push((cfg.decide_predicate(predicate), input.parse::<Group>()?.stream()));
+        input.parse::<Option<Token![,]>>()?;
+    }
+    Ok(branches)
+}
+
 fn arguments(input: ParseStream<'_>) -> syn::Result<Vec<Expr>> {
     Ok(Punctuated::<Expr, Token![,]>::parse_terminated(input)?.into_iter().collect())
 }
@@ -105,7 +141,8 @@ fn expansion_too_large(program: &Program<'_>, call: &Def) -> UnreadPart {
         "`{}!` expands to more than {MAX_MACRO_TOKENS} tokens or {MAX_MACRO_DEPTH} calls deep, or leads back to itself",
         call.name
     );
-    UnreadPart { error: limits::exceeded(message).at(program.origin(call)), may_hide_kinds: call.name == "include" }
+    let error = limits::exceeded(message).at(program.origin(call));
+    if call.name == "include" { UnreadPart::of_anything(error) } else { UnreadPart::new(error) }
 }
 
 impl Program<'_> {
@@ -123,38 +160,6 @@ impl Program<'_> {
         let table = builder.finish();
         module.expanded.replace(Some(Rc::clone(&table)));
         table
-    }
-
-    pub fn macro_of_call(&self, call: &Def) -> Option<Def> {
-        let path = call.raw.head().iter().map_while(|token| match token {
-            TokenTree::Ident(segment) => Some(Some(name_of(segment))),
-            TokenTree::Punct(punct) if punct.as_char() == ':' => Some(None),
-            _ => None,
-        });
-        self.find_macro(call.module, &path.flatten().collect::<Vec<_>>())
-    }
-
-    /// Finds the `macro_rules!` that a path names. No expanded table is read, so this is safe during an expansion.
-    pub fn find_macro(&self, from: ModuleId, path: &[String]) -> Option<Def> {
-        let name = path.last()?;
-        let defined_in = |module| self.table(module).macros.get(name).cloned();
-        let table = self.table(from);
-        let imported = table.names.get(name).into_iter().flatten().find_map(|binding| match &binding.target {
-            BindingTarget::Import(import) if path.len() == 1 => Some(import.segments.as_slice()),
-            _ => None,
-        });
-        let path = imported.unwrap_or(path);
-        let of_crate =
-            |root| self.krate(root).macros.get_or_init(|| self.macros_below(root)).get(path.last()?).cloned();
-        match self.extern_prelude(from, path.first()?).filter(|_| path.len() > 1) {
-            Some(Resolved::Module(root)) => of_crate(root),
-            Some(_) => None,
-            None => self.ancestors(from).find_map(defined_in).or_else(|| of_crate(self.krate(from).root)),
-        }
-    }
-
-    fn macros_below(&self, root: ModuleId) -> HashMap<String, Def> {
-        self.descendants(root).into_iter().flat_map(|module| self.table(module).macros.clone()).collect()
     }
 
     pub fn expand(
@@ -195,20 +200,20 @@ impl Program<'_> {
             Expr::Macro(call) if syntax::last_name(&call.mac.path) == "env" => {
                 match syntax::parse::<LitStr>(call.mac.tokens.clone()).ok()?.value().as_str() {
                     "CARGO_MANIFEST_DIR" => self.package(from).dir.to_str().map(str::to_owned),
-                    name => self.cargo_variable(from, name),
+                    name => self.cargo_variable(from, name).or_else(|| self.cargo_config.variable_or_path(name)),
                 }
             }
             _ => None,
         }
     }
 
-    /// Returns an environment variable that cargo sets from the manifest alone.
+    /// Returns an environment variable that cargo sets from the manifest or from `[env]`.
     pub fn cargo_variable(&self, from: ModuleId, name: &str) -> Option<String> {
         match name {
             "CARGO_PKG_NAME" => Some(self.package(from).name.clone()),
             "CARGO_PKG_VERSION" => Some(self.package(from).version.clone()),
             "CARGO_CRATE_NAME" => Some(self.krate(from).target.name.clone()),
-            _ => None,
+            _ => self.cargo_config.variable(name),
         }
     }
 }

@@ -6,13 +6,15 @@ mod impls;
 mod library;
 mod load;
 mod lookup;
+mod macro_lookup;
 mod macros;
 mod path;
 mod spelling;
 mod table;
+mod unread;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -20,33 +22,38 @@ use crdsmith_schemas::{Origin, WorkCounter};
 pub use def::Def;
 pub use impls::Impl;
 pub use library::{LibraryPath, usual_import};
-pub use load::UnreadPart;
 pub use lookup::{Namespace, Resolved, Unresolved};
 pub use path::SimplePath;
 use proc_macro2::TokenStream;
 pub use spelling::PathSpeller;
 use syn::visit_mut::VisitMut;
 pub use table::ModuleTable;
+pub use unread::UnreadPart;
 
 use super::k8s_openapi;
 use super::limits::{MAX_CRATE_MACRO_TOKENS, ReadBudget};
 use super::syntax::{Cfg, Files, all_tokens, is_word, parse};
-use crate::input::cargo::{Package, PackageId, Target, Workspace};
+use crate::diagnostics::Diagnostic;
+use crate::input::cargo::{CargoConfig, Package, PackageId, Target, Workspace};
 
 /// All the crates of a workspace and its dependencies.
 pub struct Program<'a> {
     pub workspace: &'a Workspace,
+    cargo_config: CargoConfig,
     pub files: Files<'a>,
     pub budget: ReadBudget,
     /// The folder of generated Rust.
     output: PathBuf,
     modules: RefCell<Vec<Rc<Module>>>,
     roots: RefCell<HashMap<(PackageId, PathBuf), ModuleId>>,
-    blocks: RefCell<HashMap<(ModuleId, Origin), ModuleId>>,
+    /// The key has the text of the items, since all the expansions of a macro have their blocks at one origin.
+    blocks: RefCell<HashMap<(ModuleId, Origin, String), ModuleId>>,
     file_uses: RefCell<HashMap<PathBuf, usize>>,
     aliases: RefCell<HashMap<Def, syn::Result<Rc<syn::ItemType>>>>,
     functions: RefCell<HashMap<Def, Rc<syn::ImplItemFn>>>,
     lookups: cache::LookupCache,
+    unread: RefCell<Vec<Rc<UnreadPart>>>,
+    types_with_impls_sought: RefCell<BTreeSet<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -84,9 +91,10 @@ pub enum Visibility {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(workspace: &'a Workspace, files: Files<'a>, output: &std::path::Path) -> Self {
+    pub fn new(workspace: &'a Workspace, cargo_config: CargoConfig, files: Files<'a>, output: &std::path::Path) -> Self {
         Self {
             workspace,
+            cargo_config,
             files,
             budget: ReadBudget::default(),
             output: load::real_path(output),
@@ -97,6 +105,8 @@ impl<'a> Program<'a> {
             aliases: RefCell::default(),
             functions: RefCell::default(),
             lookups: cache::LookupCache::default(),
+            unread: RefCell::default(),
+            types_with_impls_sought: RefCell::default(),
         }
     }
 
@@ -128,11 +138,13 @@ impl<'a> Program<'a> {
         *self.roots.borrow_mut().entry((id, target.root_file.clone())).or_insert_with(|| {
             let package = &self.workspace.packages[id];
             let features = package.features.iter().map(|feature| ("feature", feature.clone()));
+            let of_package = features.chain(k8s_openapi::build_script_option(package));
+            let of_package = of_package.map(|(key, value)| (key.to_owned(), Some(value)));
             let krate = SourceCrate {
                 root: ModuleId(self.modules.borrow().len()),
                 package: id,
                 target: target.clone(),
-                cfg: Cfg::new(features.chain(k8s_openapi::build_script_option(package))),
+                cfg: Cfg::new(of_package.chain(self.cargo_config.options())),
                 impls: OnceCell::new(),
                 macros: OnceCell::new(),
                 macro_budget: WorkCounter::new(MAX_CRATE_MACRO_TOKENS),
@@ -148,8 +160,9 @@ impl<'a> Program<'a> {
 
     /// Returns the anonymous module that holds the items of the block at `origin`.
     pub fn block(&self, parent: ModuleId, origin: Origin, items: impl FnOnce() -> TokenStream) -> ModuleId {
-        *self.blocks.borrow_mut().entry((parent, origin)).or_insert_with(|| {
-            let content = load::ModuleSource::block(items(), origin);
+        let items = items();
+        *self.blocks.borrow_mut().entry((parent, origin, items.to_string())).or_insert_with(|| {
+            let content = load::ModuleSource::block(items, origin);
             self.add_module(None, Some(parent), self.krate(parent), content)
         })
     }
@@ -212,6 +225,13 @@ impl<'a> Program<'a> {
             self.krate(def.module).cfg.stripper().visit_block_mut(&mut function.block);
         }
         Ok(Rc::clone(self.functions.borrow_mut().entry(def.clone()).or_insert(function.into())))
+    }
+
+    /// Returns a finding for each `cfg` inside an item of an API that could not be decided.
+    pub fn cfg_doubts(&self) -> Vec<Diagnostic> {
+        let roots: BTreeSet<ModuleId> = self.roots.borrow().values().copied().collect();
+        let doubts = roots.into_iter().flat_map(|root| self.krate(root).cfg.doubts());
+        doubts.map(|doubt| doubt.diagnostic(&self.files)).collect()
     }
 
     pub fn origin(&self, def: &Def) -> Origin {

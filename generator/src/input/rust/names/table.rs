@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::UseTree;
 
-use super::load::{Loaded, ModuleFolders, ModuleSource, UnreadPart};
-use super::{Def, ModuleId, Program, SimplePath, Visibility};
-use crate::input::rust::kube;
+use super::load::{Loaded, ModuleFolders, ModuleSource};
+use super::{Def, ModuleId, Program, SimplePath, UnreadPart, Visibility};
+use crate::input::rust::{kube, strum};
 use crate::input::rust::syntax::{self, ItemKind, RawItem, name_of, named};
 
 #[derive(Default)]
@@ -19,18 +19,27 @@ pub struct ModuleTable {
     /// The items with `cfg` or `cfg_attr`, as they are written.
     pub conditional: Vec<RawItem>,
     pub children: Vec<ModuleId>,
-    pub unread: Vec<UnreadPart>,
+    pub unread: Vec<Rc<UnreadPart>>,
     /// The macro calls that could not be expanded.
     pub unexpanded: Vec<Def>,
     /// The module includes generated Rust.
     pub includes_output: bool,
     pub(super) names: IndexMap<String, VecDeque<Binding>>,
-    /// The last `macro_rules!` of each name.
-    pub(super) macros: HashMap<String, Def>,
+    /// The `macro_rules!` of each name, in the order of the source.
+    pub(super) macros: HashMap<String, Vec<Def>>,
     /// The glob imports. Public ones come first, so that a name that several provide gets its widest visibility.
     pub(super) globs: Vec<(Visibility, SimplePath)>,
     /// The calls of macros that are not built in, each with the folders for the modules that it may declare.
     pub(super) calls: Vec<(Def, ModuleFolders)>,
+}
+
+impl ModuleTable {
+    /// Records that `name` was looked for among the module's unread parts too.
+    pub(super) fn note_lookup(&self, name: &str) {
+        for part in &self.unread {
+            part.note_lookup(name);
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -112,23 +121,44 @@ impl<'p, 'a> TableBuilder<'p, 'a> {
         match loaded {
             Ok(Loaded::Tokens(tokens, folders)) => self.add_tokens(tokens, &folders),
             Ok(Loaded::Output) => self.table.includes_output = true,
-            Err(unread_part) => self.table.unread.push(unread_part),
+            Err(part) => self.add_unread(part),
         }
     }
 
+    pub fn add_unread(&mut self, part: UnreadPart) {
+        self.table.unread.push(self.program.track(part));
+    }
+
     pub fn add_tokens(&mut self, tokens: TokenStream, folders: &ModuleFolders) {
-        let krate = self.program.krate(self.module);
-        let (mut inner_attrs, items) = syntax::split(tokens);
-        if !krate.cfg.keeps(&mut inner_attrs) {
+        let (program, module) = (self.program, self.program.module(self.module));
+        let (mut inner_attrs, items) = syntax::split(tokens.clone());
+        let decision = module.krate.cfg.decide(&mut inner_attrs);
+        if let Some(doubt) = &decision.doubt {
+            self.add_unread(program.undecided_items(tokens, doubt));
+        }
+        if !decision.holds {
             return;
         }
         for mut item in items {
+            // A block has statements among its items, and is parsed as a whole.
+            if module.name.is_some()
+                && let Some(mistake) = syntax::mistake_in(&item)
+            {
+                self.add_unread(program.malformed_part(&item, &mistake, folders));
+            }
             if item.attrs.iter().any(|attr| attr.path().is_ident("cfg") || attr.path().is_ident("cfg_attr")) {
                 self.table.conditional.push(item.clone());
             }
-            let is_test = |attr: &syn::Attribute| syntax::last_name(attr.path()) == "test";
-            if krate.cfg.keeps(&mut item.attrs) && !item.attrs.iter().any(is_test) {
-                self.add_item(Def::new(self.module, item, self.generated_by.clone()), folders);
+            let decision = module.krate.cfg.decide(&mut item.attrs);
+            if item.attrs.iter().any(|attr| syntax::last_name(attr.path()) == "test") {
+                continue;
+            }
+            let item = Def::new(self.module, item, self.generated_by.clone());
+            if let Some(doubt) = &decision.doubt {
+                self.add_unread(program.undecided_part(&item, doubt, folders));
+            }
+            if decision.holds {
+                self.add_item(item, folders);
             }
         }
     }
@@ -147,11 +177,10 @@ impl<'p, 'a> TableBuilder<'p, 'a> {
                 Ok(import) => {
                     self.add_imports(&import.tree, SimplePath::import(import.leading_colon.is_some()), visibility)
                 }
-                Err(error) => {
-                    self.table
-                        .unread
-                        .push(UnreadPart { error: self.program.files.syntax_error(&error), may_hide_kinds: false });
+                Err(error) if syntax::mistake_in(&item.raw).is_none() => {
+                    self.add_unread(self.program.malformed_part(&item.raw, &error, folders));
                 }
+                Err(_) => {}
             },
             ItemKind::ExternCrate => {
                 let name =
@@ -160,14 +189,26 @@ impl<'p, 'a> TableBuilder<'p, 'a> {
             }
             ItemKind::MacroCall if self.add_built_in(&item, folders) => return,
             ItemKind::MacroCall => self.table.calls.push((item.clone(), folders.clone())),
-            ItemKind::MacroRules => drop(self.table.macros.insert(item.name.clone(), item.clone())),
+            ItemKind::MacroRules => self.table.macros.entry(item.name.clone()).or_default().push(item.clone()),
             ItemKind::Impl | ItemKind::Other => {}
             _ => self.bind(&item.name, visibility, BindingTarget::Item(item.clone())),
         }
         if item.is_adt() && item.raw.kind != ItemKind::Root && named(&item.raw.attrs, "kube").next().is_some() {
             self.add_root(&item, folders);
         }
+        if item.raw.kind == ItemKind::Enum {
+            self.add_discriminants(&item, folders);
+        }
         self.table.items.push(item);
+    }
+
+    /// Declares the enum that strum's `EnumDiscriminants` generates beside another.
+    fn add_discriminants(&mut self, source: &Def, folders: &ModuleFolders) {
+        match strum::discriminants(&source.raw, self.program.workspace) {
+            Some(Ok(tokens)) => self.add_tokens(tokens, folders),
+            Some(Err(error)) => self.add_unread(UnreadPart::new(self.program.files.syntax_error(&error))),
+            None => {}
+        }
     }
 
     /// Declares the root struct that `#[derive(CustomResource)]` generates beside a spec.

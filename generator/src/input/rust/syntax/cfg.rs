@@ -1,83 +1,172 @@
 //! Evaluates `cfg` and `cfg_attr`.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Meta};
 
-use super::{all_tokens, is_punct, is_word, parse};
+use super::{Files, is_punct, is_word, name_of, parse};
+use crate::diagnostics::{Code, Diagnostic};
 
-/// The options that are assumed on every machine: a debug build for 64-bit Linux, without tests.
-const BUILD: [(&str, &str); 12] = [
-    ("true", ""),
-    ("unix", ""),
-    ("debug_assertions", ""),
-    ("panic", "unwind"),
-    ("target_arch", "x86_64"),
-    ("target_endian", "little"),
-    ("target_env", "gnu"),
-    ("target_family", "unix"),
-    ("target_has_atomic", "64"),
-    ("target_has_atomic", "ptr"),
-    ("target_os", "linux"),
-    ("target_pointer_width", "64"),
-];
+/// The options that only cargo, rustc or another tool sets, and that are off in the build that is read.
+const KNOWN_IF_UNSET: &str = "clippy doc docsrs doctest feature miri proc_macro rust_analyzer rustfmt test windows";
+
+/// The attributes that change no type and no value, whether or not a `cfg_attr` yields them.
+const INERT_ATTRIBUTES: &str = "allow cold coverage deny expect feature forbid inline must_use no_coverage no_std warn";
 
 /// The options that are set in one crate.
 pub struct Cfg {
-    options: BTreeSet<(String, String)>,
+    options: BTreeSet<(String, Option<String>)>,
+    /// The doubts of [`Self::holds`] and of the stripper, which see only what an API uses.
+    doubts: RefCell<Vec<Doubt>>,
+}
+
+/// Whether a predicate holds, or an item is compiled.
+#[derive(Clone)]
+pub struct Decision {
+    /// The outcome if every unknown option is unset.
+    pub holds: bool,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why a real build may decide otherwise.
+#[derive(Clone)]
+pub enum Doubt {
+    UnknownOption(Ident),
+    Malformed(Span),
+}
+
+impl Doubt {
+    pub fn diagnostic(&self, files: &Files<'_>) -> Diagnostic {
+        match self {
+            Self::Malformed(span) => files.error(Code::RustSyntax, span, "this is not a valid condition of `cfg`"),
+            Self::UnknownOption(option) => files
+                .error(Code::UnknownCfg, option, format!("`{option}` is read as not set, because build scripts are not run"))
+                .help("use a Cargo feature for anything that changes the API")
+                .help(format!("if it is set in your builds, add `--cfg {option}` to `rustflags` in .cargo/config.toml")),
+        }
+    }
+}
+
+impl Decision {
+    fn certain(holds: bool) -> Self {
+        Self { holds, doubt: None }
+    }
+
+    fn malformed(span: Span) -> Self {
+        Self { holds: false, doubt: Some(Doubt::Malformed(span)) }
+    }
+
+    fn negated(self) -> Self {
+        Self { holds: !self.holds, ..self }
+    }
+
+    /// One operand that is false for certain leaves no doubt, whatever the others are.
+    fn all(operands: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::certain(true);
+        for operand in operands {
+            if !operand.holds && operand.doubt.is_none() {
+                return operand;
+            }
+            all = Self { holds: all.holds && operand.holds, doubt: all.doubt.or(operand.doubt) };
+        }
+        all
+    }
 }
 
 impl Cfg {
-    pub fn new(options: impl IntoIterator<Item = (&'static str, String)>) -> Self {
-        let build = BUILD.into_iter().map(|(key, value)| (key, value.to_owned()));
-        Self { options: build.chain(options).map(|(key, value)| (key.to_owned(), value)).collect() }
+    pub fn new(options: impl IntoIterator<Item = (String, Option<String>)>) -> Self {
+        Self { options: options.into_iter().collect(), doubts: RefCell::default() }
     }
 
-    /// Returns whether the predicate of a `cfg(..)` holds. The caller must have checked its nesting depth.
+    /// Returns whether the predicate of a `cfg!` that an API uses holds. The caller must have checked its nesting depth.
     pub fn holds(&self, predicate: TokenStream) -> bool {
-        comma_separated(predicate).iter().all(|predicate| self.holds_one(predicate))
+        self.rely_on(self.decide_predicate(predicate))
     }
 
-    fn holds_one(&self, predicate: &[TokenTree]) -> bool {
-        match predicate {
-            [TokenTree::Ident(key)] => self.options.contains(&(key.to_string(), String::new())),
-            [TokenTree::Ident(key), _, TokenTree::Literal(value)] => match syn::Lit::new(value.clone()) {
-                syn::Lit::Str(value) => self.options.contains(&(key.to_string(), value.value())),
-                _ => false,
-            },
-            [TokenTree::Ident(operator), TokenTree::Group(operands)] => match operator.to_string().as_str() {
-                "all" => self.holds(operands.stream()),
-                "not" => !self.holds(operands.stream()),
-                "any" => comma_separated(operands.stream()).iter().any(|operand| self.holds_one(operand)),
-                _ => false,
-            },
-            _ => false,
-        }
-    }
-
-    /// Expands each `cfg_attr`, and returns whether the item with these attributes is compiled.
+    /// Expands each `cfg_attr`, and returns whether a part of an API with these attributes is compiled.
     pub fn keeps(&self, attrs: &mut Vec<Attribute>) -> bool {
+        self.rely_on(self.decide(attrs))
+    }
+
+    fn rely_on(&self, decision: Decision) -> bool {
+        self.doubts.borrow_mut().extend(decision.doubt);
+        decision.holds
+    }
+
+    pub fn doubts(&self) -> Vec<Doubt> {
+        self.doubts.borrow().clone()
+    }
+
+    /// Expands each `cfg_attr`, and decides whether the item with these attributes is compiled. The decision also has a
+    /// doubt if the item's attributes are uncertain.
+    pub fn decide(&self, attrs: &mut Vec<Attribute>) -> Decision {
         let mut pending = std::mem::take(attrs);
         pending.reverse();
+        let mut conditions = Vec::new();
         while let Some(attr) = pending.pop() {
             match &attr.meta {
-                Meta::List(list) if list.path.is_ident("cfg") && !self.holds(list.tokens.clone()) => return false,
+                Meta::List(list) if list.path.is_ident("cfg") => conditions.push(self.decide_predicate(list.tokens.clone())),
                 Meta::List(list) if list.path.is_ident("cfg_attr") => {
-                    if let [predicate, yielded @ ..] = comma_separated(list.tokens.clone()).as_slice()
-                        && self.holds_one(predicate)
-                    {
-                        let metas = yielded.iter().filter_map(|meta| parse(meta.iter().cloned().collect()).ok());
-                        pending.extend(metas.rev().map(|meta| Attribute { meta, ..attr.clone() }));
+                    let parts = comma_separated(list.tokens.clone());
+                    let Some((predicate, yielded)) = parts.split_first() else { continue };
+                    let Decision { holds, mut doubt } = self.decide_one(predicate);
+                    for tokens in yielded.iter().rev().filter(|_| holds) {
+                        match parse(tokens.iter().cloned().collect()) {
+                            Ok(meta) => pending.push(Attribute { meta, ..attr.clone() }),
+                            Err(_) => doubt = Some(Doubt::Malformed(tokens[0].span())),
+                        }
+                    }
+                    if !yielded.iter().all(|tokens| is_inert(tokens)) {
+                        conditions.push(Decision { holds: true, doubt });
                     }
                 }
                 _ => attrs.push(attr),
             }
         }
-        true
+        Decision::all(conditions)
+    }
+
+    pub fn decide_predicate(&self, tokens: TokenStream) -> Decision {
+        match comma_separated(tokens.clone()).as_slice() {
+            [predicate] => self.decide_one(predicate),
+            _ => Decision::malformed(tokens.span()),
+        }
+    }
+
+    /// `predicate` is not empty.
+    fn decide_one(&self, predicate: &[TokenTree]) -> Decision {
+        let operands = |list: TokenStream| comma_separated(list).into_iter().map(|operand| self.decide_one(&operand));
+        match predicate {
+            [TokenTree::Ident(word)] if word == "true" || word == "false" => Decision::certain(word == "true"),
+            [TokenTree::Ident(key)] => self.decide_option(key, None),
+            [TokenTree::Ident(key), equals, value]
+                if is_punct(Some(equals), '=')
+                    && let Ok(value) = parse::<syn::LitStr>(value.clone().into()) =>
+            {
+                self.decide_option(key, Some(value.value()))
+            }
+            [TokenTree::Ident(operator), TokenTree::Group(list)] => match operator.to_string().as_str() {
+                "all" => Decision::all(operands(list.stream())),
+                "any" => Decision::all(operands(list.stream()).map(Decision::negated)).negated(),
+                "not" => self.decide_predicate(list.stream()).negated(),
+                _ => Decision::malformed(operator.span()),
+            },
+            // A macro has passed the predicate on as an expression.
+            [TokenTree::Group(inner)] if inner.delimiter() == Delimiter::None => self.decide_predicate(inner.stream()),
+            _ => Decision::malformed(predicate[0].span()),
+        }
+    }
+
+    fn decide_option(&self, key: &Ident, value: Option<String>) -> Decision {
+        let name = name_of(key);
+        let is_known = self.options.iter().any(|(set, _)| *set == name) || KNOWN_IF_UNSET.split(' ').any(|known| known == name);
+        Decision { holds: self.options.contains(&(name, value)), doubt: (!is_known).then(|| Doubt::UnknownOption(key.clone())) }
     }
 
     /// Returns a visitor that removes the fields, variants, statements and match arms that are not compiled.
@@ -86,23 +175,9 @@ impl Cfg {
     }
 }
 
-/// Finds the first option in a `cfg` or `cfg_attr` that neither rustc nor cargo sets.
-pub fn custom_option(tokens: TokenStream) -> Option<Ident> {
-    const WORDS: &str = "all any not true false feature test doc docsrs doctest miri clippy unix windows panic \
-                         debug_assertions";
-    let is_custom = |word: &str| !word.starts_with("target_") && !WORDS.split(' ').any(|known| known == word);
-    let mut tokens = all_tokens(tokens);
-    std::iter::from_fn(|| {
-        tokens.find(|token| is_word(Some(token), "cfg") || is_word(Some(token), "cfg_attr")).and(tokens.next())
-    })
-    .filter_map(|token| {
-        if let TokenTree::Group(list) = token { comma_separated(list.stream()).into_iter().next() } else { None }
-    })
-    .flat_map(|predicate| all_tokens(predicate.into_iter().collect()))
-    .find_map(|token| match token {
-        TokenTree::Ident(word) if is_custom(&word.to_string()) => Some(word),
-        _ => None,
-    })
+fn is_inert(attribute: &[TokenTree]) -> bool {
+    let is_for_rustdoc = is_word(attribute.first(), "doc") && !is_punct(attribute.get(1), '=');
+    is_for_rustdoc || INERT_ATTRIBUTES.split(' ').any(|name| is_word(attribute.first(), name))
 }
 
 fn comma_separated(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
@@ -176,7 +251,8 @@ mod tests {
     use super::*;
 
     fn with_feature() -> Cfg {
-        Cfg::new([("feature", "tls".to_owned())])
+        let options = [("unix", None), ("target_os", Some("linux")), ("feature", Some("tls"))];
+        Cfg::new(options.map(|(key, value)| (key.to_owned(), value.map(str::to_owned))))
     }
 
     #[test]
@@ -200,21 +276,14 @@ mod tests {
     }
 
     #[test]
-    fn only_an_option_that_a_build_script_can_set_is_custom() {
-        assert_eq!(
-            custom_option(quote!(
-                #[cfg(all(unix, has_tls))]
-                struct S;
-            ))
-            .unwrap(),
-            "has_tls"
-        );
-        assert_eq!(
-            custom_option(quote!(
-                #[cfg_attr(target_os = "linux", derive(Debug))]
-                struct S;
-            )),
-            None
-        );
+    fn an_unknown_option_is_a_doubt_only_where_it_decides() {
+        let is_doubted = |attr: Attribute| with_feature().decide(&mut vec![attr]).doubt.is_some();
+        assert!(is_doubted(parse_quote!(#[cfg(all(unix, has_tls))])));
+        assert!(is_doubted(parse_quote!(#[cfg(not(target_oss = "linux"))])));
+        assert!(is_doubted(parse_quote!(#[cfg_attr(has_tls, serde(default))])));
+        assert!(is_doubted(parse_quote!(#[cfg(feature "tls")])));
+        assert!(!is_doubted(parse_quote!(#[cfg(any(has_tls, unix))])));
+        assert!(!is_doubted(parse_quote!(#[cfg(all(has_tls, test))])));
+        assert!(!is_doubted(parse_quote!(#[cfg_attr(nightly, coverage(off), doc(cfg(unix)))])));
     }
 }

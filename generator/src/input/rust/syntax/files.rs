@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crdsmith_schemas::Origin;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 
-use super::AttributeEntry;
+use super::{AttributeEntry, name_of};
 use crate::diagnostics::{Code, Diagnostic, Source, Sources};
 
 pub struct Files<'a> {
@@ -39,7 +39,8 @@ impl<'a> Files<'a> {
         Ok(source)
     }
 
-    /// Lexes the first `length` bytes. As in rustc, CRLF becomes a line feed, also inside a string.
+    /// Lexes the first `length` bytes. As in rustc, CRLF becomes a line feed, also inside a string, and
+    /// identifiers are normalized.
     pub fn lex(&self, source: &Source, length: usize) -> Result<TokenStream, Diagnostic> {
         let text = &source.text[..length];
         let dropped_returns = text.match_indices("\r\n").enumerate().map(|(dropped, (at, _))| at - dropped).collect();
@@ -47,7 +48,8 @@ impl<'a> Files<'a> {
         if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
             text.replace_range(..2, "//");
         }
-        let tokens = text.parse::<TokenStream>();
+        let is_normalized = text.is_ascii() || unicode_normalization::is_nfc(&text);
+        let tokens = text.parse::<TokenStream>().map(|tokens| if is_normalized { tokens } else { normalize_identifiers(tokens) });
         let any_span = match &tokens {
             Ok(tokens) => tokens.clone().into_iter().next().map(|token| token.span()),
             Err(error) => Some(error.span()),
@@ -98,5 +100,31 @@ impl<'a> Files<'a> {
         let message = error.to_string();
         let code = if message == super::nesting::too_deep() { Code::RustLimit } else { Code::RustSyntax };
         self.error(code, &error.span(), message)
+    }
+}
+
+/// Puts every identifier in Unicode's form NFC. Strings and comments stay as they are.
+fn normalize_identifiers(tokens: TokenStream) -> TokenStream {
+    // The input can nest too deeply for recursion.
+    let mut outer = Vec::new();
+    let (mut rest, mut done) = (tokens.into_iter(), TokenStream::new());
+    loop {
+        let token: TokenTree = match rest.next() {
+            Some(TokenTree::Group(group)) => {
+                let inside = group.stream().into_iter();
+                outer.push((std::mem::replace(&mut rest, inside), std::mem::take(&mut done), group));
+                continue;
+            }
+            Some(TokenTree::Ident(ident)) if !ident.to_string().is_ascii() => Ident::new(&name_of(&ident), ident.span()).into(),
+            Some(other) => other,
+            None => {
+                let Some((outer_rest, outer_done, original)) = outer.pop() else { return done };
+                let mut group = Group::new(original.delimiter(), std::mem::replace(&mut done, outer_done));
+                group.set_span(original.span());
+                rest = outer_rest;
+                group.into()
+            }
+        };
+        done.extend([token]);
     }
 }

@@ -4,21 +4,25 @@ mod cfg;
 mod entries;
 mod files;
 mod macro_rules;
+mod mistakes;
 mod nesting;
 mod split;
 
-pub use cfg::{Cfg, custom_option};
+pub use cfg::{Cfg, Decision, Doubt};
 pub use entries::{AttributeEntry, EntryValue, entries, entry, named};
 pub use files::Files;
 pub use macro_rules::{expand, steps_of_matching};
+pub use mistakes::mistake_in;
 pub use nesting::{parse, parse_literal, parse_with};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 pub use split::{ItemKind, RawItem, split};
 use syn::ext::IdentExt;
+use unicode_normalization::UnicodeNormalization;
 
-/// Returns an identifier without its `r#`.
+/// Returns an identifier as rustc compares it: without its `r#`, and in Unicode's form NFC.
 pub fn name_of(ident: &Ident) -> String {
-    ident.unraw().to_string()
+    let name = ident.unraw().to_string();
+    if name.is_ascii() { name } else { name.nfc().collect() }
 }
 
 pub fn last_name(path: &syn::Path) -> String {

@@ -1,5 +1,5 @@
 //! Splits tokens into items without parsing them. Only the items that an API uses are ever parsed, so the rest of a
-//! program costs little, and its errors do no harm.
+//! program costs little, and the errors inside its items do no harm.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::Attribute;
@@ -35,6 +35,8 @@ pub struct RawItem {
     pub name: Option<Ident>,
     /// The attributes, without doc comments.
     pub attrs: Vec<Attribute>,
+    /// Why an attribute that is not among `attrs` does not parse.
+    pub(super) attribute_error: Option<syn::Error>,
     tokens: Vec<TokenTree>,
     /// Indices into `tokens`: after the attributes, after the visibility, and after the name or keyword.
     visibility: usize,
@@ -47,8 +49,10 @@ pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut rest = tokens.as_slice();
     let mut inner_attrs = Vec::new();
-    while is_punct(rest.first(), '#') && is_punct(rest.get(1), '!') && rest.len() > 2 {
-        inner_attrs.extend(attribute(&rest[0], &rest[2]));
+    while is_punct(rest.first(), '#') && is_punct(rest.get(1), '!') && group(rest.get(2), Delimiter::Bracket).is_some() {
+        // The first item takes an attribute that does not parse, and is then reported.
+        let Ok(attr) = attribute(&rest[0], &rest[2]) else { break };
+        inner_attrs.extend(attr);
         rest = &rest[3..];
     }
     let mut items = Vec::new();
@@ -60,13 +64,12 @@ pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
     (inner_attrs, items)
 }
 
-/// Parses one attribute. One that does not parse is left out here, and reported if its item is ever parsed.
-fn attribute(hash: &TokenTree, brackets: &TokenTree) -> Option<Attribute> {
-    let TokenTree::Group(group) = brackets else { return None };
-    if is_word(group.stream().into_iter().next().as_ref(), "doc") {
-        return None;
+/// Parses one attribute; `None` for a doc comment.
+fn attribute(hash: &TokenTree, brackets: &TokenTree) -> syn::Result<Option<Attribute>> {
+    if matches!(brackets, TokenTree::Group(group) if is_word(group.stream().into_iter().next().as_ref(), "doc")) {
+        return Ok(None);
     }
-    parse_with(Attribute::parse_outer, [hash.clone(), brackets.clone()].into_iter().collect()).ok()?.pop()
+    Ok(parse_with(Attribute::parse_outer, [hash.clone(), brackets.clone()].into_iter().collect())?.pop())
 }
 
 fn group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Group> {
@@ -78,9 +81,12 @@ fn group(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Group> {
 
 impl RawItem {
     fn first_of(tokens: &[TokenTree]) -> Self {
-        let (mut attrs, mut visibility) = (Vec::new(), 0);
+        let (mut attrs, mut attribute_error, mut visibility) = (Vec::new(), None, 0);
         while is_punct(tokens.get(visibility), '#') && group(tokens.get(visibility + 1), Delimiter::Bracket).is_some() {
-            attrs.extend(attribute(&tokens[visibility], &tokens[visibility + 1]));
+            match attribute(&tokens[visibility], &tokens[visibility + 1]) {
+                Ok(attr) => attrs.extend(attr),
+                Err(error) => attribute_error = attribute_error.or(Some(error)),
+            }
             visibility += 2;
         }
         let head = match is_word(tokens.get(visibility), "pub") {
@@ -95,7 +101,7 @@ impl RawItem {
         };
         let end = end_of(kind, tokens, head);
         let tail = end.min(head + name_at + usize::from(name.is_some()));
-        Self { kind, name, attrs, tokens: tokens[..end].to_vec(), visibility, head, tail }
+        Self { kind, name, attrs, attribute_error, tokens: tokens[..end].to_vec(), visibility, head, tail }
     }
 
     pub fn tokens(&self) -> TokenStream {
