@@ -1,5 +1,7 @@
 //! What crdsmith reads from a crate's source, against what kube-derive makes when the crate is compiled.
 
+#[path = "../fixtures/kube-derive/attributes.rs"]
+mod attributes;
 #[path = "../fixtures/new-operator/src/lib.rs"]
 mod new_operator;
 #[path = "../fixtures/kube-derive/unions.rs"]
@@ -51,7 +53,8 @@ fn optional_enums(theirs: &mut Node, _: &mut Node) {
 fn scalars_of_kubernetes(theirs: &mut Node, ours: &mut Node) {
     if ours.contains_key("x-kubernetes-int-or-string") {
         add_missing(theirs, ours, &["anyOf", "pattern", "minimum", "maximum"]);
-        theirs.retain(|keyword, _| keyword != "nullable" || ours.contains_key("nullable"));
+        // kube lets null into a field that has a default too, where serde cannot read it.
+        theirs.retain(|keyword, _| keyword != "nullable" || !ours.contains_key("default"));
     } else if theirs.get("format") == Some(&"date-time".into()) {
         add_missing(theirs, ours, &["pattern", "not"]);
     }
@@ -155,6 +158,13 @@ fn unions_keep_the_one_of_that_they_had() {
     let compiled = serde_json::to_value(unions::Backup::crd()).unwrap();
     assert_eq!(compiled.to_string().matches(r#""oneOf""#).count(), 3);
     let project = Project::new_crate("unions", include_str!("../fixtures/kube-derive/unions.rs"));
+    assert_same_but_for_intended_differences(&project, &[compiled]);
+}
+
+#[test]
+fn hand_written_alternatives_validators_and_catch_all_variants_are_as_they_were() {
+    let compiled = serde_json::to_value(attributes::Kiln::crd()).unwrap();
+    let project = Project::new_crate("attributes", include_str!("../fixtures/kube-derive/attributes.rs"));
     assert_same_but_for_intended_differences(&project, &[compiled]);
 }
 

@@ -10,6 +10,7 @@ pub(crate) mod helm;
 mod output;
 mod parse_errors;
 pub mod rust;
+pub(crate) mod schemas;
 pub mod terraform;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,11 +71,13 @@ pub struct Config {
     pub kinds: Vec<String>,
     /// Leave out these kinds. They are not read, so they cause no errors.
     pub exclude_kinds: Vec<String>,
-    /// Macros whose kinds are not wanted, or come from `crd-files`. Any other macro that declares a kind is an error.
+    /// Macros whose kinds are not wanted. A kind that any other macro declares is generated, or is an error if the macro
+    /// cannot be expanded.
     pub ignore_macros: Vec<String>,
     /// The stored version of a kind whose source does not say: `Redis = "v2"`.
     pub storage_versions: BTreeMap<String, String>,
-    /// Schemas of types that crdsmith cannot read, by their Rust paths.
+    /// Schemas of types and fields, by their Rust paths: `"bytesize::ByteSize"`, `"LampSpec::colour"`. A field's entry
+    /// can also have just `default`, or `no-default = true`.
     pub schemas: BTreeMap<String, Value>,
     /// The gates that each feature set turns on. The set `Default` is the one whose files have the plain names.
     pub feature_sets: BTreeMap<String, BTreeSet<String>>,

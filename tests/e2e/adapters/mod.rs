@@ -1,1 +1,6 @@
-//! The libraries and serde adapters that crdsmith knows, with serde as the judge.
+//! The libraries and serde adapters that crdsmith knows, with serde as the judge, and `[schemas]` for the rest.
+
+mod conformance;
+mod server;
+mod settings;
+mod warnings;

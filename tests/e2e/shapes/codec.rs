@@ -7,12 +7,11 @@ use serde_json::Value;
 
 pub struct Codec {
     program: PathBuf,
-    /// Holds the program, which the next build would replace in the shared target folder.
-    _project: Project,
 }
 
 impl Codec {
-    pub fn build(project: Project) -> Self {
+    /// Builds the program and copies it into `project`, since the next build replaces it in the shared target folder.
+    pub fn build(project: &Project) -> Self {
         let build = project
             .cargo()
             .args(["build", "--quiet", "--example", "codec", "--message-format", "json-render-diagnostics"])
@@ -26,7 +25,7 @@ impl Codec {
         messages.retain(|message| message["executable"].is_string());
         let program = project.path("codec");
         std::fs::copy(messages[0]["executable"].as_str().unwrap(), &program).unwrap();
-        Self { program, _project: project }
+        Self { program }
     }
 
     /// Each spec as serde writes it after reading it, or why it cannot read it.

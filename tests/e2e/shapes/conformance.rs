@@ -41,7 +41,7 @@ fn the_server_and_serde_agree_with_k8s_openapi_0_24() {
     generate(&project).succeeds();
     let crds = crds_in(&project, "generated/crds");
 
-    let trial = Trial { codec: &Codec::build(project), seed: 24, mutants: 1000 };
+    let trial = Trial { codec: &Codec::build(&project), seed: 24, mutants: 1000 };
     for kind in UNCONSTRAINED.into_iter().chain(["Borrower"]) {
         trial.run(&Installed::new(&crds[kind], "older"));
     }

@@ -1,7 +1,7 @@
 //! Rust shapes and markers, judged by the real server and by serde.
 
 mod cases;
-mod codec;
+pub mod codec;
 mod conformance;
 mod defaults;
 mod gates;
@@ -29,26 +29,26 @@ static FIXTURE: LazyLock<BTreeMap<String, Value>> = LazyLock::new(|| {
     crds_in(&project, "generated/crds")
 });
 
-fn generate(project: &Project) -> Finished {
+pub fn generate(project: &Project) -> Finished {
     crdsmith(project.root()).args(["generate", "--only", "crds", "--format", "json"]).run()
 }
 
-fn crds_in(project: &Project, dir: &str) -> BTreeMap<String, Value> {
+pub fn crds_in(project: &Project, dir: &str) -> BTreeMap<String, Value> {
     let crds = project.files(dir).into_values().map(|bytes| yaml(str::from_utf8(&bytes).unwrap()));
     crds.map(|crd| (crd["spec"]["names"]["kind"].as_str().unwrap().to_owned(), crd)).collect()
 }
 
 /// A namespaced CRD on the shared server.
-struct Installed {
+pub struct Installed {
     kind: String,
     api_version: String,
-    path: String,
+    pub path: String,
 }
 
 impl Installed {
     /// Installs it in a group that starts with `label`, so that tests keep out of each other's way.
     #[track_caller]
-    fn new(crd: &Value, label: &str) -> Self {
+    pub fn new(crd: &Value, label: &str) -> Self {
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let (kind, plural) = (text(&crd["spec"]["names"]["kind"]), text(&crd["spec"]["names"]["plural"]));
         let (group, mut crd) = (format!("{label}.shapes.example.com"), crd.clone());
@@ -61,30 +61,30 @@ impl Installed {
         Self { kind, api_version, path }
     }
 
-    fn object(&self, spec: &Value) -> Value {
+    pub fn object(&self, spec: &Value) -> Value {
         json!({"apiVersion": self.api_version, "kind": self.kind, "metadata": {"generateName": "it-"}, "spec": spec})
     }
 
     /// What the server would store. It prunes unknown fields, as it does for an operator.
-    fn try_create(&self, spec: &Value) -> Response {
+    pub fn try_create(&self, spec: &Value) -> Response {
         let path = format!("{}?dryRun=All", self.path);
         Server::shared().request("POST", &path, "application/json", Some(&self.object(spec)))
     }
 
     #[track_caller]
-    fn create(&self, spec: &Value) -> Value {
+    pub fn create(&self, spec: &Value) -> Value {
         Server::shared().post(&self.path, &self.object(spec)).accepted()
     }
 
-    fn update(&self, object: &Value, subresource: &str) -> Response {
+    pub fn update(&self, object: &Value, subresource: &str) -> Response {
         let name = object["metadata"]["name"].as_str().unwrap();
         Server::shared().put(&format!("{}/{name}{subresource}", self.path), object)
     }
 }
 
 /// A crate for snippets. Every snippet gets the usual imports, and the traits that its types need.
-struct Snippets {
-    project: Project,
+pub struct Snippets {
+    pub project: Project,
 }
 
 impl Snippets {
@@ -92,18 +92,18 @@ impl Snippets {
         use serde::{Deserialize, Serialize}; use serde_json::Value; \
         use k8s_openapi::apimachinery::pkg::{api::resource::Quantity, util::intstr::IntOrString};";
 
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self { project: Project::new_crate("snippets", "") }
     }
 
     /// A kind `Thing` whose spec has these fields, and then the items.
-    fn kind(fields: &str, items: &str) -> String {
+    pub fn kind(fields: &str, items: &str) -> String {
         format!("@kind(version = \"v1\") struct Spec {{ {fields} }}\n{items}")
     }
 
     /// In `source`, `@type` stands for the derives of a type, and `@kind(` starts the `#[kube]` of a `Thing`.
     /// `»` is left out: it points at the place of a message.
-    fn generate(&self, source: &str) -> Finished {
+    pub fn generate(&self, source: &str) -> Finished {
         let derives = "Api, Clone, Debug, Deserialize, Serialize";
         let kind = format!(
             "#[derive(CustomResource, {derives})] #[kube(group = \"example.com\", kind = \"Thing\", namespaced)] #[kube("
@@ -117,7 +117,7 @@ impl Snippets {
     }
 
     #[track_caller]
-    fn crd(&self, source: &str) -> Value {
+    pub fn crd(&self, source: &str) -> Value {
         self.generate(source).succeeds().never_says("warning");
         crds_in(&self.project, "generated/crds").remove("Thing").unwrap()
     }
@@ -147,7 +147,7 @@ impl Snippets {
 
     /// Each case has the name of a message, words in it, and the fields and items of a [`Self::kind`].
     #[track_caller]
-    fn expect_all(level: &str, cases: &[(&str, &str, &str, &str)]) {
+    pub fn expect_all(level: &str, cases: &[(&str, &str, &str, &str)]) {
         let snippets = Self::new();
         let outcomes = cases
             .iter()
@@ -158,7 +158,7 @@ impl Snippets {
 
 /// Fails with all the faults, not only the first.
 #[track_caller]
-fn assert_none(faults: impl IntoIterator<Item = String>) {
+pub fn assert_none(faults: impl IntoIterator<Item = String>) {
     let faults: Vec<_> = faults.into_iter().collect();
     assert!(faults.is_empty(), "{} faults:\n\n{}", faults.len(), faults[..faults.len().min(30)].join("\n\n"));
 }

@@ -54,7 +54,8 @@ impl Trial<'_> {
 
 /// Runs a trial on every kind that has no way out of the promise, and on the junctor forms of unions.
 pub fn try_fixture(label: &str, seed: u64, mutants: usize) {
-    let trial = Trial { codec: &Codec::build(Project::fixture("shapes")), seed, mutants };
+    let project = Project::fixture("shapes");
+    let trial = Trial { codec: &Codec::build(&project), seed, mutants };
     for kind in UNCONSTRAINED.into_iter().chain(["Borrower", "Bound", "Choice"]) {
         trial.run(&Installed::new(&FIXTURE[kind], label));
     }

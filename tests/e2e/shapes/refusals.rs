@@ -29,6 +29,9 @@ fn shapes_without_a_structural_form() {
             ),
             (form, "`c` has one", "a: E", r#"@type #[serde(tag = "t", content = "c")] enum E { A(u8), »B(String) }"#),
             (form, "not strings", "a: »BTreeMap<Vec<u8>, u8>", ""),
+            (form, "`Fast: null`", "#[serde(flatten)] »a: Mode", MODE),
+            (form, "`A: null`", "#[serde(flatten)] »a: Option<E>", "@type enum E { B(u8), A }"),
+            (form, "`X: null`", "a: E", r#"@type #[serde(tag = "t")] enum E { »A(U) } @type enum U { X }"#),
             ("not-an-object", "flattened", "#[serde(flatten)] »a: Vec<u8>", ""),
             ("not-an-object", "tag", "a: E", r#"@type #[serde(tag = "t")] enum E { »A(String) }"#),
             (

@@ -41,9 +41,22 @@ impl Declarations {
         self.struct_fields(item).filter(|(_, field)| field.wire != Wire::Skipped)
     }
 
+    /// Returns the Rust path of a field, such as `lamps::LampSpec::colour` or `lamps::Power::Mains::0`.
+    pub(crate) fn field_path(&self, id: FieldId) -> String {
+        let item = &self[id.item];
+        let variant = item.variants().get(id.variant).map(|variant| variant.ident.as_str());
+        field_path(&item.path(), variant, &self[id].member)
+    }
+
     pub(crate) fn fields(&self, chain: &[FieldId]) -> Vec<&Field> {
         chain.iter().map(|id| &self[*id]).collect()
     }
+}
+
+/// Joins the path of a struct or an enum, the name of a variant, and a field's name or index.
+pub(crate) fn field_path(item: &str, variant: Option<&str>, member: &str) -> String {
+    let segments = [item].into_iter().chain(variant).chain([member]);
+    segments.map(|segment| segment.trim_start_matches("r#")).collect::<Vec<_>>().join("::")
 }
 
 /// Returns the wire path of the last field of a chain.

@@ -42,6 +42,11 @@ pub struct Item {
 }
 
 impl Item {
+    /// Returns the Rust path of the definition, such as `lamps::v1::LampSpec`.
+    pub(crate) fn path(&self) -> String {
+        format!("{}::{}", self.module.join("::"), self.name)
+    }
+
     /// Lists every field of a struct. An enum has none.
     pub fn struct_fields(&self) -> &[Field] {
         match &self.body {
@@ -230,7 +235,7 @@ pub struct Variant {
     /// The doc comment, as Markdown.
     pub docs: String,
     pub fields: Fields,
-    /// `#[serde(other)]`.
+    /// The variant has `#[serde(other)]`. The schema lists it as any other, so that the server refuses a misspelt name.
     pub other: bool,
     /// `#[serde(untagged)]` on this variant alone.
     pub untagged: bool,

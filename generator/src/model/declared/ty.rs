@@ -120,6 +120,7 @@ pub enum Description {
     /// The value has the schema of another type, as under `#[schemars(with = "..")]` or `schemaless`.
     Like(Type),
     /// The value has a hand-written schema. Each splice puts the schema of a type at a JSON pointer, where the keywords
-    /// of the existing node are added to it.
+    /// of the existing node are added to it. An opaque splice at the `required` or `enum` of such a node first takes that
+    /// keyword out of the type's schema.
     Schema { schema: Box<Schema>, splices: Vec<(String, Type)> },
 }

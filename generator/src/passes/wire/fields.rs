@@ -6,10 +6,10 @@ use crdsmith_schemas::Origin;
 
 use super::defaults;
 use super::objects::{Member, Objects, PropertySource};
-use super::part::Part;
+use super::part::{Part, unit_variant_error};
 use super::report::{Report, try_all};
 use crate::diagnostics::{Code, Diagnostic, Failed, Level};
-use crate::model::declared::{Body, Declarations, Field, FieldId, Item, ItemId, Missing, Style, Wire};
+use crate::model::declared::{Body, Declarations, Field, FieldId, Item, ItemId, Missing, Shape as Rust, Style, Tagging, Wire};
 use crate::model::{Api, Object, Property, Scalar, Shape, TerraformOptions, Type};
 
 pub(super) fn property(
@@ -66,6 +66,17 @@ fn warn_of_refused_output(report: &mut Report<'_>, field: &Field, property: &Pro
     }
 }
 
+/// Refuses a flattened enum that has a unit variant. This comes first, as the enum by itself has another form.
+pub(super) fn check_flattened(declarations: &Declarations, field: &Field) -> Result<(), Diagnostic> {
+    if let Rust::Item(id) = field.ty.on_wire()
+        && let Item { wire_as: None, body: Body::Enum { tagging: Tagging::External, variants }, .. } = &declarations[*id]
+        && let Some(name) = variants.iter().filter(|it| it.fields.style == Style::Unit && !it.untagged).find_map(|it| it.wire.as_ref())
+    {
+        return Err(unit_variant_error(name, "flattened", field.origin));
+    }
+    Ok(())
+}
+
 /// Returns what a flattened field of type `ty` adds to the object around it.
 pub(super) fn flattened(
     objects: &mut Objects,
@@ -109,9 +120,10 @@ pub(super) fn combine(report: &mut Report<'_>, item: &Item, mut parts: Vec<(&Fie
     let mut whole = parts.into_iter().fold(constants(item), |whole, (_, part)| whole.and(part));
     whole.is_closed = item.denies_unknown_fields;
     if item.core.is_some() {
-        // k8s-openapi never writes null, and Kubernetes' own schemas do not allow it.
+        // k8s-openapi never writes null, and Kubernetes' own schemas do not allow it. kube's do for an int-or-string,
+        // so a client may apply one there.
         for property in whole.properties_mut() {
-            property.ty.optional = false;
+            property.ty.optional &= property.ty.is_int_or_string();
         }
     }
     Ok(whole)

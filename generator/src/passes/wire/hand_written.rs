@@ -7,9 +7,10 @@ use crdsmith_schemas::{AdditionalProperties, JsonType, Keyword, Origin, Schema};
 use indexmap::IndexMap;
 use json_patch::jsonptr::Token;
 
+use super::alternatives;
 use super::objects::{Decoding, Member, Objects};
-use super::report::{Report, try_all};
-use crate::diagnostics::{Code, Diagnostic, Failed};
+use super::report::{Report, no_structural_form, try_all};
+use crate::diagnostics::Failed;
 use crate::model::declared::{self, Shape as Rust};
 use crate::model::words::type_name;
 use crate::model::{Object, Property, Scalar, Shape, Size, Type, lay_over};
@@ -35,10 +36,26 @@ pub(super) fn like(held: &declared::Type, stand_in: &declared::Type, mut convert
     converted
 }
 
+/// Takes `required` or `enum` out of a type that is spliced into the schema called `name`.
+pub(super) fn remove_keyword(objects: &mut Objects, ty: &mut Type, keyword: Keyword, name: &str) {
+    match (keyword, &ty.shape) {
+        (Keyword::Required, &Shape::Object(shared)) => {
+            let copy = objects.copy(shared, &[name.into()]);
+            for property in objects.properties_mut(copy) {
+                property.required = false;
+            }
+            ty.shape = Shape::Object(copy);
+        }
+        (Keyword::Enum, Shape::Enum(_)) => (ty.shape, ty.constraints.values) = (Shape::Scalar(Scalar::String), None),
+        (Keyword::Enum, _) => ty.constraints.values = None,
+        _ => {}
+    }
+}
+
 /// Converts a hand-written schema. Its outermost object gets the PascalCase `name`.
 pub(super) fn schema(
     objects: &mut Objects,
-    report: &Report<'_>,
+    report: &mut Report<'_>,
     schema: &Schema,
     splices: &[Splice<'_>],
     name: &str,
@@ -46,24 +63,33 @@ pub(super) fn schema(
     Splicer { objects, report, splices }.node(schema, "", None, name)
 }
 
-struct Splicer<'a> {
+struct Splicer<'a, 'd> {
     objects: &'a mut Objects,
-    report: &'a Report<'a>,
+    report: &'a mut Report<'d>,
     splices: &'a [Splice<'a>],
 }
 
-impl Splicer<'_> {
+impl Splicer<'_, '_> {
     /// Converts the node at `pointer`. `base` is its type so far, if a splice further up brought one.
     fn node(&mut self, node: &Schema, pointer: &str, mut base: Option<Type>, name: &str) -> Result<Type, Failed> {
         let mut node = node.clone();
-        let below = || self.splices.iter().filter_map(|splice| Some((splice.pointer.strip_prefix(pointer)?, splice)));
+        let splices = self.splices;
+        let below = || splices.iter().filter_map(|splice| Some((splice.pointer.strip_prefix(pointer)?, splice)));
+        let mut merged = None;
         for (rest, splice) in below() {
-            if rest.is_empty() || unwrap_junctor(&mut node, rest) {
-                base = Some(splice.ty.clone());
-            } else if starts_with_junctor(rest) {
-                let message = "the schema of a type cannot be one of several alternatives in a CRD";
-                let help = "declare an untagged enum of these types, or write out the merged schema";
-                return self.report.fail(Diagnostic::of(Code::NoStructuralForm, message).at(splice.origin).help(help));
+            match junctor_at(rest) {
+                junctor if junctor.is_some() && junctor == merged => {}
+                _ if rest.is_empty() || unwrap_junctor(&mut node, rest) => base = Some(splice.ty.clone()),
+                Some(junctor @ (Keyword::OneOf | Keyword::AnyOf)) if base.is_none() => {
+                    base = Some(self.take_alternatives(&mut node, junctor, pointer, name)?);
+                    merged = Some(junctor);
+                }
+                Some(junctor) => {
+                    let reason = format!("this `{junctor}` lays the schema of a type over another");
+                    let help = "flatten these types into one struct, or write out the merged schema";
+                    return self.report.fail(no_structural_form(splice.origin, reason, help));
+                }
+                None => {}
             }
         }
         let base = base.filter(|base| node.ty.is_none() || base.json_type() == node.ty);
@@ -86,6 +112,16 @@ impl Splicer<'_> {
         self.add_elements(&mut ty, &node, pointer, name)?;
         self.add_properties(&mut ty, &node, pointer, name)?;
         Ok(ty)
+    }
+
+    /// Takes the members of a `oneOf` or an `anyOf` out of the node, and merges them into one type.
+    fn take_alternatives(&mut self, node: &mut Schema, junctor: Keyword, pointer: &str, name: &str) -> Result<Type, Failed> {
+        let members = std::mem::take(if junctor == Keyword::OneOf { &mut node.one_of } else { &mut node.any_of });
+        let members = members.iter().enumerate();
+        let members =
+            try_all(members.map(|(index, member)| self.node(member, &format!("{pointer}/{junctor}/{index}"), None, name)))?;
+        let object = Object { name: name.into(), origin: node.origin, ..Object::default() };
+        alternatives::convert(self.objects, self.report, junctor, members, object)
     }
 
     /// Converts the node alone, with a stand-in for its children.
@@ -161,9 +197,10 @@ impl Splicer<'_> {
     }
 }
 
-fn starts_with_junctor(pointer: &str) -> bool {
+/// Returns the junctor that a relative pointer leads into first.
+fn junctor_at(pointer: &str) -> Option<Keyword> {
     let first = pointer.strip_prefix('/').and_then(|rest| rest.split('/').next());
-    first.and_then(Keyword::named).is_some_and(Keyword::is_junctor)
+    first.and_then(Keyword::named).filter(|keyword| keyword.is_junctor())
 }
 
 /// schemars puts a reference that has keywords beside it into an `allOf` of one, which says the same as the node.

@@ -6,6 +6,7 @@
 //! `converter` is the only part that recurses through the declared types. It converts what is inside a type first,
 //! and hands the results to the other modules, which never call back. State lives in `objects`, `items` and `report`.
 
+mod alternatives;
 mod compare;
 mod constrain;
 mod converter;

@@ -4,7 +4,7 @@ use crdsmith_schemas::{Keyword, Origin};
 
 use super::guard::Guard;
 use super::objects::{Decoding, Member, Objects};
-use super::report::Report;
+use super::report::{Report, no_structural_form};
 use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::model::{Case, Constraints, Count, Gate, Object, Property, Shape, Size, Type, Union, UnionKind};
 
@@ -45,6 +45,10 @@ impl Part {
                             give the map a field of its own";
                 report.warn(Diagnostic::of(Code::UncheckedFlattenedMap, message).at(origin).help(help));
                 Self::default()
+            }
+            // Only the variants of an enum have a name for their set.
+            Shape::Enum(set) if let Some(first) = set.choices.first().filter(|_| !set.name.is_empty()) => {
+                return report.fail(unit_variant_error(&first.value, merged, origin));
             }
             Shape::Scalar(_) | Shape::Enum(_) | Shape::List(_) => {
                 let message = format!("only an object can be {merged}, and serde fails on anything else");
@@ -127,6 +131,12 @@ impl Part {
         }
         self
     }
+}
+
+/// Builds the error for a unit variant with this wire `name`, whose enum is `merged` into an object.
+pub(super) fn unit_variant_error(name: &str, merged: &str, origin: Origin) -> Diagnostic {
+    let reason = format!("serde writes a unit variant that is {merged} as a field that is always null, as in `{name}: null`");
+    no_structural_form(origin, reason, "give the enum a named field of its own, or tag it with `#[serde(tag = \"type\")]`")
 }
 
 /// Splits the constraints of a type that is merged into another object: some go to that object, some to each of the

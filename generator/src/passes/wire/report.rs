@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use crdsmith_schemas::Origin;
 use indexmap::IndexSet;
 
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 
 /// The index of a warning in [`Report::into_warnings`].
@@ -17,6 +18,10 @@ pub(super) struct Report<'a> {
     warnings: IndexSet<Diagnostic>,
     /// The warnings of the types that are being converted, which no property has taken yet.
     pending: Vec<WarningId>,
+    /// The name of the kind that is being converted.
+    pub kind: Option<String>,
+    /// The innermost type or field that is being converted, whose schema `[schemas]` can give.
+    pub target: Option<SchemaTarget>,
 }
 
 /// Marks a moment in the conversion, to take the warnings that come after it.
@@ -30,14 +35,18 @@ impl<'a> Report<'a> {
 
     /// Creates a report that drops every error, for types that are in no CRD and so need no valid schema.
     pub fn silent() -> Self {
-        Self { diagnostics: None, warnings: IndexSet::new(), pending: Vec::new() }
+        Self { diagnostics: None, warnings: IndexSet::new(), pending: Vec::new(), kind: None, target: None }
     }
 
     pub fn is_silent(&self) -> bool {
         self.diagnostics.is_none()
     }
 
-    pub fn fail<T>(&self, error: Diagnostic) -> Result<T, Failed> {
+    pub fn fail<T>(&self, mut error: Diagnostic) -> Result<T, Failed> {
+        if error.is(Code::NoStructuralForm) || error.is(Code::RecursiveType) {
+            error = self.kind.iter().fold(error, Diagnostic::of_kind);
+            error = self.target.iter().map(SchemaTarget::offer).fold(error, Diagnostic::help);
+        }
         Err(self.diagnostics.map_or(Failed, |diagnostics| diagnostics.fail(error)))
     }
 

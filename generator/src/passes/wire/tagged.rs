@@ -50,7 +50,7 @@ pub(super) fn external(
             let set = tag_values(type_name(&item.name), &variants, item.origin);
             let rust_names = variants.iter().map(|TaggedVariant { variant, .. }| VariantName {
                 rust: variant.ident.clone(),
-                value: variant.wire.clone().filter(|_| !variant.other),
+                value: variant.wire.clone(),
             });
             names.add(&set, rust_names);
             Ok(Type::new(Shape::Enum(set), item.origin))
@@ -94,11 +94,8 @@ pub(super) fn with_tag_field(
                 Part::of(member)
             }
         };
-        let case =
-            Case { tag: variant.wire.clone(), otherwise: variant.other, gate: variant.gate.clone(), ..Case::default() };
-        // A variant that a later release of the API adds may have a field with a known name.
-        let is_exclusive = !variant.other || content.is_some();
-        Ok(Branch { part, case, is_exclusive, label: variant.ident.clone(), origin: variant.origin })
+        let case = Case { tag: variant.wire.clone(), gate: variant.gate.clone(), ..Case::default() };
+        Ok(Branch { part, case, is_exclusive: true, label: variant.ident.clone(), origin: variant.origin })
     }))?;
     let merged = merge(objects, report, branches, Some(tag), object)?;
     let tag_property = Property { required: true, ..Property::new(tag, Type::new(Shape::Enum(values), item.origin)) };
@@ -145,11 +142,10 @@ fn wire_name(variant: &Variant) -> &str {
 }
 
 fn tag_values(name: String, variants: &[TaggedVariant<'_>], origin: Origin) -> Enum {
-    let variants = || variants.iter().map(|tagged| tagged.variant);
-    let choices = variants().filter(|variant| !variant.other).map(|variant| Choice {
+    let choices = variants.iter().map(|TaggedVariant { variant, .. }| Choice {
         value: wire_name(variant).into(),
         docs: variant.docs.clone(),
         gate: variant.gate.clone(),
     });
-    Enum { name, choices: choices.collect(), open: variants().any(|variant| variant.other), origin }
+    Enum { name, choices: choices.collect(), open: false, origin }
 }

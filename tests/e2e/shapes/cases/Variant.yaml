@@ -2,7 +2,8 @@
 - {spec: {color: null}, stored: {}}
 - {spec: {color: Red}, refused: 'supported values: "red", "green", "blue"'}
 - spec: {protocol: Tcp, region: North}
-- spec: {protocol: Quic, region: Moon}
+- spec: {protocol: Unknown, region: Moon}
+- {spec: {protocol: Quic}, refused: 'supported values: "Tcp", "Udp", "Unknown"'}
 - {spec: {region: 1}, refused: spec.region}
 
 - spec: {external: {git: {url: a, depth: 1}}}
@@ -33,7 +34,8 @@
 
 - spec: {open: {kind: Scaled, replicas: 1}}
 - spec: {open: {kind: Paused}}
-- spec: {open: {kind: Restarted, replicas: 1}}
+- spec: {open: {kind: Other}}
+- {spec: {open: {kind: Restarted}}, refused: Unsupported value}
 - {spec: {open: {kind: Scaled}}, refused: "when kind is Scaled, replicas must be set"}
 - {spec: {open: {kind: Paused, replicas: 1}}, refused: "when kind is Paused, replicas must not be set"}
 
@@ -44,12 +46,13 @@
 - spec: {adjacent: {do: Wait}}
 - spec: {adjacent: {do: Scale, with: {replicas: 1}}}
 - spec: {adjacent: {do: Move, with: {zone: a, replicas: null}}}
-- spec: {adjacent: {do: Dance}}
+- spec: {adjacent: {do: Other}}
+- {spec: {adjacent: {do: Dance}}, refused: Unsupported value}
 - {spec: {adjacent: {do: Wait, with: {}}}, refused: "when do is Wait, with must not be set"}
 - {spec: {adjacent: {do: Scale}}, refused: "when do is Scale, with must be set"}
 - {spec: {adjacent: {do: Scale, with: {}}}, refused: with.replicas must be set}
 - {spec: {adjacent: {do: Scale, with: {replicas: 1, zone: a}}}, refused: with.zone must not be set}
-- {spec: {adjacent: {do: Dance, with: {zone: a}}}, refused: with must not be set}
+- {spec: {adjacent: {do: Other, with: {zone: a}}}, refused: with must not be set}
 - spec: {adjacentScalars: {type: Hard, value: 1}}
 - spec: {adjacentScalars: {type: Soft, value: null}}
 - spec: {adjacentScalars: {type: Soft}}

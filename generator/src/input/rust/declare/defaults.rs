@@ -8,7 +8,7 @@ use super::reporter::Reporter;
 use crate::diagnostics::Diagnostic;
 use crate::input::rust::eval::{Evaluation, Interpreter, Value};
 use crate::input::rust::syntax::{entry, named};
-use crate::input::rust::types::{SerdeDefault, SerdeField, Ty};
+use crate::input::rust::types::{Adt, SerdeDefault, SerdeField, Ty};
 use crate::model::declared::{Field, Missing};
 
 /// Evaluates the defaults of the fields of one struct or variant.
@@ -25,12 +25,12 @@ impl<'s> SerdeDefaults<'s> {
 
     /// Gives `declared` the default of `field`, which is at `index` and has the type `ty`, if serde has one.
     pub fn apply(&mut self, declared: &mut Field, field: &SerdeField, index: usize, ty: &Ty, reporter: &Reporter<'_>) {
+        if !has_default(self.source.adt, field) {
+            return;
+        }
         let inline = named(&field.attrs, "serde_inline_default").next();
-        let default = match (&field.default, &self.source.adt.default, inline) {
-            (SerdeDefault::None, SerdeDefault::None, None) => return,
-            _ if reporter.site().is_outside_schema() => Ok(Json::Null),
-            _ => self.evaluate(field, index, ty, inline),
-        };
+        let is_needed = !reporter.site().is_outside_schema();
+        let default = if is_needed { self.evaluate(field, index, ty, inline) } else { Ok(Json::Null) };
         let files = &self.source.types.program.files;
         let origin = entry(&field.attrs, "serde", "default").map_or(declared.origin, |key| files.value_origin(&key));
         declared.markers.constraints.origins.insert(Keyword::Default.name(), origin);
@@ -40,7 +40,7 @@ impl<'s> SerdeDefaults<'s> {
             Err(error) => {
                 let help =
                     "write the value beside serde's: `#[crd(default = ..)]`, or `#[crd(default = null)]` for none";
-                reporter.report(error.needed_at(origin, "it is needed for this default").help(help));
+                reporter.report_default(error.needed_at(origin, "it is needed for this default").help(help));
                 Missing::Unset
             }
         };
@@ -73,6 +73,12 @@ impl<'s> SerdeDefaults<'s> {
         };
         Ok(evaluation.serialize_field(field, value, scope)?.unwrap_or_default())
     }
+}
+
+/// Returns whether serde fills in a default if the field is missing.
+pub fn has_default(adt: &Adt, field: &SerdeField) -> bool {
+    !matches!((&field.default, &adt.default), (SerdeDefault::None, SerdeDefault::None))
+        || named(&field.attrs, "serde_inline_default").next().is_some()
 }
 
 fn without_null_members(json: Json) -> Json {

@@ -1,19 +1,19 @@
 //! Declares the fields of a struct or a variant.
 
 use crdsmith_markers::MarkerTarget;
-use crdsmith_schemas::{Keyword, Origin};
+use crdsmith_schemas::Keyword;
 use quote::ToTokens;
 
 use super::attributes::Attributes;
-use super::defaults::SerdeDefaults;
+use super::configured::{self, Given};
+use super::defaults::{SerdeDefaults, has_default};
 use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
-use super::{sharing, wire_form};
-use crate::diagnostics::{Code, Diagnostic};
+use super::{adapted, asymmetry, sharing};
 use crate::input::rust::limits::MAX_TYPE_SIZE;
 use crate::input::rust::syntax::ItemKind;
-use crate::input::rust::types::{SerdeField, SerdeVariant, Ty, Types, WireNames};
+use crate::input::rust::types::{SerdeField, SerdeVariant, Ty, Types};
 use crate::model::Constraints;
 use crate::model::declared::{Description, Field, Fields, Missing, Style, Wire};
 
@@ -34,7 +34,8 @@ pub fn declare(
     let mut defaults = SerdeDefaults::new(source);
     let mut fields = Vec::new();
     for (index, field) in variant.fields.iter().enumerate() {
-        reporter.enter_field(values.origin(&field.span()));
+        let (path, origin) = (source.field_path(variant, field), values.origin(&field.span()));
+        let given = configured::enter_field(path, origin, source.types, reporter, shapes);
         let wire = match &field.names.wire {
             _ if source.def.raw.kind == ItemKind::Root && index == 0 => Wire::Envelope,
             _ if field.is_skipped => Wire::Skipped,
@@ -44,8 +45,9 @@ pub fn declare(
         let ty = source.types.resolve(&field.ty, source.scope);
         reporter.ok(sharing::check(&ty, values.origin(&field.ty), source.types));
         fields.push(reporter.outside_schema_if(matches!(wire, Wire::Envelope | Wire::Skipped), || {
-            let (mut declared, has_default_marker) =
-                declare_one(source, field, &ty, wire, inherited.take(), reporter, shapes);
+            let attributes = attributes(source, field, &ty, given, inherited.take(), reporter, shapes);
+            let has_default_marker = attributes.default.is_some();
+            let mut declared = declare_one(source, field, &ty, wire, attributes, reporter, shapes);
             if variant.style == Style::Named && matches!(declared.wire, Wire::Named(_)) && !has_default_marker {
                 defaults.apply(&mut declared, field, index, &ty, reporter);
             }
@@ -55,35 +57,55 @@ pub fn declare(
     Fields { style: variant.style, fields }
 }
 
-/// Returns the field without serde's default, and whether an attribute gives a default in its place.
+/// Reads all that describes a field. `[schemas]` wins over the variant, that over the field, and that over an adapter.
+fn attributes(
+    source: &ItemSource<'_>,
+    field: &SerdeField,
+    ty: &Ty,
+    given: Given,
+    inherited: Option<FromVariant>,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Attributes {
+    let values = source.values();
+    let (of_variant, constraints) = inherited.map(|inherited| (inherited.wire, inherited.constraints)).unzip();
+    let wire = given.schema.or(of_variant.flatten());
+    let mut attributes = if source.adt.core_name.is_some() {
+        Attributes { wire, ..Attributes::of_core_type(&field.attrs, values, reporter) }
+    } else {
+        Attributes::read(&field.attrs, MarkerTarget::Field, ty, wire, values, reporter, shapes)
+    };
+    if let Some(constraints) = constraints {
+        attributes.markers.constraints = attributes.markers.constraints.merged(&constraints);
+    }
+    if let Some(default) = given.default {
+        // Without a default of serde's, dropping one must not make the field optional.
+        attributes.default = Some(default).filter(|(value, _)| !value.is_null() || has_default(source.adt, field));
+    }
+    if attributes.wire.is_none() && source.adt.core_name.is_none() {
+        adapted::apply(source, field, ty, &mut attributes, reporter, shapes);
+    }
+    attributes
+}
+
+/// Returns the field without serde's default.
 fn declare_one(
     source: &ItemSource<'_>,
     field: &SerdeField,
     ty: &Ty,
     wire: Wire,
-    inherited: Option<FromVariant>,
+    mut attributes: Attributes,
     reporter: &Reporter<'_>,
     shapes: &mut Shapes<'_>,
-) -> (Field, bool) {
+) -> Field {
     let values = source.values();
     let origin = values.origin(&field.span());
     let type_origin = values.origin(&field.ty).or(origin);
-    let mut attributes = if source.adt.core_name.is_some() {
-        Attributes::of_core_type(&field.attrs, values, reporter)
-    } else {
-        Attributes::read(&field.attrs, MarkerTarget::Field, ty, values, reporter, shapes)
+    let declared_type = match attributes.wire {
+        Some(description) => shapes.described(ty, description, type_origin),
+        None => shapes.declare(ty, type_origin),
     };
-    if let Some(FromVariant { wire, constraints }) = inherited {
-        attributes.wire = wire.or(attributes.wire);
-        attributes.markers.constraints = attributes.markers.constraints.merged(&constraints);
-    }
-    let declared_type =
-        match attributes.wire.or_else(|| wire_form::of_adapted_field(field, ty, values, reporter, shapes)) {
-            Some(description) => shapes.described(ty, description, type_origin),
-            None => shapes.declare(ty, type_origin),
-        };
-    warn_of_two_names(&field.names, origin, reporter);
-    let has_default_marker = attributes.default.is_some();
+    asymmetry::warn_of_two_names(&field.names, origin, reporter);
     let missing = match attributes.default {
         Some((default, origin)) => {
             attributes.markers.constraints.origins.insert(Keyword::Default.name(), origin);
@@ -93,7 +115,7 @@ fn declare_one(
         None if is_option(ty, source.types) && !field.has_deserialize_with => Missing::Unset,
         None => Missing::Fails,
     };
-    let field = Field {
+    Field {
         member: field.member.to_token_stream().to_string(),
         wire,
         docs: attributes.docs,
@@ -106,8 +128,7 @@ fn declare_one(
         terraform: attributes.terraform,
         source: attributes.source,
         origin,
-    };
-    (field, has_default_marker)
+    }
 }
 
 /// Returns whether a type is an option, directly or inside `#[serde(transparent)]` structs.
@@ -118,14 +139,4 @@ fn is_option(ty: &Ty, types: &Types<'_>) -> bool {
     };
     let mut layers = std::iter::successors(Some(ty.clone()), inside).take(MAX_TYPE_SIZE);
     layers.any(|ty| matches!(ty.underlying(), Ty::Option(_)))
-}
-
-/// Warns if serde serializes a field or a variant under a name that it does not deserialize.
-pub fn warn_of_two_names(names: &WireNames, origin: Origin, reporter: &Reporter<'_>) {
-    if names.serialized != names.wire {
-        let message =
-            format!("serde reads `{}` but writes `{}`, which the server does not accept", names.wire, names.serialized);
-        let help = format!("use one name, or add `#[serde(alias = \"{}\")]`", names.serialized);
-        reporter.report(Diagnostic::of(Code::TwoWireNames, message).at(origin).help(help));
-    }
 }

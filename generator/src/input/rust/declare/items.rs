@@ -11,7 +11,8 @@ use super::item_source::ItemSource;
 use super::kinds::KindMarkers;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
-use super::{fields, unseen_changes, wire_form};
+use super::{asymmetry, configured, fields, unseen_changes, wire_form};
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::limits::{ReadBudget, STEPS_PER_FIELD};
 use crate::input::rust::names::Def;
@@ -30,8 +31,6 @@ pub fn declare(
     let Ty::Adt(def, arguments) = ty else { unreachable!("only structs and enums are queued") };
     let program = types.program;
     let (origin, module) = (program.origin(def), program.module_path(def.module));
-    let is_foreign = !program.package(def.module).is_member;
-    reporter.enter_item(is_foreign.then(|| format!("{}::{}", module.join("::"), def.name)));
     let mut item = Item {
         name: def.name.clone(),
         module,
@@ -51,6 +50,8 @@ pub fn declare(
         traits: Vec::new(),
         origin,
     };
+    let is_foreign = !program.package(def.module).is_member;
+    reporter.enter_item(schema_target(def, item.path()), is_foreign.then(|| item.path()));
 
     if let Some((adt, scope)) = reporter.ok(types.definition(ty))
         && charge(&program.budget, def, &adt, origin)
@@ -58,6 +59,10 @@ pub fn declare(
         fill(&mut item, &ItemSource { types, def, ty, adt: &adt, scope: &scope }, crates, reporter, shapes);
     }
     item
+}
+
+fn schema_target(def: &Def, path: String) -> SchemaTarget {
+    if def.raw.kind == ItemKind::Root { SchemaTarget::Root(path) } else { SchemaTarget::Type(path) }
 }
 
 /// Charges for declaring a type, and returns whether the budget allows it. A generic type is read again for each use,
@@ -76,15 +81,17 @@ fn fill(
     shapes: &mut Shapes<'_>,
 ) {
     let (ItemSource { types, def, ty, adt, .. }, values) = (source, source.values());
+    let is_root = def.raw.kind == ItemKind::Root;
+    let given = is_root.then(|| configured::of_root(&item.path(), types, reporter, shapes)).flatten();
     let mut attributes = if adt.core_name.is_some() {
         Attributes::of_core_type(&adt.attrs, values, reporter)
     } else {
         let target =
             if adt.tagging.is_some() { MarkerTarget::of_enum(&adt.attrs) } else { MarkerTarget::of_struct(&adt.attrs) };
-        Attributes::read(&adt.attrs, target, ty, values, reporter, shapes)
+        Attributes::read(&adt.attrs, target, ty, given, values, reporter, shapes)
     };
     let mut has_optional_spec = false;
-    if def.raw.kind == ItemKind::Root {
+    if is_root {
         let of_kind = KindMarkers::parse(def, values.files(), reporter);
         markers::apply(&of_kind.root, &mut attributes, values, reporter, shapes);
         has_optional_spec = of_kind.has_optional_spec;
@@ -92,7 +99,8 @@ fn fill(
 
     let is_from_attribute = attributes.wire.is_some();
     let wire = attributes.wire.or_else(|| wire_form::of_type(source, item.origin, reporter, shapes));
-    item.body = reporter.outside_schema_if(wire.is_some(), || body(source, has_optional_spec, reporter, shapes));
+    item.body = reporter.outside_schema_if(wire.is_some(), || body(source, &item.path(), has_optional_spec, reporter, shapes));
+    reporter.set_target(None);
     item.wire_as = wire.map(|wire| match wire {
         Description::Like(ty) if !is_from_attribute => ty,
         wire => shapes.described(&Ty::Unknown, wire, item.origin),
@@ -113,13 +121,15 @@ fn fill(
     let implemented = types.impls(ty, ImplSearch::SameModule, |block| block.trait_name.is_some());
     item.traits =
         adt.derives.iter().cloned().chain(implemented.filter_map(|(block, _)| block.trait_name.clone())).collect();
+    if item.wire_as.is_none() {
+        asymmetry::warn_of_aliases(source, item, reporter);
+    }
     unseen_changes::warn_of_attribute_macros(source, reporter);
-    unseen_changes::warn_of_build_script(source, reporter);
 }
 
-fn body(source: &ItemSource<'_>, has_optional_spec: bool, reporter: &Reporter<'_>, shapes: &mut Shapes<'_>) -> Body {
+fn body(source: &ItemSource<'_>, path: &str, has_optional_spec: bool, reporter: &Reporter<'_>, shapes: &mut Shapes<'_>) -> Body {
     if let Some(tagging) = &source.adt.tagging {
-        let variants = source.adt.variants.iter().map(|variant| declare_variant(source, variant, reporter, shapes));
+        let variants = source.adt.variants.iter().map(|variant| declare_variant(source, path, variant, reporter, shapes));
         return Body::Enum { tagging: tagging.clone(), variants: variants.collect() };
     }
     let mut fields = fields::declare(source, &source.adt.variants[0], None, reporter, shapes);
@@ -131,15 +141,21 @@ fn body(source: &ItemSource<'_>, has_optional_spec: bool, reporter: &Reporter<'_
 
 fn declare_variant(
     source: &ItemSource<'_>,
+    enum_path: &str,
     variant: &SerdeVariant,
     reporter: &Reporter<'_>,
     shapes: &mut Shapes<'_>,
 ) -> Variant {
     let values = source.values();
     let origin = values.origin(&variant.ident);
+    reporter.set_target(Some(SchemaTarget::Type(enum_path.to_owned())));
+    let content = variant.fields.first().filter(|_| variant.style == Style::Newtype);
+    let given = content.and_then(|content| {
+        configured::enter_field(source.field_path(variant, content), origin, source.types, reporter, shapes).schema
+    });
     let mut attributes =
-        Attributes::read(&variant.attrs, MarkerTarget::Variant, &Ty::Unknown, values, reporter, shapes);
-    fields::warn_of_two_names(&variant.names, origin, reporter);
+        Attributes::read(&variant.attrs, MarkerTarget::Variant, &Ty::Unknown, given, values, reporter, shapes);
+    asymmetry::warn_of_two_names(&variant.names, origin, reporter);
     // schemars applies the attributes of a newtype variant to its content.
     let inherited = (variant.style == Style::Newtype).then(|| fields::FromVariant {
         wire: attributes.wire.take(),

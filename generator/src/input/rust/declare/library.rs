@@ -2,10 +2,13 @@
 
 use serde_json::{Value, json};
 
+use crate::input::rust::eval::SPLICE_KEY;
 use crate::input::rust::names::LibraryPath;
-use crate::input::rust::types::{Ty, primitive};
+use crate::input::rust::types::{ENCODINGS, Ty, Types, primitive};
 use crate::model::declared::Sequence;
-use crate::model::{Float, Scalar};
+use crate::model::{Constraints, Float, Scalar};
+
+const DECIMAL: &str = r"-?[0-9]+(\.[0-9]+)?";
 
 /// Returns a type that is serialized in the same way.
 pub fn equivalent_type(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
@@ -26,8 +29,10 @@ pub fn equivalent_type(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
     })
 }
 
-/// Returns the schema of a library type that has no equivalent type.
-pub fn known_schema(path: &LibraryPath) -> Option<Value> {
+/// Returns the schema of a library type that no equivalent type describes in full. It can splice in the `arguments`.
+pub fn known_schema(path: &LibraryPath, arguments: &[Ty], types: &Types<'_>) -> Option<Value> {
+    let has_feature = |name| path.package.is_some_and(|id| types.program.workspace.packages[id].features.contains(name));
+    let text = |pattern: &str| json!({"type": "string", "pattern": format!("^{pattern}$")});
     let span_of_time = |seconds: &str, nanoseconds: &str| {
         json!({
             "type": "object",
@@ -42,8 +47,21 @@ pub fn known_schema(path: &LibraryPath) -> Option<Value> {
         ("std", "Duration") => span_of_time("secs", "nanos"),
         ("std", "SystemTime") => span_of_time("secs_since_epoch", "nanos_since_epoch"),
         ("chrono", "Weekday") => json!({"type": "string", "enum": ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]}),
-        ("rust_decimal", "Decimal") | ("bigdecimal", "BigDecimal") => {
-            json!({"type": "string", "pattern": r"^-?[0-9]+(\.[0-9]+)?$"})
+        ("arrayvec", "ArrayVec") if let [_, Ty::Const(capacity)] = arguments => {
+            json!({"type": "array", "items": {SPLICE_KEY: 0}, "maxItems": u64::try_from(*capacity).ok()})
+        }
+        ("rust_decimal", "Decimal") if has_feature("serde-float") => json!({"type": "number", "format": "double"}),
+        ("rust_decimal", "Decimal") | (ENCODINGS, "DecimalString") => text(DECIMAL),
+        // It writes an exponent in place of many zeros.
+        ("bigdecimal", "BigDecimal") => text(&format!("{DECIMAL}([eE][+-]?[0-9]+)?")),
+        (ENCODINGS, "Hex") => text("([0-9a-fA-F]{2})*"),
+        (ENCODINGS, "Base64") => text(&base64("[A-Za-z0-9+/]")),
+        (ENCODINGS, "Base64Url") => text(&base64("[A-Za-z0-9_-]")),
+        (ENCODINGS, "Bit") => json!({"type": "integer", "minimum": 0, "maximum": 1}),
+        (ENCODINGS, "IntegerOrText") if let [Ty::Scalar(integer)] = arguments => {
+            let Constraints { minimum, maximum, .. } = integer.implied();
+            let [minimum, maximum] = [minimum, maximum].map(|bound| bound.map(|bound| bound.value));
+            json!({"x-kubernetes-int-or-string": true, "minimum": minimum, "maximum": maximum})
         }
         ("semver", "Version") => {
             let (number, word) = ("(0|[1-9][0-9]*)", "[0-9A-Za-z-]+");
@@ -57,4 +75,9 @@ pub fn known_schema(path: &LibraryPath) -> Option<Value> {
         }
         _ => return None,
     })
+}
+
+/// Returns the pattern of Base64 with these digits, with or without padding, and with no stray bits in the last digit.
+fn base64(digit: &str) -> String {
+    format!("({digit}{{4}})*({digit}[AQgw](==)?|{digit}{{2}}[AEIMQUYcgkosw048]=?)?")
 }

@@ -4,10 +4,14 @@
 //! declared later from a queue. A function's parameters say what it can do: with `Values` it evaluates attributes,
 //! with a [`Reporter`] it reports findings, and with `&mut` [`Shapes`] it queues more types.
 
+mod adapted;
+mod asymmetry;
 mod attributes;
+mod configured;
 mod crates;
 mod defaults;
 mod fields;
+mod forms;
 mod item_source;
 mod items;
 mod kinds;
@@ -16,6 +20,7 @@ mod queue;
 mod relations;
 mod reporter;
 mod schema;
+mod serde_functions;
 mod shapes;
 mod sharing;
 mod unseen_changes;
@@ -52,14 +57,16 @@ pub fn declare(types: &Types<'_>, found: Discovered, diagnostics: &Diagnostics) 
         relations::queue_unused_mirror(mirror, types, &crates, &reporter, &mut queue);
         declare_queued(&mut items, types, &crates, &reporter, &mut queue);
     }
-    Declarations {
+    let declarations = Declarations {
         kinds,
         chosen,
         items: (0..items.len()).filter_map(|id| items.remove(&ItemId(id))).collect(),
         crates: crates.declared(),
         seen: found.seen,
         core_release: core_release(types.program, &queue, diagnostics),
-    }
+    };
+    configured::check_entries(&declarations, types, diagnostics);
+    declarations
 }
 
 /// Declares the queued types, and those that they use in turn.

@@ -5,11 +5,13 @@ use std::collections::HashSet;
 
 use crdsmith_schemas::Origin;
 
+use crate::config::schemas::{SchemaTarget, offer_default};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Level};
-use crate::input::rust::types::configure_schema_help;
 
 /// The errors that mean that the reader cannot follow valid Rust. Their help offers to leave the kind out.
 const UNSUPPORTED: [Code; 4] = [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::RustLimit];
+/// The errors that an entry of `[schemas]` resolves.
+const CONFIGURABLE: [Code; 4] = [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::NoStructuralForm];
 
 /// Where and how the type that is being declared is used.
 #[derive(Clone, Default)]
@@ -20,6 +22,19 @@ pub struct UseSite {
     /// The path of the type, if a dependency defines it.
     foreign_path: Option<String>,
     is_outside_schema: bool,
+    /// The type or the field that is being read, if a schema for it would resolve the errors in it.
+    target: Option<SchemaTarget>,
+    entry: EntryState,
+}
+
+/// Says whether `[schemas]` has a schema for the type or the field that is being read.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum EntryState {
+    #[default]
+    Absent,
+    /// An error has offered one.
+    Offered,
+    Given,
 }
 
 impl UseSite {
@@ -61,16 +76,29 @@ impl<'d> Reporter<'d> {
         self.site.borrow_mut().kind = kind;
     }
 
-    /// `foreign_path` is the item's path if a dependency defines it.
-    pub fn enter_item(&self, foreign_path: Option<String>) {
+    /// Starts on a type. `foreign_path` is its path if a dependency defines it.
+    pub fn enter_item(&self, target: SchemaTarget, foreign_path: Option<String>) {
         self.site.borrow_mut().foreign_path = foreign_path;
+        self.set_target(Some(target));
     }
 
-    pub fn enter_field(&self, origin: Origin) {
-        let mut site = self.site.borrow_mut();
-        if site.foreign_path.is_none() {
-            site.origin = origin;
+    /// Starts on the field with this Rust path.
+    pub fn enter_field(&self, origin: Origin, path: String) {
+        if self.site().foreign_path.is_none() {
+            self.site.borrow_mut().origin = origin;
         }
+        self.set_target(Some(SchemaTarget::Field(path)));
+    }
+
+    /// Says which entry of `[schemas]` the next errors offer.
+    pub fn set_target(&self, target: Option<SchemaTarget>) {
+        let mut site = self.site.borrow_mut();
+        (site.target, site.entry) = (target, EntryState::Absent);
+    }
+
+    /// Records that `[schemas]` has the schema of the target. What cannot be evaluated in it is then only a warning.
+    pub fn record_given_schema(&self) {
+        self.site.borrow_mut().entry = EntryState::Given;
     }
 
     /// Runs `work`, and marks all that it reads as outside the schema if `is_outside`.
@@ -83,27 +111,53 @@ impl<'d> Reporter<'d> {
     }
 
     pub fn report(&self, mut diagnostic: Diagnostic) {
-        let UseSite { kind, origin, foreign_path, is_outside_schema } = &*self.site();
-        if *is_outside_schema || self.is_repeated(&diagnostic) {
+        let UseSite { kind, origin, foreign_path, is_outside_schema, entry, .. } = self.site().clone();
+        if is_outside_schema || self.is_repeated(&diagnostic) {
             return;
         }
-        diagnostic = diagnostic.or_at(*origin);
-        if let Some(path) = foreign_path.as_ref().filter(|_| diagnostic.level == Level::Error) {
-            diagnostic = diagnostic.related(*origin, format!("`{path}` is reached from here"));
-            if diagnostic.help.iter().all(|help| !help.contains(path)) {
-                diagnostic = diagnostic.help(format!("for all of `{path}`, {}", configure_schema_help(path)));
+        diagnostic = diagnostic.or_at(origin);
+        let is_one_of = |diagnostic: &Diagnostic, codes: [Code; 4]| {
+            diagnostic.level == Level::Error && codes.iter().any(|&code| diagnostic.is(code))
+        };
+        if is_one_of(&diagnostic, CONFIGURABLE) {
+            diagnostic = kind.iter().fold(diagnostic, Diagnostic::of_kind);
+            if entry == EntryState::Given {
+                let help = "this is left out, because `[schemas]` gives the schema: put what it adds in that entry";
+                diagnostic = diagnostic.level(Level::Warning).help(help);
+            } else if foreign_path.is_none() && !has_offer(&diagnostic) {
+                diagnostic = self.with_offer(diagnostic);
+                self.site.borrow_mut().entry = EntryState::Offered;
             }
         }
-        if let Some(kind) = kind
-            && diagnostic.level == Level::Error
-            && UNSUPPORTED.iter().any(|&code| diagnostic.is(code))
-        {
+        if let Some(path) = foreign_path.filter(|_| diagnostic.level == Level::Error) {
+            diagnostic = diagnostic.related(origin, format!("`{path}` is reached from here"));
+            if diagnostic.help.iter().all(|help| !help.contains(&format!("\"{path}\""))) {
+                diagnostic = diagnostic.help(format!("for all of `{path}`, {}", SchemaTarget::Type(path.clone()).offer()));
+            }
+        }
+        if let Some(kind) = kind.filter(|_| is_one_of(&diagnostic, UNSUPPORTED)) {
             diagnostic = diagnostic.help(format!(
-                "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml; its CRD can then come \
-                 from `crd-files` or `crd-command`"
+                "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml"
             ));
         }
         self.diagnostics.push(diagnostic);
+    }
+
+    /// Adds the entry of `[schemas]` for the type or the field that is being read.
+    pub fn with_offer(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.site().target.iter().map(SchemaTarget::offer).fold(diagnostic, Diagnostic::help)
+    }
+
+    /// Reports that the default of the current field cannot be evaluated.
+    pub fn report_default(&self, error: Diagnostic) {
+        let UseSite { target, entry, .. } = self.site().clone();
+        self.report(match (target, entry) {
+            // The offered entry ends this error too, and a key can have only one.
+            (_, EntryState::Offered) => return,
+            (_, EntryState::Given) => error.help("or add `default = ..` or `no-default = true` to the field's entry"),
+            (Some(SchemaTarget::Field(path)), EntryState::Absent) => error.help(offer_default(&path)),
+            (_, EntryState::Absent) => error,
+        });
     }
 
     /// Returns the value of `result`, or reports its error.
@@ -120,6 +174,10 @@ impl<'d> Reporter<'d> {
         };
         !self.reported.borrow_mut().insert((diagnostic.message.clone(), origin))
     }
+}
+
+fn has_offer(diagnostic: &Diagnostic) -> bool {
+    diagnostic.help.iter().any(|help| help.contains("`[schemas]`"))
 }
 
 #[cfg(test)]
@@ -157,9 +215,9 @@ mod tests {
     fn a_finding_in_a_dependency_falls_back_to_the_users_own_field() {
         let diagnostics = Diagnostics::default();
         let (reporter, own_field) = (Reporter::new(&diagnostics), Origin::new(1, 0..1));
-        reporter.enter_field(own_field);
-        reporter.enter_item(Some("dependency::Type".to_owned()));
-        reporter.enter_field(Origin::new(2, 0..1));
+        reporter.enter_field(own_field, "app::Spec::field".into());
+        reporter.enter_item(SchemaTarget::Type("dependency::Type".into()), Some("dependency::Type".into()));
+        reporter.enter_field(Origin::new(2, 0..1), "dependency::Type::field".into());
         reporter.report(limits::exceeded("too deep"));
         assert_eq!(diagnostics.take()[0].origin, own_field);
     }

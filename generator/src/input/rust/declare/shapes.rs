@@ -7,10 +7,11 @@ use super::library::{equivalent_type, known_schema};
 use super::queue::ItemQueue;
 use super::reporter::Reporter;
 use super::schema;
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::eval::{Evaluation, Value};
 use crate::input::rust::limits::{self, MAX_GENERIC_USES};
-use crate::input::rust::types::{Ty, Types, configure_schema_help};
+use crate::input::rust::types::{Ty, Types};
 use crate::model::declared::{Described, Description, Shape, Type};
 
 /// Declares types where they are used, and queues the structs and enums in them.
@@ -69,9 +70,10 @@ impl<'s> Shapes<'s> {
     /// `spliced` holds the types whose schemas `json` refers to by index.
     fn schema_with_splices(&mut self, json: Json, spliced: &[Ty], origin: Origin) -> Result<Description, Diagnostic> {
         let (schema, splices) = schema::decode_with_splices(json, origin, self.reporter)?;
-        let splices = splices
-            .into_iter()
-            .filter_map(|(pointer, index)| Some((pointer, self.declare(spliced.get(index)?, origin))));
+        let splices = splices.into_iter().filter_map(|(pointer, index)| match index {
+            Some(index) => Some((pointer, self.declare(spliced.get(index)?, origin))),
+            None => Some((pointer, Type { shape: Shape::Opaque, origin })),
+        });
         Ok(Description::Schema { schema: Box::new(schema), splices: splices.collect() })
     }
 
@@ -108,13 +110,13 @@ impl<'s> Shapes<'s> {
                 self.described(rust, wire, origin).shape
             }
             Ty::Library(path, arguments) => {
-                let wire = match (equivalent_type(path, arguments), known_schema(path)) {
-                    (Some(like), _) => Description::Like(self.declare(&like, origin)),
-                    (_, Some(schema)) => self.written_schema(schema, origin)?,
+                let wire = match (known_schema(path, arguments, self.types), equivalent_type(path, arguments)) {
+                    (Some(schema), _) => self.schema_with_splices(schema, arguments, origin)?,
+                    (_, Some(like)) => Description::Like(self.declare(&like, origin)),
                     _ => {
                         let message = format!("the schema of `{path}` is not known");
                         return Err(Diagnostic::of(Code::UnreadableType, message)
-                            .help(configure_schema_help(&path.to_string())));
+                            .help(SchemaTarget::Type(path.to_string()).offer()));
                     }
                 };
                 self.described(&Ty::Unknown, wire, origin).shape

@@ -3,7 +3,7 @@
 use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::input::rust::syntax::{custom_option, last_name};
+use crate::input::rust::syntax::last_name;
 
 /// The attribute macros that the reader models, or that do not change serialization.
 const KNOWN_MACROS: [&str; 6] =
@@ -23,16 +23,5 @@ pub fn warn_of_attribute_macros(ItemSource { types, def, adt, .. }: &ItemSource<
                 Diagnostic::of(Code::AttributeMacro, message).at(types.program.files.origin(attr.path())).help(help),
             );
         }
-    }
-}
-
-/// Warns of a custom `cfg` option in a package with a build script, which may set it.
-pub fn warn_of_build_script(ItemSource { types, def, .. }: &ItemSource<'_>, reporter: &Reporter<'_>) {
-    let package = types.program.package(def.module);
-    let option = package.is_member.then(|| custom_option(def.raw.tokens())).flatten();
-    if let Some(option) = option.filter(|_| package.dir.join("build.rs").exists()) {
-        let message = format!("`{option}` is read as not set, because build scripts are not run");
-        let help = "use a Cargo feature for anything that changes the API";
-        reporter.report(Diagnostic::of(Code::UnknownCfg, message).at(types.program.files.origin(&option)).help(help));
     }
 }

@@ -1,23 +1,19 @@
-//! Finds the schema of a type or a field that is not serialized as its definition suggests.
+//! Finds the schema of a type that is not serialized as its definition suggests.
 
 use crdsmith_schemas::Origin;
-use quote::ToTokens;
 use serde_json::{Number, json};
 
+use super::asymmetry;
 use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
-use super::values::Values;
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::eval::{Evaluation, Interpreter};
 use crate::input::rust::names::Resolved;
-use crate::input::rust::syntax::{all_tokens, entry};
-use crate::input::rust::types::{ImplSearch, SerdeField, Ty, configure_schema_help};
+use crate::input::rust::types::{ImplSearch, SCHEMA_DERIVES, Ty};
 use crate::model::Scalar;
 use crate::model::declared::{Description, Shape, Type};
-
-/// The derives that generate a schema from the fields.
-const SCHEMA_DERIVES: [&str; 4] = ["Api", "JsonSchema", "KubeSchema", "CELSchema"];
 
 /// Returns the schema of a type; `None` if it follows from the fields.
 pub fn of_type(
@@ -29,11 +25,11 @@ pub fn of_type(
     if source.adt.core_name.is_some() || reporter.site().is_outside_schema() {
         return None;
     }
-    let description = find(source, origin, shapes)?;
+    let description = find(source, origin, reporter, shapes)?;
     Some(reporter.ok(description).unwrap_or(Description::Like(Type { shape: Shape::Opaque, origin })))
 }
 
-fn find(source: &ItemSource<'_>, origin: Origin, shapes: &mut Shapes<'_>) -> Option<Result<Description, Diagnostic>> {
+fn find(source: &ItemSource<'_>, origin: Origin, reporter: &Reporter<'_>, shapes: &mut Shapes<'_>) -> Option<Result<Description, Diagnostic>> {
     let ItemSource { types, ty, adt, scope, .. } = source;
     let (derives_schema, derives_deserialize) = (adt.derives_any(&SCHEMA_DERIVES), adt.derives_any(&["Deserialize"]));
     let search = if derives_deserialize { ImplSearch::SameModule } else { ImplSearch::WholeCrate };
@@ -47,6 +43,7 @@ fn find(source: &ItemSource<'_>, origin: Origin, shapes: &mut Shapes<'_>) -> Opt
             }),
         );
     }
+    asymmetry::warn_of_conversions(source, reporter);
     if let Some(proxy) =
         adt.deserialized_from.as_ref().or(adt.serialized_into.as_ref().filter(|_| !derives_deserialize))
     {
@@ -85,39 +82,5 @@ fn no_schema(ItemSource { types, def, .. }: &ItemSource<'_>, origin: Origin) -> 
     Diagnostic::of(Code::UnreadableType, message)
         .at(origin)
         .help("say what it is with `#[crd(schema = ..)]` or `#[schemars(with = \"..\")]`, on the type or the field")
-        .help(configure_schema_help(&path))
-}
-
-/// Returns the schema of a field with `#[serde(with)]` or `#[serde_as]`. schemars reads the path in `with` as a type.
-pub fn of_adapted_field(
-    field: &SerdeField,
-    ty: &Ty,
-    values: Values<'_>,
-    reporter: &Reporter<'_>,
-    shapes: &mut Shapes<'_>,
-) -> Option<Description> {
-    let entry = entry(&field.attrs, "serde", "with").or_else(|| entry(&field.attrs, "serde_as", "as"))?;
-    let origin = values.origin(entry.expr().ok()?);
-    let adapter: syn::Type = reporter.ok(values.files().parsed(entry.code()))?;
-    let words: Vec<String> = all_tokens(adapter.to_token_stream()).map(|token| token.to_string()).collect();
-    let mentions = |names: [&str; 2]| words.iter().any(|word| names.contains(&word.as_str()));
-    if mentions(["double_option", "unwrap_or_skip"]) {
-        return None;
-    }
-    let is_for_elements = words.iter().any(|word| word.ends_with("Map") || word == "Vec");
-    let like = match values.types.resolve(&adapter, values.scope) {
-        _ if mentions(["DisplayFromStr", "humantime_serde"]) && !is_for_elements => {
-            let text = Ty::Scalar(Scalar::String);
-            if let Ty::Option(_) = ty { Ty::Option(text.into()) } else { text }
-        }
-        remote @ Ty::Adt(..) if entry.key == "with" => remote,
-        _ => Ty::Unreadable(unknown_adapter(origin)),
-    };
-    Some(Description::Like(shapes.declare(&like, origin)))
-}
-
-fn unknown_adapter(origin: Origin) -> Diagnostic {
-    Diagnostic::of(Code::UnreadableType, "this adapter writes the field in a form that is not known")
-        .at(origin)
-        .help("say what it is with `#[schemars(with = \"String\")]`, `#[crd(schema = ..)]` or `#[crd(schemaless)]`")
+        .help(SchemaTarget::Type(path).offer())
 }

@@ -17,6 +17,9 @@ use crate::input::rust::names::Def;
 use crate::input::rust::syntax::{self, ItemKind, last_name, named};
 use crate::model::declared::{Style, Tagging};
 
+/// The derives that generate a schema from the fields.
+pub const SCHEMA_DERIVES: [&str; 4] = ["Api", "JsonSchema", "KubeSchema", "CELSchema"];
+
 pub struct Adt {
     pub attrs: Vec<Attribute>,
     pub generics: syn::Generics,
@@ -241,7 +244,7 @@ impl SerdeField {
             skips_serializing: attrs.skip_serializing(),
             skip_if: attrs.skip_serializing_if().cloned(),
             serialize_with: attrs.serialize_with().cloned(),
-            has_deserialize_with: attrs.deserialize_with().is_some(),
+            has_deserialize_with: attrs.deserialize_with().is_some() || serde_keys::read_as(field.original).is_some(),
         }
     }
 

@@ -42,8 +42,3 @@ impl Types<'_> {
         error.suggest(&unresolved.name, names.iter().map(String::as_str).filter(|name| *name != unresolved.name))
     }
 }
-
-/// Returns the help line that says how to give a type's schema in `crdsmith.toml`.
-pub fn configure_schema_help(path: &str) -> String {
-    format!("give its schema in crdsmith.toml: `[schemas]`, then `\"{path}\" = {{ type = \"string\" }}`")
-}

@@ -1,7 +1,9 @@
 //! Resolves Rust types, and reads structs and enums as serde does.
 
+mod adapters;
 mod adt;
 mod advice;
+mod configured;
 mod core;
 mod impls;
 mod library;
@@ -12,8 +14,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-pub use adt::{Adt, SerdeDefault, SerdeField, SerdeVariant, WireNames};
-pub use advice::configure_schema_help;
+pub use adapters::{Adapter, Direction, ENCODINGS};
+pub use adt::{Adt, SCHEMA_DERIVES, SerdeDefault, SerdeField, SerdeVariant, WireNames};
+use configured::ConfiguredSchemas;
 pub use impls::ImplSearch;
 pub use library::primitive;
 pub use serde_keys::SHARED_KEYS;
@@ -83,8 +86,7 @@ pub struct Scope {
 pub struct Types<'a> {
     pub program: &'a Program<'a>,
     pub config: &'a Config,
-    /// The keys of `[schemas]`, by the canonical paths of the types that they name.
-    configured: HashMap<String, &'a str>,
+    pub configured: ConfiguredSchemas<'a>,
     adts: RefCell<HashMap<Def, Result<Rc<Adt>, Diagnostic>>>,
     evaluate_constant: ConstantEvaluator,
     pub evaluation_budget: TotalEvaluationBudget,
@@ -102,14 +104,10 @@ impl<'a> Types<'a> {
         roots: &[ModuleId],
         evaluate_constant: ConstantEvaluator,
     ) -> Self {
-        let configured = config.schemas.keys().flat_map(|key| {
-            let resolved = roots.iter().map(|&root| program.canonical_path(&program.resolve_anywhere(root, key)));
-            resolved.chain([key.clone()]).map(|path| (path, key.as_str()))
-        });
         Self {
             program,
             config,
-            configured: configured.collect(),
+            configured: ConfiguredSchemas::new(program, config, roots),
             adts: RefCell::default(),
             evaluate_constant,
             evaluation_budget: TotalEvaluationBudget::default(),

@@ -6,7 +6,8 @@ use crdsmith_schemas::WorkCounter;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, GenericParam, PathArguments, PathSegment, Type};
 
-use super::{Implied, Scope, Ty, Types, configure_schema_help, library, parameter_names};
+use super::{Implied, Scope, Ty, Types, library, parameter_names};
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::Code;
 use crate::input::rust::limits::{self, MAX_TYPE_SIZE};
 use crate::input::rust::names::{Def, Namespace, Resolved, SimplePath};
@@ -138,13 +139,12 @@ impl TypeResolver<'_, '_> {
             }
             Ok(_) => self.unreadable(path, format!("`{}` is not a type", path_text(path))),
             Err(unresolved) => {
-                let help = configure_schema_help(&program.canonical_path(&resolution));
+                let help = SchemaTarget::Type(program.canonical_path(&resolution)).offer();
                 Ty::Unreadable(self.types.not_found(path, unresolved).help(help))
             }
         };
-        let configured = &self.types.configured;
-        let key = (!configured.is_empty()).then(|| configured.get(&program.canonical_path(&resolution))).flatten();
-        Ok(key.map_or(ty.clone(), |&key| Ty::Configured(key.to_owned(), ty.into())))
+        let key = self.types.configured.of_type(|| program.canonical_path(&resolution));
+        Ok(key.map_or(ty.clone(), |key| Ty::Configured(key.to_owned(), ty.into())))
     }
 
     fn arguments(&mut self, arguments: &PathArguments, scope: &Scope) -> Result<Vec<Ty>, TooLarge> {

@@ -1,6 +1,7 @@
 //! Converts the fields of a struct, and the variants of an enum.
 
 use super::{Converter, tuple_error};
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::Failed;
 use crate::model::declared::{FieldId, ItemId, Style, Tagging, Wire};
 use crate::model::words::type_name;
@@ -40,7 +41,8 @@ impl Converter<'_, '_> {
     /// Converts a field's type, and applies the field's markers. `owner` names the object that has the field.
     pub(in crate::passes::wire) fn field_type(&mut self, id: FieldId, owner: &str) -> Result<Type, Failed> {
         let field = &self.declarations[id];
-        let mut ty = self.ty(&field.ty)?;
+        let target = SchemaTarget::Field(self.declarations.field_path(id));
+        let mut ty = self.offering(id.item, target, |this| this.ty(&field.ty))?;
         ty.origin = ty.origin.or(field.origin);
         let marked = self.mark(&mut ty, &field.markers, &format!("{owner}{}", type_name(&field.member)));
         self.recover(marked, |_| ())?;
@@ -59,8 +61,12 @@ impl Converter<'_, '_> {
                 Ok(Part::of(Member { property, source }))
             }
             Wire::Flattened => {
-                let ty = self.field_type(id, owner)?;
-                fields::flattened(self.objects, self.report, field, ty)
+                let target = SchemaTarget::Field(self.declarations.field_path(id));
+                self.offering(id.item, target, |this| {
+                    this.report.check(fields::check_flattened(this.declarations, field))?;
+                    let ty = this.field_type(id, owner)?;
+                    fields::flattened(this.objects, this.report, field, ty)
+                })
             }
             Wire::Skipped | Wire::Envelope => Ok(Part::default()),
         }

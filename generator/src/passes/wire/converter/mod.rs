@@ -6,7 +6,7 @@ mod markers;
 
 use std::collections::BTreeSet;
 
-use crdsmith_schemas::Origin;
+use crdsmith_schemas::{Keyword, Origin};
 
 use super::filter::VariantNames;
 use super::hand_written::{self, Splice};
@@ -15,8 +15,9 @@ use super::objects::Objects;
 use super::report::{Report, WarningId, no_structural_form, try_all};
 use super::rewrites::RewriteFinder;
 use super::{kinds, maps, names, one_of};
+use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Diagnostic, Failed};
-use crate::model::declared::{self, Body, Declarations, Described, Description, ItemId, Sequence, Shape as Rust};
+use crate::model::declared::{self, Body, Declarations, Described, Description, ItemId, Sequence, Shape as Rust, Wire};
 use crate::model::words::type_name;
 use crate::model::{Api, Shape, Size, Type};
 
@@ -74,6 +75,7 @@ impl<'a, 'd> Converter<'a, 'd> {
         let declarations = self.declarations;
         let mut root_warnings = Vec::new();
         for kind in &declarations.kinds {
+            self.report.kind = Some(kind.resource.names.kind.clone());
             let start = self.report.checkpoint();
             let root = self.item(kind.root, declarations[kind.root].origin);
             let warnings = self.report.take_since(start);
@@ -84,6 +86,7 @@ impl<'a, 'd> Converter<'a, 'd> {
                 root_warnings.push(warnings);
             }
         }
+        self.report.kind = None;
         for &id in &declarations.chosen {
             let root = self.item(id, declarations[id].origin);
             if let Ok(object) = root.and_then(|root| self.report.check(kinds::extra_root(&declarations[id], &root))) {
@@ -101,7 +104,10 @@ impl<'a, 'd> Converter<'a, 'd> {
         }
         self.report.check(self.items.open(self.declarations, id, used_at))?;
         let start = self.report.checkpoint();
-        let mut ty = self.uncached_item(id);
+        let item = &self.declarations[id];
+        let is_root = item.struct_fields().iter().any(|field| field.wire == Wire::Envelope);
+        let target = if is_root { SchemaTarget::Root } else { SchemaTarget::Type }(item.path());
+        let mut ty = self.offering(id, target, |this| this.uncached_item(id));
         if !self.report.is_silent()
             && let Some(error) = self.take_budget_error(id)
         {
@@ -111,6 +117,18 @@ impl<'a, 'd> Converter<'a, 'd> {
         self.report.requeue(&warnings);
         self.items.close(ty.clone(), warnings);
         ty
+    }
+
+    /// Runs `work` on a part of the item `id`, so that its errors offer a schema for `target`. Inside a core type, they
+    /// offer one for the user's field that holds it.
+    fn offering<T>(&mut self, id: ItemId, target: SchemaTarget, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.declarations[id].core.is_some() {
+            return work(self);
+        }
+        let outer = self.report.target.replace(target);
+        let result = work(self);
+        self.report.target = outer;
+        result
     }
 
     fn uncached_item(&mut self, id: ItemId) -> Result<Type, Failed> {
@@ -191,10 +209,18 @@ impl<'a, 'd> Converter<'a, 'd> {
             Description::Schema { schema, splices } => {
                 let owner = self.items.innermost_open().map(|id| &self.declarations[id]);
                 let name = names::of_hand_written(self.declarations, owner, &described.rust);
-                let splices = try_all(
-                    splices.iter().map(|(pointer, ty)| Ok(Splice { pointer, ty: self.ty(ty)?, origin: ty.origin })),
-                )?;
-                hand_written::schema(self.objects, self.report, schema, &splices, &name)
+                let (removed, types): (Vec<_>, Vec<_>) = splices.iter().partition(|(_, ty)| matches!(ty.shape, Rust::Opaque));
+                let splices = try_all(types.into_iter().map(|(pointer, declared)| {
+                    let mut ty = self.ty(declared)?;
+                    for keyword in removed.iter().filter_map(|(at, _)| Keyword::named(at.strip_prefix(pointer)?.strip_prefix('/')?)) {
+                        hand_written::remove_keyword(self.objects, &mut ty, keyword, &name);
+                    }
+                    Ok(Splice { pointer, ty, origin: declared.origin })
+                }))?;
+                let mut ty = hand_written::schema(self.objects, self.report, schema, &splices, &name)?;
+                // kube makes every optional int-or-string nullable, and an `Option` reads the null.
+                ty.optional |= described.rust.is_option() && ty.is_int_or_string();
+                Ok(ty)
             }
         }
     }

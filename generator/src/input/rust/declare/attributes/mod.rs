@@ -41,11 +41,12 @@ pub struct Attributes {
 }
 
 impl Attributes {
-    /// Reads the attributes of something whose type is `ty`.
+    /// Reads the attributes of something whose type is `ty`. A `given` schema replaces any that they have.
     pub fn read(
         attrs: &[Attribute],
         target: MarkerTarget,
         ty: &Ty,
+        given: Option<Description>,
         values: Values<'_>,
         reporter: &Reporter<'_>,
         shapes: &mut Shapes<'_>,
@@ -55,6 +56,7 @@ impl Attributes {
             Docs::read(attrs, values, reporter);
         let markers = markers::parse(attrs, target, values.files(), reporter);
         markers::apply(&markers, &mut attributes, values, reporter, shapes);
+        attributes.wire = given.or(attributes.wire);
         schemars::read(attrs, ty, &mut attributes, values, reporter, shapes);
         x_kube::read(attrs, &mut attributes, values, reporter);
         attributes

@@ -1,4 +1,5 @@
-//! Reads the checks of `#[validate]` and `#[garde]` that a schema can state. `#[schemars]` takes the same keys.
+//! Reads the checks of `#[validate]` and `#[garde]` that schemars puts in `Kind::crd()`. `#[schemars]` takes the same
+//! keys.
 
 use std::collections::HashSet;
 
@@ -7,13 +8,13 @@ use syn::{Attribute, Expr};
 
 use super::Attributes;
 use super::keywords::{self, constrain};
-use crate::diagnostics::{Code, Diagnostic};
+use crate::diagnostics::{Code, Diagnostic, Level};
 use crate::input::rust::declare::library::equivalent_type;
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::values::Values;
 use crate::input::rust::limits::MAX_TYPE_SIZE;
 use crate::input::rust::syntax::{AttributeEntry, EntryValue, entries, named};
-use crate::input::rust::types::{Ty, Types};
+use crate::input::rust::types::{SCHEMA_DERIVES, Ty, Types};
 use crate::model::Scalar;
 use crate::model::declared::{Description, Markers, Style, Tagging};
 
@@ -33,16 +34,14 @@ pub fn read(
 ) {
     // These crates have syntax that does not concern a schema, so what does not parse is ignored, as in schemars.
     let of_validators = ["validate", "garde"].into_iter().flat_map(|name| {
-        named(attrs, name).flat_map(move |attr| entries(std::slice::from_ref(attr), name).unwrap_or_default())
+        let attrs = named(attrs, name).filter(move |_| name != "garde" || reads_garde(values));
+        attrs.flat_map(move |attr| entries(std::slice::from_ref(attr), name).unwrap_or_default())
     });
     let mut seen = HashSet::new();
-    let is_first = |entry: &AttributeEntry| entry.key == "inner" || seen.insert(entry.key.replace("regex", "pattern"));
-    let checks: Vec<AttributeEntry> = of_schemars
-        .iter()
-        .cloned()
-        .chain(of_validators)
-        .filter(|entry| KEYS.contains(&entry.key.as_str()))
-        .filter(is_first)
+    let checks: Vec<(AttributeEntry, Written)> = (of_schemars.iter().map(|entry| (entry.clone(), Written::ForSchema)))
+        .chain(of_validators.map(|entry| (entry, Written::ForValidator)))
+        .filter(|(entry, _)| KEYS.contains(&entry.key.as_str()))
+        .filter(|(entry, _)| entry.key == "inner" || seen.insert(entry.key.replace("regex", "pattern")))
         .collect();
     if checks.is_empty() {
         return;
@@ -52,17 +51,44 @@ pub fn read(
     if let Some(Description::Schema { schema, .. }) = &attributes.wire {
         checked.json_type = schema.ty.or(checked.json_type);
     }
-    for check in &checks {
+    for (check, written) in &checks {
         if check.key == "required" {
             attributes.is_required = true;
             attributes.markers.constraints.nullable.get_or_insert(false);
         }
-        reporter.ok(apply(check, &checked, &mut attributes.markers, values, reporter));
+        match apply(check, *written, &checked, &mut attributes.markers, values, reporter) {
+            // Without a derived schema, rustc lets such a check use `self` or the validator's context.
+            Err(error) if *written == Written::ForValidator && !derives_any(values, &SCHEMA_DERIVES) => {
+                reporter.report(error.level(Level::Warning).help("this check is left out of the schema"));
+            }
+            result => drop(reporter.ok(result)),
+        }
     }
+}
+
+/// Says what a check was written for. A validator has checks that schemars leaves out of the schema.
+#[derive(Clone, Copy, PartialEq)]
+enum Written {
+    ForSchema,
+    ForValidator,
+}
+
+/// kube's own derives hide `#[garde]` from schemars, and schemars reads it only since 0.9.
+fn reads_garde(values: Values<'_>) -> bool {
+    let program = values.types.program;
+    let schemars = program.package(values.scope.module).dependencies.get("schemars");
+    let is_old = schemars.is_some_and(|&id| program.workspace.packages[id].version.starts_with("0.8."));
+    derives_any(values, &["Api"]) || !(is_old || derives_any(values, &["KubeSchema", "CELSchema"]))
+}
+
+/// Returns whether the type that has the attributes derives one of `traits`.
+fn derives_any(Values { types, scope }: Values<'_>, traits: &[&str]) -> bool {
+    scope.generic("Self").and_then(|ty| types.definition(ty).ok()).is_some_and(|(adt, _)| adt.derives_any(traits))
 }
 
 fn apply(
     check: &AttributeEntry,
+    written: Written,
     checked: &CheckedType,
     markers: &mut Markers,
     values: Values<'_>,
@@ -73,6 +99,8 @@ fn apply(
     let mut bounds = |min, max| apply_bounds(check, [min, max], markers, values, reporter);
     match (check.key.as_str(), checked.json_type) {
         ("required", _) => {}
+        ("length", Some(Object)) if written == Written::ForValidator => {}
+        ("inner", json_type) if written == Written::ForValidator && json_type != Some(Array) => {}
         ("length", None | Some(String)) => bounds(Keyword::MinLength, Keyword::MaxLength)?,
         ("length", Some(Array)) => bounds(Keyword::MinItems, Keyword::MaxItems)?,
         ("length", Some(Object)) if matches!(checked.ty, Ty::Map(..) | Ty::AnyObject) => {
@@ -88,14 +116,14 @@ fn apply(
         ("inner", Some(Array | Object)) if let Some(item) = checked.ty.parts().last() => {
             apply_inner(
                 check,
+                written,
                 &CheckedType::of(item, values.types),
                 markers.each.get_or_insert_default(),
                 values,
                 reporter,
             )?;
         }
-        // garde's `inner` also applies to the value in an option.
-        ("inner", _) => apply_inner(check, checked, markers, values, reporter)?,
+        ("inner", _) => apply_inner(check, written, checked, markers, values, reporter)?,
         (key @ ("url" | "email" | "ip" | "ipv4" | "ipv6" | "phone"), None | Some(String)) => {
             let format = if key == "url" { "uri" } else { key };
             constrain(markers, Keyword::Format, origin, |added| added.format = Some(format.to_owned()));
@@ -112,6 +140,7 @@ fn apply(
 
 fn apply_inner(
     inner: &AttributeEntry,
+    written: Written,
     checked: &CheckedType,
     markers: &mut Markers,
     values: Values<'_>,
@@ -119,7 +148,7 @@ fn apply_inner(
 ) -> Result<(), Diagnostic> {
     for check in values.files().parsed(inner.list::<AttributeEntry>())? {
         if KEYS.contains(&check.key.as_str()) {
-            apply(&check, checked, markers, values, reporter)?;
+            apply(&check, written, checked, markers, values, reporter)?;
         }
     }
     Ok(())
@@ -137,8 +166,6 @@ fn apply_bounds(
             "min" => &[min],
             "max" => &[max],
             "equal" => &[min, max],
-            "exclusive_min" => &[Keyword::ExclusiveMinimum],
-            "exclusive_max" => &[Keyword::ExclusiveMaximum],
             _ => continue,
         };
         let expr: Expr = values.files().parsed(bound.code())?;

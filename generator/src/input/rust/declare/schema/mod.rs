@@ -18,8 +18,12 @@ use crate::input::rust::eval::{OPEN_KEY, SPLICE_KEY};
 const ANNOTATIONS: [&str; 9] =
     ["$schema", "$id", "$comment", "id", "deprecated", "readOnly", "writeOnly", "contentEncoding", OPEN_KEY];
 
-/// The JSON pointer of a node that refers to a type's schema, and the index of that type.
-pub type Splice = (String, usize);
+/// Beside [`SPLICE_KEY`], this lists the keywords that are taken out of the type's schema: `required` or `enum`.
+pub const WITHOUT_KEY: &str = "$crdsmith:without";
+
+/// The JSON pointer of a node that refers to a type's schema, and the index of that type. The pointer of a keyword
+/// that is taken out of such a schema has no index.
+pub type Splice = (String, Option<usize>);
 
 /// Decodes a schema that may not refer to the schema of a type.
 pub fn decode(json: Json, origin: Origin, reporter: &Reporter<'_>) -> Result<Schema, Diagnostic> {
@@ -72,7 +76,11 @@ impl RemovedKeys {
         let Json::Object(node) = json else { return };
         to_openapi(node);
         if let Some(index) = node.shift_remove(SPLICE_KEY).and_then(|index| index.as_u64()) {
-            self.splices.push((pointer.to_owned(), index as usize));
+            self.splices.push((pointer.to_owned(), Some(index as usize)));
+        }
+        if let Some(Json::Array(keywords)) = node.shift_remove(WITHOUT_KEY) {
+            let keywords = keywords.iter().filter_map(Json::as_str);
+            self.splices.extend(keywords.map(|keyword| (format!("{pointer}/{keyword}"), None)));
         }
         node.retain(|key, _| {
             let is_keyword = Keyword::named(key).is_some();
