@@ -45,6 +45,7 @@ pub fn run_passes(
     let mut api = converted.into_api();
     controller_gen::apply(&mut api);
     lift::add_kinds(&mut api, &given_crds, diagnostics);
+    diagnostics.extend(given_crds.iter().flat_map(lift::unkept_parts));
     idioms::recognise(&mut api, 0);
     diagnostics.stop_on_error()?;
 
@@ -61,6 +62,7 @@ pub fn run_passes(
     for set in config.feature_sets.keys().filter(|set| *set != DEFAULT_SET) {
         feature_sets.push((set.clone(), lower_feature_set(&api, set, config, diagnostics)?));
     }
+    descriptions::to_markdown(&mut api, &given_crds);
     let name = Build::name_for(&declarations, &api);
     let mut build =
         Build { name, declarations, relations, topologies, api, crds, feature_sets, unselected, ..Build::default() };

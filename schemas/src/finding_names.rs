@@ -26,6 +26,7 @@ pub const BOUND_OVERFLOW: &str = "bound-overflow";
 pub const BOUND_ROUNDED: &str = "bound-rounded";
 pub const CEL_COST: &str = "cel-cost";
 pub const CEL_FIELD_PATH: &str = "cel-field-path";
+pub const CEL_INT_OR_STRING: &str = "cel-int-or-string";
 pub const CEL_LITERAL: &str = "cel-literal";
 pub const CEL_MESSAGE: &str = "cel-message";
 pub const CEL_NOT_MODELLED: &str = "cel-not-modelled";

@@ -17,6 +17,7 @@ mod kind_selector;
 pub(crate) mod logic;
 mod name_scope;
 mod narrow;
+pub(crate) mod plain_text;
 pub(crate) mod terraform_names;
 pub(crate) mod union_words;
 mod vocabulary;

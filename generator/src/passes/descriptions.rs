@@ -1,12 +1,57 @@
-//! Shortens descriptions as `[crds]` asks, for CRDs that would not fit otherwise.
+//! Fits descriptions to their outputs: shorter for CRDs that would be too large, and as Markdown for the docs.
+
+use std::collections::HashSet;
 
 use crdsmith_schemas::{Crd, Schema, SchemaStep};
 
 use crate::config::crds::Crds;
-use crate::model::{FieldPath, KindSelector, tidy_description};
+use crate::model::plain_text::markdown_of;
+use crate::model::{Api, FieldPath, Kind, KindSelector, Shape, Type, tidy_description};
 
 const ELLIPSIS: &str = "...";
 
+/// Turns the descriptions that are plain text into Markdown. The CRDs keep the plain text, so lowering comes first.
+///
+/// They are those of the kinds in `crd_files`, and of the kinds that follow controller-gen, as imported ones do. No
+/// other kind shares an object with these.
+pub fn to_markdown(api: &mut Api, crd_files: &[Crd]) {
+    let of_files: HashSet<_> = (crd_files.iter().map(|crd| &crd.spec))
+        .flat_map(|spec| spec.versions.iter().map(|version| (&spec.group, &spec.names.kind, &version.name)))
+        .collect();
+    let mut roots = Vec::new();
+    for Kind { resource, root, .. } in &mut api.kinds {
+        if resource.controller_gen || of_files.contains(&(&resource.group, &resource.names.kind, &resource.version)) {
+            // A raw description stands for a doc comment that is already escaped.
+            let raw = root.constraints.junctors.iter().find_map(|raw| raw.description.as_ref());
+            resource.docs = markdown_of(raw.unwrap_or(&resource.docs));
+            roots.extend(root.object().map(|id| (id, resource.docs.clone())));
+        }
+    }
+    for id in api.reachable(roots.iter().map(|(id, _)| *id)) {
+        api[id].docs = markdown_of(&api[id].docs);
+        for property in &mut api[id].properties {
+            property.docs = markdown_of(&property.docs);
+            type_to_markdown(&mut property.ty);
+        }
+    }
+    for (id, docs) in roots {
+        api[id].docs = docs;
+    }
+}
+
+fn type_to_markdown(ty: &mut Type) {
+    ty.docs = markdown_of(&ty.docs);
+    if let Shape::Enum(set) = &mut ty.shape {
+        for choice in &mut set.choices {
+            choice.docs = markdown_of(&choice.docs);
+        }
+    }
+    if let Some(element) = ty.element_mut() {
+        type_to_markdown(element);
+    }
+}
+
+/// Shortens descriptions as `[crds]` asks.
 pub fn trim(crds: &mut [Crd], table: &Crds) {
     for crd in crds {
         let limits = table.descriptions.iter().filter(|limit| KindSelector::list_includes_crd(&limit.kinds, crd));

@@ -1,11 +1,14 @@
 //! Applies what the `[terraform]` table says of kinds, fields and types by name.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crdsmith_schemas::Origin;
 
 use crate::config::Config;
 use crate::config::terraform::Options;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
-use crate::model::{Api, KindSelector, ObjectId, TerraformOptions};
+use crate::model::{Api, KindSelector, ObjectId, TerraformOptions, words};
+use crate::passes::lift::names;
 
 /// Copies each entry of `[[terraform.options]]` into the API, so that every output sees it as a marker.
 pub fn apply(api: &mut Api, config: &Config, diagnostics: &Diagnostics) {
@@ -44,7 +47,11 @@ fn merge_into(marker: &mut TerraformOptions, options: &Options, origin: Origin) 
 }
 
 /// Finds the objects that `terraform.types` names other than by a Rust path, which the reader resolves.
+///
+/// A hand-written provider spells out the Go names, so a shared type that is asked for as that of one kind, such as
+/// `Redis.spec` or `RedisSpec`, is named as if no other kind used it.
 pub fn choose_types(api: &mut Api, config: &Config, diagnostics: &Diagnostics) {
+    let mut by_kind: BTreeMap<usize, Vec<ObjectId>> = BTreeMap::new();
     for (index, name) in config.terraform.types.iter().enumerate().filter(|(_, name)| !name.contains("::")) {
         let origin = config.origin(&["terraform", "types", &index.to_string()]);
         let found = match split_kind(api, name) {
@@ -52,10 +59,44 @@ pub fn choose_types(api: &mut Api, config: &Config, diagnostics: &Diagnostics) {
             None => objects_called(api, name, origin),
         };
         match found {
-            Ok(objects) => api.chosen.extend(objects),
+            Ok(objects) => {
+                for Chosen { id, kind } in objects {
+                    api.chosen.push(id);
+                    if let Some(kind) = kind {
+                        by_kind.entry(kind).or_default().push(id);
+                    }
+                }
+            }
             Err(error) => diagnostics.push(error),
         }
     }
+    for (id, name) in names_by_kind(api, by_kind) {
+        api.chosen_names.entry(id).or_insert(name);
+    }
+}
+
+/// An object that the setting asks for.
+struct Chosen {
+    id: ObjectId,
+    /// The index of the kind through which the setting reaches the object, if it does so through one.
+    kind: Option<usize>,
+}
+
+/// Returns the name after its kind for each shared object that the setting reaches through only one kind.
+fn names_by_kind(api: &Api, chosen: BTreeMap<usize, Vec<ObjectId>>) -> Vec<(ObjectId, String)> {
+    let mut candidates: BTreeMap<ObjectId, BTreeSet<String>> = BTreeMap::new();
+    for (index, objects) in chosen {
+        let (kind, below) = (&api.kinds[index], BTreeSet::from_iter(api.reachable(objects)));
+        let only_kind = [words::type_name(&kind.resource.names.kind)].into();
+        for (id, name) in names::within(api, kind) {
+            if below.contains(&id) && names::without_kind(&name, &only_kind).as_ref() == Some(&api[id].name) {
+                candidates.entry(id).or_default().insert(name);
+            }
+        }
+    }
+    let only_name =
+        |(id, names): (ObjectId, BTreeSet<String>)| Some((id, names.first().filter(|_| names.len() == 1)?.clone()));
+    candidates.into_iter().filter_map(only_name).collect()
 }
 
 /// Splits `Redis.spec.affinity` or `Redis.apps.example.com.spec.affinity` into a kind selector and a field path.
@@ -64,7 +105,7 @@ fn split_kind<'a>(api: &Api, text: &'a str) -> Option<(&'a str, &'a str)> {
     splits.find(|(kind, _)| KindSelector::parse(kind).versions_in(api).next().is_some()).or(text.split_once('.'))
 }
 
-fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<Vec<ObjectId>, Diagnostic> {
+fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<Vec<Chosen>, Diagnostic> {
     let selector = KindSelector::parse(kind);
     let versions: Vec<usize> = selector.versions_in(api).collect();
     if versions.is_empty() {
@@ -75,7 +116,7 @@ fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<V
     for index in versions {
         // Narrowing a copy of the root finds the property and leaves the kind as it is.
         match api.narrow(&mut api.kinds[index].root.clone(), path, selector.kind, origin) {
-            Ok(property) => objects.extend(property.ty.object()),
+            Ok(property) => objects.extend(property.ty.object().map(|id| Chosen { id, kind: Some(index) })),
             Err(unknown) => error = Some(unknown),
         }
     }
@@ -87,9 +128,18 @@ fn objects_at(api: &mut Api, kind: &str, path: &str, origin: Origin) -> Result<V
     Ok(objects)
 }
 
-fn objects_called(api: &Api, name: &str, origin: Origin) -> Result<Vec<ObjectId>, Diagnostic> {
+/// Finds the objects of that name, or else those that would have it if no other kind used them.
+fn objects_called(api: &mut Api, name: &str, origin: Origin) -> Result<Vec<Chosen>, Diagnostic> {
     let all = api.reachable(api.kinds.iter().filter_map(|kind| kind.root.object()));
-    let objects: Vec<ObjectId> = all.iter().copied().filter(|&id| api[id].name == name).collect();
+    let mut objects: Vec<_> =
+        all.iter().filter(|id| api[**id].name == name).map(|&id| Chosen { id, kind: None }).collect();
+    if objects.is_empty() {
+        for (index, kind) in api.kinds.iter().enumerate() {
+            let called = names::within(api, kind).into_iter().filter(|(_, own)| own == name);
+            objects.extend(called.map(|(id, _)| Chosen { id, kind: Some(index) }));
+        }
+        api.chosen_names.extend(objects.iter().map(|chosen| (chosen.id, name.to_owned())));
+    }
     if objects.is_empty() {
         return Err(Diagnostic::of(Code::UnknownType, format!("no kind uses a type called `{name}`"))
             .at(origin)

@@ -1,6 +1,7 @@
 //! Reads and writes the keywords of one node.
 
 use schemars::Schema;
+use schemars::transform::transform_subschemas;
 use serde_json::{Value, json};
 
 use super::Node;
@@ -116,6 +117,33 @@ pub fn merge(node: &mut Node, keywords: Value) {
                 old.extend(new);
             }
             (_, value) => drop(node.insert(keyword, value)),
+        }
+    }
+}
+
+/// Merges the keywords of a marker, in a form that keeps its meaning when kube rewrites the schema.
+pub fn merge_written(node: &mut Node, keywords: Value) {
+    let Ok(mut keywords) = Schema::try_from(keywords) else { return };
+    // Under `additionalProperties: true` the server prunes what is inside the values, preserved or not.
+    if keywords.get("x-kubernetes-preserve-unknown-fields") == Some(&Value::Bool(true))
+        && node.get("additionalProperties") == Some(&Value::Bool(true))
+    {
+        node.remove("additionalProperties");
+    }
+    shield_alternatives(&mut keywords);
+    merge(node, keywords.to_value());
+}
+
+/// Wraps in `allOf` each alternative that kube would take for an enum's variant, which it merges into the parent or
+/// panics on. A variant has a `type`, which an alternative in a CRD cannot have.
+fn shield_alternatives(schema: &mut Schema) {
+    transform_subschemas(&mut shield_alternatives, schema);
+    for junctor in ["anyOf", "oneOf"] {
+        for alternative in schema.get_mut(junctor).and_then(Value::as_array_mut).into_iter().flatten() {
+            let has = |keyword| alternative.get(keyword).is_some();
+            if !has("type") && (has("properties") || (junctor == "oneOf" && has("enum"))) {
+                *alternative = json!({"allOf": [alternative]});
+            }
         }
     }
 }

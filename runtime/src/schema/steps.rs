@@ -116,7 +116,7 @@ impl Marker {
             Step::Required => drop(nullable_node.insert(REQUIRED_FLAG.into(), true.into())),
             Step::NoDescriptions => strip_descriptions_below(nullable_node),
             Step::Keyword(keyword, value) => keywords::combine(node, keyword, value.clone()),
-            Step::Keywords(keywords) => keywords::merge(node, keywords.clone()),
+            Step::Keywords(keywords) => keywords::merge_written(node, keywords.clone()),
             Step::Values(values) => narrow::to_values(node, values).map_err(misfit)?,
             Step::Variants(filter) => filter.apply(node, self.name).map_err(misfit)?,
             Step::IntOrPercent => {

@@ -2,6 +2,7 @@
 
 use super::checker::{Environment, compile};
 use super::cost::{self, CostQuery, LocatedShape, MAX_RULE_COST, MAX_SCHEMA_COST};
+use super::int_or_string;
 use super::problem::{Problem, excerpt};
 use super::rule_fields;
 use super::set_comparison;
@@ -176,6 +177,7 @@ impl<'s> RuleChecker<'s, '_> {
         findings.extend(set_comparison::check(&expr, shape, budget).iter().map(report));
         if let ExpressionField::Rule = field {
             findings.extend(self.old_self(rule, &expr, origin));
+            findings.extend(int_or_string::check(&expr, source, shape, budget).iter().map(report));
         }
         findings
     }

@@ -9,6 +9,7 @@ mod checker;
 mod cost;
 mod eval;
 mod field_path;
+mod int_or_string;
 mod library;
 mod limits;
 mod names;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::finding_names::{CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX};
+use crate::finding_names::{CEL_INT_OR_STRING, CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX};
 use crate::{Finding, Origin};
 
 /// A range of bytes in an expression's text.
@@ -44,7 +44,7 @@ impl Problem {
     }
 
     pub fn is_error(&self) -> bool {
-        ![CEL_NOT_MODELLED, CEL_SET_COMPARISON].contains(&self.0.name)
+        ![CEL_INT_OR_STRING, CEL_NOT_MODELLED, CEL_SET_COMPARISON].contains(&self.0.name)
     }
 
     /// Converts the problem to a finding. `keyword` names the field of the rule that holds `source`.

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::fields::Fields;
 use super::schema::SchemaDecoder;
 use crate::finding_names::{FORBIDDEN_KEYWORD, MISSING_SCOPE, ROOT_KEYWORD_WITH_STATUS, UNDECODABLE};
-use crate::manifest::Node;
+use crate::manifest::{Data, Node};
 use crate::{
     ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Finding, KeywordOrigins, Names, Scale, Scope,
     SelectableField, Service, StatusSubresource, Subresources, Validation, Version, Webhook, object_meta,
@@ -37,6 +37,10 @@ fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
     origins.extend(
         ["name", "labels", "annotations"].into_iter().filter_map(|key| Some((key, node.get(key)?.value_origin()))),
     );
+    let is_filled = |list: &&Node| matches!(&list.data, Data::List(items) if !items.is_empty());
+    for key in ["finalizers", "ownerReferences"] {
+        origins.extend(node.get(key).filter(is_filled).map(|list| (key, list.label())));
+    }
     serde_json::from_value(value).unwrap_or_default()
 }
 

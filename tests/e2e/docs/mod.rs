@@ -100,7 +100,7 @@ fn a_description_cannot_break_its_page() {
     let project = project_of(&[crd("hostile.docs.test", "Example", spec)], "");
     let pages = sound_pages(generate(&project), "generated/docs");
     let page = &pages["hostile.docs.test_examples.md"];
-    assert_says(&page.field("text"), &["a | b\nHeading\n<script>x</script>", "open | fence", "Terraform: text"]);
+    assert_says(&page.field("text"), &["a | b\n# Heading <script>x</script>", "open | fence", "Terraform: text"]);
     assert_says(&page.field("a|b`c d"), &["\"|\", \"`\""]);
     assert_says(&page.field("last"), &["string"]);
     assert!(!page.headings.contains(&"Heading".to_owned()));

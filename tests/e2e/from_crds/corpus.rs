@@ -28,4 +28,5 @@ fn the_imported_crate_is_free_of_lints_and_keeps_every_stored_object() {
     let stored = rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()["stored"].take());
     let stored: Vec<Value> = stored.filter(Value::is_object).collect();
     assert_same_meaning(&stored, &imported.round_trip(&stored));
+    imported.assert_derived_crds_install();
 }

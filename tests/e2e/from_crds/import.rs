@@ -1,4 +1,4 @@
-use crdsmith_tests::{Project, Run, yaml};
+use crdsmith_tests::{Project, Run, Server, yaml};
 use indoc::indoc;
 use serde_json::{Value, json};
 
@@ -12,12 +12,44 @@ use crate::crdsmith;
 fn an_imported_crate_gives_back_its_crds_and_objects_and_is_free_of_lints() {
     let (mut crds, mut objects) = random::crds(2, 12);
     crds.extend(crds_in(&fixture("crds")));
-    crds.push(with_a_type_that_clippy_finds_complex());
+    crds.extend([with_a_type_that_clippy_finds_complex(), parcels()]);
     objects.extend_from_slice(yaml(&std::fs::read_to_string(fixture("objects.yaml")).unwrap()).as_array().unwrap());
     let imported = Imported::new(&holding(&crds).path("crds"), "imported-fixtures");
     assert_same_crds(&crds, &imported.generated_crds());
     imported.assert_lint_free();
     assert_same_meaning(&objects, &imported.round_trip(&objects));
+    assert_same_verdicts_on_parcels(&imported.assert_derived_crds_install());
+}
+
+/// A kind with each schema that kube's own rewriting would spoil.
+fn parcels() -> Value {
+    let spec = yaml(indoc! {"
+        type: object
+        properties:
+          anything: {x-kubernetes-preserve-unknown-fields: true}
+          several: {type: array, items: {x-kubernetes-preserve-unknown-fields: true}}
+          labels: {type: object, x-kubernetes-preserve-unknown-fields: true}
+          size: {type: string, oneOf: [{enum: [small]}, {pattern: '^[0-9]+$'}]}
+          route:
+            type: object
+            properties: {by: {type: string}, port: {type: string}}
+            anyOf: [{properties: {by: {enum: [air]}}}, {properties: {by: {enum: [sea]}}, required: [port]}]
+    "});
+    crd("derived.lift.example.com", "Parcel", spec)
+}
+
+fn assert_same_verdicts_on_parcels(derived: &[Value]) {
+    let server = Server::shared();
+    server.install(derived.iter().find(|crd| crd["spec"]["names"]["kind"] == "Parcel").unwrap());
+    let create = |spec: &Value| {
+        let (api_version, metadata) = ("derived.lift.example.com/v1", json!({"name": "a"}));
+        let object = json!({"apiVersion": api_version, "kind": "Parcel", "metadata": metadata, "spec": spec});
+        server.post(&format!("/apis/{api_version}/namespaces/default/parcels?dryRun=All"), &object)
+    };
+    let full = yaml("{anything: [{a: 1}], several: [{a: {b: 2}}], labels: {a: {b: c}}, size: '7', route: {by: air}}");
+    assert_eq!(create(&full).accepted()["spec"], full);
+    create(&yaml("route: {by: sea}")).refused("anyOf");
+    create(&yaml("size: large")).refused("oneOf");
 }
 
 fn with_a_type_that_clippy_finds_complex() -> Value {
@@ -205,5 +237,6 @@ mod conformance {
         assert_same_crds(&crds, &imported.generated_crds());
         imported.assert_lint_free();
         assert_same_meaning(&objects, &imported.round_trip(&objects));
+        imported.assert_derived_crds_install();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crdsmith_tests::{Project, Run};
+use crdsmith_tests::{Project, Run, Server};
 use serde_json::Value;
 
 use super::crds_in;
@@ -53,5 +53,19 @@ impl Imported {
         self.0.write("objects.json", serde_json::to_string(objects).unwrap());
         self.0.cargo().args(["run", "--offline", "--example", &format!("{name}_round_trip")]).run().succeeds();
         serde_json::from_str(&self.0.read("encoded.json")).unwrap()
+    }
+
+    /// Asserts that the server takes each `Kind::crd()` of the last [`Self::round_trip`], and returns them.
+    pub fn assert_derived_crds_install(&self) -> Vec<Value> {
+        let mut crds: Vec<Value> = serde_json::from_str(&self.0.read("derived.json")).unwrap();
+        let mut refusals = Vec::new();
+        for crd in &mut crds {
+            // kube writes a CRD for each version, and leaves it to `merge_crds` to join them.
+            crd["spec"]["versions"][0]["storage"] = true.into();
+            let verdict = Server::shared().dry_run_crd(crd);
+            refusals.extend((!verdict.is_success()).then(|| verdict.message().to_owned()));
+        }
+        assert!(!crds.is_empty() && refusals.is_empty(), "{}", refusals.join("\n\n"));
+        crds
     }
 }

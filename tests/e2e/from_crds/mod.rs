@@ -1,11 +1,14 @@
 //! CRD files as input: lifted into the model, and imported as a crate.
 
 mod corpus;
+mod descriptions;
 mod import;
 mod imported;
 mod lift;
 mod random;
+mod resource_fields;
 mod same;
+mod shared_types;
 
 use std::path::{Path, PathBuf};
 

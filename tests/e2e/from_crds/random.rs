@@ -39,6 +39,7 @@ const DESCRIPTIONS: &[&str] = &[
     "```\n# a comment\nkey: value\n```",
     "Quotes \" and \\ and */ and ${x} and <tags> and \\[escapes\\].",
     "/ starts with a slash,\r\nhas a zero\u{200b}width space",
+    "Matches *.a.io or b-*.c.io in __host__.\n---\n- <name>, or\n`*`",
 ];
 
 const WORDS: &[&str] = &["On", "off", "OFF", "", "1.2", "Self", "a-b", "a_b", "*", "!=", "TLSv1", "None", "é"];

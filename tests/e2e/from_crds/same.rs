@@ -75,9 +75,8 @@ fn essence(crd: &Value) -> Value {
         version.as_object_mut().unwrap().retain(|_, it| *it != false && *it != json!({}) && *it != json!([]));
         let root = &mut version["schema"]["openAPIV3Schema"];
         if let Some(properties) = root.get_mut("properties").and_then(Value::as_object_mut) {
-            let limits_name = |name: &str, it: &Value| name == "metadata" && it.get("properties").is_some();
-            properties
-                .retain(|name, it| !["apiVersion", "kind", "metadata"].contains(&&**name) || limits_name(name, it));
+            let is_plain = |it: &Value| it.as_object().unwrap().keys().all(|key| key == "type" || key == "description");
+            properties.retain(|name, it| !(["apiVersion", "kind", "metadata"].contains(&&**name) && is_plain(it)));
         }
         tidy(root);
         versions.insert(version["name"].as_str().unwrap().to_owned(), version);

@@ -107,6 +107,97 @@ fn warns_of_columns_and_scale_paths_that_lead_nowhere() {
     assert_accepted_with_warnings(&crd, &["scale-path", "scale-path"]);
 }
 
+/// Rules on an object with the int-or-strings `a` and `b`, and a list and a map of them.
+const INT_OR_STRING_RULES: &[&str] = &[
+    "quantity(self.a).compareTo(quantity(oldSelf.a)) >= 0",
+    "quantity(string(self.a)).compareTo(quantity(string(oldSelf.a))) >= 0",
+    "isQuantity(self.a)",
+    "!has(self.a) || self.a.endsWith('0')",
+    "string(self.a).endsWith('0')",
+    "size(self.a) < 9",
+    "self.a > 0",
+    "self.a + 1 > 0",
+    "self.a <= self.b",
+    "int(self.a) <= int(self.b)",
+    "self.a == 10 || self.a == '10'",
+    "self.a == 0 || quantity(self.a).isInteger()",
+    "self.a == '10' || self.a > 0",
+    "self.a == '10' ? true : self.a > 0",
+    "self.a.endsWith('0') || self.a > 0",
+    "self.a == oldSelf.a || quantity(self.a).isInteger()",
+    "type(self.a) == string ? self.a.endsWith('0') : self.a > 0",
+    "type(self.a) == int ? self.a.endsWith('0') : self.a > 0",
+    "type(self.a) == int || self.a.endsWith('0')",
+    "self.a > 0 || type(self.a) != int",
+    "!(string == type(self.a) && self.a.endsWith('x'))",
+    "!(type(self.a) in [string]) || size(self.a) > 0",
+    "type(self.a) == int || self.b.endsWith('0')",
+    "type(self.a) != type(self.b) || self.a <= self.b",
+    "type(self.a) == int || quantity(self.a) == quantity(oldSelf.a)",
+    "type(self.a) == int || type(oldSelf.a) == int || quantity(self.a) == quantity(oldSelf.a)",
+    "self.?a.orValue('0').size() > 0",
+    "!self.?a.hasValue() || self.?a.optMap(a, string(a)).value() != ''",
+    "self.list.all(item, item > 0)",
+    "self.list.all(item, type(item) != int || item > 0)",
+    "self.list.filter(item, type(item) == int).all(item, item > 0)",
+    "self.list.filter(item, item != 0).all(item, isQuantity(item))",
+    "self.map.all(key, key.size() > 0)",
+    "self.map.all(key, isQuantity(self.map[key]))",
+    "self.map.all(key, value, isQuantity(value))",
+    "isQuantity(self.map.cpu)",
+];
+
+#[test]
+fn warns_of_just_the_rules_that_the_server_cannot_run_on_an_int_or_string() {
+    let value = json!({"x-kubernetes-int-or-string": true, "maxLength": 9});
+    let list = json!({"type": "array", "maxItems": 2, "items": value});
+    let map = json!({"type": "object", "maxProperties": 2, "additionalProperties": value});
+    let holder = |rule: &&str| {
+        let properties = json!({"a": value, "b": value, "list": list, "map": map});
+        json!({"type": "object", "properties": properties, "x-kubernetes-validations": [{"rule": rule}]})
+    };
+    let for_each_rule = |of: &dyn Fn(&&str) -> Value| -> Value {
+        INT_OR_STRING_RULES.iter().enumerate().map(|(index, rule)| (format!("r{index}x"), of(rule))).collect()
+    };
+    let crd = widget_crd("either.lint.test", &json!({"type": "object", "properties": for_each_rule(&holder)}));
+    let (server, url) = (Server::shared(), "/apis/either.lint.test/v1/namespaces/default/widgets");
+    let object = |name: &str, a: &Value, b: &Value| {
+        let mut object = for_each_rule(&|_| json!({"a": a, "b": b, "list": [a], "map": {"cpu": a}}));
+        (object["apiVersion"], object["kind"]) = ("either.lint.test/v1".into(), "Widget".into());
+        object["metadata"] = json!({"name": name});
+        object
+    };
+
+    // Old objects of both types are stored before the rules exist.
+    let unchecked = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    server.install(&widget_crd("either.lint.test", &unchecked));
+    let old = [("number", json!(5)), ("text", json!("5"))]
+        .map(|(name, a)| (name, server.post(url, &object(name, &a, &a)).accepted()));
+    server.install(&crd);
+    let update = |(name, stored): &(&str, Value), a: &Value, b: &Value| {
+        let mut new = object(name, a, b);
+        new["metadata"] = stored["metadata"].clone();
+        server.put(&format!("{url}/{name}?dryRun=All"), &new)
+    };
+    let values = [json!(10), json!("10")];
+    server.wait_until("the rules apply", || !update(&old[0], &values[0], &values[0]).is_success());
+    let mut crashes = Vec::new();
+    for (old, a, b) in (0..8).map(|bits| (&old[bits & 1], &values[bits >> 1 & 1], &values[bits >> 2])) {
+        let causes = update(old, a, b).body["details"]["causes"].take();
+        let is_crash = |cause: &&Value| cause["message"].as_str().unwrap().contains("no such overload");
+        crashes.extend(causes.as_array().unwrap().iter().filter(is_crash).map(|cause| cause["field"].clone()));
+    }
+
+    let findings = findings(&crd);
+    assert!(
+        findings.iter().all(|finding| finding.name == "cel-int-or-string" && !finding.is_error() && !finding.breaks())
+    );
+    for (index, rule) in INT_OR_STRING_RULES.iter().enumerate() {
+        let path = format!("r{index}x");
+        assert_eq!(findings.iter().any(|finding| finding.path == path), crashes.contains(&json!(path)), "{rule}");
+    }
+}
+
 fn with_description_of(bytes: usize) -> Value {
     let big = json!({"type": "string", "description": "x".repeat(bytes) + "<"});
     widget_crd(

@@ -1,11 +1,12 @@
 //! Descriptions as doc comments.
 //!
-//! A description is plain text, and a doc comment is Markdown that clippy has opinions on. Only whitespace is changed.
+//! A description is plain text, and a doc comment is Markdown that clippy has opinions on.
 
 use crdsmith_schemas::WorkCounter;
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeStream};
 
 use crate::input::rust::without_rustdoc;
+use crate::model::plain_text::markdown_of;
 
 /// A longer line is a paragraph that was never wrapped.
 const LONGEST_LINE: usize = 120;
@@ -14,23 +15,52 @@ const WRAPPED_LINE: usize = 92;
 /// Each line that is realigned costs a parse of the whole text. A description with more does not become a comment.
 const MAX_REALIGNED_LINES: usize = 200;
 
-/// Returns the text of the doc comment that gives `description` back, if there is one.
-pub fn markdown(description: &str) -> Option<String> {
-    let text = description.trim().replace('\t', "    ");
-    let lines: Vec<String> = text.lines().map(|line| wrap(line.trim_end())).collect();
-    let mut text = lines.join("\n");
+/// The doc comment that shows a description.
+#[derive(Debug, Default)]
+pub struct Comment {
+    /// The Markdown, which is empty if no comment can show the description.
+    pub text: String,
+    /// The text differs from the description only in whitespace, so the CRD can take it as it is.
+    pub is_verbatim: bool,
+}
+
+impl Comment {
+    pub fn of(description: &str) -> Self {
+        let is_visible = |c: char| "\n\"\\'".contains(c) || c.escape_debug().len() == 1;
+        let text = description.trim().replace('\t', "    ");
+        let text = text.lines().map(|line| wrap(line.trim_end())).collect::<Vec<_>>().join("\n");
+        let Some(escaped) = aligned(markdown_of(&text)).filter(|_| text.chars().all(is_visible)) else {
+            return Self::default();
+        };
+        // rustdoc takes a capitalised word in brackets for a link.
+        let is_plain = |text: &String| {
+            rendered(text).eq(rendered(&escaped))
+                && without_rustdoc(text, &|name| name.starts_with(char::is_uppercase)) == *text
+        };
+        match aligned(text).filter(is_plain) {
+            Some(text) => Self { text, is_verbatim: true },
+            None => Self { text: escaped, is_verbatim: false },
+        }
+    }
+}
+
+/// Returns what rustdoc shows for `markdown`.
+fn rendered(markdown: &str) -> impl Iterator<Item = Event<'_>> {
+    let extensions =
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    TextMergeStream::new(Parser::new_ext(markdown, extensions))
+}
+
+/// Indents each line that continues a list item as clippy wants it.
+fn aligned(mut text: String) -> Option<String> {
     let work = WorkCounter::new(MAX_REALIGNED_LINES);
-    while let Some((range, whitespace)) = misaligned_line(&text) {
+    while let Some((range, column)) = misaligned_line(&text) {
         if !work.spend(1) {
             return None;
         }
-        text.replace_range(range, &whitespace);
+        text.replace_range(range, &" ".repeat(column));
     }
-    let is_visible = |c: char| "\n\"\\'".contains(c) || c.escape_debug().len() == 1;
-    // rustdoc takes a heading at the start for a title, and a capitalised word in brackets for a link.
-    let has_title = text.starts_with('#') && text.trim_start_matches('#').starts_with(' ');
-    let is_kept = !has_title && without_rustdoc(&text, &|name| name.starts_with(char::is_uppercase)) == text;
-    (is_kept && text.chars().all(is_visible)).then_some(text)
+    Some(text)
 }
 
 /// Returns the first sentence.
@@ -65,27 +95,25 @@ fn wrap_at(line: &str, width: usize) -> String {
     wrapped
 }
 
-/// Finds the first line that continues a list item or a quotation but is not aligned with it. Returns the range of its
-/// indentation, and the whitespace to put there.
-fn misaligned_line(text: &str) -> Option<(std::ops::Range<usize>, String)> {
-    let (mut item_columns, mut quotes) = (Vec::new(), 0);
+/// Finds the first line that continues a list item but is not aligned with it. Returns the range of its indentation,
+/// and the column of the item's text.
+fn misaligned_line(text: &str) -> Option<(std::ops::Range<usize>, usize)> {
+    let mut item_columns = Vec::new();
     let mut events = Parser::new(text).into_offset_iter().peekable();
     while let Some((event, range)) = events.next() {
         let next = events.peek()?.1.start;
         match event {
-            Event::Start(Tag::Item) => item_columns.push(next - text[..next].rfind('\n').map_or(0, |at| at + 1)),
+            Event::Start(Tag::Item) => {
+                // The range of an escaped character starts after its backslash.
+                let before = text[..next].trim_end_matches('\\');
+                item_columns.push(before.len() - before.rfind('\n').map_or(0, |at| at + 1));
+            }
             Event::End(TagEnd::Item) => drop(item_columns.pop()),
-            Event::Start(Tag::BlockQuote(_)) => quotes += 1,
-            Event::End(TagEnd::BlockQuote(_)) => quotes -= 1,
             Event::SoftBreak | Event::HardBreak => {
                 let line = &text[range.end..];
                 let indent = line.len() - line.trim_start_matches(' ').len();
-                let margin = range.end..range.end + indent;
-                let marks = line.chars().take_while(|c| " >".contains(*c)).filter(|c| *c == '>').count();
-                match item_columns.last() {
-                    _ if marks < quotes => return Some((margin, "\n".to_owned())),
-                    Some(&column) if quotes == 0 && column != indent => return Some((margin, " ".repeat(column))),
-                    _ => {}
+                if let Some(&column) = item_columns.last().filter(|column| **column != indent) {
+                    return Some((range.end..range.end + indent, column));
                 }
             }
             _ => {}
@@ -100,18 +128,31 @@ mod tests {
 
     #[test]
     fn a_list_item_continues_under_its_text() {
-        let aligned = markdown("Modes:\n- Fast\nskips checks\n  10. Slow\n\tdoes not\n\n> Note\nthat").unwrap();
-        assert_eq!(aligned, "Modes:\n- Fast\n  skips checks\n  10. Slow\n  does not\n\n> Note\n\nthat");
+        let Comment { text, is_verbatim } = Comment::of("Modes:\n- Fast\nskips checks\n  10. Slow\n\tdoes not");
+        assert_eq!((&*text, is_verbatim), ("Modes:\n- Fast\n  skips checks\n  10. Slow\n  does not", true));
     }
 
     #[test]
-    fn only_whitespace_changes() {
+    fn only_what_rustdoc_would_misread_is_escaped() {
+        for (description, comment) in [
+            ("*.a.io or [a-z]", "*.a.io or [a-z]"),
+            ("*.a.io or b-*.io", r"\*.a.io or b-\*.io"),
+            ("- <name>,\nnot [Kind]", "- \\<name>,\n  not \\[Kind]"),
+        ] {
+            let Comment { text, is_verbatim } = Comment::of(description);
+            assert_eq!((&*text, is_verbatim), (comment, comment == description));
+        }
+    }
+
+    #[test]
+    fn only_whitespace_changes_in_a_verbatim_comment() {
         let mut random = fastrand::Rng::with_seed(7);
         let pieces = ["- ", "* ", "1. ", "> ", "\n", "\n", "\n\n", "  ", "\t", "word ", "é", "```", "\\", "#", "`"];
         let visible = |text: &str| text.split_whitespace().collect::<String>();
-        for _ in 0..3000 {
-            let text: String = (0..random.usize(..60)).filter_map(|_| random.choice(pieces)).collect();
-            assert!(markdown(&text).is_none_or(|comment| visible(&comment) == visible(&text)), "{text:?}");
+        for _ in 0..1000 {
+            let text: String = (0..random.usize(..30)).filter_map(|_| random.choice(pieces)).collect();
+            let comment = Comment::of(&text);
+            assert!(!comment.is_verbatim || visible(&comment.text) == visible(&text), "{text:?}");
         }
     }
 

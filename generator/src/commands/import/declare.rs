@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crdsmith_schemas::Keyword;
 use serde_json::Value;
 
 use super::items::{Body, Enum, FieldRole, Item, ItemId, Module, RustField, RustType, Struct, VALUE};
@@ -100,14 +101,18 @@ impl<'a> ModuleBuilder<'a> {
     /// Returns the Rust type without its `Option`, and the markers that this use of it needs.
     fn ty(&mut self, ty: &Type, usage: TypeUse) -> (RustType, Vec<Code>) {
         let description = Some(ty.docs.as_str()).filter(|docs| !docs.is_empty());
-        let plain = |rust| (rust, markers::of_node(ty, MarkerContext { description, ..MarkerContext::default() }));
+        // Without the marker, `Kind::crd()` has a schema that the server refuses, or that prunes the value.
+        let free_form = |rust| {
+            let own = markers::of_node(ty, MarkerContext { description, ..MarkerContext::default() });
+            (rust, [Code::text(Keyword::PreserveUnknownFields.field_name())].into_iter().chain(own).collect())
+        };
         let (rust, mut markers) = match &ty.shape {
             Shape::Scalar(_) => self.scalar(ty, usage),
             Shape::Enum(set) => self.enumeration(set, ty, usage),
             Shape::List(_) | Shape::Map(_) => self.collection(ty, usage),
             Shape::Object(id) => self.object(*id, ty, usage),
-            Shape::AnyValue => plain(RustType::library(VALUE)),
-            Shape::AnyObject => plain(RustType::JsonObject),
+            Shape::AnyValue => free_form(RustType::library(VALUE)),
+            Shape::AnyObject => free_form(RustType::JsonObject),
         };
         markers.splice(..0, markers::nullable(ty));
         (rust, markers)

@@ -3,7 +3,7 @@
 use crdsmith_schemas::{Column, Keyword, RESOURCE_FIELDS, Scale, Service, Webhook};
 use serde_json::json;
 
-use super::comments;
+use super::comments::Comment;
 use super::declare::ModuleBuilder;
 use super::idents::IdentScope;
 use super::items::{self, Body, FieldRole, Item, ItemId, KindLayout, RustField, RustType, TYPE_META};
@@ -38,7 +38,7 @@ pub fn declare(builder: &mut ModuleBuilder, kind: &Kind, name: String, optional_
     };
     let status = status.map(|status| spec_or_status(builder, status, &name, "Status"));
 
-    let doc = comments::markdown(&resource.docs);
+    let doc = Comment::of(&resource.docs);
     let has_subresource = resource.subresources.status.is_some();
     let mut markers = vec![Code::text("controller_gen")];
     if matches!(layout, KindLayout::Spec { is_optional: true, .. }) {
@@ -47,8 +47,8 @@ pub fn declare(builder: &mut ModuleBuilder, kind: &Kind, name: String, optional_
     if has_subresource != status.is_some() {
         markers.push(Code::text(has_subresource).named("status_subresource"));
     }
-    markers.extend(kind_markers(kind, doc.is_none()));
-    let (identity, details) = (identity(resource, &name), details(resource, doc.as_deref().unwrap_or_default()));
+    markers.extend(kind_markers(kind, !doc.is_verbatim));
+    let (identity, details) = (identity(resource, &name), details(resource, &doc.text));
     builder.module.kinds.push(items::Kind { name, deriving_item, layout, status, identity, details, markers });
 }
 

@@ -31,6 +31,7 @@ pub use self::rustfmt::format;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
 use crate::model::Folder;
 use crate::output::Plan;
+use crate::passes::lift;
 use crate::passes::server_checks::{self, Objection};
 use crate::paths::{absolute, shown};
 
@@ -52,6 +53,7 @@ pub struct Imported {
 
 pub fn run(crds: &[Crd], new: &NewCrate<'_>, diagnostics: &Diagnostics) -> Result<Imported, Failed> {
     let flaws = check_as_server(crds, diagnostics)?;
+    diagnostics.extend(crds.iter().flat_map(lift::unkept_parts));
     let groups: BTreeSet<&str> = crds.iter().map(|crd| crd.spec.group.as_str()).collect();
     let name = new.name.map_or_else(|| Package::name_for(&groups), str::to_owned);
     let package = Package { name, runtime: runtime(new.runtime, new.out, diagnostics), flaws };

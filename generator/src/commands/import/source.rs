@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::comments::Comment;
+use super::defaults;
 use super::file_imports::FileImports;
 use super::idents::IdentScope;
 use super::items::{Body, Enum, FieldRole, Item, ItemId, Kind, KindLayout, RustField, RustType, Struct};
 use super::renames::{field_rule, field_wire, variant_rule, variant_wire};
 use super::syntax::{Code, WIDTH, flag, setting};
-use super::{comments, defaults};
 use crate::model::words;
 
 /// Returns the `use` lines and the items. `kind` is the one that the file declares.
@@ -188,13 +189,13 @@ impl FileWriter<'_> {
         self.line(0, "}");
     }
 
-    /// Writes a doc comment. Returns a key for `#[schemars]` instead if no doc comment gives `description` back.
+    /// Writes a doc comment. Returns a key for `#[schemars]` as well if the comment does not give `description` back.
     fn doc_comment(&mut self, indent: usize, description: &str) -> Option<Code> {
-        let Some(markdown) = comments::markdown(description) else { return Some(setting("description", description)) };
-        for line in markdown.lines() {
+        let comment = Comment::of(description);
+        for line in comment.text.lines() {
             self.line(indent, format!("/// {line}").trim_end());
         }
-        None
+        (!comment.is_verbatim).then(|| setting("description", description))
     }
 
     /// Short markers share an attribute, and a long one has its own. Clippy takes two rules with the same message

@@ -6,13 +6,15 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::file_imports::last_segment;
 use super::idents::IdentScope;
-use super::items::{ItemId, Module, RustType};
+use super::items::{Body, Item, ItemId, Module, RustType};
 use crate::model::words;
+use crate::passes::lift::names;
 
 /// Gives each item a name of its own, in a scope that holds the kinds. Returns the library types that can be imported
 /// under their short names.
 pub fn name_items(module: &mut Module, mut scope: IdentScope) -> BTreeSet<String> {
     scope.reserve_types();
+    rename_shared_items(module);
     let of_kinds = module.kinds.iter().flat_map(|kind| [Some(kind.deriving_item), kind.status]).flatten();
     let of_kinds: IndexSet<ItemId> = of_kinds.collect();
     for &id in &of_kinds {
@@ -32,6 +34,24 @@ pub fn name_items(module: &mut Module, mut scope: IdentScope) -> BTreeSet<String
         disambiguate(module, ids, &mut scope);
     }
     imported
+}
+
+/// Enums and newtypes take their names and qualifiers from their first use, which may be in only one of their kinds.
+fn rename_shared_items(module: &mut Module) {
+    let mut users: IndexMap<ItemId, names::Users> = IndexMap::new();
+    for kind in &module.kinds {
+        for id in module.used_by(kind) {
+            users.entry(id).or_default().insert(kind.name.clone());
+        }
+    }
+    for (id, kinds) in users.into_iter().filter(|(_, kinds)| kinds.len() > 1) {
+        let Item { name, qualifiers, docs, body, .. } = &mut module[id];
+        *qualifiers = names::qualifiers_among(std::mem::take(qualifiers), &kinds);
+        let is_named_by_use = matches!(body, Body::Newtype(_)) && !docs.split_whitespace().any(|word| word == name);
+        if let Some(neutral) = names::without_kind(name, &kinds).filter(|_| is_named_by_use) {
+            *name = neutral;
+        }
+    }
 }
 
 /// Prefixes each of the items that share a name with the first of its qualifiers that none of the others has.

@@ -19,6 +19,9 @@ pub fn api(context: &Context<'_>) -> Api {
         give_own_root(&mut api, kind);
     }
     api.kinds = kinds;
+    for (id, name) in std::mem::take(&mut api.chosen_names) {
+        api[id].name = name;
+    }
 
     let objects = api.reachable(roots(&api));
     complete_defaults(&mut api, &objects);

@@ -13,7 +13,7 @@ impl Api {
     #[must_use]
     pub fn with_gates(&self, on: &BTreeSet<String>) -> Self {
         let gates = GateFilter { all: self, on };
-        let mut api = Self { kinds: self.kinds.clone(), chosen: self.chosen.clone(), objects: Vec::new() };
+        let mut api = Self { kinds: self.kinds.clone(), chosen: self.chosen.clone(), ..Self::default() };
         api.kinds.retain(|kind| gates.admits(kind.resource.gate.as_ref()));
         for kind in &mut api.kinds {
             gates.filter_type(&mut kind.root);

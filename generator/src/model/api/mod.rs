@@ -11,9 +11,11 @@ mod size;
 mod ty;
 mod union;
 
+use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
 pub use kind::Kind;
+pub(crate) use kind::TYPE_META;
 pub use object::{Object, Property};
 pub use size::{Measurer, Size};
 pub use ty::{Choice, Enum, Shape, Type};
@@ -26,6 +28,8 @@ pub struct Api {
     pub kinds: Vec<Kind>,
     /// The roots that are no kinds: the types that Terraform's models-only mode asks for by name.
     pub chosen: Vec<ObjectId>,
+    /// The Go names of objects below those, where the setting reaches a shared object through one of its kinds.
+    pub(crate) chosen_names: BTreeMap<ObjectId, String>,
     /// The list may hold objects that nothing refers to, so walk [`Api::reachable`].
     objects: Vec<Object>,
 }

@@ -6,7 +6,9 @@
 mod core;
 mod keywords;
 pub(crate) mod names;
+mod resource_fields;
 mod shapes;
+mod unkept;
 
 use std::collections::BTreeSet;
 
@@ -16,12 +18,21 @@ use heck::ToUpperCamelCase;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, Kind, Resource, Size, Type, words};
 use shapes::Lifter;
+pub use unkept::warnings as unkept_parts;
 
 /// The annotation with kubectl's copy of the whole CRD, which a CRD has if it was read from a cluster.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// Adds every version of the CRDs to `api` as a kind. The CRDs are expected to have passed the server's checks.
+///
+/// The order of `crds` has no effect: the first use of a shared type decides its name and the order of its fields, so
+/// they are sorted.
 pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
+    let mut crds = Vec::from_iter(crds);
+    crds.sort_by_cached_key(|&Crd { spec, .. }| {
+        let versions = Vec::from_iter(spec.versions.iter().map(|version| &version.name));
+        (&spec.group, &spec.names.plural, &spec.names.kind, versions)
+    });
     let mut lifter = Lifter::new(api);
     let mut kinds = Vec::new();
     for crd in crds {
@@ -30,11 +41,7 @@ pub fn add_kinds(api: &mut Api, crds: &[Crd], diagnostics: &Diagnostics) {
                 Ok(root) => kinds.push(Kind {
                     resource: resource(crd, version),
                     root: lifter.root(root),
-                    metadata: root
-                        .properties
-                        .get("metadata")
-                        .filter(|metadata| !metadata.properties.is_empty())
-                        .cloned(),
+                    metadata: resource_fields::metadata(root),
                 }),
                 Err(error) => diagnostics.push(error),
             }

@@ -1,10 +1,11 @@
 //! Names, qualifiers and docs for lifted objects and enums, from the fields that use them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::model::{Api, ObjectId, Shape, Type, words};
+use crate::model::{Api, Kind, ObjectId, Shape, Type, words};
 
 /// Names that need their owner's name as a prefix, because they say too little or a programming language uses them.
 #[rustfmt::skip]
@@ -23,6 +24,12 @@ const VERBS: &[&str] = &[
     "represents", "specifies",
 ];
 
+/// The word that stands for the kind in the name of a type that several kinds use.
+const SHARED: &str = "Shared";
+
+/// The names of the kinds that use a type.
+pub type Users = BTreeSet<String>;
+
 /// The outermost type of a schema.
 pub struct Root<'a> {
     pub ty: &'a mut Type,
@@ -36,42 +43,95 @@ pub struct Root<'a> {
 struct Usage {
     /// What the object would be called if this were its only use.
     name: String,
+    /// The name includes the owner's, because the property's own says too little.
+    repeats_owner: bool,
     qualifiers: Vec<String>,
     description: String,
     /// The description is of the type and not of a property, as on the items of a list.
     describes_type: bool,
+    /// The kinds that have this use.
+    kinds: Rc<Users>,
 }
 
 /// Names the objects and enums below `roots`, and gives the objects qualifiers and docs.
 pub fn assign(api: &mut Api, roots: Vec<Root>) {
     let mut uses: HashMap<ObjectId, Vec<Usage>> = HashMap::new();
+    let mut users: HashMap<ObjectId, Users> = HashMap::new();
     let objects = owners_first(api, roots.iter().filter_map(|root| root.ty.object()));
     for Root { ty, name, qualifiers, is_kind } in roots {
         if let Some(id) = ty.object().filter(|_| is_kind) {
+            users.insert(id, [name.clone()].into());
             (api[id].name, api[id].qualifiers) = (name, qualifiers);
         } else {
             let description = ty.innermost().docs.clone();
-            record(ty, Usage { name, qualifiers, description, describes_type: true }, &mut uses);
+            let kinds = Rc::default();
+            record(
+                ty,
+                Usage { name, repeats_owner: false, qualifiers, description, describes_type: true, kinds },
+                &mut uses,
+            );
         }
     }
     for id in objects {
+        let mut kinds = users.remove(&id).unwrap_or_default();
         if let Some(mut own) = uses.remove(&id) {
             own.reverse();
-            describe(api, id, own);
+            kinds.extend(own.iter().flat_map(|usage| usage.kinds.iter().cloned()));
+            describe(api, id, own, &kinds);
         }
-        let object = &mut api[id];
-        let owner = object.name.strip_suffix("Spec").filter(|rest| !rest.is_empty()).unwrap_or(&object.name);
+        let (object, kinds) = (&mut api[id], Rc::new(kinds));
+        let owner = as_owner(&object.name);
         for property in object.properties.iter_mut().rev() {
             let in_collection = property.ty.element().is_some();
+            let name = name_at(owner, &property.name, &property.ty);
             let usage = Usage {
-                name: name_at(owner, &property.name, &property.ty),
+                repeats_owner: name != name_at("", &property.name, &property.ty),
+                name,
                 qualifiers: [owner.to_owned()].into_iter().chain(object.qualifiers.clone()).collect(),
                 description: if in_collection { &property.ty.innermost().docs } else { &property.docs }.clone(),
                 describes_type: in_collection,
+                kinds: kinds.clone(),
             };
             record(&mut property.ty, usage, &mut uses);
         }
     }
+}
+
+/// Returns the part of an object's name that the names of its children start with.
+fn as_owner(name: &str) -> &str {
+    name.strip_suffix("Spec").filter(|rest| !rest.is_empty()).unwrap_or(name)
+}
+
+/// Returns `name` with [`SHARED`] in place of the kind that it starts with; `None` if it starts with none of `kinds`.
+pub fn without_kind(name: &str, kinds: &Users) -> Option<String> {
+    let words = words::split(name);
+    let count = (1..=words.len()).rev().find(|count| {
+        let start = words[..*count].concat();
+        kinds.iter().any(|kind| kind.eq_ignore_ascii_case(&start))
+    })?;
+    Some(words::join(SHARED, &words[count..].concat()))
+}
+
+/// Returns the qualifiers for a type that `kinds` use. If they are several, none of the qualifiers names one.
+pub fn qualifiers_among(qualifiers: Vec<String>, kinds: &Users) -> Vec<String> {
+    let neutral = |name: String| without_kind(&name, kinds).filter(|_| kinds.len() > 1).unwrap_or(name);
+    IndexSet::<String>::from_iter(qualifiers.into_iter().map(neutral)).into_iter().collect()
+}
+
+/// Lists the objects of a kind under each name that they could have if no other kind used them.
+pub fn within(api: &Api, kind: &Kind) -> IndexSet<(ObjectId, String)> {
+    let mut found: IndexSet<_> = kind.root.object().map(|id| (id, api[id].name.clone())).into_iter().collect();
+    let mut visited = 0;
+    while let Some((owner, name)) = found.get_index(visited).cloned() {
+        for property in &api[owner].properties {
+            if let Some(id) = property.ty.object() {
+                found
+                    .extend([(id, name_at(as_owner(&name), &property.name, &property.ty)), (id, api[id].name.clone())]);
+            }
+        }
+        visited += 1;
+    }
+    found
 }
 
 /// Returns the objects below `roots`, each after all that hold it. Lifting adds them in the opposite order.
@@ -89,11 +149,12 @@ fn record(ty: &mut Type, usage: Usage, uses: &mut HashMap<ObjectId, Vec<Usage>>)
     }
 }
 
-fn describe(api: &mut Api, id: ObjectId, uses: Vec<Usage>) {
+fn describe(api: &mut Api, id: ObjectId, uses: Vec<Usage>, kinds: &Users) {
     let name = match &api[id].core {
         Some(core) => core.rsplit('.').next().unwrap_or(core).to_owned(),
         None if api[id].properties.is_empty() && uses.len() > 1 => "Empty".to_owned(),
-        None => common_name(&uses),
+        None if kinds.len() > 1 => shared_name(&uses, kinds),
+        None => name_in_description(&uses).or_else(|| common_ending(&uses)).unwrap_or_else(|| most_common_name(&uses)),
     };
     let usage_with_name = uses.iter().find(|usage| usage.name == name).unwrap_or(&uses[0]);
     let mut qualifiers = usage_with_name.qualifiers.clone();
@@ -101,7 +162,7 @@ fn describe(api: &mut Api, id: ObjectId, uses: Vec<Usage>) {
         qualifiers.insert(0, rest.to_owned());
     }
     let object = &mut api[id];
-    object.qualifiers = indexmap::IndexSet::<String>::from_iter(qualifiers).into_iter().collect();
+    object.qualifiers = qualifiers_among(qualifiers, kinds);
     object.docs = docs(&uses);
     object.name = name;
 }
@@ -144,26 +205,44 @@ fn name_in_go_comment(description: &str) -> Option<String> {
     })
 }
 
-/// Returns the name in the type's own description, else the words that end its name at every use, else the most
-/// common of those names, with ties going to the one nearest to the root.
-fn common_name(uses: &[Usage]) -> String {
-    if let Some(name) =
-        uses.iter().filter(|usage| usage.describes_type).find_map(|usage| name_in_go_comment(&usage.description))
-        && !is_generic(&name)
-    {
-        return name;
+/// Names an object that several kinds use. A use where it is named after the kind counts only if there is no other.
+fn shared_name(uses: &[Usage], kinds: &Users) -> String {
+    let (mut neutral, mut renamed) = (Vec::new(), Vec::new());
+    for usage in uses {
+        match without_kind(&usage.name, &usage.kinds) {
+            None => neutral.push(usage.clone()),
+            Some(name) => renamed.push(Usage { name, ..usage.clone() }),
+        }
     }
+    let most_common = || most_common_name(if neutral.is_empty() { &renamed } else { &neutral });
+    // `IssuerSpec` also ends `ClusterIssuerSpec`, while `ImageRef` may be the name of the field in every kind.
+    let comes_from_kind =
+        |name: &String| uses.iter().any(|usage| usage.repeats_owner) && without_kind(name, kinds).is_some();
+    let ending = || common_ending(uses).filter(|ending| !comes_from_kind(ending));
+    name_in_description(&neutral).or_else(ending).unwrap_or_else(most_common)
+}
+
+fn name_in_description(uses: &[Usage]) -> Option<String> {
+    let mut of_type = uses.iter().filter(|usage| usage.describes_type);
+    of_type.find_map(|usage| name_in_go_comment(&usage.description)).filter(|name| !is_generic(name))
+}
+
+/// Returns the words that end the name at every use, if they make a name.
+fn common_ending(uses: &[Usage]) -> Option<String> {
     let mut ending = words::split(&uses[0].name);
-    let mut counts: IndexMap<&str, (usize, usize)> = IndexMap::new();
     for usage in uses {
         let shared =
             words::split(&usage.name).iter().rev().zip(ending.iter().rev()).take_while(|(a, b)| a == b).count();
         ending.drain(..ending.len() - shared);
-        counts.entry(&usage.name).or_insert((0, usage.qualifiers.len())).0 += 1;
     }
-    let ending = ending.concat();
-    if ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_generic(&ending) {
-        return ending;
+    Some(ending.concat()).filter(|ending| ending.starts_with(|c: char| c.is_ascii_uppercase()) && !is_generic(ending))
+}
+
+/// A tie goes to the name that is nearest to the root.
+fn most_common_name(uses: &[Usage]) -> String {
+    let mut counts: IndexMap<&str, (usize, usize)> = IndexMap::new();
+    for usage in uses {
+        counts.entry(&usage.name).or_insert((0, usage.qualifiers.len())).0 += 1;
     }
     let most_common = counts.into_iter().min_by_key(|(_, (count, depth))| (std::cmp::Reverse(*count), *depth));
     most_common.map(|(name, _)| name.to_owned()).unwrap_or_default()

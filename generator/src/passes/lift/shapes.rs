@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crdsmith_schemas::{AdditionalProperties, JsonType, RESOURCE_FIELDS, Schema};
 use serde_json::{Value, json};
 
-use super::keywords;
+use super::{keywords, resource_fields};
 use crate::model::{
     Api, Choice, Enum, Float, Integer, Object, ObjectId, Property, QUANTITY_PATTERN, Scalar, Shape, Type,
 };
@@ -30,7 +30,9 @@ impl<'a> Lifter<'a> {
         let object = self.object(schema, &RESOURCE_FIELDS, &mut raw);
         let docs = schema.description.clone().unwrap_or_default();
         let shape = Shape::Object(self.api.add(Object { docs, ..object }));
-        Type { constraints: keywords::constraints(schema, &shape, raw), ..Type::new(shape, schema.origin) }
+        let mut constraints = keywords::constraints(schema, &shape, raw);
+        constraints.add_keywords(resource_fields::type_meta(schema));
+        Type { constraints, ..Type::new(shape, schema.origin) }
     }
 
     /// Lifts a node that is no property, and so holds its own description and default.

@@ -9,7 +9,7 @@ use super::lowering::Lowering;
 use super::lowering::Surroundings;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::logic::empty_string_or_array;
-use crate::model::{Api, Immutability, Kind, Object, Property, Shape, Type, lay_over};
+use crate::model::{Api, Immutability, Kind, Object, Property, Shape, TYPE_META, Type, lay_over};
 use crate::passes::controller_gen::integer_or_string;
 
 /// Returns the `openAPIV3Schema` of `kind`.
@@ -25,11 +25,9 @@ pub(super) fn root(api: &Api, kind: &Kind, release: Release, diagnostics: &Diagn
         ..Schema::default()
     };
     let own = std::mem::take(&mut root.properties);
-    root.properties.extend([
-        ("apiVersion".into(), resource_field(JsonType::String, Some("The group and version of this object's API."))),
-        ("kind".into(), resource_field(JsonType::String, Some("The kind of this object."))),
-        ("metadata".into(), kind.metadata.clone().unwrap_or_else(|| resource_field(JsonType::Object, None))),
-    ]);
+    root.properties.extend(TYPE_META.map(|(name, docs)| (name.into(), resource_field(JsonType::String, Some(docs)))));
+    let metadata = kind.metadata.clone().unwrap_or_else(|| resource_field(JsonType::Object, None));
+    root.properties.insert("metadata".into(), metadata);
     root.properties.extend(own);
     writer.lowering.finish(&mut root);
     root

@@ -1,6 +1,7 @@
 //! Tests of what the real server cannot judge: our messages and help, other releases, and our limits.
 
 mod budgets;
+mod int_or_string;
 mod limits;
 mod messages;
 mod running;

@@ -47,7 +47,8 @@ impl BlockParser<'_> {
             Event::End(tag) => self.close(tag),
             Event::Text(text) => {
                 // In `^a\.b$`, the backslash belongs to the text.
-                let is_escaped = self.source[..range.start].ends_with('\\') && !self.plain.ends_with('\\');
+                let before = self.source[..range.start].strip_suffix('\\');
+                let is_escaped = before.is_some_and(|before| !opens_line(before)) && !self.plain.ends_with('\\');
                 if is_escaped && text.starts_with(['.', '/', '-', '+', '?', '$', '^', '(', ')']) {
                     self.plain.push('\\');
                 }
@@ -151,4 +152,10 @@ impl BlockParser<'_> {
             });
         }
     }
+}
+
+/// Returns whether `before` ends where a block could start, so that a backslash after it keeps one from starting.
+fn opens_line(before: &str) -> bool {
+    let mut margin = before.chars().rev().take_while(|character| *character != '\n');
+    margin.all(|character| character.is_ascii_digit() || " \t-*+.)".contains(character))
 }

@@ -1,6 +1,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use super::*;
+use crate::model::plain_text::markdown_of;
 
 fn events(markdown: &str) -> Vec<Event<'_>> {
     Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH).collect()
@@ -72,6 +73,32 @@ fn no_text_breaks_out() {
                 };
                 assert!(is_harmless, "{docs:?} became {page:?}, with {event:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn plain_text_keeps_its_characters() {
+    #[rustfmt::skip]
+    const PIECES: [&str; 40] = [
+        "|", "\\", "`", "\n", "\n", "\n\n", "    ", " ", " ", "# ", "> ", "- ", "---", "===", "*", "**", "_", "__", "~~",
+        "[", "]", "](x)", "](https://e.com)", "!", "<", "<div>", "<!--", "&amp;", "&#42;", "a", "b", "é", "[a]: /b",
+        "|---|", "\r", "\t", "(", ".", "+", "7",
+    ];
+    // Backticks become code, and a dash becomes a bullet. A number with a full stop may number an item.
+    let characters = |text: &str| text.replace(|it: char| it.is_whitespace() || "`-•".contains(it), "");
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..20_000 {
+        let plain: String = (0..random.usize(1..12)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let markdown = markdown_of(&plain);
+        let has_other_items = events(&markdown).contains(&Event::Start(Tag::Item))
+            && ["* ", "*\t", "+ ", "+\t", "7. ", "7.\t"].iter().any(|marker| plain.contains(marker));
+        if has_other_items || plain.contains("```") {
+            continue;
+        }
+        let in_cell = shown(&in_table(&line(&markdown)));
+        for shown in [&shown(&markdown), &shown(&blocks(&markdown)), &in_cell[2..in_cell.len() - 3]] {
+            assert_eq!(characters(shown), characters(&plain), "{plain:?} became {markdown:?}");
         }
     }
 }
