@@ -14,7 +14,7 @@ Examples:
   crdsmith check --format github    The same, with annotations on the pull request")]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub selection: Selection,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {

@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::session::{Session, count};
 use crate::commands::diff::{self, Change, Verdict};
-use crate::diagnostics::Failed;
+use crate::diagnostics::{Code, Diagnostic, Failed};
 use crate::input::cargo::Flags;
 
 /// List the changes that break stored objects, API clients or Terraform users
@@ -17,7 +17,7 @@ Examples:
 pub struct Args {
     /// A Cargo package or workspace, or CRD files and folders [default: the project around this folder]
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// The old API: a git ref, a path, or REF:PATH
     #[arg(long, value_name = "GIT_REF_OR_PATH")]
     against: String,
@@ -25,11 +25,14 @@ pub struct Args {
     #[arg(long)]
     markdown: bool,
     #[command(flatten)]
-    cargo: Flags,
+    pub cargo: Flags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let Session { sources, diagnostics, .. } = session;
+    if let Some(error) = glob_after_against(args) {
+        return Err(diagnostics.fail(error));
+    }
     let project = session.open(&args.paths, &args.cargo)?.keeping_lock_file();
     let changes = diff::run(&project, &args.against, &args.cargo, sources, diagnostics)?;
 
@@ -40,6 +43,20 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         session.print(&diff::markdown(&changes, &args.against, &summary, sources))?;
     }
     Ok(())
+}
+
+/// Refuses `new --against old/*.yaml`, of which the shell makes one old file and several more new ones.
+fn glob_after_against(args: &Args) -> Option<Diagnostic> {
+    let first = Path::new(&args.against);
+    let mut words = std::env::args_os().skip_while(|word| word != "--against");
+    let next = PathBuf::from(words.nth(2)?);
+    let is_beside = |path: &PathBuf| path.parent() == first.parent();
+    let is_glob = first.is_file() && args.paths.contains(&next) && is_beside(&next) && !args.paths.iter().all(is_beside);
+    is_glob.then(|| {
+        let message = format!("`--against` takes one path, so {} would count as new", next.display());
+        Diagnostic::of(Code::PartialBaseline, message)
+            .help("name the folder of the old files; or if that file is new, name it before `--against`")
+    })
 }
 
 fn summary(changes: &[(Change, Verdict)]) -> String {

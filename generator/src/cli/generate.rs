@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    selection: Selection,
+    pub selection: Selection,
 }
 
 /// The arguments that `generate` and `check` share.

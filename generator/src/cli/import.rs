@@ -16,7 +16,7 @@ Examples:
 pub struct Args {
     /// CRD files and folders
     #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// The folder of the new crate
     #[arg(long, value_name = "DIR")]
     out: PathBuf,

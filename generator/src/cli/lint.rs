@@ -15,9 +15,9 @@ Examples:
 pub struct Args {
     /// A Cargo package or workspace, or CRD files and folders [default: the project around this folder]
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    cargo: Flags,
+    pub cargo: Flags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {

@@ -11,12 +11,14 @@ mod session;
 mod test;
 mod validate;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::session::{Format, Session};
 use crate::diagnostics::{Code, Diagnostic, Failed};
+use crate::input::cargo::Flags;
 use crate::progress;
 
 /// Parsers recurse. This holds the deepest input within the limits on nesting, in a debug build too.
@@ -69,8 +71,39 @@ enum Command {
     ConfigSchema,
 }
 
+impl Command {
+    /// Sorts the lists of arguments, so that their order changes no byte of an output or a report.
+    fn sort_arguments(&mut self) {
+        match self {
+            Self::Generate(generate::Args { selection, .. }) | Self::Check(check::Args { selection }) => {
+                selection.only.sort_by_key(|output| output.name());
+                sort([&mut selection.paths], Some(&mut selection.cargo));
+            }
+            Self::Lint(args) => sort([&mut args.paths], Some(&mut args.cargo)),
+            Self::Validate(args) => sort([&mut args.files, &mut args.api], Some(&mut args.cargo)),
+            Self::Test(args) => sort([&mut args.suites, &mut args.api], Some(&mut args.cargo)),
+            Self::Diff(args) => sort([&mut args.paths], Some(&mut args.cargo)),
+            Self::Import(args) => sort([&mut args.paths], None),
+            Self::Init(_) | Self::Explain(_) | Self::Completions { .. } | Self::ConfigSchema => {}
+        }
+    }
+}
+
+fn sort<const N: usize>(lists: [&mut Vec<PathBuf>; N], cargo: Option<&mut Flags>) {
+    for paths in lists {
+        // Paths that differ in a last `/` are equal, but are shown differently.
+        paths.sort_by(|a, b| (a, a.as_os_str()).cmp(&(b, b.as_os_str())));
+        paths.dedup();
+    }
+    if let Some(Flags { packages, features, .. }) = cargo {
+        packages.sort();
+        features.sort();
+    }
+}
+
 pub fn main() -> ExitCode {
-    let Cli { command, format, deny_warnings } = Cli::parse();
+    let Cli { mut command, format, deny_warnings } = Cli::parse();
+    command.sort_arguments();
     let (sender, running) = std::sync::mpsc::channel();
     let work = move || {
         let session = Session::new(format, deny_warnings);

@@ -16,15 +16,15 @@ Examples:
 pub struct Args {
     /// Suite files, or folders of them
     #[arg(value_name = "SUITE", required = true)]
-    suites: Vec<PathBuf>,
+    pub suites: Vec<PathBuf>,
     /// A Cargo package or workspace, or CRD files or folders; repeatable [default: the project around this folder]
     #[arg(long, value_name = "PATH")]
-    api: Vec<PathBuf>,
+    pub api: Vec<PathBuf>,
     /// Run on this cluster, through kubectl. Without it no cluster is used, whatever KUBECONFIG says
     #[arg(long, value_name = "FILE")]
     kubeconfig: Option<PathBuf>,
     #[command(flatten)]
-    cargo: Flags,
+    pub cargo: Flags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {

@@ -17,10 +17,10 @@ Examples:
 pub struct Args {
     /// YAML, JSON or Markdown files, folders of them, or - for standard input
     #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// A Cargo package or workspace, or CRD files or folders; repeatable [default: the project around this folder]
     #[arg(long, value_name = "PATH")]
-    api: Vec<PathBuf>,
+    pub api: Vec<PathBuf>,
     /// The objects as they are stored now, which makes this an update
     #[arg(long, value_name = "FILE")]
     old: Option<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     print: bool,
     #[command(flatten)]
-    cargo: Flags,
+    pub cargo: Flags,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {

@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -38,18 +38,25 @@ pub struct Sources {
 
 impl Sources {
     pub fn read(&self, path: &Path) -> Result<Rc<Source>, Diagnostic> {
+        self.read_from(File::open(path).map_err(|error| Diagnostic::io("read", path, &error))?, path)
+    }
+
+    /// Reads a stream under the name `path`. As for kubectl, it is UTF-8 unless a byte-order mark says UTF-16.
+    pub(crate) fn read_from(&self, stream: impl Read, path: &Path) -> Result<Rc<Source>, Diagnostic> {
         let unreadable = |error| Diagnostic::io("read", path, &error);
-        // A pipe or a device has no size to ask for, and may have no end.
-        let mut file = File::open(path).map_err(unreadable)?.take(MAX_FILE_BYTES + 1);
-        let size = file.get_ref().metadata().map_err(unreadable)?.len().min(MAX_FILE_BYTES);
-        let mut text = String::with_capacity(size as usize);
-        let result = file.read_to_string(&mut text);
-        if file.limit() == 0 {
+        // A pipe or a device may have no end.
+        let mut bytes = Vec::new();
+        stream.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
             let message = format!("{} is over the limit of {} MiB", shown(path), MAX_FILE_BYTES >> 20);
             return Err(Diagnostic::of(Code::FileTooLarge, message).in_file(path).help("split the file"));
         }
-        result.map_err(unreadable)?;
-        Ok(self.add(path, text))
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            let cause = format!("stream did not contain valid {}", encoding.name());
+            return Err(unreadable(std::io::Error::new(ErrorKind::InvalidData, cause)));
+        }
+        Ok(self.add(path, text.into_owned()))
     }
 
     /// Adds text that is not read from `path`: standard input, a command's output, a file of another commit.

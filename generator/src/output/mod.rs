@@ -1,11 +1,15 @@
 //! The only code that writes generated files to disk, or compares them with the disk.
 
+mod described;
 mod drift;
 mod owned_dir;
+mod ownership;
 mod plan;
+mod sharing;
 mod write;
 
 pub use self::owned_dir::OwnedDir;
+pub(crate) use self::ownership::{Ownership, kept_files};
 pub use self::plan::{Change, Plan, Present};
 use crate::model::Folder;
 

@@ -44,7 +44,7 @@ pub(super) fn orphans(owned_dirs: &[OwnedDir], is_wanted: impl Fn(&Path) -> bool
 fn belongs_to_another(dir: &Path, owned_dirs: &[OwnedDir]) -> bool {
     dir.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         || owned_dirs.iter().any(|owned| owned.dir == dir)
-        || [config::FILE_NAME, "Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| dir.join(mark).exists())
+        || [config::FILE_NAME, "Cargo.toml", "go.mod", "CACHEDIR.TAG"].iter().any(|mark| dir.join(mark).exists())
 }
 
 impl OwnedDir {

@@ -13,7 +13,7 @@ use crate::paths::{absolute, shown};
 #[derive(Debug, Default)]
 pub struct Plan<'a> {
     pub changes: Vec<Change<'a>>,
-    /// Files of ours that are no longer part of the output.
+    /// Generated files that are no longer part of the output.
     pub orphans: Vec<PathBuf>,
     pub unchanged: usize,
 }

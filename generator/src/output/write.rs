@@ -1,6 +1,6 @@
 //! Carries out a plan, so that no file is ever half written.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,7 @@ fn refuse_foreign(change: &Change<'_>) -> Option<Diagnostic> {
     })
 }
 
-/// Writes the new file under a hidden name in its folder. Dropping the result removes it.
+/// Writes the new file under a hidden name in its folder, with the mode of the old one. Dropping the result removes it.
 fn stage(change: &Change<'_>, new_dirs: &mut NewDirs) -> io::Result<TempPath> {
     let dir = change.path.parent().unwrap_or(&change.path);
     new_dirs.create(dir)?;
@@ -52,6 +52,9 @@ fn stage(change: &Change<'_>, new_dirs: &mut NewDirs) -> io::Result<TempPath> {
     let created =
         tempfile::Builder::new().prefix(".").suffix(STAGED_SUFFIX).make_in(dir, |path| File::create_new(path));
     let (mut file, path) = created?.into_parts();
+    if let Some(replaced) = change.path.symlink_metadata().ok().filter(Metadata::is_file) {
+        file.set_permissions(replaced.permissions())?;
+    }
     file.write_all(change.text.as_bytes()).map(|()| path)
 }
 

@@ -8,6 +8,7 @@ mod defaults;
 mod junctors;
 mod kinds;
 mod limits;
+mod moves;
 mod old_schema;
 mod pairs;
 mod report;
@@ -44,7 +45,7 @@ pub fn run(
     diagnostics: &Diagnostics,
 ) -> Result<Vec<(Change, Verdict)>, Failed> {
     let mut baseline = Baseline::find(against, project).map_err(|error| diagnostics.fail(error))?;
-    let mut new = Snapshot::of(project, sources, diagnostics)?;
+    let mut new = baseline.read_new(project, sources, diagnostics)?;
     let mut old = baseline.read(project, flags, sources, diagnostics)?;
     if old.is_loose {
         new.keep_destinations_in(|dir| baseline.is_folder(dir));

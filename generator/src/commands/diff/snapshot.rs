@@ -65,8 +65,13 @@ impl Snapshot {
 
     /// Leaves out the kinds that `config` does not select.
     pub fn select(&mut self, config: &Config) {
-        self.api.kinds.retain(|kind| config.selects(&kind.resource.group, &kind.resource.names.kind));
-        self.crds.retain(|crd| config.selects(&crd.spec.group, &crd.spec.names.kind));
+        self.retain(|group, kind| config.selects(group, kind));
+    }
+
+    /// Keeps the kinds for whose group and name `is_kept` holds.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(&str, &str) -> bool) {
+        self.api.kinds.retain(|kind| is_kept(&kind.resource.group, &kind.resource.names.kind));
+        self.crds.retain(|crd| is_kept(&crd.spec.group, &crd.spec.names.kind));
         // They refer to the CRDs by index.
         self.destinations.clear();
     }

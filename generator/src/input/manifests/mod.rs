@@ -3,10 +3,14 @@
 mod crds;
 mod files;
 mod kinds;
+mod kustomize;
 mod markdown;
+mod near_crd;
 mod objects;
+mod own_output;
 
 pub use self::crds::{crds_in, decode_crds, read_crd_objects, read_crds};
-pub use self::files::{EXTENSIONS, files, objects_in, read_all};
+pub use self::files::{EXTENSIONS, STANDARD_INPUT, files, is_lfs_pointer, objects_in, read_all};
 pub use self::kinds::{group_of, used_by};
 pub use self::objects::Objects;
+pub use self::own_output::OwnOutput;

@@ -1,14 +1,16 @@
 //! Finding the objects of an API among other documents.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use crdsmith_schemas::Crd;
 use crdsmith_schemas::manifest::{self, Node, Quota};
 
-use super::files::{EXTENSIONS, documents_in, has_extension, read_all};
+use super::files::{EXTENSIONS, documents_in, files, has_extension, read};
 use super::kinds::Kinds;
 use super::markdown;
 use crate::diagnostics::{Diagnostic, Diagnostics, Source, Sources};
+use crate::paths::real;
 
 const MARKDOWN: &[&str] = &["md", "markdown", "mdx"];
 
@@ -27,7 +29,9 @@ impl Objects {
     pub(crate) fn find(paths: &[PathBuf], crds: &[&Crd], sources: &Sources, diagnostics: &Diagnostics) -> Self {
         let mut objects = Self::default();
         let (kinds, extensions) = (Kinds::new(crds), [EXTENSIONS, MARKDOWN].concat());
-        for source in paths.iter().flat_map(|path| read_all(path, &extensions, sources, diagnostics)) {
+        let mut seen = HashSet::new();
+        let found = paths.iter().flat_map(|path| files(path, &extensions, diagnostics));
+        for source in found.filter(|file| seen.insert(real(file))).filter_map(|file| read(&file, sources, diagnostics)) {
             let documents = match has_extension(&source.path, MARKDOWN) {
                 true => objects.in_fences(&source, &kinds, diagnostics),
                 false => documents_in(&source, &Quota::default(), diagnostics),

@@ -11,8 +11,7 @@ use crate::input::cargo::Workspace;
 use crate::input::manifests;
 use crate::input::rust::{self, RustInput};
 use crate::model::declared::Declarations;
-use crate::model::{GroupKind, is_generated};
-use crate::paths::absolute;
+use crate::model::GroupKind;
 use crate::progress;
 
 /// The kinds that the settings select.
@@ -81,16 +80,8 @@ impl Project {
 
     fn crds_of_files(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
         let mut crds = manifests::read_crds(&self.crd_files, sources, diagnostics);
-        let output_dirs: Vec<_> =
-            Output::ALL.into_iter().flat_map(|output| self.config.all_dirs_of(output, &self.out)).collect();
-        // An input folder can hold the output folder.
-        let is_own_output = |crd: &Crd| {
-            sources.get(crd.origin).filter(|source| is_generated(&source.text)).is_some_and(|source| {
-                let mut holding = output_dirs.iter().filter(|dir| absolute(&source.path).starts_with(dir));
-                holding.any(|dir| !self.crd_files.iter().any(|input| absolute(input).starts_with(dir)))
-            })
-        };
-        crds.retain(|crd| !is_own_output(crd));
+        let own_output = manifests::OwnOutput::new(&self.crd_files, &self.config, &self.out);
+        crds.retain(|crd| !sources.get(crd.origin).is_some_and(|source| own_output.holds(&source)));
         crds
     }
 
