@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
 
 use super::MAX_DEPTH;
+use super::dialect::{MASK, Respelled};
 
 /// Each event, or the error that ends the stream, with its range of bytes.
 pub type Events<'a> = Box<dyn Iterator<Item = (Result<Event<'a>, ParseError>, Range<usize>)> + 'a>;
@@ -14,14 +15,22 @@ pub enum ParseError {
     Syntax(String),
 }
 
-pub fn of_yaml(text: &str) -> Events<'_> {
+pub fn of_yaml<'a>(Respelled { text, masked }: &'a Respelled<'_>) -> Events<'a> {
     let options = granit_parser::options! {
         emit_comments: false,
         flow_nesting_limit: MAX_DEPTH + 1,
         block_nesting_limit: MAX_DEPTH + 1,
     };
     Box::new(Parser::new_from_str_with_options(text, options).map(|parsed| match parsed {
-        Ok((event, span)) => (Ok(event), span.byte_range().unwrap_or_default()),
+        Ok((mut event, span)) => {
+            let bytes = span.byte_range().unwrap_or_default();
+            if let (Event::Scalar { value, .. }, Some(last)) = (&mut event, masked.get(&bytes.end))
+                && let Some(start) = value.strip_suffix(MASK)
+            {
+                *value = format!("{start}{last}").into();
+            }
+            (Ok(event), bytes)
+        }
         Err(error) => {
             let parse_error = match error.kind() {
                 ErrorKind::RecursionLimitExceeded => ParseError::TooDeep,

@@ -2,6 +2,7 @@
 
 mod advice;
 mod builder;
+mod dialect;
 mod events;
 mod lists;
 mod node;
@@ -10,6 +11,8 @@ mod quota;
 mod scalar;
 
 use self::builder::{Builder, syntax};
+use self::dialect::Refusal;
+use self::events::Events;
 pub use self::lists::objects;
 pub use self::node::{Data, Node};
 use self::parts::Part;
@@ -54,10 +57,16 @@ impl Manifest {
 
     fn document(&mut self, part: Part, text: &str, whole: Origin, quota: &Quota) -> Result<Node, Box<Finding>> {
         quota.count_values(1, whole)?;
-        let mut build = |events| Builder::new(events, whole, quota, &mut self.findings).document();
+        let mut build = |events: Events<'_>| Builder::new(events, whole, quota, &mut self.findings).document();
         let mut document = match part {
             Part::Json => build(events::of_json(text)),
-            Part::Yaml => build(events::of_yaml(text)).map_err(|error| advice::explain(*error, text, whole).into()),
+            Part::Yaml => dialect::respell(text)
+                .map_err(|Refusal { at, message, help }| {
+                    let at = whole.bytes().start + at;
+                    syntax(Origin::new(whole.source, at..at), message).help(help).into()
+                })
+                .and_then(|respelled| build(events::of_yaml(&respelled)))
+                .map_err(|error| advice::explain(*error, text, whole).into()),
             Part::BadSeparator => {
                 let error = syntax(whole, "kubectl allows only a comment after `---`");
                 Err(error.help("move the rest to the next line").into())

@@ -2,7 +2,7 @@
 
 use crdsmith_schemas::Origin;
 use crdsmith_schemas::manifest::{self, Manifest, Node};
-use crdsmith_tests::{Run, tool};
+use crdsmith_tests::{Project, Run, tool};
 use serde_json::Value;
 
 use super::rounded;
@@ -29,6 +29,8 @@ const BODIES: &[&str] = &[
     "a:\t1\nb: x\ty \nc: é😀 # é\nd: 'it''s'\ne: a#b\nf: http://a:1/b\n",
     "a: [\n1,\n2\n]\nb: \"x\ny\"\n",
     "a: 1\n...\n",
+    "a: [x:, --x=a:b, -v, -]\nb: {x:}\nc: \"x\"#y\nd: [x,#y\n z]#y\ne: |#y\n  x\n",
+    "a: [\n\t'x',\t\"y\n\tz\"\n]\t\nb: x\n  \ty\nc: |\n  x\n  \ty\nd: |2\n  \tx\n",
 ];
 
 const UNREADABLE: &[&str] = &[
@@ -42,6 +44,17 @@ const UNREADABLE: &[&str] = &[
     "--- a\n",
     "a: b: c\n",
     "a: @b\n",
+    "a: [::1]\n",
+    "a: [:8080]\n",
+    "a: [https://a.test/b?c=d]\n",
+    "a: {b:[1]}\n",
+    "a: \"\\/\"\n",
+    "a: \"\\ud83d\\ude00\"\n",
+    "a: &b.c 1\n",
+    "a:\n-\tb\n",
+    "a: b\n\t\nc: d\n",
+    "a: 'b'\n\t# c\n",
+    "a: |\n  \tb\n",
 ];
 
 fn read_by_kubectl(text: &str) -> Option<Vec<Value>> {
@@ -104,4 +117,63 @@ fn what_kubectl_cannot_read_is_an_error() {
         let text = format!("{HEAD}{body}");
         assert_eq!((read_by_kubectl(&text), read_by_crdsmith(&text)), (None, None), "{body}");
     }
+}
+
+/// Returns a body of brackets, punctuation and white space, of which a good share is valid.
+fn random_body(random: &mut fastrand::Rng) -> String {
+    const FRAMES: [&str; 12] = [
+        "a: [%]\n",
+        "a: [%, %]\nb: 1\n",
+        "a: {k: %}\n",
+        "a: {%}\n",
+        "a:\n  b: [x,\n%\n  ]\n",
+        "a:%x\n%\nb: 1\n",
+        "a:\n-%\n- y%\n",
+        "a:\n  b: x%\n  c: 'y'%\n",
+        "a: |%\n  x\n%\nb: 1\n",
+        "a:\n  - >-\n   %\n    y\n",
+        "a: \"x%\"%\n",
+        "a:\n- k:%\n  l: %\n",
+    ];
+    const PIECES: [&str; 24] = [
+        "x", "x", "y1", "é", " ", " ", "  ", "\t", "\t", "\n", "\n  ", "\n    ", ":", ":", ": ", "-", "?", ",", "#", "/",
+        "[x]", "{}", "'q'", "\"q\"",
+    ];
+    let mut parts = random.choice(FRAMES).unwrap().split('%');
+    let first = parts.next().unwrap().to_owned();
+    parts.fold(first, |text, part| {
+        let filling: String = (0..random.usize(..5)).filter_map(|_| random.choice(PIECES)).collect();
+        text + &filling + part
+    })
+}
+
+#[test]
+fn brackets_and_tabs_get_the_verdict_of_kubectl() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (project, mut texts) = (Project::empty(), Vec::new());
+    for index in 0..4000 {
+        texts.push(HEAD.replace("name: a", &format!("name: '{index}'")) + &random_body(&mut random));
+        project.write(&format!("{index}.yaml"), &texts[index]);
+    }
+    // kubectl goes on after a file that it cannot read.
+    let label = ["label", "--local", "--output=json", "--overwrite", "a=b", "--filename"];
+    let printed = tool("kubectl").args(label).arg(project.root()).run().stdout;
+    let mut of_kubectl = vec![None; texts.len()];
+    for object in serde_json::Deserializer::from_str(&printed).into_iter::<Value>().map(Result::unwrap) {
+        let index: usize = object["metadata"]["name"].as_str().unwrap().parse().unwrap();
+        of_kubectl[index] = Some(vec![object]);
+    }
+    assert!((1000..3000).contains(&of_kubectl.iter().flatten().count()));
+
+    let mut faults = Vec::new();
+    for (text, real) in texts.iter().zip(of_kubectl) {
+        // kubectl reads `[?x]` as `[{x: null}]`, which nobody means.
+        let findings = Manifest::parse(text, Origin::default()).findings;
+        let is_refused_on_purpose = findings.iter().any(|finding| finding.message.contains("start of a key"));
+        let ours = read_by_crdsmith(text);
+        if ours != real && !is_refused_on_purpose {
+            faults.push(format!("{:?}: {findings:?}, kubectl reads it: {}", text.split_once("}}\n").unwrap().1, real.is_some()));
+        }
+    }
+    assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults.join("\n"));
 }
