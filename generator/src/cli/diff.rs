@@ -51,7 +51,8 @@ fn glob_after_against(args: &Args) -> Option<Diagnostic> {
     let mut words = std::env::args_os().skip_while(|word| word != "--against");
     let next = PathBuf::from(words.nth(2)?);
     let is_beside = |path: &PathBuf| path.parent() == first.parent();
-    let is_glob = first.is_file() && args.paths.contains(&next) && is_beside(&next) && !args.paths.iter().all(is_beside);
+    let is_glob =
+        first.is_file() && args.paths.contains(&next) && is_beside(&next) && !args.paths.iter().all(is_beside);
     is_glob.then(|| {
         let message = format!("`--against` takes one path, so {} would count as new", next.display());
         Diagnostic::of(Code::PartialBaseline, message)

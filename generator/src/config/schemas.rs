@@ -29,7 +29,8 @@ impl FieldEntry {
             (default, None | Some(Value::Bool(false))) => default,
             (None, Some(Value::Bool(true))) => Some(Value::Null),
             _ => {
-                let message = format!("`{NO_DEFAULT}` must be `true` or `false`, and cannot be `true` beside `default`");
+                let message =
+                    format!("`{NO_DEFAULT}` must be `true` or `false`, and cannot be `true` beside `default`");
                 return Err(Diagnostic::of(Code::Config, message).help(format!("remove `{NO_DEFAULT}`")));
             }
         };

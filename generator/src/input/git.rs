@@ -13,8 +13,13 @@ use crate::paths::{absolute, is_broken_link, real};
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
 /// An export must hold every file, and leave no trace.
-const SETTINGS: [&str; 5] =
-    ["core.sparseCheckout=false", "core.symlinks=true", "core.splitIndex=false", "core.fsmonitor=false", "core.hooksPath=/dev/null"];
+const SETTINGS: [&str; 5] = [
+    "core.sparseCheckout=false",
+    "core.symlinks=true",
+    "core.splitIndex=false",
+    "core.fsmonitor=false",
+    "core.hooksPath=/dev/null",
+];
 
 pub struct Commit {
     /// The root of the work tree.

@@ -67,7 +67,8 @@ impl<'a> Ownership<'a> {
             orphans.into_iter().partition(|path| path.to_string_lossy().ends_with(STAGED_SUFFIX));
         let mut by_dir = BTreeMap::<&Path, Vec<Orphan>>::new();
         for path in files {
-            let innermost = owned_dirs.iter().map(|owned| owned.dir.as_path()).filter(|dir| path.starts_with(dir)).max();
+            let innermost =
+                owned_dirs.iter().map(|owned| owned.dir.as_path()).filter(|dir| path.starts_with(dir)).max();
             let kinds = GeneratedText::read(&path).map(|text| text.kinds()).unwrap_or_default();
             by_dir.entry(innermost.unwrap_or(self.out)).or_default().push(Orphan { path, kinds });
         }

@@ -81,7 +81,9 @@ impl Lexer<'_> {
         let first = self.text[self.at];
         let is_after_delimiter = std::mem::replace(&mut self.is_after_delimiter, b"\"']}".contains(&first));
         match first {
-            b'?' if in_flow && !stands_alone => return self.refuse("kubectl takes this `?` for the start of a key", QUOTE),
+            b'?' if in_flow && !stands_alone => {
+                return self.refuse("kubectl takes this `?` for the start of a key", QUOTE);
+            }
             b':' if in_flow && !stands_alone && !is_after_delimiter => {
                 return self.refuse("inside brackets, kubectl cannot read a value that starts with `:`", QUOTE);
             }

@@ -29,7 +29,10 @@ const VALUES: &str = r#"[
 fn serde_reads_what_the_server_stores_and_the_server_stores_what_serde_writes() {
     for features in ["", r#""serde-float", "#, r#""serde-str", "#] {
         let project = Project::fixture("adapters");
-        project.append("Cargo.toml", &DEPENDENCIES.replace(r#""serde-with-float""#, &format!(r#"{features}"serde-with-float""#)));
+        project.append(
+            "Cargo.toml",
+            &DEPENDENCIES.replace(r#""serde-with-float""#, &format!(r#"{features}"serde-with-float""#)),
+        );
         let codec = Codec::build(&project);
         generate(&project).succeeds().never_says("two-wire-forms").never_says("unreadable-type");
         let crds = crds_in(&project, "generated/crds");
@@ -65,12 +68,14 @@ fn judge(api: &Installed, codec: &Codec, prefix: &str) {
             Value::Object(spec)
         });
         let specs: Vec<_> = specs.collect();
-        let store = |spec: &Value| Some(api.try_create(spec)).filter(|it| it.is_success()).map(|it| it.body["spec"].clone());
+        let store =
+            |spec: &Value| Some(api.try_create(spec)).filter(|it| it.is_success()).map(|it| it.body["spec"].clone());
 
         let stored: Vec<_> = specs.iter().filter_map(store).collect();
         assert!(!stored.is_empty() && stored.len() < specs.len(), "{field} gets one verdict for all values");
         for (spec, verdict) in stored.iter().zip(codec.round_trips("Adapted", &stored)) {
-            let does_not_parse = |why: &String| field.starts_with("parsed") && !why.contains("invalid type") && !why.contains("missing");
+            let does_not_parse =
+                |why: &String| field.starts_with("parsed") && !why.contains("invalid type") && !why.contains("missing");
             if let Some(why) = verdict.err().filter(|why| !does_not_parse(why)) {
                 faults.push(format!("{field}: the server stores {:?}: {why}", spec.get(field)));
             }

@@ -2,7 +2,8 @@
 
 use crate::shapes::Snippets;
 
-const TO_TEXT: &str = "fn text<S: serde::Serializer>(it: &u16, to: S) -> Result<S::Ok, S::Error> { to.collect_str(it) }";
+const TO_TEXT: &str =
+    "fn text<S: serde::Serializer>(it: &u16, to: S) -> Result<S::Ok, S::Error> { to.collect_str(it) }";
 const FROM_TEXT: &str = "fn parse<'de, D: serde::Deserializer<'de>>(from: D) -> Result<u16, D::Error> { \
                          String::deserialize(from)?.parse().map_err(serde::de::Error::custom) }";
 
@@ -27,7 +28,12 @@ fn two_forms() {
         "warning",
         &[
             (name, "as a string but reads an integer", "a: S", r#"@type #[serde(into = »"String")] struct S(u8);"#),
-            (name, "as an object but reads a string", "a: S", r#"@type #[serde(try_from = »"String")] struct S { b: u8 }"#),
+            (
+                name,
+                "as an object but reads a string",
+                "a: S",
+                r#"@type #[serde(try_from = »"String")] struct S { b: u8 }"#,
+            ),
             (
                 name,
                 "a string in a list",

@@ -155,7 +155,9 @@ fn with_options() -> Project {
 fn cfg_in_rustflags_counts_as_cargo_counts_it() {
     const LINUX: &str = "[target.x86_64-unknown-linux-gnu]\nrustflags = ['--cfg=b']\n";
     const BUILD: &str = "[build]\nrustflags = ['--cfg', 'a']\n";
-    let chained = format!("{BUILD}[target.'cfg(a)']\nrustflags = '--cfg a --cfg c'\n[target.'cfg(windows)']\nrustflags = '--cfg b'");
+    let chained = format!(
+        "{BUILD}[target.'cfg(a)']\nrustflags = '--cfg a --cfg c'\n[target.'cfg(windows)']\nrustflags = '--cfg b'"
+    );
     let joined = format!("{LINUX}[target.'cfg(unix)']\nrustflags = ['--cfg=c']");
     // The folder above the project, the project's own, and RUSTFLAGS.
     for (above, own, variable, expected) in [
@@ -169,8 +171,13 @@ fn cfg_in_rustflags_counts_as_cargo_counts_it() {
         (LINUX, BUILD, Some("--cfg c"), "C"),
     ] {
         let outer = with_options();
-        outer.write(".cargo/config.toml", above).write("project/.cargo/config.toml", own).write("project/.cargo/more.toml", BUILD);
-        outer.write("project/judge/Cargo.toml", "[package]\nname = 'judge'\nedition = '2024'\n[workspace]").write("project/judge/src/lib.rs", "");
+        outer
+            .write(".cargo/config.toml", above)
+            .write("project/.cargo/config.toml", own)
+            .write("project/.cargo/more.toml", BUILD);
+        outer
+            .write("project/judge/Cargo.toml", "[package]\nname = 'judge'\nedition = '2024'\n[workspace]")
+            .write("project/judge/src/lib.rs", "");
         let output = |mut command: std::process::Command, arguments: &str| {
             command.env_remove("RUSTFLAGS").envs(variable.map(|flags| ("RUSTFLAGS", flags)));
             command.args(arguments.split(' ')).run().succeeds().output()
@@ -191,7 +198,8 @@ fn cfg_in_rustflags_counts_as_cargo_counts_it() {
 #[test]
 fn dependencies_follow_the_stated_target_and_the_cache_follows_the_configuration() {
     let workspace = Workspace::new();
-    let dependencies = "[target.'cfg(any(windows, beta))'.dependencies]\napi = { path = '../api', features = ['extra'] }\n";
+    let dependencies =
+        "[target.'cfg(any(windows, beta))'.dependencies]\napi = { path = '../api', features = ['extra'] }\n";
     workspace.add_member("user", "", dependencies);
     workspace.0.write(".cargo/config.toml", "include = ['flags.toml']\n[build]\ntarget = 'x86_64-pc-windows-gnu'");
     workspace.0.write(".cargo/flags.toml", "");
@@ -203,7 +211,8 @@ fn dependencies_follow_the_stated_target_and_the_cache_follows_the_configuration
 #[test]
 fn env_of_the_configuration_counts_as_in_a_build() {
     let fields = "#[serde(default = \"tier\")] pub tier: String, pub pod: k8s_openapi::api::core::v1::PodSpec,";
-    let source = kind("Widget").replace("pub size: i32,", fields) + "fn tier() -> String { env!(\"WIDGET_TIER\").into() }";
+    let source =
+        kind("Widget").replace("pub size: i32,", fields) + "fn tier() -> String { env!(\"WIDGET_TIER\").into() }";
     let project = Project::new_crate("widgets", &source);
     project.edit("Cargo.toml", "\"v1_34\", ", "");
     let crd = |env: &str, inherited: Option<&str>| {
@@ -219,5 +228,7 @@ fn env_of_the_configuration_counts_as_in_a_build() {
     assert!(plain.contains("default: gold") && !plain.contains("hostnameOverride"));
     let overridden = crd(&format!("{new}WIDGET_TIER = 'gold'"), Some("tin"));
     assert!(overridden.contains("default: tin") && overridden.contains("hostnameOverride"));
-    assert!(crd(&format!("{old}WIDGET_TIER = {{ value = 'gold', force = true }}"), Some("tin")).contains("default: gold"));
+    assert!(
+        crd(&format!("{old}WIDGET_TIER = {{ value = 'gold', force = true }}"), Some("tin")).contains("default: gold")
+    );
 }

@@ -11,7 +11,8 @@ use super::project::read;
 use crate::crdsmith;
 
 /// What an editor, a merge or an unfinished thought leaves before a token.
-const INSERTIONS: [&str; 6] = ["; ", "pub ", "\n<<<<<<< HEAD\n", "\npub strcut\n", "\nconst LIMIT: u8 = 3\n", "\nuse std::\n"];
+const INSERTIONS: [&str; 6] =
+    ["; ", "pub ", "\n<<<<<<< HEAD\n", "\npub strcut\n", "\nconst LIMIT: u8 = 3\n", "\nuse std::\n"];
 
 struct Breakage {
     /// The file, below `examples/src`.
@@ -64,7 +65,13 @@ impl Examples {
         let mut project = String::new();
         for (path, original) in &self.files {
             let is_in_api = api == "lib" || path == "lib.rs" || path.starts_with(api);
-            let text = if path == changed { text } else if is_in_api { original } else { "" };
+            let text = if path == changed {
+                text
+            } else if is_in_api {
+                original
+            } else {
+                ""
+            };
             project += &format!("\n//- src/{path}\n{text}");
         }
         let reading = read(&project);
@@ -78,7 +85,9 @@ impl Examples {
         for (path, text) in &self.files {
             let intact = self.crds_with(path, text).unwrap();
             assert!(!intact.is_empty(), "{path} belongs to no CRD");
-            let changes_them = |breakage: &&Breakage| self.crds_with(path, &self.broken_file(breakage)).is_some_and(|crds| crds != intact);
+            let changes_them = |breakage: &&Breakage| {
+                self.crds_with(path, &self.broken_file(breakage)).is_some_and(|crds| crds != intact)
+            };
             changes.extend(breakages.iter().filter(|breakage| breakage.path == *path).filter(changes_them));
         }
         changes
@@ -131,7 +140,8 @@ fn every_token_with_rustc_as_the_judge() {
         let path = format!("src/{}", breakage.path);
         let intact = project.read(&path);
         project.write(&path, examples.broken_file(breakage));
-        let generates = crdsmith(project.root()).args(["generate", "--only", "rust"]).output().unwrap().status.success();
+        let generates =
+            crdsmith(project.root()).args(["generate", "--only", "rust"]).output().unwrap().status.success();
         let is_wrong = generates && !project.cargo().arg("check").output().unwrap().status.success();
         project.write(&path, intact);
         is_wrong

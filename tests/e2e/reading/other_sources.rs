@@ -40,7 +40,11 @@ fn generate(project: &Project, settings: &str) -> Finished {
 
 #[test]
 fn a_kind_of_macro_rules_is_generated_unless_the_settings_take_it_from_elsewhere() {
-    let source = format!("macro_rules! oven {{ () => {{ {} }} }}\noven!();\n{}", kind("acme.io", "Oven"), kind("acme.io", "Hob"));
+    let source = format!(
+        "macro_rules! oven {{ () => {{ {} }} }}\noven!();\n{}",
+        kind("acme.io", "Oven"),
+        kind("acme.io", "Hob")
+    );
     let project = Project::new_crate("kitchen", &source);
     generate(&project, "").succeeds().never_says("kind-in-macro");
     assert!(project.read(OVEN_OUTPUT).contains("from_rust"));
@@ -53,10 +57,13 @@ fn a_kind_of_macro_rules_is_generated_unless_the_settings_take_it_from_elsewhere
 
 #[test]
 fn a_hand_written_kind_is_reported_until_a_setting_covers_it() {
-    let by_hand = "pub struct Oven;\nimpl kube::CustomResourceExt for Oven { fn crd_name() -> &'static str { name() } }";
+    let by_hand =
+        "pub struct Oven;\nimpl kube::CustomResourceExt for Oven { fn crd_name() -> &'static str { name() } }";
     let project = Project::new_crate("kitchen", &(kind("acme.io", "Hob") + by_hand));
     generate(&project, "").succeeds().says("warning[hand-written-kind]").says("crd-files").says("exclude-kinds");
-    for settings in ["crd-files = ['oven.yaml']", "exclude-kinds = ['Oven']", "exclude-kinds = ['Oven.acme.io']", "kinds = ['Hob']"] {
+    for settings in
+        ["crd-files = ['oven.yaml']", "exclude-kinds = ['Oven']", "exclude-kinds = ['Oven.acme.io']", "kinds = ['Hob']"]
+    {
         generate(&project, settings).succeeds().never_says("hand-written-kind");
     }
 }
@@ -64,13 +71,19 @@ fn a_hand_written_kind_is_reported_until_a_setting_covers_it() {
 #[test]
 fn a_foreign_kind_beside_crd_files_is_in_a_second_group() {
     let project = Project::new_crate("kitchen", &kind("other.io", "Meter"));
-    generate(&project, "crd-files = ['oven.yaml']").succeeds().says("several-groups").says(r#"["acme.io", "other.io"]"#);
+    generate(&project, "crd-files = ['oven.yaml']")
+        .succeeds()
+        .says("several-groups")
+        .says(r#"["acme.io", "other.io"]"#);
     generate(&project, "crd-files = ['oven.yaml']\ngroups = ['acme.io']").succeeds().never_says("several-groups");
 }
 
 #[test]
 fn a_selection_that_only_a_dependency_meets_names_that_dependency() {
-    let (api, project) = (Project::new_crate("oven-api", &kind("acme.io", "Oven")), Project::new_crate("kitchen", &kind("other.io", "Meter")));
+    let (api, project) = (
+        Project::new_crate("oven-api", &kind("acme.io", "Oven")),
+        Project::new_crate("kitchen", &kind("other.io", "Meter")),
+    );
     project.append("Cargo.toml", &format!("oven-api = {{ path = {:?} }}\n", api.root()));
     let setting = r#"packages = ["oven-api"]"#;
     for selection in ["groups = ['acme.io']", "kinds = ['Oven']"] {
@@ -82,7 +95,11 @@ fn a_selection_that_only_a_dependency_meets_names_that_dependency() {
 #[test]
 fn the_crd_command_that_is_offered_for_a_procedural_macro_works() {
     let project = Project::fixture("reading/procedural");
-    project.edit("Cargo.toml", "[dependencies]", "[[bin]]\nname = 'oven-operator'\npath = 'src/main.rs'\n\n[dependencies]");
+    project.edit(
+        "Cargo.toml",
+        "[dependencies]",
+        "[[bin]]\nname = 'oven-operator'\npath = 'src/main.rs'\n\n[dependencies]",
+    );
     project.append("Cargo.toml", "versioning = { path = 'versioning' }\n");
     let message = generate(&project, "").exits(2).says("error[kind-in-macro]").output();
     let setting = message[message.find("crd-command = ").unwrap()..].lines().next().unwrap();

@@ -136,8 +136,8 @@ fn random_body(random: &mut fastrand::Rng) -> String {
         "a:\n- k:%\n  l: %\n",
     ];
     const PIECES: [&str; 24] = [
-        "x", "x", "y1", "é", " ", " ", "  ", "\t", "\t", "\n", "\n  ", "\n    ", ":", ":", ": ", "-", "?", ",", "#", "/",
-        "[x]", "{}", "'q'", "\"q\"",
+        "x", "x", "y1", "é", " ", " ", "  ", "\t", "\t", "\n", "\n  ", "\n    ", ":", ":", ": ", "-", "?", ",", "#",
+        "/", "[x]", "{}", "'q'", "\"q\"",
     ];
     let mut parts = random.choice(FRAMES).unwrap().split('%');
     let first = parts.next().unwrap().to_owned();
@@ -172,7 +172,11 @@ fn brackets_and_tabs_get_the_verdict_of_kubectl() {
         let is_refused_on_purpose = findings.iter().any(|finding| finding.message.contains("start of a key"));
         let ours = read_by_crdsmith(text);
         if ours != real && !is_refused_on_purpose {
-            faults.push(format!("{:?}: {findings:?}, kubectl reads it: {}", text.split_once("}}\n").unwrap().1, real.is_some()));
+            faults.push(format!(
+                "{:?}: {findings:?}, kubectl reads it: {}",
+                text.split_once("}}\n").unwrap().1,
+                real.is_some()
+            ));
         }
     }
     assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults.join("\n"));

@@ -184,7 +184,8 @@ impl Baseline {
         if let Some(dir) = export.missing_submodules.iter().find(|dir| overlaps(dir, &old.crd_files)) {
             return Some(lacks_submodule(name, export, dir));
         }
-        let mut files = old.crd_files.iter().flat_map(|path| manifests::files(path, EXTENSIONS, &Diagnostics::default()));
+        let mut files =
+            old.crd_files.iter().flat_map(|path| manifests::files(path, EXTENSIONS, &Diagnostics::default()));
         let outside = files.find(|file| !real(file).starts_with(&export.root))?;
         let message = format!("{} is outside the commit, so its past is unknown", outside.display());
         Some(Diagnostic::of(Code::PartialBaseline, message).help("pass a folder with the old CRDs to `--against`"))
@@ -210,13 +211,18 @@ impl Baseline {
 fn overlaps(dir: &Path, paths: &[PathBuf]) -> bool {
     let entries = paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true)).flatten();
     let linked = entries.filter(DirEntry::path_is_symlink).map(DirEntry::into_path);
-    linked.chain(paths.iter().cloned()).map(|path| real(&path)).any(|path| path.starts_with(dir) || dir.starts_with(path))
+    linked
+        .chain(paths.iter().cloned())
+        .map(|path| real(&path))
+        .any(|path| path.starts_with(dir) || dir.starts_with(path))
 }
 
 fn lacks_submodule(name: &str, export: &Export, dir: &Path) -> Diagnostic {
     let path = shown(&export.original(dir));
     Diagnostic::of(Code::PartialBaseline, format!("git lacks the commit that the submodule {path} had in `{name}`"))
-        .help(format!("run `git submodule update --init --recursive`, and if it is shallow, `git -C {path} fetch --unshallow`"))
+        .help(format!(
+            "run `git submodule update --init --recursive`, and if it is shallow, `git -C {path} fetch --unshallow`"
+        ))
 }
 
 /// Copies the settings that are needed to read the source at all, and none that changes its CRDs.

@@ -53,7 +53,9 @@ impl Moves {
                 moves.old_files.extend(was_matched.then_some(file));
                 continue;
             };
-            kinds.retain(|kind| !old_kinds.contains(kind) && (was_matched || new_kinds.contains(kind) || has_left_api(kind)));
+            kinds.retain(|kind| {
+                !old_kinds.contains(kind) && (was_matched || new_kinds.contains(kind) || has_left_api(kind))
+            });
             if !kinds.is_empty() {
                 old_kinds.extend(kinds);
                 moves.old_files.push(file);
@@ -104,7 +106,8 @@ impl<'a> Glob<'a> {
     fn fits(&self, file: &Path) -> bool {
         let file = components(self.export, file);
         self.of_depth(&file).any(|(path, is_dir)| {
-            let varies = |at: usize| self.matches.iter().any(|(other, _)| other.len() == path.len() && other[at] != path[at]);
+            let varies =
+                |at: usize| self.matches.iter().any(|(other, _)| other.len() == path.len() && other[at] != path[at]);
             let dirs = path.len() - usize::from(!is_dir);
             (0..dirs).all(|at| file[at] == path[at] || varies(at)) && (!is_dir || self.is_deleted(&file[..dirs]))
         })

@@ -26,7 +26,12 @@ pub fn on_their_own(config: &Config, diagnostics: &Diagnostics) -> Result<(), Fa
 }
 
 /// Checks `groups`, `kinds` and `exclude-kinds` against all the kinds of the input, selected or not.
-pub fn against_input(config: &Config, seen: &[GroupKind], in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>, diagnostics: &Diagnostics) -> Result<(), Failed> {
+pub fn against_input(
+    config: &Config,
+    seen: &[GroupKind],
+    in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>,
+    diagnostics: &Diagnostics,
+) -> Result<(), Failed> {
     selection::check_names(config, seen, in_dependencies, diagnostics);
     diagnostics.stop_on_error()
 }

@@ -32,13 +32,15 @@ pub(super) fn check_names(
         if !seen.iter().any(|(group, _)| group == name) {
             let known = seen.iter().map(|(group, _)| group.as_str());
             let error = unknown("groups", index, "group", name).suggest(name, known);
-            diagnostics.push(point_to_dependencies(error, in_dependencies.iter().filter(|(_, (group, _))| group == name)));
+            diagnostics
+                .push(point_to_dependencies(error, in_dependencies.iter().filter(|(_, (group, _))| group == name)));
         }
     }
     for (key, names) in [("kinds", &config.kinds), ("exclude-kinds", &config.exclude_kinds)] {
         for (index, name) in names.iter().enumerate() {
             let selector = KindSelector::parse(name);
-            let is_named = |(group, kind): &GroupKind| selector.matches(group, kind) || group.is_empty() && kind == selector.kind;
+            let is_named =
+                |(group, kind): &GroupKind| selector.matches(group, kind) || group.is_empty() && kind == selector.kind;
             if !seen.iter().any(is_named) {
                 let known = seen.iter().map(|(_, kind)| kind.as_str());
                 let error = unknown(key, index, "kind", name).suggest(name, known);
@@ -50,7 +52,10 @@ pub(super) fn check_names(
 }
 
 /// Adds to a message about missing kinds which dependency declares which of `kinds`.
-fn point_to_dependencies<'k>(mut error: Diagnostic, kinds: impl IntoIterator<Item = &'k (String, GroupKind)>) -> Diagnostic {
+fn point_to_dependencies<'k>(
+    mut error: Diagnostic,
+    kinds: impl IntoIterator<Item = &'k (String, GroupKind)>,
+) -> Diagnostic {
     let mut by_package: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
     for (package, (group, kind)) in kinds {
         by_package.entry(package).or_default().insert(format!("{kind}.{group}"));
@@ -93,7 +98,11 @@ pub fn warn_of_several_groups(config: &Config, declarations: &Declarations, give
 }
 
 /// Refuses a build that has nothing to work on.
-pub fn require_kinds(config: &Config, build: &Build, in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>) -> Result<(), Diagnostic> {
+pub fn require_kinds(
+    config: &Config,
+    build: &Build,
+    in_dependencies: impl FnOnce() -> Vec<(String, GroupKind)>,
+) -> Result<(), Diagnostic> {
     if !build.api.kinds.is_empty() || !config.terraform.types.is_empty() {
         return Ok(());
     }

@@ -57,8 +57,11 @@ impl CacheEntry {
 
     /// Keeps an answer that cargo began to work out at `started`.
     pub fn store(&self, resolved: &Resolved, started: SystemTime) -> Option<()> {
-        let answer =
-            CachedAnswer { workspace: resolved.workspace.clone(), read: self.read(resolved)?, listed: listed(resolved) };
+        let answer = CachedAnswer {
+            workspace: resolved.workspace.clone(),
+            read: self.read(resolved)?,
+            listed: listed(resolved),
+        };
         let json = serde_json::to_string(&answer).ok()?;
         let fingerprint = self.fingerprint(&answer, &json);
         let changed_meanwhile = |path: &Path| {

@@ -100,7 +100,8 @@ impl CargoConfig {
             return words(&flags);
         }
         let of_variable = |name: &str| words(&std::env::var(name).unwrap_or_default());
-        let mut flags = of_variable(&format!("CARGO_TARGET_{}_RUSTFLAGS", target::TRIPLE.replace('-', "_").to_uppercase()));
+        let mut flags =
+            of_variable(&format!("CARGO_TARGET_{}_RUSTFLAGS", target::TRIPLE.replace('-', "_").to_uppercase()));
         for (key, table) in self.merged.get("target").and_then(Value::as_table).into_iter().flatten() {
             if key == target::TRIPLE || options.is_some_and(|options| CfgExpr::matches_key(key, options)) {
                 flags.extend(flags_in(table));

@@ -38,7 +38,8 @@ impl Executable {
     /// Returns the command line that builds and runs it.
     pub fn command(&self, arguments: &[String]) -> Vec<String> {
         let target = if self.is_example { "--example" } else { "--bin" };
-        let mut words = ["cargo", "run", "--quiet", "--package", &self.package, target, &self.name].map(str::to_owned).to_vec();
+        let mut words =
+            ["cargo", "run", "--quiet", "--package", &self.package, target, &self.name].map(str::to_owned).to_vec();
         if !self.required_features.is_empty() {
             words.extend(["--features".to_owned(), self.required_features.join(",")]);
         }

@@ -48,7 +48,8 @@ pub fn read_crd_objects(paths: &[PathBuf], sources: &Sources, diagnostics: &Diag
     diagnostics.extend(without_crds.into_iter().map(|path| no_crds(path)));
 
     let left_out = read.values().filter(|file| file.is_for_kustomize).count();
-    let (crds, patches) = kustomize::split_off_patches(read.into_values().flat_map(|file| file.crds).collect(), sources);
+    let (crds, patches) =
+        kustomize::split_off_patches(read.into_values().flat_map(|file| file.crds).collect(), sources);
     if !crds.is_empty() {
         diagnostics.extend(kustomize::note(left_out, patches));
     }

@@ -20,7 +20,8 @@ pub fn mistake(document: &Node) -> Option<Diagnostic> {
     }
     let Data::Map(fields) = &document.data else { return None };
     let write_kind = format!("write `kind: {}`", Crd::KIND);
-    let is_in_crd_group = fields.values().filter_map(Node::as_str).any(|text| text.starts_with("apiextensions.k8s.io/"));
+    let is_in_crd_group =
+        fields.values().filter_map(Node::as_str).any(|text| text.starts_with("apiextensions.k8s.io/"));
     let has_crd_spec = ["spec.group", "spec.names.plural", "spec.versions"].iter().all(|path| document.find(path).1);
     let has_crd_body = has_crd_spec || (is_in_crd_group && fields.contains_key("metadata"));
 
@@ -28,7 +29,8 @@ pub fn mistake(document: &Node) -> Option<Diagnostic> {
         let text = kind.as_str().unwrap_or_default();
         // Other APIs, such as Crossplane's, have kinds with a CRD's spec.
         let is_meant = is_nearly_crd_kind(text) || (has_crd_body && (is_in_crd_group || text.is_empty()));
-        return is_meant.then(|| error(format!("this looks like a CRD, but its kind is `{text}`"), kind).help(write_kind));
+        return is_meant
+            .then(|| error(format!("this looks like a CRD, but its kind is `{text}`"), kind).help(write_kind));
     }
     let is_typed = has_crd_body || fields.contains_key("metadata");
     match fields.iter().find(|(_, value)| is_typed && value.as_str().is_some_and(is_nearly_crd_kind)) {
@@ -36,7 +38,9 @@ pub fn mistake(document: &Node) -> Option<Diagnostic> {
             let message = format!("this looks like a CRD, but has `{}` in place of `kind`", key.escape_debug());
             Some(Diagnostic::of(Code::NearlyACrd, message).at(value.label()).help(write_kind))
         }
-        None => has_crd_body.then(|| error("this looks like a CRD, but has no `kind`".into(), document).help(write_kind)),
+        None => {
+            has_crd_body.then(|| error("this looks like a CRD, but has no `kind`".into(), document).help(write_kind))
+        }
     }
 }
 

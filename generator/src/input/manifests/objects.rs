@@ -31,7 +31,8 @@ impl Objects {
         let (kinds, extensions) = (Kinds::new(crds), [EXTENSIONS, MARKDOWN].concat());
         let mut seen = HashSet::new();
         let found = paths.iter().flat_map(|path| files(path, &extensions, diagnostics));
-        for source in found.filter(|file| seen.insert(real(file))).filter_map(|file| read(&file, sources, diagnostics)) {
+        for source in found.filter(|file| seen.insert(real(file))).filter_map(|file| read(&file, sources, diagnostics))
+        {
             let documents = match has_extension(&source.path, MARKDOWN) {
                 true => objects.in_fences(&source, &kinds, diagnostics),
                 false => documents_in(&source, &Quota::default(), diagnostics),

@@ -10,8 +10,8 @@ use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::Workspace;
 use crate::input::manifests;
 use crate::input::rust::{self, RustInput};
-use crate::model::declared::Declarations;
 use crate::model::GroupKind;
+use crate::model::declared::Declarations;
 use crate::progress;
 
 /// The kinds that the settings select.
@@ -68,9 +68,16 @@ impl Project {
         rust::Request { workspace, config: &self.config, rust_output: self.dir_of(Output::Rust) }
     }
 
-    fn read_rust(&self, workspace: &Workspace, given: &[GroupKind], sources: &Sources, diagnostics: &Diagnostics) -> Result<RustInput, Failed> {
+    fn read_rust(
+        &self,
+        workspace: &Workspace,
+        given: &[GroupKind],
+        sources: &Sources,
+        diagnostics: &Diagnostics,
+    ) -> Result<RustInput, Failed> {
         let request = self.request(workspace);
-        let input = progress::during("Reading Rust source", || rust::read_beside(&request, given, sources, diagnostics));
+        let input =
+            progress::during("Reading Rust source", || rust::read_beside(&request, given, sources, diagnostics));
         // This comes before any error, since leaving out other people's kinds is often the way out of it.
         if self.gives_advice {
             diagnostics.extend(checks::warn_of_several_groups(&self.config, &input.declarations, given));

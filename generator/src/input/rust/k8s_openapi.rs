@@ -14,7 +14,9 @@ pub fn is_core(package: &Package) -> bool {
 pub fn with_release_of_environment<'w>(workspace: &'w Workspace, config: &CargoConfig) -> Cow<'w, Workspace> {
     const VARIABLE: &str = "K8S_OPENAPI_ENABLED_VERSION";
     let mut workspace = Cow::Borrowed(workspace);
-    if let Some(Ok(Release(minor))) = config.variable(VARIABLE).or(std::env::var(VARIABLE).ok()).map(|text| text.parse()) {
+    if let Some(Ok(Release(minor))) =
+        config.variable(VARIABLE).or(std::env::var(VARIABLE).ok()).map(|text| text.parse())
+    {
         for package in &mut workspace.to_mut().packages {
             if is_core(package) && chosen_release(package).is_none() {
                 package.features.insert(format!("v1_{minor}"));

@@ -51,7 +51,12 @@ pub fn read(request: &Request<'_>, sources: &Sources, diagnostics: &Diagnostics)
 }
 
 /// Reads the source of a project that has the `given` kinds from `crd-files` and `crd-command`.
-pub(crate) fn read_beside(request: &Request<'_>, given: &[GroupKind], sources: &Sources, diagnostics: &Diagnostics) -> RustInput {
+pub(crate) fn read_beside(
+    request: &Request<'_>,
+    given: &[GroupKind],
+    sources: &Sources,
+    diagnostics: &Diagnostics,
+) -> RustInput {
     let Ok(cargo_config) = CargoConfig::load(&request.config.root).map_err(|error| diagnostics.fail(error)) else {
         return RustInput::default();
     };

@@ -31,7 +31,8 @@ fn build(item: &RawItem, workspace: &Workspace) -> syn::Result<TokenStream> {
         }
     }
     let has_docs = attrs.iter().any(|attr| attr.path().is_ident("doc"));
-    let docs = (!has_docs && writes_default_docs(workspace)).then(|| quote!(#[doc = "Auto-generated discriminant enum variants"]));
+    let docs = (!has_docs && writes_default_docs(workspace))
+        .then(|| quote!(#[doc = "Auto-generated discriminant enum variants"]));
 
     let mut variants = Vec::new();
     for variant in &source.variants {
@@ -59,7 +60,8 @@ fn copied(attr: &Meta) -> syn::Result<Option<TokenStream>> {
     Ok(match attr {
         Meta::List(list) if list.path.is_ident(ATTRIBUTE) => Some(list.tokens.clone()),
         Meta::List(list) if list.path.is_ident("cfg_attr") => {
-            let mut parts = parse_with(Punctuated::<Meta, Token![,]>::parse_terminated, list.tokens.clone())?.into_iter();
+            let mut parts =
+                parse_with(Punctuated::<Meta, Token![,]>::parse_terminated, list.tokens.clone())?.into_iter();
             let predicate = parts.next();
             let yielded = parts.filter_map(|part| copied(&part).transpose()).collect::<syn::Result<Vec<_>>>()?;
             Some(quote!(cfg_attr(#predicate, #(#yielded),*)))

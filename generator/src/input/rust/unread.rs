@@ -30,7 +30,11 @@ pub fn report(
         let error = part.error.clone();
         match Code::named(error.name) {
             Some(Code::UnknownCfg) if !may_hide_kinds => continue,
-            Some(Code::UnreadInclude) if config.ignore_macros.iter().any(|name| name.trim_end_matches('!') == "include") => continue,
+            Some(Code::UnreadInclude)
+                if config.ignore_macros.iter().any(|name| name.trim_end_matches('!') == "include") =>
+            {
+                continue;
+            }
             Some(Code::UnreadInclude) => diagnostics.push(error.help(
                 "if it declares kinds, take their CRDs from `crd-files` or `crd-command`; \
                  `ignore-macros = [\"include\"]` in crdsmith.toml silences this",

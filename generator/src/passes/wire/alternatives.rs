@@ -31,7 +31,13 @@ pub(super) fn convert(
             _ => (format!("{junctor}[{index}]"), origin),
         };
         let part = Part::from_type(objects, report, member, origin, "merged with other alternatives")?;
-        Ok(Branch { part: Part { is_closed: false, ..part }, case: Case::default(), is_exclusive: false, label, origin })
+        Ok(Branch {
+            part: Part { is_closed: false, ..part },
+            case: Case::default(),
+            is_exclusive: false,
+            label,
+            origin,
+        })
     }))?;
     let merged = merge(objects, report, branches, None, &object)?;
     let (mut part, cases) = (merged.part, merged.cases);

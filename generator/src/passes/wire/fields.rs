@@ -9,7 +9,9 @@ use super::objects::{Member, Objects, PropertySource};
 use super::part::{Part, unit_variant_error};
 use super::report::{Report, try_all};
 use crate::diagnostics::{Code, Diagnostic, Failed, Level};
-use crate::model::declared::{Body, Declarations, Field, FieldId, Item, ItemId, Missing, Shape as Rust, Style, Tagging, Wire};
+use crate::model::declared::{
+    Body, Declarations, Field, FieldId, Item, ItemId, Missing, Shape as Rust, Style, Tagging, Wire,
+};
 use crate::model::{Api, Object, Property, Scalar, Shape, TerraformOptions, Type};
 
 pub(super) fn property(
@@ -69,8 +71,10 @@ fn warn_of_refused_output(report: &mut Report<'_>, field: &Field, property: &Pro
 /// Refuses a flattened enum that has a unit variant. This comes first, as the enum by itself has another form.
 pub(super) fn check_flattened(declarations: &Declarations, field: &Field) -> Result<(), Diagnostic> {
     if let Rust::Item(id) = field.ty.on_wire()
-        && let Item { wire_as: None, body: Body::Enum { tagging: Tagging::External, variants }, .. } = &declarations[*id]
-        && let Some(name) = variants.iter().filter(|it| it.fields.style == Style::Unit && !it.untagged).find_map(|it| it.wire.as_ref())
+        && let Item { wire_as: None, body: Body::Enum { tagging: Tagging::External, variants }, .. } =
+            &declarations[*id]
+        && let Some(name) =
+            variants.iter().filter(|it| it.fields.style == Style::Unit && !it.untagged).find_map(|it| it.wire.as_ref())
     {
         return Err(unit_variant_error(name, "flattened", field.origin));
     }

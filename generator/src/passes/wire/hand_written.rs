@@ -115,11 +115,18 @@ impl Splicer<'_, '_> {
     }
 
     /// Takes the members of a `oneOf` or an `anyOf` out of the node, and merges them into one type.
-    fn take_alternatives(&mut self, node: &mut Schema, junctor: Keyword, pointer: &str, name: &str) -> Result<Type, Failed> {
+    fn take_alternatives(
+        &mut self,
+        node: &mut Schema,
+        junctor: Keyword,
+        pointer: &str,
+        name: &str,
+    ) -> Result<Type, Failed> {
         let members = std::mem::take(if junctor == Keyword::OneOf { &mut node.one_of } else { &mut node.any_of });
         let members = members.iter().enumerate();
-        let members =
-            try_all(members.map(|(index, member)| self.node(member, &format!("{pointer}/{junctor}/{index}"), None, name)))?;
+        let members = try_all(
+            members.map(|(index, member)| self.node(member, &format!("{pointer}/{junctor}/{index}"), None, name)),
+        )?;
         let object = Object { name: name.into(), origin: node.origin, ..Object::default() };
         alternatives::convert(self.objects, self.report, junctor, members, object)
     }

@@ -135,8 +135,13 @@ impl Part {
 
 /// Builds the error for a unit variant with this wire `name`, whose enum is `merged` into an object.
 pub(super) fn unit_variant_error(name: &str, merged: &str, origin: Origin) -> Diagnostic {
-    let reason = format!("serde writes a unit variant that is {merged} as a field that is always null, as in `{name}: null`");
-    no_structural_form(origin, reason, "give the enum a named field of its own, or tag it with `#[serde(tag = \"type\")]`")
+    let reason =
+        format!("serde writes a unit variant that is {merged} as a field that is always null, as in `{name}: null`");
+    no_structural_form(
+        origin,
+        reason,
+        "give the enum a named field of its own, or tag it with `#[serde(tag = \"type\")]`",
+    )
 }
 
 /// Splits the constraints of a type that is merged into another object: some go to that object, some to each of the

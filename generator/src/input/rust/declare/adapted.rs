@@ -35,8 +35,9 @@ pub fn apply(
         }
         // The field's own type still says how it goes in the other direction.
         [Some(Err(error)), None] | [None, Some(Err(error))] => {
-            let error = Diagnostic::of(Code::UnreadableType, format!("{}, so its type gives the schema", error.message))
-                .at(error.origin);
+            let error =
+                Diagnostic::of(Code::UnreadableType, format!("{}, so its type gives the schema", error.message))
+                    .at(error.origin);
             return reporter.report(error.level(Level::Warning).help(HELP));
         }
         [reader, writer] => (reader.and_then(Result::ok), writer.and_then(Result::ok)),
@@ -72,7 +73,8 @@ fn check_functions(source: &ItemSource<'_>, field: &SerdeField, held: &Ty, origi
     let values = source.values();
     let form = |ty: Option<Ty>| ty.map_or(Form::Unknown, |ty| Form::of(&ty, source.types));
     let own = form(Some(held.clone()));
-    let (read, written) = (form(serde_functions::read_by(field, values)), form(serde_functions::written_by(field, values)));
+    let (read, written) =
+        (form(serde_functions::read_by(field, values)), form(serde_functions::written_by(field, values)));
     let warning = if let Some((written, own)) = written.conflict_with(&own) {
         let message = format!("`serialize_with` writes {written}, but the schema has the field's type, which is {own}");
         Diagnostic::of(Code::TwoWireForms, message)

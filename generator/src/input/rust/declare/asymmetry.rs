@@ -24,7 +24,9 @@ pub fn warn_of_two_names(names: &WireNames, origin: Origin, reporter: &Reporter<
 /// Warns if the schema, which has the form that is `read`, does not take what is `written`.
 pub fn warn_of_two_forms(subject: &str, written: &Form, read: &Form, origin: Origin, reporter: &Reporter<'_>) {
     if let Some((written, read)) = written.conflict_with(read) {
-        let message = format!("serde writes {subject} as {written} but reads {read}, so the server does not store what is written");
+        let message = format!(
+            "serde writes {subject} as {written} but reads {read}, so the server does not store what is written"
+        );
         let help = "give both directions one form: `from` or `try_from` beside `into`, or one adapter for both";
         reporter.report(Diagnostic::of(Code::TwoWireForms, message).at(origin).help(help));
     }

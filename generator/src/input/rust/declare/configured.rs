@@ -66,7 +66,8 @@ pub fn check_entries(declarations: &Declarations, types: &Types<'_>, diagnostics
             Some(fields) if fields.len() > 1 => {
                 let error = Diagnostic::of(Code::Config, format!("`{key}` names {} fields", fields.len())).at(origin);
                 let paths: Vec<_> = fields.iter().map(|path| format!("`\"{path}\"`")).collect();
-                diagnostics.push(error.help(format!("write an entry for each one that you mean: {}", paths.join(", "))));
+                diagnostics
+                    .push(error.help(format!("write an entry for each one that you mean: {}", paths.join(", "))));
             }
             _ => {}
         }
@@ -96,6 +97,8 @@ fn unused(key: &str, declarations: &Declarations) -> Diagnostic {
     let warning = Diagnostic::of(Code::UnusedSetting, format!("no kind uses a type or a field `{key}`"));
     match paths.iter().find(|path| Some(&path[end_of(path)..]) == closest) {
         Some(path) => warning.help(format!("did you mean `{path}`?")),
-        None => warning.help("write a Rust path, such as `my_crate::api::Size` or `LampSpec::base_colour`, or remove it"),
+        None => {
+            warning.help("write a Rust path, such as `my_crate::api::Size` or `LampSpec::base_colour`, or remove it")
+        }
     }
 }

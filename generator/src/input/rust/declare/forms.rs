@@ -45,7 +45,9 @@ impl Form {
             Ty::AnyObject => Self::Object(None),
             Ty::Library(path, arguments) if let Some(like) = equivalent_type(path, arguments) => inner(&like),
             Ty::Library(path, arguments) => {
-                match known_schema(path, arguments, types).and_then(|schema| JsonType::deserialize(&schema["type"]).ok()) {
+                match known_schema(path, arguments, types)
+                    .and_then(|schema| JsonType::deserialize(&schema["type"]).ok())
+                {
                     None => Self::Unknown,
                     Some(JsonType::Object) => Self::Object(None),
                     Some(json_type) => Self::Scalar(json_type),
@@ -89,7 +91,8 @@ impl Form {
     /// Describes this form and `reader`, if a value of this form is certain not to be read whole in that one.
     pub fn conflict_with(&self, reader: &Self) -> Option<(String, String)> {
         let inside = |container: &str, own: &Self, other: &Self| {
-            own.conflict_with(other).map(|(own, other)| (format!("{own} in {container}"), format!("{other} in {container}")))
+            own.conflict_with(other)
+                .map(|(own, other)| (format!("{own} in {container}"), format!("{other} in {container}")))
         };
         match (self, reader) {
             (Self::Unknown, _) | (_, Self::Unknown) => None,

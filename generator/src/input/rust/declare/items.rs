@@ -99,7 +99,8 @@ fn fill(
 
     let is_from_attribute = attributes.wire.is_some();
     let wire = attributes.wire.or_else(|| wire_form::of_type(source, item.origin, reporter, shapes));
-    item.body = reporter.outside_schema_if(wire.is_some(), || body(source, &item.path(), has_optional_spec, reporter, shapes));
+    item.body =
+        reporter.outside_schema_if(wire.is_some(), || body(source, &item.path(), has_optional_spec, reporter, shapes));
     reporter.set_target(None);
     item.wire_as = wire.map(|wire| match wire {
         Description::Like(ty) if !is_from_attribute => ty,
@@ -127,9 +128,16 @@ fn fill(
     unseen_changes::warn_of_attribute_macros(source, reporter);
 }
 
-fn body(source: &ItemSource<'_>, path: &str, has_optional_spec: bool, reporter: &Reporter<'_>, shapes: &mut Shapes<'_>) -> Body {
+fn body(
+    source: &ItemSource<'_>,
+    path: &str,
+    has_optional_spec: bool,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Body {
     if let Some(tagging) = &source.adt.tagging {
-        let variants = source.adt.variants.iter().map(|variant| declare_variant(source, path, variant, reporter, shapes));
+        let variants =
+            source.adt.variants.iter().map(|variant| declare_variant(source, path, variant, reporter, shapes));
         return Body::Enum { tagging: tagging.clone(), variants: variants.collect() };
     }
     let mut fields = fields::declare(source, &source.adt.variants[0], None, reporter, shapes);

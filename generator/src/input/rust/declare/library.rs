@@ -31,7 +31,8 @@ pub fn equivalent_type(path: &LibraryPath, arguments: &[Ty]) -> Option<Ty> {
 
 /// Returns the schema of a library type that no equivalent type describes in full. It can splice in the `arguments`.
 pub fn known_schema(path: &LibraryPath, arguments: &[Ty], types: &Types<'_>) -> Option<Value> {
-    let has_feature = |name| path.package.is_some_and(|id| types.program.workspace.packages[id].features.contains(name));
+    let has_feature =
+        |name| path.package.is_some_and(|id| types.program.workspace.packages[id].features.contains(name));
     let text = |pattern: &str| json!({"type": "string", "pattern": format!("^{pattern}$")});
     let span_of_time = |seconds: &str, nanoseconds: &str| {
         json!({

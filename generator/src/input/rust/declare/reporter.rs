@@ -11,7 +11,8 @@ use crate::diagnostics::{Code, Diagnostic, Diagnostics, Level};
 /// The errors that mean that the reader cannot follow valid Rust. Their help offers to leave the kind out.
 const UNSUPPORTED: [Code; 4] = [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::RustLimit];
 /// The errors that an entry of `[schemas]` resolves.
-const CONFIGURABLE: [Code; 4] = [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::NoStructuralForm];
+const CONFIGURABLE: [Code; 4] =
+    [Code::UnresolvedName, Code::UnreadableType, Code::CannotEvaluate, Code::NoStructuralForm];
 
 /// Where and how the type that is being declared is used.
 #[derive(Clone, Default)]
@@ -132,13 +133,13 @@ impl<'d> Reporter<'d> {
         if let Some(path) = foreign_path.filter(|_| diagnostic.level == Level::Error) {
             diagnostic = diagnostic.related(origin, format!("`{path}` is reached from here"));
             if diagnostic.help.iter().all(|help| !help.contains(&format!("\"{path}\""))) {
-                diagnostic = diagnostic.help(format!("for all of `{path}`, {}", SchemaTarget::Type(path.clone()).offer()));
+                diagnostic =
+                    diagnostic.help(format!("for all of `{path}`, {}", SchemaTarget::Type(path.clone()).offer()));
             }
         }
         if let Some(kind) = kind.filter(|_| is_one_of(&diagnostic, UNSUPPORTED)) {
-            diagnostic = diagnostic.help(format!(
-                "to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml"
-            ));
+            diagnostic =
+                diagnostic.help(format!("to leave the kind out, put `exclude-kinds = [\"{kind}\"]` in crdsmith.toml"));
         }
         self.diagnostics.push(diagnostic);
     }

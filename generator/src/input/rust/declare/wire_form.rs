@@ -29,7 +29,12 @@ pub fn of_type(
     Some(reporter.ok(description).unwrap_or(Description::Like(Type { shape: Shape::Opaque, origin })))
 }
 
-fn find(source: &ItemSource<'_>, origin: Origin, reporter: &Reporter<'_>, shapes: &mut Shapes<'_>) -> Option<Result<Description, Diagnostic>> {
+fn find(
+    source: &ItemSource<'_>,
+    origin: Origin,
+    reporter: &Reporter<'_>,
+    shapes: &mut Shapes<'_>,
+) -> Option<Result<Description, Diagnostic>> {
     let ItemSource { types, ty, adt, scope, .. } = source;
     let (derives_schema, derives_deserialize) = (adt.derives_any(&SCHEMA_DERIVES), adt.derives_any(&["Deserialize"]));
     let search = if derives_deserialize { ImplSearch::SameModule } else { ImplSearch::WholeCrate };

@@ -16,13 +16,20 @@ pub fn help(program: &Program<'_>, package: PackageId) -> String {
     };
     let mut executables = Executable::all(&program.workspace.root);
     executables.retain(can_print_them);
-    executables.sort_by_key(|executable| (!is_named_for_crds(executable), executable.package != packages[package].name));
+    executables
+        .sort_by_key(|executable| (!is_named_for_crds(executable), executable.package != packages[package].name));
     let found = executables.iter().find_map(|executable| Some(executable.command(&arguments(program, executable)?)));
     if let Some(command) = found {
         return format!("to take the CRDs from your program, put this in crdsmith.toml: crd-command = {command:?}");
     }
     let (package, name) = (packages[package].name.clone(), "crdgen".to_owned());
-    let new = Executable { package, name, root_file: "src/bin/crdgen.rs".into(), is_example: false, required_features: Vec::new() };
+    let new = Executable {
+        package,
+        name,
+        root_file: "src/bin/crdgen.rs".into(),
+        is_example: false,
+        required_features: Vec::new(),
+    };
     format!(
         "write a {} that prints the CRDs, and put this in crdsmith.toml: crd-command = {:?}",
         new.root_file.display(),
@@ -51,7 +58,9 @@ fn arguments(program: &Program<'_>, executable: &Executable) -> Option<Vec<Strin
     });
     let compared_argument = || {
         let mut strings = tokens.iter().filter(|token| matches!(token, TokenTree::Literal(_)));
-        let found = strings.find_map(|string| Some(string.to_string().trim_matches('"').to_owned()).filter(|text| asks_for_crds(text)));
+        let found = strings.find_map(|string| {
+            Some(string.to_string().trim_matches('"').to_owned()).filter(|text| asks_for_crds(text))
+        });
         found.filter(|_| mentions(&["args", "subcommand"]) && !is_named_for_crds(executable))
     };
     let only_prints = mentions(&["crd", "merged_crd", "merge_crds"]) && !mentions(&["await", "args", "Parser"]);

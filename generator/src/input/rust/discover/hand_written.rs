@@ -36,10 +36,14 @@ pub fn kind_of(program: &Program<'_>, item: &Def) -> Option<(Option<String>, Str
 /// Returns the one string in a function or a constant: a literal, or with `follows_constants` also a named constant.
 fn only_string(program: &Program<'_>, def: &Def, follows_constants: bool) -> Option<String> {
     let mut strings = all_tokens(def.raw.tail().iter().cloned().collect()).filter_map(|token| match token {
-        TokenTree::Literal(literal) if let syn::Lit::Str(string) = syn::Lit::new(literal.clone()) => Some(string.value()),
+        TokenTree::Literal(literal) if let syn::Lit::Str(string) = syn::Lit::new(literal.clone()) => {
+            Some(string.value())
+        }
         TokenTree::Ident(name) if follows_constants => {
             match program.resolve(def.module, &SimplePath::parse(&name_of(&name)), Namespace::Values) {
-                Ok(Resolved::Item(constant)) if constant.raw.kind == ItemKind::Const => only_string(program, &constant, false),
+                Ok(Resolved::Item(constant)) if constant.raw.kind == ItemKind::Const => {
+                    only_string(program, &constant, false)
+                }
                 _ => None,
             }
         }

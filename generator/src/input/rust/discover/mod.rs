@@ -56,7 +56,12 @@ struct KindFinder<'a> {
     mentions: HashMap<u32, bool>,
 }
 
-pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, given: &'a [GroupKind], diagnostics: &'a Diagnostics) -> Discovered {
+pub fn discover<'a>(
+    program: &'a Program<'a>,
+    config: &'a Config,
+    given: &'a [GroupKind],
+    diagnostics: &'a Diagnostics,
+) -> Discovered {
     let mut finder = KindFinder::new(program, config, given, diagnostics);
     for &id in &program.workspace.selected {
         let package = &program.workspace.packages[id];
@@ -64,7 +69,8 @@ pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, given: &'a [Gr
         finder.found.roots.extend(targets.map(|target| program.root(id, target)));
     }
     let roots = &finder.found.roots;
-    let mut searched: Vec<_> = roots.iter().copied().filter(|&root| has_kube(program, program.krate(root).package)).collect();
+    let mut searched: Vec<_> =
+        roots.iter().copied().filter(|&root| has_kube(program, program.krate(root).package)).collect();
     if searched.is_empty() {
         // The user may not have added kube yet: a crate can be read even if it does not build.
         searched.clone_from(roots);
@@ -79,7 +85,8 @@ pub fn discover<'a>(program: &'a Program<'a>, config: &'a Config, given: &'a [Gr
 /// Returns the kinds of the packages that the selected ones depend on, each with the name of its package.
 pub fn kinds_in_dependencies<'a>(program: &'a Program<'a>, config: &'a Config) -> Vec<(String, GroupKind)> {
     let workspace = program.workspace;
-    let reached: BTreeSet<PackageId> = workspace.selected.iter().flat_map(|&id| program.with_dependencies(id)).collect();
+    let reached: BTreeSet<PackageId> =
+        workspace.selected.iter().flat_map(|&id| program.with_dependencies(id)).collect();
     let (ignored, mut kinds) = (Diagnostics::default(), Vec::new());
     for id in reached.into_iter().filter(|id| !workspace.selected.contains(id) && has_kube(program, *id)) {
         let package = &workspace.packages[id];
@@ -194,7 +201,8 @@ impl<'a> KindFinder<'a> {
             (Some(group), Some(kind)) => config.selects(group, kind),
             (Some(group), None) => config.groups.is_empty() || config.groups.iter().any(|selected| selected == group),
             (None, Some(kind)) => {
-                let names_it = |selectors: &[String]| selectors.iter().any(|text| KindSelector::parse(text).kind == kind);
+                let names_it =
+                    |selectors: &[String]| selectors.iter().any(|text| KindSelector::parse(text).kind == kind);
                 (config.kinds.is_empty() || names_it(&config.kinds)) && !names_it(&config.exclude_kinds)
             }
             (None, None) => true,
@@ -272,7 +280,8 @@ impl<'a> KindFinder<'a> {
     /// Reports an unexpanded macro call that has a kind in its input, or in a macro that it calls.
     fn check_call(&mut self, call: &Def) {
         let generated = self.generated_macros.iter().filter(|rules| rules.name == call.name).cloned();
-        let attributes = self.kube_attributes_behind(generated.chain([call.clone()]).chain(self.program.macro_of_call(call)).collect());
+        let attributes = self
+            .kube_attributes_behind(generated.chain([call.clone()]).chain(self.program.macro_of_call(call)).collect());
         if !attributes.is_empty() {
             let (group, kind) = group_and_kind(attributes);
             let call = call.generated_by.as_ref().unwrap_or(call);
@@ -317,7 +326,9 @@ impl<'a> KindFinder<'a> {
             finding = finding.help(help.clone()).help("or name its CRD under `crd-files`");
         }
         self.diagnostics.record_unread_input();
-        self.diagnostics.push(finding.help(format!("to ignore the macro, put `ignore-macros = [\"{macro_name}\"]` in crdsmith.toml")));
+        self.diagnostics.push(
+            finding.help(format!("to ignore the macro, put `ignore-macros = [\"{macro_name}\"]` in crdsmith.toml")),
+        );
     }
 
     /// Reports a type that would be a kind if a Cargo feature were on.

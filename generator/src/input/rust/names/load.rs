@@ -133,7 +133,8 @@ impl Program<'_> {
             return Ok(Loaded::Output);
         }
         let uses = *self.file_uses.borrow_mut().entry(file.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        let unread_part = |error| if uses > 1 { UnreadPart::of_anything(error) } else { UnreadPart::of_text(error, &source.text) };
+        let unread_part =
+            |error| if uses > 1 { UnreadPart::of_anything(error) } else { UnreadPart::of_text(error, &source.text) };
         let too_large = |limit: String| {
             let message = match uses {
                 1 => format!("{} is over the limit of {limit}", shown(&file)),
@@ -175,7 +176,10 @@ impl Program<'_> {
 /// Returns whether an unreadable text may declare a kind, a macro that does, or a file that does. In doubt, it may.
 pub fn may_lead_to_kinds(text: &str) -> bool {
     let declares_module = |after: &str| after.chars().find(|next| ";{".contains(*next)) == Some(';');
-    mentions_kinds(text) || text.contains("include!") || text.contains("macro_rules") || text.split("mod ").skip(1).any(declares_module)
+    mentions_kinds(text)
+        || text.contains("include!")
+        || text.contains("macro_rules")
+        || text.split("mod ").skip(1).any(declares_module)
 }
 
 /// Resolves `..` and links in a path, even if its last components do not exist yet.

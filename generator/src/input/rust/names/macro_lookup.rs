@@ -38,10 +38,13 @@ impl Program<'_> {
                 let Some(module) = self.written_module(from, modules) else { break };
                 from = module;
             }
-            let imported = self.table(from).names.get(name).into_iter().flatten().find_map(|binding| match &binding.target {
-                BindingTarget::Import(import) if import.segments != [name.as_str()] => Some(import.segments.clone()),
-                _ => None,
-            });
+            let imported =
+                self.table(from).names.get(name).into_iter().flatten().find_map(|binding| match &binding.target {
+                    BindingTarget::Import(import) if import.segments != [name.as_str()] => {
+                        Some(import.segments.clone())
+                    }
+                    _ => None,
+                });
             match imported {
                 Some(import) if !self.table(from).macros.contains_key(name) => path = import,
                 _ => break,
@@ -69,9 +72,11 @@ impl Program<'_> {
             "super" => self.module(module).parent,
             _ => {
                 let is_named = |child: &ModuleId| self.module(*child).name.as_ref() == Some(segment);
-                self.table(module).children.iter().copied().find(is_named).or_else(|| match self.extern_prelude(module, segment)? {
-                    Resolved::Module(root) => Some(root),
-                    _ => None,
+                self.table(module).children.iter().copied().find(is_named).or_else(|| {
+                    match self.extern_prelude(module, segment)? {
+                        Resolved::Module(root) => Some(root),
+                        _ => None,
+                    }
                 })
             }
         })

@@ -91,7 +91,12 @@ pub enum Visibility {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(workspace: &'a Workspace, cargo_config: CargoConfig, files: Files<'a>, output: &std::path::Path) -> Self {
+    pub fn new(
+        workspace: &'a Workspace,
+        cargo_config: CargoConfig,
+        files: Files<'a>,
+        output: &std::path::Path,
+    ) -> Self {
         Self {
             workspace,
             cargo_config,

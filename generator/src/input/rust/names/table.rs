@@ -9,8 +9,8 @@ use syn::UseTree;
 
 use super::load::{Loaded, ModuleFolders, ModuleSource};
 use super::{Def, ModuleId, Program, SimplePath, UnreadPart, Visibility};
-use crate::input::rust::{kube, strum};
 use crate::input::rust::syntax::{self, ItemKind, RawItem, name_of, named};
+use crate::input::rust::{kube, strum};
 
 #[derive(Default)]
 pub struct ModuleTable {

@@ -49,7 +49,12 @@ impl UnreadPart {
         let words = text.split(|character: char| !character.is_alphanumeric() && character != '_');
         Self {
             may_hide_kinds: may_lead_to_kinds(text),
-            words: words.filter(|word| !word.is_empty()).collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect(),
+            words: words
+                .filter(|word| !word.is_empty())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
             may_bind_any_name: true,
             ..Self::new(error)
         }
@@ -83,7 +88,8 @@ impl Program<'_> {
     /// of the item after it.
     pub(super) fn malformed_part(&self, item: &RawItem, mistake: &syn::Error, folders: &ModuleFolders) -> UnreadPart {
         let words = words_of(item.tokens());
-        let may_call_or_import = item.head().iter().any(|token| is_punct(Some(token), '!') || is_word(Some(token), "use"));
+        let may_call_or_import =
+            item.head().iter().any(|token| is_punct(Some(token), '!') || is_word(Some(token), "use"));
         let is_nameless_call = item.kind == ItemKind::Other && is_punct(item.head().first(), '!');
         let may_be_module = item.kind == ItemKind::Other
             && (words.contains("path") || words.iter().any(|word| folders.has_module(word)));
@@ -114,8 +120,14 @@ impl Program<'_> {
             (ItemKind::MacroCall, _) => leads_to_kinds(item.raw.tokens()),
             _ => kube_attributes(item.raw.tokens()).next().is_some(),
         };
-        let is_glob = item.raw.kind == ItemKind::Use && all_tokens(head().collect()).any(|token| is_punct(Some(&token), '*'));
-        UnreadPart { may_hide_kinds, words, may_bind_any_name: is_glob, ..UnreadPart::new(doubt.diagnostic(&self.files)) }
+        let is_glob =
+            item.raw.kind == ItemKind::Use && all_tokens(head().collect()).any(|token| is_punct(Some(&token), '*'));
+        UnreadPart {
+            may_hide_kinds,
+            words,
+            may_bind_any_name: is_glob,
+            ..UnreadPart::new(doubt.diagnostic(&self.files))
+        }
     }
 
     /// Makes the part for several items under one unknown `cfg` option, as in `cfg_if!` or after `#![cfg(..)]`.
@@ -126,11 +138,17 @@ impl Program<'_> {
 }
 
 fn words_of(tokens: TokenStream) -> BTreeSet<String> {
-    all_tokens(tokens).filter_map(|token| if let TokenTree::Ident(word) = token { Some(name_of(&word)) } else { None }).collect()
+    all_tokens(tokens)
+        .filter_map(|token| if let TokenTree::Ident(word) = token { Some(name_of(&word)) } else { None })
+        .collect()
 }
 
 /// Returns whether the tokens may declare a kind, a macro that does, or a file that does.
 fn leads_to_kinds(tokens: TokenStream) -> bool {
-    let is_telling = |token| ["CustomResource", "CustomResourceExt", "mod", "include", "macro_rules"].iter().any(|word| is_word(Some(&token), word));
+    let is_telling = |token| {
+        ["CustomResource", "CustomResourceExt", "mod", "include", "macro_rules"]
+            .iter()
+            .any(|word| is_word(Some(&token), word))
+    };
     all_tokens(tokens.clone()).any(is_telling) || kube_attributes(tokens).next().is_some()
 }

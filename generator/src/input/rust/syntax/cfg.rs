@@ -46,9 +46,15 @@ impl Doubt {
         match self {
             Self::Malformed(span) => files.error(Code::RustSyntax, span, "this is not a valid condition of `cfg`"),
             Self::UnknownOption(option) => files
-                .error(Code::UnknownCfg, option, format!("`{option}` is read as not set, because build scripts are not run"))
+                .error(
+                    Code::UnknownCfg,
+                    option,
+                    format!("`{option}` is read as not set, because build scripts are not run"),
+                )
                 .help("use a Cargo feature for anything that changes the API")
-                .help(format!("if it is set in your builds, add `--cfg {option}` to `rustflags` in .cargo/config.toml")),
+                .help(format!(
+                    "if it is set in your builds, add `--cfg {option}` to `rustflags` in .cargo/config.toml"
+                )),
         }
     }
 }
@@ -111,7 +117,9 @@ impl Cfg {
         let mut conditions = Vec::new();
         while let Some(attr) = pending.pop() {
             match &attr.meta {
-                Meta::List(list) if list.path.is_ident("cfg") => conditions.push(self.decide_predicate(list.tokens.clone())),
+                Meta::List(list) if list.path.is_ident("cfg") => {
+                    conditions.push(self.decide_predicate(list.tokens.clone()))
+                }
                 Meta::List(list) if list.path.is_ident("cfg_attr") => {
                     let parts = comma_separated(list.tokens.clone());
                     let Some((predicate, yielded)) = parts.split_first() else { continue };
@@ -165,8 +173,12 @@ impl Cfg {
 
     fn decide_option(&self, key: &Ident, value: Option<String>) -> Decision {
         let name = name_of(key);
-        let is_known = self.options.iter().any(|(set, _)| *set == name) || KNOWN_IF_UNSET.split(' ').any(|known| known == name);
-        Decision { holds: self.options.contains(&(name, value)), doubt: (!is_known).then(|| Doubt::UnknownOption(key.clone())) }
+        let is_known =
+            self.options.iter().any(|(set, _)| *set == name) || KNOWN_IF_UNSET.split(' ').any(|known| known == name);
+        Decision {
+            holds: self.options.contains(&(name, value)),
+            doubt: (!is_known).then(|| Doubt::UnknownOption(key.clone())),
+        }
     }
 
     /// Returns a visitor that removes the fields, variants, statements and match arms that are not compiled.

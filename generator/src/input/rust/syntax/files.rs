@@ -49,7 +49,9 @@ impl<'a> Files<'a> {
             text.replace_range(..2, "//");
         }
         let is_normalized = text.is_ascii() || unicode_normalization::is_nfc(&text);
-        let tokens = text.parse::<TokenStream>().map(|tokens| if is_normalized { tokens } else { normalize_identifiers(tokens) });
+        let tokens = text
+            .parse::<TokenStream>()
+            .map(|tokens| if is_normalized { tokens } else { normalize_identifiers(tokens) });
         let any_span = match &tokens {
             Ok(tokens) => tokens.clone().into_iter().next().map(|token| token.span()),
             Err(error) => Some(error.span()),
@@ -115,7 +117,9 @@ fn normalize_identifiers(tokens: TokenStream) -> TokenStream {
                 outer.push((std::mem::replace(&mut rest, inside), std::mem::take(&mut done), group));
                 continue;
             }
-            Some(TokenTree::Ident(ident)) if !ident.to_string().is_ascii() => Ident::new(&name_of(&ident), ident.span()).into(),
+            Some(TokenTree::Ident(ident)) if !ident.to_string().is_ascii() => {
+                Ident::new(&name_of(&ident), ident.span()).into()
+            }
             Some(other) => other,
             None => {
                 let Some((outer_rest, outer_done, original)) = outer.pop() else { return done };

@@ -67,7 +67,8 @@ fn hollow(tokens: &[TokenTree]) -> TokenStream {
 
 fn conflict_marker(tokens: &[TokenTree]) -> Option<&TokenTree> {
     let is_marker = |run: &&[TokenTree]| {
-        "<=>|".chars().any(|mark| run.iter().all(|token| is_punct(Some(token), mark))) && run[0].span().start().column == 0
+        "<=>|".chars().any(|mark| run.iter().all(|token| is_punct(Some(token), mark)))
+            && run[0].span().start().column == 0
     };
     tokens.windows("<<<<<<<".len()).find(is_marker).map(|run| &run[0])
 }

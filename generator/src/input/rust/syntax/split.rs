@@ -49,7 +49,8 @@ pub fn split(tokens: TokenStream) -> (Vec<Attribute>, Vec<RawItem>) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut rest = tokens.as_slice();
     let mut inner_attrs = Vec::new();
-    while is_punct(rest.first(), '#') && is_punct(rest.get(1), '!') && group(rest.get(2), Delimiter::Bracket).is_some() {
+    while is_punct(rest.first(), '#') && is_punct(rest.get(1), '!') && group(rest.get(2), Delimiter::Bracket).is_some()
+    {
         // The first item takes an attribute that does not parse, and is then reported.
         let Ok(attr) = attribute(&rest[0], &rest[2]) else { break };
         inner_attrs.extend(attr);

@@ -62,7 +62,8 @@ impl Types<'_> {
         }
         let entry = entry(&field.attrs, "serde", with_key)?;
         let path = entry.code::<syn::ExprPath>().ok()?.path;
-        let count = path.segments.len().checked_sub(1).filter(|&last| last > 0 && path.segments[last].ident == function)?;
+        let count =
+            path.segments.len().checked_sub(1).filter(|&last| last > 0 && path.segments[last].ident == function)?;
         let module = syn::Path { segments: path.segments.into_iter().take(count).collect(), ..path };
         finder(&entry).of_library(&module)
     }
@@ -144,7 +145,9 @@ impl AdapterFinder<'_> {
             ("DisplayFromStr", _) => Adapter::Display,
             ("NoneAsEmptyString", _) => Adapter::NoneAsEmptyString,
             ("JsonString" | "StringWithSeparator", _) => Adapter::Converted(Ty::Scalar(Scalar::String)),
-            ("FromInto" | "FromIntoRef" | "TryFromInto" | "TryFromIntoRef", [ty]) => Adapter::Converted(ty.without_names()),
+            ("FromInto" | "FromIntoRef" | "TryFromInto" | "TryFromIntoRef", [ty]) => {
+                Adapter::Converted(ty.without_names())
+            }
             (_, [format, ..]) if counts_time => Adapter::Converted(format.without_names()),
             ("Hex", _) => Adapter::Converted(encoding("Hex", [])),
             ("Base64", [alphabet, ..]) if is(alphabet, "Standard") => Adapter::Converted(encoding("Base64", [])),

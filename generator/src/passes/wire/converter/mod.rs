@@ -209,10 +209,14 @@ impl<'a, 'd> Converter<'a, 'd> {
             Description::Schema { schema, splices } => {
                 let owner = self.items.innermost_open().map(|id| &self.declarations[id]);
                 let name = names::of_hand_written(self.declarations, owner, &described.rust);
-                let (removed, types): (Vec<_>, Vec<_>) = splices.iter().partition(|(_, ty)| matches!(ty.shape, Rust::Opaque));
+                let (removed, types): (Vec<_>, Vec<_>) =
+                    splices.iter().partition(|(_, ty)| matches!(ty.shape, Rust::Opaque));
                 let splices = try_all(types.into_iter().map(|(pointer, declared)| {
                     let mut ty = self.ty(declared)?;
-                    for keyword in removed.iter().filter_map(|(at, _)| Keyword::named(at.strip_prefix(pointer)?.strip_prefix('/')?)) {
+                    for keyword in removed
+                        .iter()
+                        .filter_map(|(at, _)| Keyword::named(at.strip_prefix(pointer)?.strip_prefix('/')?))
+                    {
                         hand_written::remove_keyword(self.objects, &mut ty, keyword, &name);
                     }
                     Ok(Splice { pointer, ty, origin: declared.origin })
