@@ -57,10 +57,10 @@ pub fn run_passes(
     diagnostics.stop_on_error()?;
 
     // It becomes CRDs.
-    let crds = lower_feature_set(&api, DEFAULT_SET, config, diagnostics)?;
+    let crds = lower_feature_set(&api, DEFAULT_SET, &given_crds, config, diagnostics)?;
     let mut feature_sets = Vec::new();
     for set in config.feature_sets.keys().filter(|set| *set != DEFAULT_SET) {
-        feature_sets.push((set.clone(), lower_feature_set(&api, set, config, diagnostics)?));
+        feature_sets.push((set.clone(), lower_feature_set(&api, set, &given_crds, config, diagnostics)?));
     }
     descriptions::to_markdown(&mut api, &given_crds);
     let name = Build::name_for(&declarations, &api);
@@ -70,9 +70,16 @@ pub fn run_passes(
     diagnostics.stop_on_error().map(|()| build)
 }
 
-fn lower_feature_set(api: &Api, set: &str, config: &Config, diagnostics: &Diagnostics) -> Result<Vec<Crd>, Failed> {
+fn lower_feature_set(
+    api: &Api,
+    set: &str,
+    given_crds: &[Crd],
+    config: &Config,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<Crd>, Failed> {
     let gated = api.with_gates(&config.gates_of(set));
     let mut crds = lower::to_crds(&gated, config.kubernetes, diagnostics);
+    lift::restore_origins(&mut crds, given_crds);
     version_losses::check(&crds, diagnostics);
     diagnostics.stop_on_error()?;
     descriptions::trim(&mut crds, &config.crds);

@@ -766,7 +766,8 @@ findings! {
             "An output would be written outside its folder, or through a symbolic link."
             "use a name without `..` or a root; in place of a link, set that output's `dir`";
         OutputClash "output-clash" [Error]
-            "Two outputs would be written to the same path, or to paths that differ only by case."
+            "An output would be written over an input or another output, or to a path that differs from another only \
+             by case."
             "give one of them another name or folder";
         CrdFileClash "crd-file-clash" [Error]
             "Two CRD files would have the same name."

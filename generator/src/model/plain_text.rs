@@ -19,8 +19,16 @@ pub(crate) fn markdown_of(plain: &str) -> String {
     let mut code = code_ranges(&inert).peekable();
     let mut markdown = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
-        while code.next_if(|range| range.end <= at).is_some() {}
-        let is_code = code.peek().is_some_and(|range| range.contains(&at));
+        while code.next_if(|(range, _)| range.end <= at).is_some() {}
+        let (is_code, is_in_span) = match code.peek() {
+            Some((range, is_span)) if range.contains(&at) => (true, *is_span),
+            _ => (false, false),
+        };
+        // Nothing can be escaped in a code span, so a line of one that would start a block joins the line before it.
+        if is_in_span && character == '\n' && markup.contains(&(text.len() - text[at..].trim_start().len())) {
+            markdown.push(' ');
+            continue;
+        }
         if !is_code && (character == '`' || markup.contains(&at)) {
             markdown.push('\\');
         }
@@ -29,9 +37,13 @@ pub(crate) fn markdown_of(plain: &str) -> String {
     markdown
 }
 
-fn code_ranges(markdown: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_code = |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
-    Parser::new(markdown).into_offset_iter().filter(move |(event, _)| is_code(event)).map(|(_, range)| range)
+/// Returns the range of each piece of code, and whether it is a span and not a block.
+fn code_ranges(markdown: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
+    Parser::new(markdown).into_offset_iter().filter_map(|(event, range)| match event {
+        Event::Code(_) => Some((range, true)),
+        Event::Start(Tag::CodeBlock(_)) => Some((range, false)),
+        _ => None,
+    })
 }
 
 /// Returns whether the character at `at` could start or end emphasis, a link, HTML or an entity.

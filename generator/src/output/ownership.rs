@@ -23,6 +23,8 @@ pub(crate) struct Ownership<'a> {
     config: &'a Config,
     out: &'a Path,
     current: BTreeSet<GroupKind>,
+    /// The kinds of the input that the settings leave out.
+    unselected: &'a [GroupKind],
     /// The kinds and the feature sets that the project's last output lists.
     former: BTreeSet<GroupKind>,
     former_sets: BTreeSet<String>,
@@ -31,11 +33,12 @@ pub(crate) struct Ownership<'a> {
 }
 
 impl<'a> Ownership<'a> {
-    pub fn new(config: &'a Config, out: &'a Path, build: &Build) -> Self {
+    pub fn new(config: &'a Config, out: &'a Path, build: &'a Build) -> Self {
         let resources = build.api.kinds.iter().map(|kind| &kind.resource);
         let current = resources.map(|resource| (resource.group.clone(), resource.names.kind.clone())).collect();
         let (former, former_sets, listed_dirs) = Default::default();
-        let mut ownership = Self { config, out, current, former, former_sets, listed_dirs };
+        let mut ownership =
+            Self { config, out, current, unselected: &build.unselected, former, former_sets, listed_dirs };
         ownership.read_list(Output::Docs, config.docs.file.as_deref().unwrap_or("index.md"));
         ownership.read_list(Output::Terraform, "internal/provider/provider.go");
         for krate in &build.declarations.crates {
@@ -51,7 +54,7 @@ impl<'a> Ownership<'a> {
         let kinds = list.kinds();
         // A project may have renamed all its kinds, or its group. A Rust file also has the name of its crate.
         let is_renamed = || {
-            kinds.iter().any(|(group, kind)| self.has_group(group) || self.current.iter().any(|(_, own)| own == kind))
+            kinds.iter().any(|kind| self.resembles_own(kind))
                 && (output == Output::Rust || Sharing::of(&dir, self.config, self.out) == Sharing::Private)
         };
         if !kinds.is_disjoint(&self.current) || is_renamed() {
@@ -91,7 +94,7 @@ impl<'a> Ownership<'a> {
         }
         let sharing = Sharing::of(dir, self.config, self.out);
         let is_own_kind = |kind: &GroupKind| match sharing {
-            Sharing::Private => self.has_group(&kind.0) || self.former.contains(kind),
+            Sharing::Private => self.resembles_own(kind) || self.former.contains(kind),
             Sharing::Unknown => self.current.contains(kind) || self.former.contains(kind),
             Sharing::Shared => self.former.contains(kind) && !self.current.contains(kind),
         };
@@ -113,8 +116,9 @@ impl<'a> Ownership<'a> {
         dirs.any(|own| absolute(&own) == dir)
     }
 
-    fn has_group(&self, group: &str) -> bool {
-        self.current.iter().any(|(own, _)| own == group) || self.config.groups.iter().any(|own| own == group)
+    /// Returns whether a kind is in the project's input, or has the group or the name of one that it generates.
+    fn resembles_own(&self, kind: &GroupKind) -> bool {
+        self.unselected.contains(kind) || self.current.iter().any(|(group, name)| *group == kind.0 || *name == kind.1)
     }
 }
 

@@ -125,7 +125,7 @@ fn an_entry_that_names_nothing_or_too_much_is_reported_at_its_line() {
     for (key, level, words) in [
         (r#""Spec::baseColour""#, "warning", "did you mean `snippets::Spec::base_colour`"),
         (r#""bytesize::ByteSize""#, "warning", "no kind uses"),
-        (r#""Thing.spec.base_colour""#, "warning", "Rust path"),
+        (r#""Thing.spec.base_colour""#, "warning", "did you mean `snippets::Spec::base_colour`"),
         (r#""""#, "warning", "no kind uses"),
         (r#""S::size""#, "error", "snippets::y::S::size"),
         ("Spec.base_colour", "error", "in quotes"),

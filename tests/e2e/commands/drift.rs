@@ -51,14 +51,17 @@ fn check_names_the_command_that_mends_what_it_looked_at() {
 
 #[test]
 fn generate_removes_its_orphans_and_spares_the_users_files() {
-    let project = generated_widget();
+    let project =
+        Project::new_crate("widgets", &kind("Widget").replace("pub size", "#[crd(gate = \"Sizes\")] pub size"));
+    project.write("crdsmith.toml", "[feature-sets]\nGone = ['Sizes']");
+    run(&project, "generate").succeeds();
+    assert!(project.path("generated/crds-Gone").exists());
     let own = ["crds/kustomization.yaml", "docs/notes.md", "rust/mod.rs", "terraform/internal/provider/extra.go"];
     for name in own {
         project.write(&format!("generated/{name}"), "mine\n");
     }
     project.write("generated/crds/overlay/copy.yaml", project.read(WIDGET_CRD));
-    project.write("generated/crds-Gone/acme.io_widgets.yaml", project.read(WIDGET_CRD));
-    project.write("src/lib.rs", kind("Gadget"));
+    project.write("src/lib.rs", kind("Gadget")).write("crdsmith.toml", "");
 
     run(&project, "generate").succeeds().says("Removed generated/crds/acme.io_widgets.yaml");
     let left = project.files("generated");

@@ -16,7 +16,11 @@ const AGAINST_SHIPPED: [&str; 2] = ["--against", "shipped.json"];
 
 fn operator() -> Project {
     let project = Project::new_crate("queues", SOURCE);
-    project.write("shipped.json", json!(unchanged::Queue::crd()).to_string());
+    // No server takes what schemars 1 writes for integer keys, so this has what schemars 0.8 wrote.
+    let mut shipped = json!(unchanged::Queue::crd());
+    shipped["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]["weights"] =
+        json!({"type": "object", "additionalProperties": {"type": "string"}});
+    project.write("shipped.json", shipped.to_string());
     project.write("crdsmith.toml", "outputs = ['crds']\n[crds]\nconventions = false");
     crdsmith(project.root()).arg("generate").run().succeeds();
     project

@@ -144,3 +144,70 @@ fn an_unusable_baseline_is_not_a_finding() {
     }
     diff(&project, &["cat.json", "--against", "./v1"]).succeeds();
 }
+
+#[test]
+fn a_file_that_a_glob_no_longer_matches_is_still_compared() {
+    let dog = |fields| cat(fields).replace("Cat", "Dog").replace("cats", "dogs");
+    let project = Project::empty();
+    project.write("crds/cat.json", cat("a: {type: string}")).write("crds/dog.json", dog("a: {type: string}"));
+    project.write("examples/old/dog.json", dog("b: {type: string}"));
+    commit(&project, "v1");
+    let found = |files: &[&str]| listed(&changes(&project, &[files, &["--against", "HEAD"]].concat()));
+    assert_eq!(found(&["crds/cat.json"]), [""; 0]);
+
+    git(&project, &["mv", "crds/dog.json", "crds/hound.json"]);
+    assert_eq!(found(&["crds/cat.json", "crds/hound.json"]), [""; 0]);
+    assert_eq!(found(&["crds/cat.json"]), [""; 0]);
+    project.write("crds/hound.json", dog(""));
+    assert_eq!(found(&["crds/cat.json", "crds/hound.json"]), ["field-removed spec.a"]);
+    assert_eq!(found(&["crds/hound.json"]), ["field-removed spec.a"]);
+
+    git(&project, &["rm", "-qf", "crds/hound.json"]);
+    assert_eq!(found(&["crds/cat.json"]), ["kind-removed"]);
+    project.write("crds/cat.json", cat("a: {type: string}") + &dog("a: {type: string}"));
+    assert_eq!(found(&["crds/cat.json"]), [""; 0]);
+}
+
+#[test]
+fn a_glob_after_against_is_refused() {
+    let project = Project::empty();
+    project
+        .write("old/a.json", cat(""))
+        .write("old/b.json", cat("").replace("pets", "farm"))
+        .write("new/a.json", cat(""));
+    diff(&project, &["new", "--against", "old/a.json", "old/b.json"]).exits(2).says("takes one path");
+}
+
+#[test]
+fn a_submodule_without_its_old_commit_is_no_baseline() {
+    let kind = |fields| {
+        format!(
+            "#[derive(kube::CustomResource)] #[kube(group = \"pets.test\", version = \"v1\", kind = \"Cat\")] struct Spec {{ {fields} }}"
+        )
+    };
+    let submodule = Project::empty();
+    submodule.write("mod.rs", kind("a: u8")).write("cat.json", cat("a: {type: string}"));
+    commit(&submodule, "first");
+    let origin = Project::new_crate("api", &format!("mod cats;\n{}", kind("").replace("Cat", "Dog")));
+    origin.write("crds/dog.json", cat("").replace("Cat", "Dog").replace("cats", "dogs"));
+    git(&origin, &["init", "-q"]);
+    let url = format!("file://{}", submodule.root().display());
+    for path in ["src/cats", "crds/cats"] {
+        git(&origin, &["submodule", "-q", "add", "--name", &path.replace('/', "-"), &url, path]);
+    }
+    commit(&origin, "v1");
+    submodule.write("mod.rs", kind("")).write("cat.json", cat(""));
+    commit(&submodule, "second");
+    git(&origin, &["submodule", "-q", "update", "--remote"]);
+    commit(&origin, "v2");
+
+    let clone = Project::empty();
+    git(&clone, &["clone", "-q", "--recurse-submodules", "--shallow-submodules", origin.root().to_str().unwrap(), "."]);
+    for path in [".", "crds"] {
+        diff(&clone, &[path, "--against", "v1"]).exits(2).says("git lacks the commit").says("--unshallow");
+    }
+    git(&clone, &["submodule", "-q", "foreach", "git fetch -q --unshallow"]);
+    for path in [".", "crds"] {
+        assert_eq!(listed(&changes(&clone, &[path, "--against", "v1"])), ["field-removed spec.a"]);
+    }
+}

@@ -58,7 +58,14 @@ fn assert_outputs_show_all(project: &Project) {
         .map(|file| project.read(&format!("generated/terraform/internal/{file}")))
         .concat();
     let literal = |rest: &str| serde_json::Deserializer::from_str(rest).into_iter::<String>().next().unwrap().unwrap();
-    assert_shows_all(&go.split("Description: ").skip(1).map(literal).collect::<Vec<_>>().join("\n\n"));
+    assert_shows_all(
+        &go.split("Description: ")
+            .skip(1)
+            .filter(|rest| rest.starts_with('"'))
+            .map(literal)
+            .collect::<Vec<_>>()
+            .join("\n\n"),
+    );
 }
 
 #[test]

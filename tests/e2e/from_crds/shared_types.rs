@@ -52,7 +52,7 @@ fn a_shared_type_is_named_after_none_of_its_kinds() {
     );
     assert_eq!(
         captured(r"pub (?:struct|enum) (\w+)", &project.read("api/src/v1/common.rs")),
-        ["Peer", "PeerTls", "SharedConfig", "SharedConfigMode", "SharedName", "SharedTls"]
+        ["Peer", "PeerTls", "SharedConfig", "SharedConfigMode", "SharedSpec", "SharedSpecName", "SharedTls"]
     );
 }
 

@@ -132,11 +132,10 @@ const INT_OR_STRING_RULES: &[&str] = &[
     "!(string == type(self.a) && self.a.endsWith('x'))",
     "!(type(self.a) in [string]) || size(self.a) > 0",
     "type(self.a) == int || self.b.endsWith('0')",
-    "type(self.a) != type(self.b) || self.a <= self.b",
     "type(self.a) == int || quantity(self.a) == quantity(oldSelf.a)",
     "type(self.a) == int || type(oldSelf.a) == int || quantity(self.a) == quantity(oldSelf.a)",
     "self.?a.orValue('0').size() > 0",
-    "!self.?a.hasValue() || self.?a.optMap(a, string(a)).value() != ''",
+    "self.?a.optMap(a, int(a)).orValue(1) > 0",
     "self.list.all(item, item > 0)",
     "self.list.all(item, type(item) != int || item > 0)",
     "self.list.filter(item, type(item) == int).all(item, item > 0)",
@@ -144,7 +143,7 @@ const INT_OR_STRING_RULES: &[&str] = &[
     "self.map.all(key, key.size() > 0)",
     "self.map.all(key, isQuantity(self.map[key]))",
     "self.map.all(key, value, isQuantity(value))",
-    "isQuantity(self.map.cpu)",
+    "self.map.cpu > 0",
 ];
 
 #[test]

@@ -6,6 +6,7 @@
 mod core;
 mod keywords;
 pub(crate) mod names;
+mod origins;
 mod resource_fields;
 mod shapes;
 mod unkept;
@@ -17,6 +18,7 @@ use heck::ToUpperCamelCase;
 
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, Kind, Resource, Size, Type, words};
+pub use origins::restore as restore_origins;
 use shapes::Lifter;
 pub use unkept::warnings as unkept_parts;
 

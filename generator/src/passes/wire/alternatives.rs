@@ -40,7 +40,10 @@ pub(super) fn convert(
         })
     }))?;
     let merged = merge(objects, report, branches, None, &object)?;
-    let (mut part, cases) = (merged.part, merged.cases);
+    let (mut part, mut cases) = (merged.part, merged.cases);
+    for case in &mut cases {
+        case.required.sort();
+    }
     if junctor == Keyword::OneOf && cases.iter().all(|case| case.unions.is_empty() && case.inside.is_empty()) {
         let one_of = cases.into_iter().map(|case| Schema { required: case.required, origin, ..Schema::default() });
         part.constraints.junctors.push(Schema { one_of: one_of.collect(), origin, ..Schema::default() });

@@ -1,7 +1,7 @@
 - spec: {only: blue, except: {a: [green, null]}}
 - {spec: {only: green}, refused: 'supported values: "red", "blue"'}
 - {spec: {except: {a: [red]}}, refused: 'supported values: "green", "blue"'}
-- spec: {open: Quic, shut: Tcp}
+- spec: {open: Unknown, shut: Tcp}
 - {spec: {open: Udp}, refused: spec.open}
 - {spec: {shut: Quic}, refused: spec.shut}
 - spec: {inside: {from: red, to: green}}

@@ -9,7 +9,6 @@ use syn::{Expr, ExprLit, Lit, Meta};
 use super::{Def, ModuleId, Program, UnreadPart};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::k8s_openapi;
-use crate::input::rust::kube::mentions_kinds;
 use crate::input::rust::limits::{self, MAX_FILE_BYTES, MAX_FILE_TOKENS, MAX_FILE_USES, MAX_MODULE_DEPTH};
 use crate::input::rust::syntax::{all_tokens, named};
 use crate::model::HEADER;
@@ -171,15 +170,6 @@ impl Program<'_> {
         let is_built = is_named || script.contains("out_dir(") || script.contains("src/") || script.contains("\"src\"");
         if is_built { UnreadPart::of_text(error, "") } else { UnreadPart::of_anything(error) }
     }
-}
-
-/// Returns whether an unreadable text may declare a kind, a macro that does, or a file that does. In doubt, it may.
-pub fn may_lead_to_kinds(text: &str) -> bool {
-    let declares_module = |after: &str| after.chars().find(|next| ";{".contains(*next)) == Some(';');
-    mentions_kinds(text)
-        || text.contains("include!")
-        || text.contains("macro_rules")
-        || text.split("mod ").skip(1).any(declares_module)
 }
 
 /// Resolves `..` and links in a path, even if its last components do not exist yet.

@@ -12,6 +12,7 @@ mod path;
 mod spelling;
 mod table;
 mod unread;
+mod unread_part;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -28,7 +29,7 @@ use proc_macro2::TokenStream;
 pub use spelling::PathSpeller;
 use syn::visit_mut::VisitMut;
 pub use table::ModuleTable;
-pub use unread::UnreadPart;
+pub use unread_part::UnreadPart;
 
 use super::k8s_openapi;
 use super::limits::{MAX_CRATE_MACRO_TOKENS, ReadBudget};

@@ -2,6 +2,7 @@
 //! mistake there cannot reach another item.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Item, Path, Token};
 
@@ -31,14 +32,17 @@ fn in_outline(item: &RawItem) -> Option<syn::Error> {
         [only] if is_punct(Some(only), ';') && item.attrs.is_empty() && item.visibility().is_empty() => return None,
         head => head,
     };
-    let error = parse::<Item>(hollow(head)).err()?;
-    if error.to_string() == too_deep() || parse::<Item>(head.iter().cloned().collect()).is_ok() {
+    let visibility = TokenStream::from_iter(item.visibility().iter().cloned());
+    let error = parse::<Item>(TokenStream::from_iter([visibility.clone(), hollow(head)])).err()?;
+    if error.to_string() == too_deep() || parse::<Item>(quote!(#visibility #(#head)*)).is_ok() {
         return None;
     }
     let Some(last) = head.last() else {
         return Some(syn::Error::new(item.tokens().into_iter().last()?.span(), "expected an item after this"));
     };
-    let failed_at = head.iter().position(|token| token.span().byte_range().start == error.span().byte_range().start);
+    let is_cut_short = error.to_string().starts_with("unexpected end of input");
+    let is_at_fault = |token: &TokenTree| token.span().byte_range().start == error.span().byte_range().start;
+    let failed_at = head.iter().position(is_at_fault).filter(|_| !is_cut_short);
     Some(if let Some(marker) = conflict_marker(head) {
         syn::Error::new(marker.span(), "this is a marker of a merge conflict")
     } else if let Some(end) = end_without_semicolon(head, failed_at.unwrap_or(head.len())) {
@@ -76,7 +80,7 @@ fn conflict_marker(tokens: &[TokenTree]) -> Option<&TokenTree> {
 /// Returns the token before `failed_at`, if a `;` after it would complete an item.
 fn end_without_semicolon(tokens: &[TokenTree], failed_at: usize) -> Option<&TokenTree> {
     let before = hollow(&tokens[..failed_at]);
-    parse::<Item>(quote::quote!(#before;)).ok().and(tokens[..failed_at].last())
+    parse::<Item>(quote!(#before;)).ok().and(tokens[..failed_at].last())
 }
 
 #[cfg(test)]
@@ -107,6 +111,7 @@ mod tests {
             ("pub mod a\npub mod b;", "a: expected `;` after this"),
             ("struct S(u8)", "(u8): expected `;` after this"),
             ("pub strcut S {}", "strcut: expected an item"),
+            ("pub #[derive(Clone)] struct S;", "#: expected an item"),
             ("<<<<<<< HEAD\nstruct S;", "<: this is a marker of a merge conflict"),
             ("struct S; #[derive(Clone)]", "[derive(Clone)]: expected an item after this"),
             ("#[derive(Clone Debug)] struct S;", "Debug: expected `,`"),
