@@ -51,8 +51,10 @@ fn check_names_the_command_that_mends_what_it_looked_at() {
 
 #[test]
 fn generate_removes_its_orphans_and_spares_the_users_files() {
-    let project =
-        Project::new_crate("widgets", &kind("Widget").replace("pub size", "#[crd(gate = \"Sizes\")] pub size"));
+    let project = Project::new_crate(
+        "widgets",
+        &kind("Widget").replace("pub size: i32", "#[crd(gate = \"Sizes\")] pub size: Option<i32>"),
+    );
     project.write("crdsmith.toml", "[feature-sets]\nGone = ['Sizes']");
     run(&project, "generate").succeeds();
     assert!(project.path("generated/crds-Gone").exists());

@@ -182,7 +182,7 @@ fn a_glob_after_against_is_refused() {
 fn a_submodule_without_its_old_commit_is_no_baseline() {
     let kind = |fields| {
         format!(
-            "#[derive(kube::CustomResource)] #[kube(group = \"pets.test\", version = \"v1\", kind = \"Cat\")] struct Spec {{ {fields} }}"
+            "#[derive(kube::CustomResource, serde::Deserialize)] #[kube(group = \"pets.test\", version = \"v1\", kind = \"Cat\")] struct CatSpec {{ {fields} }}"
         )
     };
     let submodule = Project::empty();
@@ -190,6 +190,7 @@ fn a_submodule_without_its_old_commit_is_no_baseline() {
     commit(&submodule, "first");
     let origin = Project::new_crate("api", &format!("mod cats;\n{}", kind("").replace("Cat", "Dog")));
     origin.write("crds/dog.json", cat("").replace("Cat", "Dog").replace("cats", "dogs"));
+    origin.cargo().args(["metadata", "--offline", "--format-version", "1"]).run().succeeds();
     git(&origin, &["init", "-q"]);
     let url = format!("file://{}", submodule.root().display());
     for path in ["src/cats", "crds/cats"] {
@@ -198,6 +199,7 @@ fn a_submodule_without_its_old_commit_is_no_baseline() {
     commit(&origin, "v1");
     submodule.write("mod.rs", kind("")).write("cat.json", cat(""));
     commit(&submodule, "second");
+    git(&submodule, &["tag", "--delete", "first"]);
     git(&origin, &["submodule", "-q", "update", "--remote"]);
     commit(&origin, "v2");
 

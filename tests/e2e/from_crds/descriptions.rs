@@ -57,15 +57,11 @@ fn assert_outputs_show_all(project: &Project) {
     let go = ["apis/text_lift_example_com_v1/types.go", "provider/provider.go"]
         .map(|file| project.read(&format!("generated/terraform/internal/{file}")))
         .concat();
-    let literal = |rest: &str| serde_json::Deserializer::from_str(rest).into_iter::<String>().next().unwrap().unwrap();
-    assert_shows_all(
-        &go.split("Description: ")
-            .skip(1)
-            .filter(|rest| rest.starts_with('"'))
-            .map(literal)
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-    );
+    let literal = |rest: &str| match rest.strip_prefix('`') {
+        Some(raw) => raw.split_once('`').unwrap().0.to_owned(),
+        None => serde_json::Deserializer::from_str(rest).into_iter::<String>().next().unwrap().unwrap(),
+    };
+    assert_shows_all(&go.split("Description: ").skip(1).map(literal).collect::<Vec<_>>().join("\n\n"));
 }
 
 #[test]

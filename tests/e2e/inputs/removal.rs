@@ -24,7 +24,11 @@ fn remove(project: &Project, path: &str) {
 
 #[test]
 fn the_files_of_a_kind_that_is_gone_are_removed() {
-    for (gone, settings) in [("Dog.pets.test", "outputs = ['crds']"), ("Dog.pets.test", ""), ("Cow.farm.test", "")] {
+    for (gone, settings) in [
+        ("Dog.pets.test", "outputs = ['crds']"),
+        ("Dog.pets.test", ""),
+        ("Cow.farm.test", "outputs = ['crds', 'docs']"),
+    ] {
         let project = generated(&["Cat.pets.test", gone], settings);
         remove(&project, &format!("in/{gone}.json"));
         run(&project, "check").exits(1);
@@ -115,7 +119,7 @@ fn a_run_that_has_not_read_everything_removes_nothing() {
 
     let kind = |name| {
         format!(
-            "#[derive(kube::CustomResource)] #[kube(group = \"pets.test\", version = \"v1\", kind = \"{name}\")] struct {name}Spec {{}}"
+            "#[derive(kube::CustomResource, serde::Deserialize)] #[kube(group = \"pets.test\", version = \"v1\", kind = \"{name}\")] struct {name}Spec {{}}"
         )
     };
     let project = Project::new_crate("pets", &(kind("Cat") + &kind("Dog")));

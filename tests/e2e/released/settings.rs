@@ -31,7 +31,15 @@ fn every_setting_is_accepted() {
 #[test]
 fn the_json_reports_keep_their_members_and_values() {
     let project = configured_project();
-    for recorded in yaml(&fixture("reports.yaml")).as_array().unwrap() {
+    let mut reports = yaml(&fixture("reports.yaml"));
+    // The release showed the findings of this kind in the file of another kind that has the same schema.
+    for report in reports.as_array_mut().unwrap() {
+        let findings = report["report"].get_mut("diagnostics").and_then(Value::as_array_mut).into_iter().flatten();
+        for finding in findings.filter(|finding| finding["kind"] == "Gadget") {
+            finding["file"] = "<crd-command>".into();
+        }
+    }
+    for recorded in reports.as_array().unwrap() {
         let arguments = recorded["arguments"].as_str().unwrap();
         let finished = crdsmith(project.root()).args(arguments.split(' ')).args(["--format", "json"]).run();
         let output = finished.exits(recorded["exit"].as_i64().unwrap() as i32).stdout;
