@@ -9,6 +9,7 @@ use crate::shapes::{Installed, assert_none, crds_in, generate};
 const DEPENDENCIES: &str = r#"
 bigdecimal = { version = "0.4", features = ["serde"] }
 chrono = { version = "0.4", default-features = false, features = ["serde", "std"] }
+either = { version = "1", features = ["serde"] }
 garde = { version = "0.22", features = ["derive"] }
 humantime-serde = "1"
 rust_decimal = { version = "1", features = ["serde-with-float", "serde-with-str"] }
@@ -33,6 +34,7 @@ fn serde_reads_what_the_server_stores_and_the_server_stores_what_serde_writes() 
             "Cargo.toml",
             &DEPENDENCIES.replace(r#""serde-with-float""#, &format!(r#"{features}"serde-with-float""#)),
         );
+        project.edit("Cargo.toml", r#"schemars = "1""#, r#"schemars = { version = "1", features = ["either1"] }"#);
         let codec = Codec::build(&project);
         generate(&project).succeeds().never_says("two-wire-forms").never_says("unreadable-type");
         let crds = crds_in(&project, "generated/crds");
@@ -74,8 +76,12 @@ fn judge(api: &Installed, codec: &Codec, prefix: &str) {
         let stored: Vec<_> = specs.iter().filter_map(store).collect();
         assert!(!stored.is_empty() && stored.len() < specs.len(), "{field} gets one verdict for all values");
         for (spec, verdict) in stored.iter().zip(codec.round_trips("Adapted", &stored)) {
-            let does_not_parse =
-                |why: &String| field.starts_with("parsed") && !why.contains("invalid type") && !why.contains("missing");
+            // These two report the type of what is inside a string.
+            let looks_into_string =
+                |why: &str| spec[field].is_string() && (why.contains("PickFirst") || field == "parsed_json");
+            let has_wrong_type =
+                |why: &str| why.contains("missing") || (why.contains("invalid type") && !looks_into_string(why));
+            let does_not_parse = |why: &String| field.starts_with("parsed") && !has_wrong_type(why);
             if let Some(why) = verdict.err().filter(|why| !does_not_parse(why)) {
                 faults.push(format!("{field}: the server stores {:?}: {why}", spec.get(field)));
             }

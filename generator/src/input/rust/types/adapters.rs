@@ -6,7 +6,7 @@ use crdsmith_schemas::Origin;
 
 use super::{Scope, SerdeField, Ty, Types, primitive};
 use crate::diagnostics::{Code, Diagnostic};
-use crate::input::rust::names::{LibraryPath, SimplePath};
+use crate::input::rust::names::{Def, LibraryPath, ModuleId, Resolved, SimplePath};
 use crate::input::rust::syntax::{AttributeEntry, entry};
 use crate::model::Scalar;
 use crate::model::declared::Sequence;
@@ -29,6 +29,8 @@ pub enum Adapter {
     Unwrapped,
     /// A duration or a time is text in the words of humantime.
     Humantime,
+    /// An `Either` has the form of this untagged enum.
+    Untagged(Def),
     /// The value is converted, and then has the form of this type.
     Converted(Ty),
 }
@@ -67,6 +69,29 @@ impl Types<'_> {
         let module = syn::Path { segments: path.segments.into_iter().take(count).collect(), ..path };
         finder(&entry).of_library(&module)
     }
+
+    /// Returns a type with the form that schemars gives `ty`. To schemars an `Either` is untagged, and to serde it is not.
+    pub fn as_schemars_has_it(&self, ty: &Ty) -> Ty {
+        let inner = |ty: &Rc<Ty>| Rc::new(self.as_schemars_has_it(ty));
+        match ty {
+            Ty::Option(ty) => Ty::Option(inner(ty)),
+            Ty::Sequence(sequence, item) => Ty::Sequence(*sequence, inner(item)),
+            Ty::Map(key, value) => Ty::Map(key.clone(), inner(value)),
+            Ty::Adt(def, arguments) if def.name == "Either" && self.program.package(def.module).name == "either" => {
+                self.untagged_either(def.module)
+                    .map_or_else(|| ty.clone(), |untagged| Ty::Adt(untagged, arguments.clone()))
+            }
+            _ => ty.clone(),
+        }
+    }
+
+    /// Returns the enum through which `either::serde_untagged` reads and writes.
+    fn untagged_either(&self, from: ModuleId) -> Option<Def> {
+        let Ok(Resolved::Module(module)) = self.program.resolve_anywhere(from, "either::serde_untagged") else {
+            return None;
+        };
+        self.program.table(module).items.iter().find(|item| item.name == "Either").cloned()
+    }
 }
 
 struct AdapterFinder<'f> {
@@ -98,6 +123,10 @@ impl AdapterFinder<'_> {
             [.., "double_option"] | ["serde_bytes"] => return Some(Ok(Adapter::Same)),
             [.., "unwrap_or_skip"] => return Some(Ok(Adapter::Unwrapped)),
             [.., "humantime_serde"] | [.., "humantime_serde", "option"] => return Some(Ok(Adapter::Humantime)),
+            ["either", name @ ("serde_untagged" | "serde_untagged_optional")] => {
+                let adapter = Adapter::Untagged(self.types.untagged_either(self.scope.module)?);
+                return Some(Ok(if name == "serde_untagged" { adapter } else { Adapter::Option(adapter.into()) }));
+            }
             ["hex"] | ["hex", "serde"] => (encoding("Hex", []), false),
             ["time", "serde", "rfc3339", ref rest @ ..] => (Ty::Scalar(Scalar::Timestamp), rest == ["option"]),
             ["chrono", .., "serde", name] if name.starts_with("ts_") => (integer()?, name.ends_with("_option")),
@@ -213,6 +242,10 @@ impl Adapter {
             Self::Humantime if matches!(held.underlying(), Ty::Option(_)) => Ty::Option(text().into()),
             Self::Display | Self::NoneAsEmptyString | Self::Humantime => text(),
             Self::Unwrapped => part(held, 0),
+            Self::Untagged(untagged) => match held.underlying() {
+                Ty::Adt(_, arguments) => Ty::Adt(untagged.clone(), arguments.clone()),
+                other => other.clone(),
+            },
             Self::Converted(ty) => ty.clone(),
         }
     }

@@ -52,7 +52,8 @@ fn read_entry(
     match entry.key.as_str() {
         "with" | "schema_with" if attributes.wire.is_some() => {}
         "with" => {
-            *wire_type = values.types.resolve(&files.parsed(entry.code())?, values.scope);
+            *wire_type =
+                values.types.as_schemars_has_it(&values.types.resolve(&files.parsed(entry.code())?, values.scope));
             attributes.wire = Some(Description::Like(shapes.declare(wire_type, origin)));
         }
         "schema_with" => {
