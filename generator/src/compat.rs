@@ -77,7 +77,7 @@ pub mod root {
 
         pub fn crds(api: &Api, gates: &BTreeSet<String>, release: Release, diagnostics: &Diagnostics) -> Vec<Crd> {
             let crds = lower::to_crds(&api.with_gates(gates), release, diagnostics);
-            version_losses::check(&crds, diagnostics);
+            diagnostics.extend(crds.iter().flat_map(version_losses::warnings));
             crds
         }
     }

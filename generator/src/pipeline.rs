@@ -13,7 +13,7 @@ use crate::output::{Outputs, OwnedDir};
 use crate::passes::conventions::WithConventions;
 use crate::passes::{
     builtin_names, controller_gen, conventions, descriptions, destinations, edits, idioms, lift, lower, relations,
-    server_checks, storage_versions, terraform_options, version_losses, wire,
+    server_checks, storage_versions, terraform_options, wire,
 };
 use crate::{emit, progress};
 
@@ -80,7 +80,6 @@ fn lower_feature_set(
     let gated = api.with_gates(&config.gates_of(set));
     let mut crds = lower::to_crds(&gated, config.kubernetes, diagnostics);
     lift::restore_origins(&mut crds, given_crds);
-    version_losses::check(&crds, diagnostics);
     diagnostics.stop_on_error()?;
     descriptions::trim(&mut crds, &config.crds);
     edits::apply(&mut crds, config, diagnostics);

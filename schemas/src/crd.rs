@@ -52,6 +52,16 @@ impl Crd {
     pub fn version(&self, name: &str) -> Option<&Version> {
         self.spec.versions.iter().find(|version| version.name == name)
     }
+
+    /// Returns the version in which objects are stored.
+    pub fn storage_version(&self) -> Option<&Version> {
+        self.spec.versions.iter().find(|version| version.storage)
+    }
+
+    /// Returns whether a webhook converts between the versions. Without one, the server changes only `apiVersion`.
+    pub fn has_conversion_webhook(&self) -> bool {
+        self.spec.conversion.as_ref().is_some_and(|conversion| conversion.strategy == "Webhook")
+    }
 }
 
 /// The `metadata` of a CRD.

@@ -120,5 +120,6 @@ pub use self::{
     number::whole_as_integer,
     object_meta::{RESOURCE_FIELDS, object_meta_schema},
     schema::SchemaStep,
+    validation::numbers::truncate,
     work_counter::WorkCounter,
 };

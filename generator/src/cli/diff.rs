@@ -34,13 +34,13 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
         return Err(diagnostics.fail(error));
     }
     let project = session.open(&args.paths, &args.cargo)?.keeping_lock_file();
-    let changes = diff::run(&project, &args.against, &args.cargo, sources, diagnostics)?;
+    let comparison = diff::run(&project, &args.against, &args.cargo, sources, diagnostics)?;
 
-    let summary = summary(&changes);
-    session.record("changes", Vec::from_iter(changes.iter().map(|(change, verdict)| change.to_json(verdict))));
+    let summary = summary(&comparison.changes);
+    session.record("changes", comparison.to_json());
     session.say(format!("Against {}: {}", args.against, summary.to_lowercase()));
     if args.markdown {
-        session.print(&diff::markdown(&changes, &args.against, &summary, sources))?;
+        session.print(&comparison.to_markdown(&args.against, &summary, sources))?;
     }
     Ok(())
 }

@@ -339,6 +339,10 @@ findings! {
             "A served version and the storage version have different fields and no conversion webhook, so writes \
              lose data."
             "add `#[crd(conversion_webhook(..))]`, or stop serving the version";
+        VersionDrift "version-drift" [Warning]
+            "A version lacks a subresource, an immutability rule or a constraint of the version before it, so a write \
+             through it is not checked in the same way."
+            "add it to the newer version, or allow the warning for that path";
         Conversion "conversion" [Error]
             "The conversion that `converts_from` asks for cannot be generated, as when a field has no counterpart or \
              another type."
@@ -709,6 +713,9 @@ findings! {
         DeprecatedVersion "deprecated-version" [Warning]
             "The object uses a deprecated version of its kind."
             "move it to a newer version";
+        DeprecatedField "deprecated-field" [Warning]
+            "The object sets a field, or has a value of an enum, that is `#[deprecated]` in Rust."
+            "do what the note of the attribute says";
         NoStatusSubresource "no-status-subresource" [Error]
             "`--subresource status`, or a test case, writes the status of a kind that has no status subresource."
             "write the whole object, or add the subresource to the CRD";

@@ -67,6 +67,11 @@ impl Rule {
         }
     }
 
+    /// Returns whether the change befalls every object of a version alike, so that no one object shows it.
+    pub(crate) fn is_about_whole_version(self) -> bool {
+        matches!(self, Self::VersionRemoved | Self::StorageVersionChanged)
+    }
+
     /// Returns the safe way to make such a change.
     pub fn advice(self) -> &'static str {
         self.code().row().help

@@ -20,18 +20,20 @@ mod narrow;
 pub(crate) mod plain_text;
 pub(crate) mod terraform_names;
 pub(crate) mod union_words;
+mod version_name;
 mod vocabulary;
 pub(crate) mod words;
 
 pub use api::*;
 pub use build::*;
 pub(crate) use crdsmith_markers::FieldPath;
-pub(crate) use description::tidy_description;
+pub(crate) use description::{tidy_description, with_deprecation};
 pub(crate) use destination::{AllCrds, DestinationCrd, DestinationSet};
 pub use destination::{DEFAULT_SET, Destination};
 pub use files::*;
 pub(crate) use kind_selector::{GroupKind, KindSelector};
 pub(crate) use name_scope::NameScope;
+pub(crate) use version_name::VersionName;
 pub use vocabulary::*;
 
 #[doc(hidden)]

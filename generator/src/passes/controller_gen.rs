@@ -117,6 +117,7 @@ fn use_go_keywords(scalar: Scalar, constraints: &mut Constraints) {
         title: _,
         example: _,
         external_docs: _,
+        deprecations: _,
         hide_descriptions: _,
         origins: _,
         default: _,

@@ -13,5 +13,6 @@ pub mod relations;
 pub mod server_checks;
 pub mod storage_versions;
 pub mod terraform_options;
+pub mod version_drift;
 pub mod version_losses;
 pub mod wire;

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crdsmith_schemas::{Crd, Finding, Release, check};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::{version_drift, version_losses};
 use crate::config::helm::holds_placeholder;
 use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
 use crate::model::Build;
@@ -79,6 +81,8 @@ pub fn check_build(build: &Build, release: Release, embeds_crds: bool, diagnosti
             distinct.push(crd);
         }
     }
+    let of_versions = |crd: &&Crd| [version_losses::warnings(crd), version_drift::warnings(crd, |_| true)].concat();
+    diagnostics.extend(distinct.iter().flat_map(of_versions).collect::<IndexSet<_>>());
     let together = bundles.iter().flat_map(|crds| conflicts(crds));
     let mut reported = HashSet::new();
     for objection in objections(&distinct, release).chain(together) {

@@ -13,7 +13,7 @@ macro_rules! __opaque {
     }};
 }
 
-/// The shape that [`opaque!`](super::opaque) returns.
+/// The shape that `opaque!` returns.
 pub struct Opaque<T>(fn(&T, &T) -> bool);
 
 impl<T> Compare<T> for Opaque<T> {

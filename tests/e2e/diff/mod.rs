@@ -6,7 +6,9 @@ mod fields;
 mod kinds;
 mod logic;
 mod reports;
+mod soundness;
 mod terraform;
+mod versions;
 
 use crdsmith_tests::{Finished, Project, Run};
 use serde_json::Value;

@@ -103,7 +103,7 @@ fn the_markdown_report_has_a_table_for_each_verdict() {
     );
     let report = diff(&project, &[&ARGUMENTS[..], &["--markdown"]].concat()).exits(1).stdout;
     let page = crate::docs::Page::parse(&report);
-    assert_eq!(page.headings, ["API changes since old.json", "Breaking", "Warnings", "Accepted"]);
+    assert_eq!(page.headings, ["API changes since old.json", "Breaking", "Warnings", "Accepted", "Objects that break"]);
     assert_eq!(page.rows[1][1..4], ["spec.list[*].x was removed", "stored objects and API clients", "field-removed"]);
     assert_eq!(page.rows[3][1], "spec.mode now also allows \"b|<i>\"");
     assert_eq!(page.rows[5][4], "a | b");

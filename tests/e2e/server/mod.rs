@@ -1,7 +1,7 @@
 //! The server's verdict without a server: `lint`, `validate` and `test`, judged by the real one.
 
 mod corpus;
-mod differential;
+pub mod differential;
 mod limits;
 mod lint;
 mod manifests;
@@ -28,12 +28,12 @@ fn widget_crd(group: &str, root: &Value) -> Value {
     })
 }
 
-fn decoded(crd: &Value) -> Crd {
+pub fn decoded(crd: &Value) -> Crd {
     decode::crd(&Node::from_json(crd, Origin::default())).value.expect("the CRD decodes")
 }
 
 /// Returns all that `lint` finds in a CRD.
-fn findings(crd: &Value) -> Vec<Finding> {
+pub fn findings(crd: &Value) -> Vec<Finding> {
     let mut decoded = decode::crd(&Node::from_json(crd, Origin::default()));
     decoded.findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
     decoded.findings
@@ -54,7 +54,7 @@ fn widgets() -> crdsmith_tests::Project {
 }
 
 /// Turns numbers beyond `int64` into floats, as the server does.
-fn rounded(value: &Value) -> Value {
+pub fn rounded(value: &Value) -> Value {
     match value {
         Value::Number(number) if !number.is_i64() => number.as_f64().into(),
         Value::Array(items) => items.iter().map(rounded).collect(),

@@ -4,6 +4,7 @@ mod cases;
 pub mod codec;
 mod conformance;
 mod defaults;
+mod deprecations;
 mod gates;
 mod limits;
 mod mutation;

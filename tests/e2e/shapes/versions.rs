@@ -17,7 +17,7 @@ fn two([kube1, more1, fields1]: [&str; 3], [kube2, more2, fields2]: [&str; 3]) -
 fn each_version_keeps_its_own_schema_and_flags() {
     let crd = Snippets::new().crd(&two(
         [r#"deprecated = "use v2", shortname = "th""#, "struct", "#[crd(maximum = 5)] size: u8"],
-        [r#"storage = true, shortname = "th", category = "all""#, "struct", "size: u8"],
+        [r#"storage = true, shortname = "th", category = "all""#, "struct", "#[crd(maximum = 9)] size: u8"],
     ));
     let flags = |index: usize| {
         ["name", "served", "storage", "deprecated"].map(|key| crd["spec"]["versions"][index][key].clone())
@@ -50,6 +50,21 @@ fn the_fields_that_a_warning_names_are_the_ones_that_the_server_loses() {
         .never_says("spec.kept");
     let v1 = Installed::new(&super::crds_in(&snippets.project, "generated/crds")["Thing"], "lossy");
     assert_eq!(v1.create(&json!({"kept": 1, "old": 2}))["spec"], json!({"kept": 1}));
+}
+
+#[test]
+fn each_thing_that_a_newer_version_lacks_is_one_warning() {
+    let fields = "#[crd(immutable)] class: Option<String>, #[crd(minimum = 1, maximum = 5)] size: u8, count: u32";
+    let scale = r#"#[kube(scale(spec_replicas_path = ".spec.size", status_replicas_path = ".status.size"))] struct"#;
+    let source = two(
+        ["storage = true", scale, fields],
+        ["", "struct", "class: Option<String>, #[crd(minimum = 2)] size: u8, count: u64"],
+    );
+    let snippets = Snippets::new();
+    snippets.project.write("crdsmith.toml", "[[allow]]\nname = 'scale-path'");
+    let run = snippets.generate(&source).succeeds();
+    assert_eq!(run.stdout.matches("version-drift").count(), 3, "{}", run.stdout);
+    run.says("the `scale` subresource").says("makes `spec.class` immutable").says("the `maximum` of `spec.size`");
 }
 
 #[test]

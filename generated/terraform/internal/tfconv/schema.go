@@ -95,47 +95,47 @@ func (f *Field) resourceAttribute() schema.Attribute {
 	case t.Kind == KindObject:
 		return schema.SingleNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			Attributes: nested.Attributes, CustomType: nested.CustomType, Default: static(planned, objectdefault.StaticValue),
+			DeprecationMessage: f.Deprecation, Attributes: nested.Attributes, CustomType: nested.CustomType, Default: static(planned, objectdefault.StaticValue),
 		}
 	case t.Kind == KindList && t.nested() != nil:
 		return schema.ListNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			NestedObject: nested, CustomType: t.AttrType().(types.ListType), Default: static(planned, listdefault.StaticValue),
+			DeprecationMessage: f.Deprecation, NestedObject: nested, CustomType: t.AttrType().(types.ListType), Default: static(planned, listdefault.StaticValue),
 		}
 	case t.Kind == KindMap && t.nested() != nil:
 		return schema.MapNestedAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			NestedObject: nested, CustomType: t.AttrType().(types.MapType), Default: static(planned, mapdefault.StaticValue),
+			DeprecationMessage: f.Deprecation, NestedObject: nested, CustomType: t.AttrType().(types.MapType), Default: static(planned, mapdefault.StaticValue),
 		}
 	case t.Kind == KindList:
 		return schema.ListAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			ElementType: t.Elem.AttrType(), Default: static(planned, listdefault.StaticValue),
+			DeprecationMessage: f.Deprecation, ElementType: t.Elem.AttrType(), Default: static(planned, listdefault.StaticValue),
 		}
 	case t.Kind == KindMap:
 		return schema.MapAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			ElementType: t.Elem.AttrType(), Default: static(planned, mapdefault.StaticValue),
+			DeprecationMessage: f.Deprecation, ElementType: t.Elem.AttrType(), Default: static(planned, mapdefault.StaticValue),
 		}
 	case t.Kind == KindBool:
 		return schema.BoolAttribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			Default: staticScalar(planned, types.Bool.ValueBool, booldefault.StaticBool),
+			DeprecationMessage: f.Deprecation, Default: staticScalar(planned, types.Bool.ValueBool, booldefault.StaticBool),
 		}
 	case t.Kind == KindInt:
 		return schema.Int64Attribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			Default: staticScalar(planned, types.Int64.ValueInt64, int64default.StaticInt64),
+			DeprecationMessage: f.Deprecation, Default: staticScalar(planned, types.Int64.ValueInt64, int64default.StaticInt64),
 		}
 	case t.Kind == KindFloat:
 		return schema.Float64Attribute{
 			Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-			Default: staticScalar(planned, types.Float64.ValueFloat64, float64default.StaticFloat64),
+			DeprecationMessage: f.Deprecation, Default: staticScalar(planned, types.Float64.ValueFloat64, float64default.StaticFloat64),
 		}
 	}
 	return schema.StringAttribute{
 		Required: required, Optional: optional, Computed: computed, Sensitive: sensitive, MarkdownDescription: docs,
-		Default: staticScalar(planned, types.String.ValueString, stringdefault.StaticString),
+		DeprecationMessage: f.Deprecation, Default: staticScalar(planned, types.String.ValueString, stringdefault.StaticString),
 	}
 }
 

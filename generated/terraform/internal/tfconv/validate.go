@@ -88,6 +88,9 @@ func (v *validation) limits(t *Type, wire any, where place) {
 			v.fail(where, "Invalid value", "must %s", demand)
 		}
 	}
+	if text, isText := wire.(string); isText && t.deprecated[text] != "" && !where.sensitive {
+		v.diags.AddAttributeWarning(where.path, "Deprecated value", where.path.String()+" is "+quote(wire)+". "+t.deprecated[text])
+	}
 	if t.unique {
 		v.uniqueness(t, asList(wire), where)
 	}

@@ -5,6 +5,9 @@ use crdsmith_schemas::Origin;
 use crate::model::FieldPath;
 use crate::model::change_rule::{Rule, Victim};
 
+/// The message of a change starts with this if the change is between two versions, and not within one.
+pub(super) const WITHOUT_WEBHOOK: &str = "without a conversion webhook";
+
 /// A change that can break someone.
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -98,6 +101,10 @@ impl Changes {
 }
 
 impl Change {
+    pub(super) fn is_between_versions(&self) -> bool {
+        self.message.starts_with(WITHOUT_WEBHOOK)
+    }
+
     /// Records that the new schema still accepts every stored object.
     pub(super) fn keeps_stored_objects_valid(&mut self) {
         self.victims.retain(|victim| *victim != Victim::StoredObjects);

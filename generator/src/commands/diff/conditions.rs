@@ -11,7 +11,7 @@ use super::junctors;
 use super::old_schema::simplify;
 use super::schemas::NodeComparison;
 use crate::model::change_rule::Rule;
-use crate::model::logic::{Fact, Formula, read_rule, restricted_field};
+use crate::model::logic::{Fact, Formula, axioms, read_rule, restricted_field};
 
 impl NodeComparison<'_> {
     pub fn conditions(&mut self) {
@@ -27,6 +27,10 @@ impl NodeComparison<'_> {
         let simplified = |formula: &Formula<Fact>| formula.substitute(&mut |fact| simplify(fact, old, new, is_root));
         let mut premises: Vec<_> = old.rules.iter().map(|rule| simplified(&read_rule(rule))).collect();
         premises.extend(old_junctors.iter().map(|(_, formula)| simplified(formula)));
+        let goals =
+            added.iter().map(|rule| read_rule(rule)).chain(new_junctors.iter().map(|(_, formula)| formula.clone()));
+        let goals = Vec::from_iter(goals.map(|goal| simplified(&goal)));
+        premises.extend(axioms(premises.iter().chain(&goals).flat_map(Formula::atoms)));
         let is_implied = |formula: &Formula<Fact>| solver.implies(&premises, &simplified(formula));
 
         for rule in added {
@@ -51,7 +55,8 @@ impl NodeComparison<'_> {
         let origins = [replaced.map_or(self.old.origin, |old| old.origin), rule.origin.or(self.new.origin)];
         let facts = formula.atoms();
         let is_transition_rule = facts.contains(&&Fact::Creating);
-        let depends_on_values = facts.iter().any(|fact| matches!(fact, Fact::Equals(..) | Fact::Opaque { .. }));
+        let depends_on_values =
+            facts.iter().any(|fact| matches!(fact, Fact::Equals(..) | Fact::Less(..) | Fact::Opaque { .. }));
         if is_transition_rule
             && !depends_on_values
             && let Some(path) = restricted_field(formula)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crdsmith_schemas::{Crd, Scale, Version};
 
 use super::change::{ChangeLocation, Changes, is_alpha};
-use super::schemas;
+use super::{round_trips, schemas};
 use crate::model::FieldPath;
 use crate::model::change_rule::Rule;
 use crate::model::logic::Solver;
@@ -26,6 +26,7 @@ pub(super) fn compare(old: &[&Crd], new: &[&Crd], feature_set: Option<&str>, sol
             Some(new) => {
                 names(old, new, &location, changes);
                 versions(old, new, &location, solver, changes);
+                round_trips::compare(old, new, &location, changes);
             }
             None => {
                 let message = format!("the kind `{kind}` of `{group}` was removed");
@@ -81,7 +82,7 @@ fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, ch
             changes.add(Rule::VersionUnserved, &location, [before.origin, after.origin], message);
         }
         if before.storage
-            && let Some(stored) = new.spec.versions.iter().find(|other| other.storage && other.name != *name)
+            && let Some(stored) = new.storage_version().filter(|stored| stored.name != *name)
         {
             let message = format!("objects are now stored as `{}`, not `{name}`", stored.name);
             changes.add(Rule::StorageVersionChanged, &location, [before.origin, stored.origin], message);
@@ -93,9 +94,7 @@ fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, ch
             schemas::compare_roots(old_root, new_root, &location, solver, changes);
         }
     }
-    let has_webhook =
-        |crd: &Crd| crd.spec.conversion.as_ref().is_some_and(|conversion| conversion.strategy == "Webhook");
-    if has_webhook(old) && !has_webhook(new) && new.spec.versions.len() > 1 {
+    if old.has_conversion_webhook() && !new.has_conversion_webhook() && new.spec.versions.len() > 1 {
         let origins = [old.origin_of("conversion"), new.origin];
         changes.add(Rule::ConversionRemoved, location, origins, "the conversion webhook was removed".into());
     }

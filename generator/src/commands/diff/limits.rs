@@ -2,10 +2,10 @@
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crdsmith_schemas::go_regex::GoRegex;
-use crdsmith_schemas::{JsonType, Keyword, Schema, whole_as_integer};
+use crdsmith_schemas::{JsonType, Keyword, Schema, truncate};
 use serde_json::{Number, Value};
 
 use super::schemas::NodeComparison;
@@ -74,7 +74,7 @@ impl NodeComparison<'_> {
         let shown = |bound: Bound| format!("{}{}", bound.value, if bound.exclusive { " (exclusive)" } else { "" });
         for (keyword, end) in [(Keyword::Minimum, RangeEnd::Low), (Keyword::Maximum, RangeEnd::High)] {
             if let Some(new) = end.declared(self.new)
-                && !end.allows_only_within(self.old, &end.inclusive(new.clone(), self.new))
+                && !end.allows_only_within(self.old, &new)
             {
                 self.report_tightened(keyword, end.declared(self.old).map(shown), &shown(new));
             }
@@ -86,7 +86,12 @@ impl NodeComparison<'_> {
         for (keyword, is_minimum) in bounds {
             let (from, Some(to)) = (self.old.count_bound(keyword), self.new.count_bound(keyword)) else { continue };
             let fits = |size: i64| if is_minimum { size >= to } else { size <= to };
-            let is_kept = fits(from.unwrap_or(if is_minimum { 0 } else { i64::MAX }))
+            let extreme = match keyword {
+                Keyword::MinProperties => from.max(Some(BTreeSet::from_iter(&self.old.required).len() as i64)),
+                Keyword::MaxProperties => self.most_properties(),
+                _ => from,
+            };
+            let is_kept = fits(extreme.unwrap_or(if is_minimum { 0 } else { i64::MAX }))
                 || self.all_old_values(|value| value.as_str().is_some_and(|text| fits(text.chars().count() as i64)));
             if !is_kept {
                 self.report_tightened(keyword, from.map(|from| from.to_string()), &to.to_string());
@@ -94,12 +99,27 @@ impl NodeComparison<'_> {
         }
     }
 
+    /// Returns how many fields an object of the old schema can have, if there is a limit.
+    pub fn most_properties(&self) -> Option<i64> {
+        let old = self.old;
+        let has_unlisted = old.preserve_unknown_fields
+            || old.additional_properties.is_some()
+            || old.embedded_resource
+            || self.location.path.is_empty();
+        old.max_properties.into_iter().chain((!has_unlisted).then_some(old.properties.len() as i64)).min()
+    }
+
     fn multiple_of(&mut self) {
         let Some(to) = &self.new.multiple_of else { return };
-        let whole = (self.old.ty == Some(JsonType::Integer)).then_some(1.0);
-        let from = self.old.multiple_of.as_ref().and_then(Number::as_f64).or(whole);
-        let ratio = from.zip(to.as_f64()).map(|(from, to)| from / to);
-        if ratio.is_none_or(|ratio| ratio.round() == 0.0 || (ratio - ratio.round()).abs() > 1e-9) {
+        let [from, step] = [self.old.multiple_of.as_ref(), Some(to)].map(|step| step.and_then(Number::as_f64));
+        // The server truncates the step to check an integer, and refuses every integer if that leaves 0.
+        let [old_whole, new_whole] = [from, step].map(|step| step.map_or(1, truncate));
+        let keeps_integers = old_whole <= 0 || (new_whole > 0 && old_whole % new_whole == 0);
+        let ratio = from.zip(step).map(|(from, to)| from / to);
+        let keeps_floats = self.old.ty == Some(JsonType::Integer)
+            || self.old.int_or_string
+            || ratio.is_some_and(|ratio| ratio.round() != 0.0 && (ratio - ratio.round()).abs() <= 1e-9);
+        if !(keeps_integers && keeps_floats) {
             self.report_tightened(
                 Keyword::MultipleOf,
                 self.old.multiple_of.as_ref().map(Number::to_string),
@@ -201,15 +221,13 @@ impl RangeEnd {
         }))
     }
 
-    /// Turns an exclusive bound on integers into an inclusive one: "more than 0" is "at least 1".
-    fn inclusive(self, bound: Bound, node: &Schema) -> Bound {
+    /// Returns the inclusive bound that the server holds an integer to. It truncates, so "less than 1.5" is "at most 0".
+    fn on_integers(self, bound: &Bound) -> i128 {
         let step = match self {
             Self::Low => 1,
             Self::High => -1,
         };
-        let is_whole = node.ty == Some(JsonType::Integer) || node.int_or_string;
-        let inward = whole_as_integer(bound.value.clone().into()).as_i64().and_then(|value| value.checked_add(step));
-        inward.filter(|_| is_whole && bound.exclusive).map_or(bound, Bound::inclusive)
+        i128::from(truncate(bound.value.as_f64().unwrap_or_default())) + step * i128::from(bound.exclusive)
     }
 
     /// Returns whether every number that `node` allows is within `bound`.
@@ -218,11 +236,20 @@ impl RangeEnd {
             Self::Low => Ordering::Greater,
             Self::High => Ordering::Less,
         };
-        let holds = |inner: Bound| inner.is_within(bound, inward);
-        let holds_value =
-            |value: &Value| value.as_number().is_none_or(|number| holds(Bound::inclusive(number.clone())));
-        self.declared(node).is_some_and(|own| holds(self.inclusive(own, node)))
-            || node.format.as_ref().and_then(|format| self.of_format(format)).is_some_and(holds)
-            || allowed_values(node).is_some_and(|values| values.iter().all(holds_value))
+        let is_whole = node.ty == Some(JsonType::Integer) || node.int_or_string;
+        let holds_integer = |integer: i128| integer.cmp(&self.on_integers(bound)) != inward.reverse();
+        let holds_number = |number: &Number| match number.as_i64() {
+            Some(integer) => holds_integer(integer.into()),
+            None => Bound::inclusive(number.clone()).is_within(bound, inward),
+        };
+        let holds_range =
+            |own: Bound| holds_integer(self.on_integers(&own)) && (is_whole || own.is_within(bound, inward));
+        self.declared(node).is_some_and(holds_range)
+            || node
+                .format
+                .as_ref()
+                .and_then(|format| self.of_format(format))
+                .is_some_and(|own| holds_number(&own.value))
+            || allowed_values(node).is_some_and(|values| values.iter().filter_map(Value::as_number).all(holds_number))
     }
 }

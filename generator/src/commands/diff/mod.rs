@@ -12,26 +12,32 @@ mod moves;
 mod old_schema;
 mod pairs;
 mod report;
+mod round_trips;
 mod schemas;
 mod snapshot;
 mod terraform;
 mod values;
 mod verdict;
+mod witness;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use crdsmith_schemas::Crd;
 
 pub use self::baseline::Baseline;
 use self::change::Changes;
 pub use self::change::{Change, ChangeLocation};
-pub use self::report::markdown;
+pub use self::report::{Comparison, markdown};
 pub use self::snapshot::Snapshot;
 pub use self::verdict::{Verdict, judge};
+use self::witness::WitnessFinder;
 use crate::config::checks;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::Flags;
 use crate::input::project::Project;
 use crate::model::change_rule::{Rule, Victim};
 use crate::model::logic::Solver;
+use crate::passes::version_drift;
 
 /// The work for all proofs that a changed rule is harmless. After that, every changed rule is reported.
 const MAX_PROOF_STEPS: usize = 200_000_000;
@@ -43,7 +49,7 @@ pub fn run(
     flags: &Flags,
     sources: &Sources,
     diagnostics: &Diagnostics,
-) -> Result<Vec<(Change, Verdict)>, Failed> {
+) -> Result<Comparison, Failed> {
     let mut baseline = Baseline::find(against, project).map_err(|error| diagnostics.fail(error))?;
     let mut new = baseline.read_new(project, sources, diagnostics)?;
     let mut old = baseline.read(project, flags, sources, diagnostics)?;
@@ -69,11 +75,26 @@ pub fn run(
     let harmless = adoption::reconcile(&mut old, &new, sources);
     let mut changes = judge(compare(&old, &new), &project.config, diagnostics);
     changes.extend(harmless.into_iter().map(|change| (change, Verdict::Warning)));
+    let mut finder = WitnessFinder::new(&old, &new, project.config.kubernetes);
+    let mut witnesses = Vec::new();
     for (change, verdict) in &mut changes {
+        let witness = (*verdict == Verdict::Breaking).then(|| finder.find(change)).flatten();
         change.before = baseline.show(change.before, sources);
-        diagnostics.push(change.to_diagnostic(verdict));
+        diagnostics.push(change.to_diagnostic_with(witness.as_ref(), verdict));
+        witnesses.push(witness);
     }
-    Ok(changes)
+    diagnostics.extend(drift_of_new_versions(&old, &new));
+    Ok(Comparison { changes, witnesses })
+}
+
+/// Warns of what each version that the change adds lacks of the one before it.
+fn drift_of_new_versions(old: &Snapshot, new: &Snapshot) -> Vec<Diagnostic> {
+    let by_name: HashMap<_, _> = old.crds.iter().map(|crd| (&crd.metadata.name, crd)).collect();
+    let of_crd = |crd: &Crd| {
+        let old = by_name.get(&crd.metadata.name);
+        version_drift::warnings(crd, |version| old.is_some_and(|old| old.version(&version.name).is_none()))
+    };
+    new.crds.iter().flat_map(of_crd).collect()
 }
 
 /// Lists every change that can break someone, in the order of the old API.

@@ -4,12 +4,17 @@ use serde_json::{Value, json};
 
 use super::change::Change;
 use super::verdict::Verdict;
+use super::witness::Witness;
 use crate::diagnostics::{Diagnostic, Level, Sources};
 use crate::emit::text::markdown::{cell, code, text};
 
 impl Change {
     /// Returns the finding for the change. `before` and `after` must be origins in the same sources.
     pub fn to_diagnostic(&self, verdict: &Verdict) -> Diagnostic {
+        self.to_diagnostic_with(None, verdict)
+    }
+
+    pub(super) fn to_diagnostic_with(&self, witness: Option<&Witness>, verdict: &Verdict) -> Diagnostic {
         let (level, verb) = match verdict {
             Verdict::Breaking => (Level::Error, "breaks"),
             Verdict::Warning => (Level::Warning, "may break"),
@@ -28,7 +33,8 @@ impl Change {
             return diagnostic.help(format!("accepted: {reason}"));
         }
         let diagnostic = if self.after.is_known() { diagnostic.related(self.before, "before") } else { diagnostic };
-        let diagnostic = diagnostic.help(self.advice());
+        let diagnostic =
+            witness.map(Witness::describe).into_iter().fold(diagnostic, Diagnostic::help).help(self.advice());
         match verdict {
             Verdict::Breaking => {
                 diagnostic.help(format!("if it is intended, add to crdsmith.toml:\n{}", self.acceptance()))
@@ -63,9 +69,12 @@ impl Change {
     }
 
     fn advice(&self) -> &'static str {
-        match self.is_harmless() {
-            true => "there is nothing to do, unless a Rust type has changed since the old CRD was made",
-            false => self.rule.advice(),
+        if self.is_harmless() {
+            "there is nothing to do, unless a Rust type has changed since the old CRD was made"
+        } else if self.is_between_versions() {
+            "add a conversion webhook, or give the field the same schema in both versions"
+        } else {
+            self.rule.advice()
         }
     }
 
@@ -87,6 +96,37 @@ impl Change {
         let given = keys.into_iter().filter(|(_, value)| !value.is_empty());
         let lines: String = given.map(|(key, value)| format!("{key} = {}\n", toml::Value::from(value))).collect();
         format!("[[diff.accept]]\n{lines}reason = \"...\"")
+    }
+}
+
+/// The result of a run.
+pub struct Comparison {
+    pub changes: Vec<(Change, Verdict)>,
+    /// For each change, an object that shows it.
+    pub witnesses: Vec<Option<Witness>>,
+}
+
+impl Comparison {
+    /// Returns the `changes` of the JSON report.
+    pub fn to_json(&self) -> Vec<Value> {
+        let entry = |((change, verdict), witness): (&(Change, Verdict), &Option<Witness>)| {
+            let mut entry = change.to_json(verdict);
+            entry["witness"] = witness.as_ref().map(Witness::to_json).unwrap_or_default();
+            entry
+        };
+        self.changes.iter().zip(&self.witnesses).map(entry).collect()
+    }
+
+    /// Returns the [`markdown`] report, and the witnesses below it.
+    pub fn to_markdown(&self, against: &str, summary: &str, sources: &Sources) -> String {
+        let item = |((change, _), witness): (&(Change, Verdict), &Option<Witness>)| {
+            let Witness { object, outcome } = witness.as_ref()?;
+            let (title, object) = (text(&change.place.title()), code(&object.to_string()));
+            Some(format!("- {title}: the old CRD stores {object}, and the new one {}\n", with_code(outcome)))
+        };
+        let items: String = self.changes.iter().zip(&self.witnesses).filter_map(item).collect();
+        let report = markdown(&self.changes, against, summary, sources);
+        if items.is_empty() { report } else { format!("{report}\n### Objects that break\n\n{items}") }
     }
 }
 

@@ -1,12 +1,15 @@
 //! Changes to the structure of a schema: its fields, their types, and how they merge.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use crdsmith_schemas::{AdditionalProperties, JsonType, Keyword, ListType, MapType, Origin, RESOURCE_FIELDS, Schema};
 
 use super::change::{Change, ChangeLocation, Changes};
+use super::values::allowed_values;
 use crate::model::change_rule::Rule;
 use crate::model::logic::Solver;
+use crate::passes::version_losses::ANY_VALUE;
 
 /// Compares the old and the new schema of one node.
 pub(super) struct NodeComparison<'a> {
@@ -56,13 +59,15 @@ impl NodeComparison<'_> {
         self.conditions();
         self.unknown_fields();
         self.fields();
+        self.gained_defaults();
         self.resource_fields();
         self.required();
         self.elements();
     }
 
     fn elements(&mut self) {
-        let items = self.old.items.as_deref().zip(self.new.items.as_deref());
+        let [old_items, new_items] = [self.old, self.new].map(items_of);
+        let items = old_items.as_deref().zip(new_items.as_deref());
         for (old, new) in items.into_iter().chain(self.old.map_values().zip(self.new.map_values())) {
             let mut elements = self.child(old, new, self.location.elements());
             elements.defaults(false);
@@ -73,7 +78,8 @@ impl NodeComparison<'_> {
     fn nulls(&mut self) {
         // An enum refuses null, nullable or not.
         let accepts_null = |node: &Schema| node.nullable && node.values.is_none();
-        if accepts_null(self.old) && !self.new.nullable {
+        let gains_enum = allowed_values(self.old).is_none() && self.new.values.is_some();
+        if accepts_null(self.old) && !accepts_null(self.new) && !(self.new.nullable && gains_enum) {
             self.report(Rule::NullableRemoved, Keyword::Nullable, "can no longer be null");
         } else if accepts_null(self.new) && !accepts_null(self.old) {
             self.report(Rule::NullableAdded, Keyword::Nullable, "can now be null");
@@ -158,10 +164,12 @@ impl NodeComparison<'_> {
     /// Compares the fields that were preserved as unknown and have gained a schema, which stored values may not fit.
     fn newly_listed_fields(&mut self) {
         let (old, new) = (self.old, self.new);
-        let any = Schema { preserve_unknown_fields: true, nullable: true, origin: old.origin, ..Schema::default() };
+        let any = Schema { origin: old.origin, ..ANY_VALUE.clone() };
         for (name, after) in &new.properties {
-            if !self.is_resource_field(name) && !old.properties.contains_key(name) && type_name(after) != ANY {
-                self.child(&any, after, self.location.field(name)).compare();
+            if !self.is_resource_field(name) && !old.properties.contains_key(name) {
+                let mut field = self.child(&any, after, self.location.field(name));
+                field.defaults(old.required.contains(name));
+                field.compare();
             }
         }
     }
@@ -179,6 +187,15 @@ impl NodeComparison<'_> {
             }
         }
     }
+}
+
+/// Returns the schema of a list's items, which keep unknown fields if the list does.
+fn items_of(list: &Schema) -> Option<Cow<'_, Schema>> {
+    let mut items = Cow::Borrowed(list.items.as_deref()?);
+    if list.preserve_unknown_fields {
+        items.to_mut().preserve_unknown_fields = true;
+    }
+    Some(items)
 }
 
 pub(super) fn preserves_unknown_fields(node: &Schema) -> bool {

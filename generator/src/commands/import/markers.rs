@@ -36,6 +36,7 @@ pub fn of_node(ty: &Type, context: MarkerContext) -> Vec<Code> {
         title,
         example,
         external_docs,
+        deprecations: _,
         rules,
         // `plain_values`, `count_bound`, `nullable` and `raw_keywords` read these.
         values: _,

@@ -1,5 +1,6 @@
 //! `crdsmith validate`: the server's verdict on objects, without a server.
 
+mod deprecations;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
@@ -59,6 +60,7 @@ impl<'a> FileValidator<'a> {
         let readable = reading.stop_on_error();
         diagnostics.extend(reading.take());
         let tally = judge(&objects.own, &self.crds, config.kubernetes, request, diagnostics)?;
+        diagnostics.extend(objects.own.iter().flat_map(|object| deprecations::warnings(&self.build.api, object)));
         readable?;
 
         if !objects.has_documents && objects.skipped == 0 {

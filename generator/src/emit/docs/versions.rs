@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::model::{Api, Kind, Resource};
+use crate::model::{Api, Kind, Resource, VersionName};
 
 /// All versions of one kind, with the preferred version first.
 pub struct Versions<'a>(Vec<&'a Kind>);
@@ -24,16 +24,7 @@ pub fn by_name(api: &Api) -> Vec<Versions<'_>> {
 
 /// Returns a sort key for Kubernetes' version priority: GA, beta, alpha, then other names; within each, newest first.
 fn version_priority(version: &str) -> impl Ord {
-    let parse = || {
-        let numbers = version.strip_prefix('v')?;
-        let (maturity, (major, minor)) = match (numbers.split_once("alpha"), numbers.split_once("beta")) {
-            (Some(alpha), _) => (0, alpha),
-            (_, Some(beta)) => (1, beta),
-            _ => (2, (numbers, "0")),
-        };
-        Some((maturity, major.parse::<u32>().ok()?, minor.parse::<u32>().ok()?))
-    };
-    (Reverse(parse()), version)
+    (Reverse(VersionName::parse(version).map(|name| (name.maturity, name.major, name.minor))), version)
 }
 
 impl<'a> Versions<'a> {

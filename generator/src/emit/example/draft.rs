@@ -122,6 +122,7 @@ impl<'a> DraftWriter<'a> {
             preserve_unknown_fields: _,
             title: _,
             external_docs: _,
+            deprecations: _,
             hide_descriptions: _,
             origins: _,
         } = &ty.constraints;

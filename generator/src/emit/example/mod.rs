@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use self::decision::Choices;
 use self::draft::Draft;
-use self::samples::Samples;
+pub(crate) use self::samples::Samples;
 use crate::config::Config;
 use crate::model::{AllCrds, Api, Kind};
 

@@ -56,6 +56,7 @@ impl<'a> Descriptors<'a> {
             (attribute.mode != Mode::Optional).then(|| format!("Mode: tfconv.{:?}", attribute.mode)),
             attribute.default().map(|default| format!("Default: {}", go::string(&default.to_string()))),
             sensitive.then(|| "Sensitive: true".to_owned()),
+            (property.ty.constraints.deprecations.field.as_ref()).map(|it| format!("Deprecation: {}", go::string(it))),
             (!description.is_empty()).then(|| format!("Description: {}", go::string(&description))),
         ];
         go::braced(parts)
@@ -134,6 +135,7 @@ impl<'a> Descriptors<'a> {
             title: _,
             example: _,
             external_docs: _,
+            deprecations: _,
             hide_descriptions: _,
             origins: _,
         } = constraints;
@@ -159,7 +161,10 @@ impl<'a> Descriptors<'a> {
             Immutability::OnceSet => "ImmutableOnceSet()".to_owned(),
             Immutability::WhileSet => "ImmutableWhileSet()".to_owned(),
         });
-        calls.into_iter().flatten().chain(patterns).chain(immutable)
+        let deprecated = ty.deprecated_values();
+        let deprecated =
+            deprecated.map(|(value, why)| format!("Deprecating({}, {})", go::string(value), go::string(why)));
+        calls.into_iter().flatten().chain(patterns).chain(immutable).chain(deprecated)
     }
 
     /// Returns whether the server can add keys, so that a configuration may have fewer than `minProperties`.

@@ -22,6 +22,7 @@ pub fn lines(ty: &Type, described_elsewhere: &[&GatedRule]) -> Vec<String> {
         embedded_resource,
         example,
         external_docs,
+        deprecations: _,
         // These are read from `notable` below, which combines them with those that the scalar implies.
         exact: _,
         minimum: _,

@@ -94,6 +94,7 @@ impl Size {
             preserve_unknown_fields: _,
             embedded_resource: _,
             external_docs: _,
+            deprecations: _,
             hide_descriptions: _,
             origins: _,
         } = &ty.constraints;

@@ -127,6 +127,12 @@ impl Type {
         }
     }
 
+    /// Returns each value of an enum that this use allows and that is deprecated, with its sentence.
+    pub(crate) fn deprecated_values(&self) -> impl Iterator<Item = (&String, &String)> {
+        let choices = if let Shape::Enum(set) = &self.shape { &set.choices[..] } else { &[] };
+        choices.iter().filter_map(|choice| self.constraints.deprecations.values.get_key_value(&choice.value))
+    }
+
     /// Returns the written constraints together with those that a scalar implies.
     pub fn all_constraints(&self) -> Constraints {
         match self.shape {

@@ -10,6 +10,7 @@ use super::cel_text::canonical_text;
 use super::comparison::{Equality, add, at_most};
 use super::fact::{Fact, FieldRef};
 use super::formula::Formula;
+use super::order::{have_order, operand};
 use super::predicate::Predicate;
 use super::symbolic::{ListItem, Sum, Symbolic};
 
@@ -131,7 +132,24 @@ impl<'e> RuleReader<'_, 'e> {
             _ => {}
         }
         let arguments: Vec<_> = call.args.iter().map(|argument| self.value(argument)).collect::<Option<_>>()?;
-        self.apply(expr, name, &arguments).or_else(|| self.opaque(expr, &arguments))
+        (self.apply(expr, name, &arguments).or_else(|| self.order(expr, call, &arguments)))
+            .or_else(|| self.opaque(expr, &arguments))
+    }
+
+    /// Reads a `<`, `<=`, `>` or `>=` of values that are not understood; `None` for any other call.
+    fn order(self, expr: &Expr, call: &Call, arguments: &[Symbolic<'e>]) -> Option<Symbolic<'e>> {
+        let (left, right, is_negated) = match (call.name.as_str(), &call.args[..]) {
+            ("<", [left, right]) | (">", [right, left]) => (left, right, false),
+            (">=", [left, right]) | ("<=", [right, left]) => (left, right, true),
+            _ => return None,
+        };
+        if self.variable.is_some() || !self.work.spend(expr.span.len()) {
+            return None;
+        }
+        let (left, right) = (operand(left), operand(right));
+        let succeeds = Formula::all(arguments.iter().map(Symbolic::needs).chain([have_order(&left, &right)]));
+        let is_less = Formula::Atom(Fact::Less(left, right));
+        Some(Symbolic::Bool(Predicate::guarded(succeeds, if is_negated { !is_less } else { is_less })))
     }
 
     /// Applies a function that evaluates all its arguments; `None` if the call is not understood.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::formula::Formula;
 
@@ -18,6 +18,8 @@ pub(crate) enum Fact {
     EqualsFallback(FieldRef, Rc<str>),
     /// The field at this path is the same in `self` and `oldSelf`, which both have it.
     Unchanged(Rc<[String]>),
+    /// The first operand is less than the second. A formula only asks this of operands that have an order.
+    Less(Operand, Operand),
     /// The object is being created, so transition rules do not run.
     Creating,
     /// An expression or keyword that is not understood has this result. An error is neither result.
@@ -35,9 +37,17 @@ impl Fact {
                 Some(&field.path)
             }
             Self::Unchanged(path) => Some(path),
-            Self::Creating | Self::Opaque { .. } => None,
+            Self::Less(..) | Self::Creating | Self::Opaque { .. } => None,
         }
     }
+}
+
+/// One side of `<`.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Operand {
+    Number(Number),
+    /// Any other expression, by its canonical text.
+    Expression(Rc<str>),
 }
 
 /// A field below `self` or `oldSelf`. The default is `self` itself.

@@ -11,6 +11,7 @@ mod fact;
 mod formula;
 mod immutability;
 mod junctors;
+mod order;
 mod predicate;
 mod solver;
 mod symbolic;
@@ -20,6 +21,7 @@ pub(crate) use fact::{Fact, FieldRef};
 pub(crate) use formula::Formula;
 pub(crate) use immutability::{RefusedUpdates, restricted_field};
 pub(crate) use junctors::{empty_string_or_array, read_junctors, read_subschema};
+pub(crate) use order::axioms;
 pub(crate) use solver::Solver;
 
 #[cfg(test)]

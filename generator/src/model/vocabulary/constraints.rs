@@ -7,6 +7,7 @@ use crdsmith_schemas::{ExternalDocs, Keyword, KeywordOrigins, ListType, MapType,
 use serde_json::{Number, Value};
 
 use super::Gate;
+use super::deprecation::Deprecations;
 
 /// The validation keywords and annotations of a value: all that markers say beyond its shape.
 ///
@@ -63,6 +64,8 @@ pub struct Constraints {
     pub title: Option<String>,
     pub example: Option<Value>,
     pub external_docs: Option<ExternalDocs>,
+    #[doc(hidden)]
+    pub deprecations: Deprecations,
     /// The CRD has no descriptions below this value.
     pub hide_descriptions: bool,
 
@@ -120,7 +123,7 @@ impl Bound {
 }
 
 /// Compares integers exactly, which a float would round from 2^53 on.
-fn compare_numbers(left: &Number, right: &Number) -> Ordering {
+pub(crate) fn compare_numbers(left: &Number, right: &Number) -> Ordering {
     match (left.as_i128(), right.as_i128()) {
         (Some(left), Some(right)) => left.cmp(&right),
         _ => left.as_f64().partial_cmp(&right.as_f64()).unwrap_or(Ordering::Equal),
@@ -202,6 +205,8 @@ impl Constraints {
             example,
             external_docs,
             origins,
+            // The description says this.
+            deprecations: _,
             // These took effect above.
             exact: _,
             int_or_percent: _,

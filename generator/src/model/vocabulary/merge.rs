@@ -34,6 +34,7 @@ impl Constraints {
             title,
             example,
             external_docs,
+            deprecations,
             hide_descriptions,
             // `tighten_bounds` has merged these.
             minimum: _,
@@ -61,6 +62,8 @@ impl Constraints {
         override_with(&mut self.title, title);
         override_with(&mut self.example, example);
         override_with(&mut self.external_docs, external_docs);
+        override_with(&mut self.deprecations.field, &deprecations.field);
+        self.deprecations.values.extend(deprecations.values.clone());
 
         if let Some(values) = values {
             let inner_allows = |value: &&_| self.values.as_ref().is_none_or(|inner| inner.contains(value));

@@ -2,6 +2,7 @@
 
 mod constraints;
 mod count;
+mod deprecation;
 mod gate;
 mod implied;
 mod merge;
@@ -10,9 +11,12 @@ mod resource;
 mod scalar;
 mod terraform;
 
+pub(crate) use constraints::compare_numbers;
 pub use constraints::{Bound, Constraints, GatedRule, Immutability, Immutable};
 pub use count::Count;
 pub use crdsmith_markers::PERCENT_PATTERN;
+#[doc(hidden)]
+pub use deprecation::Deprecations;
 pub use gate::Gate;
 pub use implied::QUANTITY_PATTERN;
 pub use raw_keywords::lay_over;

@@ -45,6 +45,7 @@ pub fn constraints(schema: &Schema, shape: &Shape, raw: Schema) -> Constraints {
         key_rule: None,
         keeps_null: false,
         hide_descriptions: false,
+        deprecations: Default::default(),
     };
     constraints.add_keywords(with_raw_keywords(schema, shape, raw));
     constraints
@@ -150,6 +151,7 @@ pub fn identity(constraints: &Constraints) -> Value {
         default,
         // These follow from the shape, or are the same for all lifted types.
         exact: _,
+        deprecations: _,
         immutable: _,
         int_or_percent: _,
         key_rule: _,

@@ -62,6 +62,7 @@ fn same_added_rules(one: &Constraints, other: &Constraints) -> bool {
         title: _,
         example: _,
         external_docs: _,
+        deprecations: _,
         hide_descriptions: _,
         origins: _,
     } = one;

@@ -12,7 +12,7 @@ use crate::diagnostics::{Code, Diagnostic, Failed, Level};
 use crate::model::declared::{
     Body, Declarations, Field, FieldId, Item, ItemId, Missing, Shape as Rust, Style, Tagging, Wire,
 };
-use crate::model::{Api, Object, Property, Scalar, Shape, TerraformOptions, Type};
+use crate::model::{Api, Object, Property, Scalar, Shape, TerraformOptions, Type, with_deprecation};
 
 pub(super) fn property(
     api: &Api,
@@ -23,7 +23,7 @@ pub(super) fn property(
 ) -> Result<Property, Failed> {
     let mut property = Property {
         name: name.into(),
-        docs: field.docs.clone(),
+        docs: docs_of(api, field, &ty),
         ty,
         required: field.required || matches!(field.missing, Missing::Fails),
         default: default_of(field),
@@ -43,6 +43,14 @@ pub(super) fn property(
         );
     }
     Ok(property)
+}
+
+/// A deprecated field without docs takes those of its type, which its own paragraph would else replace.
+fn docs_of(api: &Api, field: &Field, ty: &Type) -> String {
+    let Some(sentence) = &ty.constraints.deprecations.field else { return field.docs.clone() };
+    let of_object = if let Shape::Object(id) = ty.shape { api[id].docs.as_str() } else { "" };
+    let docs = [&field.docs, &ty.docs, of_object].into_iter().find(|docs| !docs.is_empty());
+    with_deprecation(docs.unwrap_or_default(), Some(sentence))
 }
 
 fn default_of(field: &Field) -> Option<serde_json::Value> {

@@ -57,6 +57,7 @@ fn typed_keywords(constraints: &Constraints) -> impl Iterator<Item = (Keyword, A
         title: _,
         example: _,
         external_docs: _,
+        deprecations: _,
         hide_descriptions: _,
         // No marker sets these. `list_keys(..)` has a check of its own.
         exact: _,

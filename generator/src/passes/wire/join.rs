@@ -86,6 +86,7 @@ fn needs_own_node(constraints: &Constraints) -> bool {
         title: _,
         example: _,
         external_docs: _,
+        deprecations: _,
         hide_descriptions: _,
         origins: _,
         // These do not apply to scalars.

@@ -161,6 +161,7 @@ fn split(constraints: Constraints) -> (Constraints, Constraints) {
         title: _,
         example: _,
         external_docs: _,
+        deprecations: _,
         values: _,
         // These would cover the other properties too. Each is reported as having no effect.
         min_properties: _,

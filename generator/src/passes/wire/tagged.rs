@@ -59,6 +59,8 @@ pub(super) fn external(
             let members = try_all(variants.into_iter().filter_map(|TaggedVariant { variant, payload, warnings }| {
                 Some(payload?.map(|mut payload| {
                     payload.constraints.keeps_null = true;
+                    let deprecated = &item.markers.constraints.deprecations.values;
+                    payload.constraints.deprecations.field = deprecated.get(wire_name(variant)).cloned();
                     let mut member = payload_member(variant, wire_name(variant), payload, warnings);
                     (member.property.docs, member.property.gate) = (variant.docs.clone(), variant.gate.clone());
                     member
@@ -98,7 +100,9 @@ pub(super) fn with_tag_field(
         Ok(Branch { part, case, is_exclusive: true, label: variant.ident.clone(), origin: variant.origin })
     }))?;
     let merged = merge(objects, report, branches, Some(tag), object)?;
-    let tag_property = Property { required: true, ..Property::new(tag, Type::new(Shape::Enum(values), item.origin)) };
+    let mut tag_property =
+        Property { required: true, ..Property::new(tag, Type::new(Shape::Enum(values), item.origin)) };
+    tag_property.ty.constraints.deprecations.values.clone_from(&item.markers.constraints.deprecations.values);
     let mut part = Part::of(tag_property).and(merged.part);
     let by_tag = UnionKind::Tagged { tag: tag.into(), cases: merged.cases };
     part.unions.push(Union { strict: merged.is_strict, ..Union::new(by_tag, item.origin) });

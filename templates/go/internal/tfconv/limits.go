@@ -28,6 +28,15 @@ func unless(holds bool, format string, arguments ...any) string {
 	return fmt.Sprintf(format, arguments...)
 }
 
+// Deprecating warns of a configuration that has this value.
+func (t *Type) Deprecating(value, warning string) *Type {
+	if t.deprecated == nil {
+		t.deprecated = map[string]string{}
+	}
+	t.deprecated[value] = warning
+	return t
+}
+
 // OneOf allows only these values.
 func (t *Type) OneOf(values ...any) *Type {
 	return t.must(func(wire any) string {

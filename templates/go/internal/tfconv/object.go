@@ -47,7 +47,9 @@ type Field struct {
 	// Rest marks the JSON object that holds the keys for which the type has no field.
 	Rest bool
 	// Local marks an attribute that only Terraform knows.
-	Local       bool
+	Local bool
+	// Deprecation is the warning for a configuration that sets the field.
+	Deprecation string
 	Description string
 }
 

@@ -45,6 +45,8 @@ type Type struct {
 	ordered    bool
 	keys       []string
 	mutability mutability
+	// deprecated has the warning for each deprecated value.
+	deprecated map[string]string
 
 	once      sync.Once
 	attrType  attr.Type

@@ -1,10 +1,10 @@
 //! Random CRDs and objects, each sent to both the real server and the offline one.
 
-mod dice;
+pub mod dice;
 mod mistakes;
-mod schemas;
+pub mod schemas;
 mod strings;
-mod values;
+pub mod values;
 
 use std::collections::BTreeSet;
 

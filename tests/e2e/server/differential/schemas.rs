@@ -36,7 +36,7 @@ pub fn with_every_format(group: &str) -> Value {
     widget_crd(group, &json!({"type": "object", "properties": lists}))
 }
 
-fn schema(dice: &mut Dice, depth: usize) -> Value {
+pub fn schema(dice: &mut Dice, depth: usize) -> Value {
     let mut schema = match dice.below(if depth == 0 { 7 } else { 12 }) {
         0 => json!({"type": "string"}),
         1 | 2 => json!({"type": "string", "format": dice.pick(FORMATS).0}),
@@ -70,7 +70,7 @@ fn schema(dice: &mut Dice, depth: usize) -> Value {
     schema
 }
 
-fn object(dice: &mut Dice, depth: usize) -> Value {
+pub fn object(dice: &mut Dice, depth: usize) -> Value {
     let fields: Value = FIELDS[..=dice.below(4)].iter().map(|&name| (name, schema(dice, depth))).collect();
     let mut object = json!({"type": "object", "properties": fields});
     for (keyword, odds) in [("x-kubernetes-preserve-unknown-fields", 8), ("x-kubernetes-embedded-resource", 12)] {
@@ -94,7 +94,7 @@ fn list(dice: &mut Dice, depth: usize) -> Value {
 }
 
 /// Keywords that narrow the values of `schema`.
-fn constraint(dice: &mut Dice, schema: &Value, is_outside_junctor: bool) -> Value {
+pub fn constraint(dice: &mut Dice, schema: &Value, is_outside_junctor: bool) -> Value {
     let nested = |dice: &mut Dice| constraint(dice, schema, false);
     match dice.below(14) {
         0 => return json!({"enum": [value(dice, schema), value(dice, schema), value(dice, schema)]}),

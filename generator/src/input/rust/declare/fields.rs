@@ -4,7 +4,7 @@ use crdsmith_markers::MarkerTarget;
 use crdsmith_schemas::Keyword;
 use quote::ToTokens;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, deprecated};
 use super::configured::{self, Given};
 use super::defaults::{SerdeDefaults, has_default};
 use super::item_source::ItemSource;
@@ -78,6 +78,7 @@ fn attributes(
     if let Some(constraints) = constraints {
         attributes.markers.constraints = attributes.markers.constraints.merged(&constraints);
     }
+    attributes.markers.constraints.deprecations.field = deprecated::sentence(&field.attrs);
     if let Some(default) = given.default {
         // Without a default of serde's, dropping one must not make the field optional.
         attributes.default = Some(default).filter(|(value, _)| !value.is_null() || has_default(source.adt, field));

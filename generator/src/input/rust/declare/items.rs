@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crdsmith_markers::MarkerTarget;
 use crdsmith_schemas::{Keyword, Origin};
 
-use super::attributes::{Attributes, markers};
+use super::attributes::{Attributes, deprecated, markers};
 use super::crates::KindCrates;
 use super::item_source::ItemSource;
 use super::kinds::KindMarkers;
@@ -19,6 +19,7 @@ use crate::input::rust::names::Def;
 use crate::input::rust::syntax::ItemKind;
 use crate::input::rust::types::{Adt, ImplSearch, SerdeVariant, Ty, Types};
 use crate::model::declared::{Body, Description, Fields, Item, Markers, Missing, Style, Variant};
+use crate::model::with_deprecation;
 
 /// Declares a type from the queue. One that cannot be read is reported, and is declared as a unit struct.
 pub fn declare(
@@ -114,6 +115,10 @@ fn fill(
         attributes.markers.constraints.default = Some(default);
         attributes.markers.constraints.origins.insert(Keyword::Default.name(), origin);
     }
+    for variant in &adt.variants {
+        let sentence = deprecated::sentence(&variant.attrs).filter(|_| adt.tagging.is_some());
+        attributes.markers.constraints.deprecations.values.extend(sentence.map(|it| (variant.names.wire.clone(), it)));
+    }
     (item.docs, item.markers) = (attributes.docs, attributes.markers);
     item.core.clone_from(&adt.core_name);
     item.constants.clone_from(&adt.constants);
@@ -180,7 +185,7 @@ fn declare_variant(
         wire: (!variant.is_skipped).then(|| variant.names.wire.clone()),
         fields: reporter
             .outside_schema_if(variant.is_skipped, || fields::declare(source, variant, inherited, reporter, shapes)),
-        docs: attributes.docs,
+        docs: with_deprecation(&attributes.docs, deprecated::sentence(&variant.attrs).as_deref()),
         other: variant.is_other,
         untagged: variant.is_untagged,
         gate: attributes.gate,

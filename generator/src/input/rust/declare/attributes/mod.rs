@@ -1,6 +1,7 @@
 //! Reads the attributes of a type, a variant or a field: its docs, `#[crd]`, `#[schemars]`, `#[x_kube]`, `#[validate]`
 //! and `#[garde]`.
 
+pub mod deprecated;
 mod docs;
 mod keywords;
 pub mod markers;
