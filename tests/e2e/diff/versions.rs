@@ -146,6 +146,10 @@ fn a_looser_comparison_and_a_new_tagged_case_are_no_errors() {
         assert!(found[0]["witness"].is_object(), "{tight}");
     }
 
+    for same in ["self.a >= 2", "self.a > 1 && size(self.s) <= 20 && size(self.s) >= 0"] {
+        assert_eq!(listed(&errors(&rule("self.a > 1"), &rule(same))), [""; 0], "{same}");
+    }
+
     let tags = |tags: &[&str]| {
         let cases =
             Vec::from_iter(tags.iter().map(|tag| format!("{{required: [t], properties: {{t: {{enum: [{tag}]}}}}}}")));

@@ -58,6 +58,9 @@ impl NodeComparison<'_> {
     }
 
     fn report_tightened(&mut self, keyword: Keyword, from: Option<String>, to: &str) {
+        if self.new.ty.is_some_and(|ty| !keyword.fits(ty)) && self.new.format.is_none() {
+            return;
+        }
         let predicate = match from {
             Some(from) => format!("changed its `{keyword}` from {from} to {to}"),
             None => format!("now has a `{keyword}` of {to}"),

@@ -1,11 +1,13 @@
 //! What the old schema says about the facts in a formula, for every object that it accepted.
 
-use crdsmith_schemas::{RESOURCE_FIELDS, Schema};
-use serde_json::Value;
+use std::ops::RangeInclusive;
+
+use crdsmith_schemas::{JsonType, RESOURCE_FIELDS, Schema, truncate};
+use serde_json::{Number, Value};
 
 use super::schemas::preserves_unknown_fields;
 use super::values::allowed_values;
-use crate::model::logic::{Fact, Formula};
+use crate::model::logic::{Fact, Formula, Operand};
 
 /// The formula for an enum value names all the values before it, so values after this many are left as they are.
 const MAX_EXCLUSIVE_VALUES: usize = 100;
@@ -13,7 +15,9 @@ const MAX_EXCLUSIVE_VALUES: usize = 100;
 /// Returns what `fact` reduces to on the node whose schema changes from `old` to `new`.
 pub(super) fn simplify(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -> Formula<Fact> {
     let undecided = Formula::Atom(fact.clone());
-    let Some(path) = fact.path() else { return undecided };
+    let Some(path) = fact.path() else {
+        return of_integers(fact, &|operand| integer_range(operand, old, new, is_root)).unwrap_or(undecided);
+    };
     match (fact, FieldHistory::of(path, old, new, is_root)) {
         (_, FieldHistory::Unknown) => undecided,
         (_, FieldHistory::Added) => Formula::constant(false),
@@ -38,6 +42,40 @@ pub(super) fn simplify(fact: &Fact, old: &Schema, new: &Schema, is_root: bool) -
         }
         _ => undecided,
     }
+}
+
+/// Decides a comparison of integers by their ranges, or else spells it in one way: `x <= 1` is `x < 2`.
+fn of_integers(fact: &Fact, range_of: &impl Fn(&Operand) -> Option<RangeInclusive<i64>>) -> Option<Formula<Fact>> {
+    let is_below = |value: &Operand, limit: i64| {
+        Some(match range_of(value)? {
+            range if *range.end() < limit => Formula::TRUE,
+            range if *range.start() >= limit => Formula::constant(false),
+            _ => Formula::Atom(Fact::Less(value.clone(), Operand::Number(limit.into()))),
+        })
+    };
+    let is_known = |operand: &Operand| matches!(operand, Operand::Number(_)) || range_of(operand).is_some();
+    match fact {
+        Fact::Ordered(left, right) => (is_known(left) && is_known(right)).then_some(Formula::TRUE),
+        Fact::Less(value, Operand::Number(limit)) => is_below(value, limit.as_i64()?),
+        Fact::Less(Operand::Number(limit), value) => Some(!is_below(value, limit.as_i64()?.checked_add(1)?)?),
+        _ => None,
+    }
+}
+
+/// Returns the values that the old schema allows for an operand; `None` unless it is known to be an integer.
+fn integer_range(operand: &Operand, old: &Schema, new: &Schema, is_root: bool) -> Option<RangeInclusive<i64>> {
+    let (Operand::Field(field) | Operand::Size(field)) = operand else { return None };
+    let FieldHistory::Existed { node, .. } = FieldHistory::of(&field.path, old, new, is_root) else { return None };
+    let whole = |bound: &Option<Number>| Some(truncate(bound.as_ref()?.as_f64()?));
+    let (least, most) = match (operand, node.ty?) {
+        (Operand::Field(_), JsonType::Integer) => (whole(&node.minimum).or(Some(i64::MIN)), whole(&node.maximum)),
+        // With a format, CEL may see bytes or a time.
+        (Operand::Size(_), JsonType::String) if node.format.is_none() => (node.min_length, node.max_length),
+        (Operand::Size(_), JsonType::Array) => (node.min_items, node.max_items),
+        (Operand::Size(_), JsonType::Object) => (node.min_properties, node.max_properties),
+        _ => return None,
+    };
+    Some(least.unwrap_or(0)..=most.unwrap_or(i64::MAX))
 }
 
 /// What the old schema had at the path of a field.

@@ -5,12 +5,13 @@
 use crdsmith_schemas::cel::syntax::{Call, Expr, Kind, Literal, Loop, Selection, Yield, tree};
 use crdsmith_schemas::cel::unescape;
 use crdsmith_schemas::{Rule, WorkCounter};
+use serde_json::Number;
 
 use super::cel_text::canonical_text;
 use super::comparison::{Equality, add, at_most};
-use super::fact::{Fact, FieldRef};
+use super::fact::{Fact, FieldRef, Operand};
 use super::formula::Formula;
-use super::order::{have_order, operand};
+use super::order::have_order;
 use super::predicate::Predicate;
 use super::symbolic::{ListItem, Sum, Symbolic};
 
@@ -137,7 +138,7 @@ impl<'e> RuleReader<'_, 'e> {
     }
 
     /// Reads a `<`, `<=`, `>` or `>=` of values that are not understood; `None` for any other call.
-    fn order(self, expr: &Expr, call: &Call, arguments: &[Symbolic<'e>]) -> Option<Symbolic<'e>> {
+    fn order(self, expr: &Expr, call: &'e Call, arguments: &[Symbolic<'e>]) -> Option<Symbolic<'e>> {
         let (left, right, is_negated) = match (call.name.as_str(), &call.args[..]) {
             ("<", [left, right]) | (">", [right, left]) => (left, right, false),
             (">=", [left, right]) | ("<=", [right, left]) => (left, right, true),
@@ -146,10 +147,26 @@ impl<'e> RuleReader<'_, 'e> {
         if self.variable.is_some() || !self.work.spend(expr.span.len()) {
             return None;
         }
-        let (left, right) = (operand(left), operand(right));
+        let (left, right) = (self.operand(left)?, self.operand(right)?);
         let succeeds = Formula::all(arguments.iter().map(Symbolic::needs).chain([have_order(&left, &right)]));
         let is_less = Formula::Atom(Fact::Less(left, right));
         Some(Symbolic::Bool(Predicate::guarded(succeeds, if is_negated { !is_less } else { is_less })))
+    }
+
+    fn operand(self, expr: &'e Expr) -> Option<Operand> {
+        // Only a plain path is evaluated again, which takes no more steps than it has names.
+        let field = |expr: &'e Expr| match Some(expr).filter(|expr| is_path(expr)).and_then(|path| self.value(path)) {
+            Some(Symbolic::Field { field, is_optional: false, .. }) => Some(field),
+            _ => None,
+        };
+        let known = match &expr.kind {
+            Kind::Literal(Literal::Int(number)) => Some(Operand::Number((*number).into())),
+            Kind::Literal(Literal::Uint(number)) => Some(Operand::Number((*number).into())),
+            Kind::Literal(Literal::Double(number)) => Number::from_f64(*number).map(Operand::Number),
+            Kind::Call(call) if call.name == "size" => field(call.args.first()?).map(Operand::Size),
+            _ => field(expr).map(Operand::Field),
+        };
+        Some(known.unwrap_or_else(|| Operand::Expression(canonical_text(expr))))
     }
 
     /// Applies a function that evaluates all its arguments; `None` if the call is not understood.
@@ -246,6 +263,13 @@ fn select<'e>(operand: &Symbolic<'e>, name: &str, selection: Selection) -> Optio
         // After one `.?`, the rest of the chain is optional too.
         Selection::Value | Selection::Optional => Symbolic::Field { field, required: *required, is_optional: true },
     })
+}
+
+fn is_path(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Select(operand, ..) => is_path(operand),
+        kind => matches!(kind, Kind::Variable(_)),
+    }
 }
 
 fn all_succeed(values: &[Symbolic<'_>]) -> Formula<Fact> {

@@ -18,7 +18,9 @@ pub(crate) enum Fact {
     EqualsFallback(FieldRef, Rc<str>),
     /// The field at this path is the same in `self` and `oldSelf`, which both have it.
     Unchanged(Rc<[String]>),
-    /// The first operand is less than the second. A formula only asks this of operands that have an order.
+    /// The operands can be compared without an error. Any number stands here as 0.
+    Ordered(Operand, Operand),
+    /// The first operand is less than the second. A formula only asks this of operands that are ordered.
     Less(Operand, Operand),
     /// The object is being created, so transition rules do not run.
     Creating,
@@ -37,7 +39,7 @@ impl Fact {
                 Some(&field.path)
             }
             Self::Unchanged(path) => Some(path),
-            Self::Less(..) | Self::Creating | Self::Opaque { .. } => None,
+            Self::Ordered(..) | Self::Less(..) | Self::Creating | Self::Opaque { .. } => None,
         }
     }
 }
@@ -46,6 +48,9 @@ impl Fact {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub(crate) enum Operand {
     Number(Number),
+    Field(FieldRef),
+    /// The `size` of a field.
+    Size(FieldRef),
     /// Any other expression, by its canonical text.
     Expression(Rc<str>),
 }

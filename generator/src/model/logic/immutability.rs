@@ -72,7 +72,7 @@ impl Update {
             Fact::Unchanged(_) => Some(self.keeps_value),
             // Authors choose a fallback that means the same as an absent field.
             Fact::EqualsFallback(..) | Fact::Null(_) | Fact::Creating => Some(false),
-            Fact::Equals(..) | Fact::Less(..) | Fact::Opaque { .. } => None,
+            Fact::Equals(..) | Fact::Ordered(..) | Fact::Less(..) | Fact::Opaque { .. } => None,
         };
         rule.evaluate(&value_of, &WorkCounter::new(usize::MAX)).ok()
     }

@@ -17,7 +17,7 @@ mod solver;
 mod symbolic;
 
 pub(crate) use cel::{conjuncts, read_expression, read_rule};
-pub(crate) use fact::{Fact, FieldRef};
+pub(crate) use fact::{Fact, FieldRef, Operand};
 pub(crate) use formula::Formula;
 pub(crate) use immutability::{RefusedUpdates, restricted_field};
 pub(crate) use junctors::{empty_string_or_array, read_junctors, read_subschema};

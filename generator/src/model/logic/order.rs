@@ -1,52 +1,40 @@
 //! What follows from facts that compare one value with different constants.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use crdsmith_schemas::cel::syntax::{Expr, Kind, Literal};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Number;
 
-use super::cel_text::canonical_text;
 use super::fact::{Fact, FieldRef, Operand};
 use super::formula::Formula;
 use crate::model::{Count, compare_numbers};
 
-pub(super) fn operand(expr: &Expr) -> Operand {
-    let number = match expr.kind {
-        Kind::Literal(Literal::Int(number)) => Some(number.into()),
-        Kind::Literal(Literal::Uint(number)) => Some(number.into()),
-        Kind::Literal(Literal::Double(number)) => Number::from_f64(number),
-        _ => None,
-    };
-    number.map_or_else(|| Operand::Expression(canonical_text(expr)), Operand::Number)
-}
-
-/// Returns the condition that comparing two operands is no error. It is the same for all numbers.
+/// Returns the condition that comparing two operands is no error. It is the same for all numbers, and both ways round.
 pub(super) fn have_order(left: &Operand, right: &Operand) -> Formula<Fact> {
-    let mut texts = [left, right].map(|operand| match operand {
-        Operand::Number(_) => "",
-        Operand::Expression(text) => text,
+    let mut operands = [left, right].map(|operand| match operand {
+        Operand::Number(_) => Operand::Number(0.into()),
+        other => other.clone(),
     });
-    texts.sort_unstable();
-    Formula::Atom(Fact::Opaque { text: format!("ordered {texts:?}").into(), result: true })
+    operands.sort_by_cached_key(|operand| format!("{operand:?}"));
+    let [left, right] = operands;
+    Formula::Atom(Fact::Ordered(left, right))
 }
 
 /// Returns what is true of `facts` for every object: a field has at most one value, and numbers are on a line.
 pub(crate) fn axioms<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> Vec<Formula<Fact>> {
     let facts: IndexSet<&Fact> = facts.into_iter().collect();
     let mut values: IndexMap<&FieldRef, Vec<Formula<Fact>>> = IndexMap::new();
-    let mut bounds: IndexMap<&Rc<str>, Vec<UpperBound<'_>>> = IndexMap::new();
+    let mut bounds: IndexMap<&Operand, Vec<UpperBound<'_>>> = IndexMap::new();
     let mut axioms = Vec::new();
     for &fact in &facts {
         let atom = || Formula::Atom(fact.clone());
         match fact {
             Fact::Equals(field, _) => values.entry(field).or_default().push(atom()),
-            Fact::Less(Operand::Expression(text), Operand::Number(limit)) => {
-                bounds.entry(text).or_default().push(UpperBound { limit, is_inclusive: false, holds: atom() });
+            Fact::Less(value, Operand::Number(limit)) => {
+                bounds.entry(value).or_default().push(UpperBound { limit, is_inclusive: false, holds: atom() });
             }
-            Fact::Less(Operand::Number(limit), Operand::Expression(text)) => {
-                bounds.entry(text).or_default().push(UpperBound { limit, is_inclusive: true, holds: !atom() });
+            Fact::Less(Operand::Number(limit), value) => {
+                bounds.entry(value).or_default().push(UpperBound { limit, is_inclusive: true, holds: !atom() });
             }
             Fact::Less(left, right)
                 if let reverse = Fact::Less(right.clone(), left.clone())

@@ -61,18 +61,17 @@ impl Solver {
         is_proved
     }
 
-    /// Puts the premises that share the most facts with `conclusion` first, and drops those that share none, which
-    /// would only multiply the cases.
+    /// Puts the premises that share the most facts with `conclusion` first, and next those that share a fact with one
+    /// of these. The rest would only multiply the cases.
     fn relevant<'a>(&self, premises: &'a [Formula<Fact>], conclusion: &Formula<Fact>) -> Vec<&'a Formula<Fact>> {
-        let wanted: HashSet<_> = conclusion.atoms().into_iter().collect();
-        let with_shared_count = |premise: &'a Formula<Fact>| {
-            let facts = premise.atoms();
-            self.work.spend(STEPS_PER_LOOKUP * (1 + facts.len()));
-            (facts.into_iter().filter(|fact| wanted.contains(fact)).count(), premise)
-        };
-        let mut relevant: Vec<_> = premises.iter().map(with_shared_count).filter(|(shared, _)| *shared > 0).collect();
-        relevant.sort_by_key(|(shared, _)| Reverse(*shared));
-        relevant.into_iter().map(|(_, premise)| premise).collect()
+        let facts = Vec::from_iter(premises.iter().map(Formula::atoms));
+        self.work.spend(STEPS_PER_LOOKUP * facts.iter().map(|facts| 1 + facts.len()).sum::<usize>());
+        let shared = |facts: &[&Fact], with: &HashSet<&Fact>| facts.iter().filter(|fact| with.contains(*fact)).count();
+        let wanted = HashSet::from_iter(conclusion.atoms());
+        let near = facts.iter().filter(|facts| shared(facts, &wanted) > 0).flatten().copied().collect();
+        let mut relevant = Vec::from_iter(premises.iter().zip(&facts).filter(|(_, facts)| shared(facts, &near) > 0));
+        relevant.sort_by_cached_key(|(_, facts)| Reverse(shared(facts, &wanted)));
+        relevant.into_iter().map(|(premise, _)| premise).collect()
     }
 }
 

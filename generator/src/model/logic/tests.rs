@@ -81,7 +81,7 @@ fn truth(fact: &Fact, old: &Value, new: &Value) -> bool {
         Fact::EqualsFallback(field, text) => value_of(field).is_some_and(|value| **text == format!("String({value})")),
         Fact::Unchanged(path) => at(old, path) == at(new, path),
         Fact::Creating => false,
-        Fact::Less(..) | Fact::Opaque { .. } => panic!("{fact:?} is not understood"),
+        Fact::Ordered(..) | Fact::Less(..) | Fact::Opaque { .. } => panic!("{fact:?} is not understood"),
     }
 }
 

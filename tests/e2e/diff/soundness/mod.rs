@@ -67,11 +67,10 @@ fn search(seed: u64, pairs: usize) {
             let has_versions = crds[1]["spec"]["versions"].as_array().unwrap().len() > 1;
             count("pairs with several versions", has_versions.into());
             for error in errors.iter().filter(|error| error["breaks"][0] == "stored objects") {
-                count("errors on stored objects", 1);
-                if error["witness"].is_null() {
-                    count("errors without a witness", 1);
-                    count(&format!("errors without a witness: {}", error["rule"].as_str().unwrap()), 1);
-                }
+                let is_between = error["message"].as_str().unwrap().starts_with("without a conversion webhook");
+                let errors = if is_between { "errors between versions" } else { "errors in one version" };
+                count(errors, 1);
+                count(&format!("{errors} without a witness"), error["witness"].is_null().into());
             }
             if errors.is_empty() {
                 let [old, new] = crds.each_ref().map(Offline::new);
@@ -92,7 +91,7 @@ fn search(seed: u64, pairs: usize) {
     misses.sort_by_key(String::len);
     crate::shapes::assert_none(misses);
     assert!(counts["pairs with no error"] > pairs / 4 && counts["objects tried on them"] > 2 * pairs);
-    assert!(2 * counts["errors without a witness"] < counts["errors on stored objects"]);
+    assert!(2 * counts["errors in one version without a witness"] < counts["errors in one version"]);
 }
 
 #[test]
@@ -129,7 +128,10 @@ fn the_server_confirms_a_sample_of_both_verdicts() {
     for (pair, error) in &broken {
         let ((old, new), version) = (install(pair), error["version"].as_str().unwrap());
         let stored = old.create(version, &error["witness"]["object"]["spec"]).unwrap();
-        assert!(harm(&old, &new, version, &stored).is_some(), "{error}");
+        match error["witness"]["outcome"].as_str().unwrap().split_once("on a create through `") {
+            Some((_, other)) => assert_ne!(new.create(other.trim_end_matches('`'), &stored), Ok(stored), "{error}"),
+            None => assert!(harm(&old, &new, version, &stored).is_some(), "{error}"),
+        }
     }
     let mut confirmed = 0;
     for pair in pairs.iter().filter(|pair| pair.errors.is_empty()).take(SAMPLE) {

@@ -8,6 +8,13 @@ use crate::commands::diff::schemas::preserves_unknown_fields;
 use crate::diagnostics::Code;
 use crate::model::FieldPath;
 
+#[derive(Clone, Copy)]
+enum Verb {
+    Create,
+    /// An update that changes nothing, under which the server tolerates what fails a constraint.
+    Update,
+}
+
 /// The old and the new CRD of a kind, and one change between them.
 pub struct Upgrade<'a> {
     pub crds: [&'a Crd; 2],
@@ -33,19 +40,23 @@ impl Upgrade<'_> {
     /// Says what the new CRD does to the object with this `body`, if the old one stores it and it shows the change.
     pub fn outcome_of(&self, body: &Value) -> Option<String> {
         let own = self.version.name.as_str();
-        let stored = self.write(0, &self.object(body), own)?.ok()?;
-        let mut others =
-            self.crds[1].spec.versions.iter().filter(|other| other.name != own && self.change.is_between_versions());
-        let through = |other: &Version| {
-            Some(format!("{} on an update through `{}`", self.outcome(&stored, &other.name)?, other.name))
+        let stored = self.write(0, &self.object(body), own, Verb::Create)?.ok()?;
+        let others = self.crds[1].spec.versions.iter().map(|other| other.name.as_str());
+        let others = others.filter(|other| *other != own && self.change.is_between_versions());
+        let through = |verb: Verb, words: &str| {
+            others
+                .clone()
+                .find_map(|other| Some(format!("{} on {words} through `{other}`", self.outcome(&stored, other, verb)?)))
         };
-        self.outcome(&stored, own).or_else(|| others.find_map(through))
+        (self.outcome(&stored, own, Verb::Create))
+            .or_else(|| through(Verb::Update, "an update"))
+            .or_else(|| through(Verb::Create, "a create"))
     }
 
     /// Says what the new CRD does to a `stored` object that is written through `version`, if the change is the cause.
-    fn outcome(&self, stored: &Value, version: &str) -> Option<String> {
+    fn outcome(&self, stored: &Value, version: &str, verb: Verb) -> Option<String> {
         let focus = self.change.place.field_path();
-        match self.write(1, stored, version)? {
+        match self.write(1, stored, version, verb)? {
             Ok(written) => {
                 let mut differences = Vec::new();
                 compare(stored, &written, self.version.root(), &FieldPath::default(), &mut differences);
@@ -64,14 +75,17 @@ impl Upgrade<'_> {
         }
     }
 
-    /// Creates an object with the old or the new CRD, and then sets its status. `None` means that there is no verdict.
-    fn write(&self, side: usize, object: &Value, version: &str) -> Option<Result<Value, Refusal>> {
+    /// Writes an object, with its status, through the old or the new CRD. `None` means that there is no verdict.
+    fn write(&self, side: usize, object: &Value, version: &str, verb: Verb) -> Option<Result<Value, Refusal>> {
         let (crd, validator) = (self.crds[side], &self.validators[side]);
         let endpoint = crd.version(version).filter(|version| version.served && self.trials.spend(1))?;
         let mut object = object.clone();
         object["apiVersion"] = format!("{}/{version}", crd.spec.group).into();
-        let mut result = validator.create(&object);
-        if let Ok(created) = &result
+        let mut result = match verb {
+            Verb::Create => validator.create(&object),
+            Verb::Update => validator.update(&object, &object),
+        };
+        if let (Ok(created), Verb::Create) = (&result, verb)
             && endpoint.subresources.status.is_some()
             && object.get("status").is_some()
         {
