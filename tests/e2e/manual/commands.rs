@@ -112,7 +112,7 @@ fn the_commands_of_the_other_pages_succeed_on_the_examples() {
 #[test]
 fn every_filter_for_the_slow_tests_picks_some() {
     let scripts: String = Page::all().iter().map(script).collect();
-    let filters = Regex::new(r"make conformance .*ONLY=(\S+)").unwrap();
+    let filters = Regex::new(r#"make conformance .*ONLY="?([^\s"]+)"#).unwrap();
     for (_, [filter]) in filters.captures_iter(&scripts).map(|found| found.extract()) {
         let mut tests = Command::new(std::env::current_exe().unwrap());
         tests.args(["--list", "--ignored", filter]).run().succeeds().says(": test");

@@ -104,6 +104,9 @@ fn node<'a>(dice: &mut Dice, schema: &'a mut Value) -> &'a mut Value {
 fn edit_schema(dice: &mut Dice, spec: &mut Value) {
     let node = node(dice, spec);
     let keywords = Vec::from_iter(node.as_object().unwrap().keys().cloned());
+    if keywords.is_empty() {
+        return;
+    }
     let (keyword, is_object) = (dice.pick(&keywords), node["type"] == "object");
     match dice.below(16) {
         0..=2 if keyword != "type" => drop(node.as_object_mut().unwrap().remove(&keyword)),
