@@ -44,9 +44,12 @@ impl Witness {
     }
 }
 
+/// A feature set, a group and a kind.
+type KindKey<'a> = (Option<&'a str>, &'a str, &'a str);
+
 pub(super) struct WitnessFinder<'a> {
-    /// The old and the new CRDs of each feature set, group and kind. Several destinations make several pairs.
-    pairs: HashMap<(Option<&'a str>, &'a str, &'a str), Vec<[&'a Crd; 2]>>,
+    /// The old and the new CRD of each kind. Several destinations make several pairs.
+    pairs: HashMap<KindKey<'a>, Vec<[&'a Crd; 2]>>,
     /// The validators of the pair that was tried last, since the changes of a kind follow each other.
     latest: Option<([*const Crd; 2], Option<[Validator; 2]>)>,
     release: Release,
