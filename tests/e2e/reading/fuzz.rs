@@ -61,7 +61,8 @@ fn fuzz(seeds: std::ops::Range<u64>) {
         refused += errors.len();
         evaluated += functions.len().saturating_sub(errors.len());
     }
-    assert!(evaluated > refused / 10 && refused > evaluated / 10, "{evaluated} evaluated and {refused} refused");
+    // Most of these have a type error.
+    assert!(evaluated > refused / 50 && refused > evaluated / 10, "{evaluated} evaluated and {refused} refused");
 }
 
 #[test]
@@ -73,7 +74,7 @@ fn nonsense_gives_a_value_or_an_error_with_a_place() {
 fn arithmetic(rng: &mut Rng, depth: usize) -> (String, i64) {
     if depth == 0 {
         let number = rng.i64(-50..50);
-        return (format!("({number})"), number);
+        return (format!("({number}_i64)"), number);
     }
     let ((left, a), (right, b)) = (arithmetic(rng, depth - 1), arithmetic(rng, depth - 1));
     match rng.u8(..8) {

@@ -76,8 +76,9 @@ fn doubling() {
     is_refused(&(kind_with("a: A0") + &aliases), "parts");
     let forks = "#[derive(Deserialize)] struct G<T> { a: Vec<G<(T,)>>, b: Vec<G<[T; 1]>> }";
     is_refused(&(kind_with("a: G<u8>") + forks), "sets of arguments");
-    let constants = levels(60, |at, next| format!("const C{at}: i64 = C{next} + C{next};")) + "const C60: i64 = 0;";
-    is_refused(&with_default("C0", &constants), "steps");
+    let calls =
+        levels(60, |at, next| format!("fn f{at}() -> i64 {{ f{next}() + f{next}() }}")) + "fn f60() -> i64 { 0 }";
+    is_refused(&with_default("f0()", &calls), "steps");
     let struct_at = |at, next| {
         format!("#[derive(Default, Deserialize)] #[serde(default)] struct S{at} {{ a: S{next}, b: S{next} }}")
     };
@@ -85,9 +86,16 @@ fn doubling() {
         &(kind_with("a: S0") + &levels(60, struct_at) + "#[derive(Default, Deserialize)] struct S60 {}"),
         "steps",
     );
-    for body in
-        ["vec![0; 1 << 40].len()", "\"ab\".repeat(1 << 40).len()", "let mut s = \"a\"; for _ in 0..99 { s = s + s; } 0"]
-    {
+    for body in [
+        "vec![0; 1 << 40].len()",
+        "\"ab\".repeat(1 << 40).len()",
+        "let mut s = \"a\".to_owned(); for _ in 0..99 { s = s.clone() + &s; } 0",
+        "let mut v = vec![0]; loop { v.extend(v.clone()); }",
+        "let mut v = serde_json::json!(0); loop { v = vec![v.clone(), v].into(); }",
+        "let a = [0; 60_000]; loop { let mut b = a; b[0] = 1; }",
+        "(0..).map(|n| n + 1).sum()",
+        "loop {}",
+    ] {
         is_refused(&with_default(body, ""), "steps");
     }
 }

@@ -6,4 +6,4 @@ mod compiled;
 mod fuzz;
 mod limits;
 mod other_sources;
-mod project;
+pub mod project;

@@ -6,16 +6,16 @@ use serde_json::Value as Json;
 use super::item_source::ItemSource;
 use super::reporter::Reporter;
 use crate::diagnostics::Diagnostic;
-use crate::input::rust::eval::{Evaluation, Interpreter, Value};
+use crate::input::rust::eval::DefaultValue;
 use crate::input::rust::syntax::{entry, named};
-use crate::input::rust::types::{Adt, SerdeDefault, SerdeField, Ty};
+use crate::input::rust::types::{Adt, SerdeDefault, SerdeField};
 use crate::model::declared::{Field, Missing};
 
 /// Evaluates the defaults of the fields of one struct or variant.
 pub struct SerdeDefaults<'s> {
     source: &'s ItemSource<'s>,
     /// The value of `#[serde(default)]` on the struct, which is evaluated once for all its fields.
-    of_struct: Option<Result<Value, Diagnostic>>,
+    of_struct: Option<Result<DefaultValue, Diagnostic>>,
 }
 
 impl<'s> SerdeDefaults<'s> {
@@ -23,14 +23,13 @@ impl<'s> SerdeDefaults<'s> {
         Self { source, of_struct: None }
     }
 
-    /// Gives `declared` the default of `field`, which is at `index` and has the type `ty`, if serde has one.
-    pub fn apply(&mut self, declared: &mut Field, field: &SerdeField, index: usize, ty: &Ty, reporter: &Reporter<'_>) {
+    /// Gives `declared` the default of `field`, which is at `index`, if serde has one.
+    pub fn apply(&mut self, declared: &mut Field, field: &SerdeField, index: usize, reporter: &Reporter<'_>) {
         if !has_default(self.source.adt, field) {
             return;
         }
-        let inline = named(&field.attrs, "serde_inline_default").next();
         let is_needed = !reporter.site().is_outside_schema();
-        let default = if is_needed { self.evaluate(field, index, ty, inline) } else { Ok(Json::Null) };
+        let default = if is_needed { self.evaluate(field, index) } else { Ok(Json::Null) };
         let files = &self.source.types.program.files;
         let origin = entry(&field.attrs, "serde", "default").map_or(declared.origin, |key| files.value_origin(&key));
         declared.markers.constraints.origins.insert(Keyword::Default.name(), origin);
@@ -47,31 +46,17 @@ impl<'s> SerdeDefaults<'s> {
     }
 
     /// Returns the default as serde serializes it; null if `skip_serializing_if` leaves it out.
-    fn evaluate(
-        &mut self,
-        field: &SerdeField,
-        index: usize,
-        ty: &Ty,
-        inline: Option<&syn::Attribute>,
-    ) -> Result<Json, Diagnostic> {
-        let ItemSource { types, adt, scope, ty: struct_type, .. } = *self.source;
-        let evaluation = Evaluation::new(types);
-        let evaluate = |default: &SerdeDefault, ty: &Ty| match default {
-            SerdeDefault::Function(path) => evaluation
-                .converter()
-                .with_type(evaluation.call_expr(&syn::Expr::Path(path.clone()), Vec::new(), scope)?, ty),
-            SerdeDefault::Default | SerdeDefault::None => evaluation.converter().default_of(ty),
+    fn evaluate(&mut self, field: &SerdeField, index: usize) -> Result<Json, Diagnostic> {
+        let (values, adt) = (self.source.values(), self.source.adt);
+        let evaluation = values.evaluation();
+        let value = match (&field.default, named(&field.attrs, "serde_inline_default").next()) {
+            (_, Some(inline)) => evaluation.inline_default(&values.files().parsed(inline.parse_args())?, field)?,
+            (SerdeDefault::None, None) => {
+                self.of_struct.get_or_insert_with(|| evaluation.default(&adt.default, None)).clone()?.field(index)?
+            }
+            (own, None) => evaluation.default(own, Some(field))?,
         };
-        let value = match (&field.default, inline) {
-            (_, Some(inline)) => evaluation.value(&types.program.files.parsed(inline.parse_args())?, scope)?,
-            (SerdeDefault::None, None) => self
-                .of_struct
-                .get_or_insert_with(|| evaluate(&adt.default, struct_type))
-                .clone()?
-                .struct_field(index)?,
-            (own, None) => evaluate(own, ty)?,
-        };
-        Ok(evaluation.serialize_field(field, value, scope)?.unwrap_or_default())
+        Ok(evaluation.serialize_field(field, &value)?.unwrap_or_default())
     }
 }
 

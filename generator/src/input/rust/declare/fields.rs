@@ -49,7 +49,7 @@ pub fn declare(
             let has_default_marker = attributes.default.is_some();
             let mut declared = declare_one(source, field, &ty, wire, attributes, reporter, shapes);
             if variant.style == Style::Named && matches!(declared.wire, Wire::Named(_)) && !has_default_marker {
-                defaults.apply(&mut declared, field, index, &ty, reporter);
+                defaults.apply(&mut declared, field, index, reporter);
             }
             declared
         }));

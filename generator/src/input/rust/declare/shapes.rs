@@ -9,7 +9,7 @@ use super::reporter::Reporter;
 use super::schema;
 use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::input::rust::eval::{Evaluation, Value};
+use crate::input::rust::eval::WrittenSchema;
 use crate::input::rust::limits::{self, MAX_GENERIC_USES};
 use crate::input::rust::types::{Ty, Types};
 use crate::model::declared::{Described, Description, Shape, Type};
@@ -51,20 +51,18 @@ impl<'s> Shapes<'s> {
         self.schema_with_splices(json, &[], origin)
     }
 
-    /// Declares the schema that a function returns. `call` calls the function with the arguments that it is given.
+    /// Declares the result of a schema function.
     pub fn schema_function(
         &mut self,
         origin: Origin,
-        call: impl FnOnce(&Evaluation<'_>, Vec<Value>) -> Result<Value, Diagnostic>,
+        result: Result<WrittenSchema, Diagnostic>,
     ) -> Result<Description, Diagnostic> {
-        let evaluation = Evaluation::new(self.types);
-        let json = call(&evaluation, vec![Value::Handle]).and_then(|schema| evaluation.serialize(schema, &Ty::Unknown));
-        let mut json = json.map_err(|error| {
+        let (mut json, spliced) = result.map_err(|error| {
             let help = "write the schema beside it: `#[crd(schema = ..)]`, or `#[crd(schemaless)]`";
             error.needed_at(origin, "it is needed for this schema").help(help)
         })?;
         schema::make_structural(&mut json);
-        self.schema_with_splices(json, &evaluation.into_spliced_types(), origin)
+        self.schema_with_splices(json, &spliced, origin)
     }
 
     /// `spliced` holds the types whose schemas `json` refers to by index.

@@ -10,7 +10,7 @@ use syn::{Expr, LitStr};
 use crate::diagnostics::Diagnostic;
 use crate::input::rust::eval::Evaluation;
 use crate::input::rust::syntax::Files;
-use crate::input::rust::types::{Scope, Ty, Types};
+use crate::input::rust::types::{Scope, Types};
 use crate::model::declared::Name;
 use crate::model::{Gate, TerraformOptions};
 
@@ -30,20 +30,22 @@ impl<'v> Values<'v> {
         self.files().origin(node)
     }
 
+    pub fn evaluation(self) -> Evaluation<'v> {
+        Evaluation::new(self.types, self.scope)
+    }
+
     /// Evaluates a Rust expression, and serializes the result.
     pub fn json(self, expr: &Expr) -> Result<Json, Diagnostic> {
-        Evaluation::new(self.types).json(expr, &Ty::Unknown, self.scope)
+        self.evaluation().json(expr)
     }
 
     /// Evaluates tokens in the syntax of `json!`.
     pub fn json_literal(self, tokens: &impl ToTokens) -> Result<Json, Diagnostic> {
-        let evaluation = Evaluation::new(self.types);
-        let value = evaluation.json_tokens(tokens.to_token_stream(), self.scope)?;
-        evaluation.serialize(value, &Ty::Unknown)
+        self.evaluation().json_tokens(tokens.to_token_stream())
     }
 
     pub fn text(self, expr: &Expr) -> Result<String, Diagnostic> {
-        Evaluation::new(self.types).string(expr, self.scope)
+        self.evaluation().string(expr)
     }
 
     pub fn optional_text(self, expr: &Option<Expr>) -> Result<Option<String>, Diagnostic> {

@@ -9,7 +9,7 @@ use super::reporter::Reporter;
 use super::shapes::Shapes;
 use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::input::rust::eval::{Evaluation, Interpreter};
+use crate::input::rust::eval::Evaluation;
 use crate::input::rust::names::Resolved;
 use crate::input::rust::types::{ImplSearch, SCHEMA_DERIVES, Ty};
 use crate::model::Scalar;
@@ -41,12 +41,8 @@ fn find(
     let manual_impl = |trait_name, function| types.trait_member(ty, trait_name, function, search);
 
     if !derives_schema && let Some((function, scope)) = manual_impl("JsonSchema", "json_schema") {
-        let origin = types.program.origin(&function);
-        return Some(
-            shapes.schema_function(origin, |evaluation, arguments| {
-                evaluation.call_item(&function, &scope, &[], arguments)
-            }),
-        );
+        let schema = Evaluation::new(types, &scope).json_schema(&function);
+        return Some(shapes.schema_function(types.program.origin(&function), schema));
     }
     asymmetry::warn_of_conversions(source, reporter);
     if let Some(proxy) =
@@ -71,11 +67,11 @@ fn find(
 
 /// Returns the schema of an enum that serde_repr serializes as a number.
 fn discriminants(
-    ItemSource { types, ty, adt, .. }: &ItemSource<'_>,
+    ItemSource { types, ty, adt, scope, .. }: &ItemSource<'_>,
     origin: Origin,
     shapes: &mut Shapes<'_>,
 ) -> Result<Description, Diagnostic> {
-    let number = |variant| Evaluation::new(types).discriminant(ty, variant).map(Number::from_i128);
+    let number = |variant| Evaluation::new(types, scope).discriminant(ty, variant).map(Number::from_i128);
     let numbers: Vec<_> = (0..adt.variants.len()).map(number).collect::<Result<_, _>>()?;
     shapes.written_schema(json!({"type": "integer", "enum": numbers}), origin)
 }

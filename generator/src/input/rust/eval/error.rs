@@ -8,3 +8,12 @@ pub type Evaluated<T> = Result<T, Diagnostic>;
 pub fn cannot(what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::of(Code::CannotEvaluate, format!("cannot evaluate {what}"))
 }
+
+pub fn panics() -> Diagnostic {
+    cannot("this, because it panics")
+}
+
+pub fn hash_order() -> Diagnostic {
+    cannot("this, because it depends on the order of a hash map or a hash set")
+        .help("use a `BTreeMap` or a `BTreeSet`, or sort the items")
+}

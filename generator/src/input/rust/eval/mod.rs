@@ -1,42 +1,34 @@
-//! A small interpreter for the Rust in defaults, attributes and schema functions.
+//! An interpreter for the Rust in defaults, attributes and schema functions.
 //!
-//! The interpreter infers no types. A value that depends on one, such as `Default::default()` or `x.into()`, stays
-//! pending until it meets a declared type. An expression that is not modelled is an error at that expression.
+//! It gives the value that the compiled program would, or an error at the expression that it does not model. A function
+//! is first checked, which infers its types as rustc does, and then run. Each module uses those above it:
 //!
-//! Only `evaluation` walks syntax and binds variables. The other modules work on values, and use those above them:
-//!
-//! | Module | Models |
+//! | Module | Holds |
 //! |---|---|
-//! | `value`, `derived_schema`, `iteration` | Values, how they are copied, and the order of their items |
-//! | `literals`, `operators` | Literals, arithmetic and casts |
-//! | `formatter` | `Display` and format strings |
-//! | `converter` | `Default`, `From`, `FromStr` and `PartialEq` |
-//! | `serializer` | serde's `Serialize` |
-//! | `library` | The functions and methods of std and of the known libraries |
-//! | `fields`, `paths`, `macros` | Fields and indexing, what a path names, and macro calls |
-//!
-//! A module that has to run the user's code, such as an `impl Default` or a closure, calls an [`Interpreter`].
+//! | `typing` | Exact types, inference, and the search for an `impl` |
+//! | `tree`, `template` | A checked function, and its format strings |
+//! | `value`, `integer` | Values, which never change, and the places that hold them |
+//! | `runtime` | The traits of std and serde, on values |
+//! | `library` | The functions of std and of the known libraries, each with its signature |
+//! | `checker` | From syntax to a tree |
+//! | `machine` | From a tree to a value |
+//! | `evaluation` | What the rest of the reader calls |
 
 mod budget;
-mod converter;
-mod derived_schema;
+mod checker;
 mod error;
 mod evaluation;
-mod fields;
-mod formatter;
-mod interpreter;
-mod iteration;
+mod integer;
 mod library;
-mod literals;
-mod macros;
-mod operators;
-mod paths;
-mod serializer;
+mod machine;
+mod runtime;
+mod template;
 #[cfg(test)]
 mod tests;
+mod tree;
+mod typing;
 mod value;
 
-pub use derived_schema::{OPEN_KEY, SPLICE_KEY};
-pub use evaluation::{Evaluation, integer_constant};
-pub use interpreter::Interpreter;
-pub use value::Value;
+pub use evaluation::{DefaultValue, Evaluation, WrittenSchema, integer_constant};
+pub use runtime::WITHOUT_KEY;
+pub use value::{OPEN_KEY, SPLICE_KEY};

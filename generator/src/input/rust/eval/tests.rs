@@ -2,12 +2,12 @@ use serde_json::{Value as Json, json};
 
 use super::Evaluation;
 use crate::input::rust::testing::with_crate;
-use crate::input::rust::types::{Scope, Ty};
+use crate::input::rust::types::Scope;
 
 /// Evaluates `expr` in a crate that has `items`, and returns its JSON or the message of its error.
 fn evaluate(expr: &str, items: &str) -> Result<Json, String> {
     with_crate(items, |types, root| {
-        let json = Evaluation::new(types).json(&syn::parse_str(expr).unwrap(), &Ty::Unknown, &Scope::of(root));
+        let json = Evaluation::new(types, &Scope::of(root)).json(&syn::parse_str(expr).unwrap());
         json.map_err(|error| error.message.clone())
     })
 }
@@ -47,8 +47,8 @@ fn a_clone_is_independent_and_a_reference_is_not() {
 }
 
 #[test]
-fn a_pending_value_runs_the_users_impl_when_it_meets_its_type() {
-    let items = "#[derive(Serialize)] struct Port(u16);
+fn an_inferred_type_picks_the_users_impl() {
+    let items = "#[derive(PartialEq, Serialize)] struct Port(u16);
         impl Default for Port { fn default() -> Self { Port(80) } }
         impl From<u16> for Port { fn from(number: u16) -> Self { Port(number + 1) } }";
     assert_eq!(evaluate("{ let port: Port = Default::default(); port }", items), Ok(json!(80)));
@@ -63,10 +63,17 @@ fn a_type_can_hold_an_expression() {
 }
 
 #[test]
-fn what_is_not_modelled_is_refused() {
-    assert_eq!(evaluate("loop {}", ""), Err("cannot evaluate this loop".to_owned()));
+fn what_is_not_modelled_is_refused_only_if_it_runs() {
     assert_eq!(
-        evaluate("1.leading_zeros()", ""),
-        Err("cannot evaluate the method `leading_zeros` of a number".to_owned())
+        evaluate("1u8.leading_zeros()", ""),
+        Err("cannot evaluate the method `leading_zeros` of `u8`".to_owned())
     );
+    assert_eq!(evaluate("if true { 7u32 } else { 1u8.leading_zeros() }", ""), Ok(json!(7)));
+}
+
+#[test]
+fn a_number_has_no_type_if_code_that_is_not_modelled_may_decide_it() {
+    let items = "fn f() -> String { let n = !0; if false { other::take(n); } n.to_string() }";
+    assert!(evaluate("f()", items).unwrap_err().contains("cannot find `other::take`"));
+    assert_eq!(evaluate("f()", &items.replace("other::take(n)", "other::take()")), Ok(json!("-1")));
 }

@@ -56,6 +56,11 @@ impl Program<'_> {
         all.into_iter().flatten().filter(|block| block.module != def.module).cloned().collect()
     }
 
+    /// Returns the blocks in the crate of `module` whose headers have the type name `name`, such as `String`.
+    pub fn impls_naming(&self, module: ModuleId, name: &str) -> Vec<Rc<Impl>> {
+        self.crate_index(&self.krate(module)).get(name).cloned().unwrap_or_default()
+    }
+
     fn crate_index<'k>(&self, krate: &'k SourceCrate) -> &'k ImplIndex {
         krate.impls.get_or_init(|| {
             let mut index = self.index(&self.descendants(krate.root));

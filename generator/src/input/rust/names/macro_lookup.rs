@@ -27,7 +27,8 @@ impl Program<'_> {
         self.find_macro_at(from, path, Origin::default())
     }
 
-    fn find_macro_at(&self, mut from: ModuleId, path: &[String], position: Origin) -> Option<Def> {
+    /// Finds the macro that a call at `position` names.
+    pub fn find_macro_at(&self, mut from: ModuleId, path: &[String], position: Origin) -> Option<Def> {
         let mut path = path.to_vec();
         for _ in 0..MAX_IMPORTS {
             let (name, modules) = path.split_last()?;

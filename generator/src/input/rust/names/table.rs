@@ -34,6 +34,15 @@ pub struct ModuleTable {
 }
 
 impl ModuleTable {
+    /// Returns whether the module declares `name`, or imports it by name.
+    pub fn has_name(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
+    pub fn has_macro(&self, name: &str) -> bool {
+        self.macros.contains_key(name)
+    }
+
     /// Records that `name` was looked for among the module's unread parts too.
     pub(super) fn note_lookup(&self, name: &str) {
         for part in &self.unread {

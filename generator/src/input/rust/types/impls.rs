@@ -37,17 +37,6 @@ impl Types<'_> {
         wanted.filter_map(move |block| self.match_header(&block, &block.self_type, ty).map(|scope| (block, scope)))
     }
 
-    /// Returns every `impl From<ty>`, whatever its target type.
-    pub fn conversions_from(&self, ty: &Ty) -> Vec<(Rc<Impl>, Scope)> {
-        let Ty::Adt(def, _) = ty else { return Vec::new() };
-        let blocks = self.candidates(def, ImplSearch::WholeCrate).filter(|block| block.is_of("From"));
-        blocks
-            .filter_map(|block| {
-                self.match_header(&block, block.trait_argument.as_ref()?, ty).map(|scope| (block, scope))
-            })
-            .collect()
-    }
-
     /// Finds an associated function or constant of `ty`.
     pub fn member(&self, ty: &Ty, name: &str, search: ImplSearch) -> Option<(Def, Scope)> {
         let (block, scope) = self.impls(ty, search, |block| block.member(name).is_some()).next()?;

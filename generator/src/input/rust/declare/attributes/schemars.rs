@@ -13,7 +13,6 @@ use crate::diagnostics::{Code, Diagnostic, Level};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::shapes::Shapes;
 use crate::input::rust::declare::values::Values;
-use crate::input::rust::eval::{Evaluation, Interpreter, Value};
 use crate::input::rust::syntax::{AttributeEntry, EntryValue, entries};
 use crate::input::rust::types::{SHARED_KEYS, Ty};
 use crate::model::declared::{Description, Shape, Type};
@@ -60,10 +59,7 @@ fn read_entry(
             let function: Expr = files.parsed(entry.code())?;
             // Even a function that cannot be evaluated replaces the type.
             attributes.wire = Some(Description::Like(Type { shape: Shape::Opaque, origin }));
-            let schema = shapes.schema_function(origin, |evaluation, arguments| {
-                evaluation.call_expr(&function, arguments, values.scope)
-            });
-            attributes.wire = Some(schema?);
+            attributes.wire = Some(shapes.schema_function(origin, values.evaluation().schema_with(&function))?);
         }
         "description" => attributes.docs = values.text(files.parsed(entry.expr())?)?,
         "title" => {
@@ -103,7 +99,7 @@ fn read_entry(
 
 /// Returns the keywords that a transform adds to the derived schema.
 fn transform(transform: &Expr, origin: Origin, values: Values<'_>) -> Result<Json, Diagnostic> {
-    Evaluation::new(values.types).transform(transform, values.scope).map_err(|error| {
+    values.evaluation().transform(transform).map_err(|error| {
         let help = "replace it with `#[crd(..)]` markers for what it adds";
         error.related(origin, "it is needed for this transform").help(help)
     })
@@ -127,15 +123,9 @@ fn extend(
 
 /// Evaluates an example. In schemars 0.8, a string is the path of a function that returns it.
 fn example(entry: &AttributeEntry, values: Values<'_>) -> Result<Json, Diagnostic> {
-    let evaluation = Evaluation::new(values.types);
     let function = entry.code::<syn::ExprPath>().ok().filter(|_| entry.string().is_ok());
-    match function.and_then(|path| evaluation.value(&Expr::Path(path), values.scope).ok()) {
-        Some(Value::Function(_)) => {
-            let example = evaluation.call_expr(&values.files().parsed(entry.code())?, Vec::new(), values.scope)?;
-            evaluation.serialize(example, &Ty::Unknown)
-        }
-        _ => values.json(values.files().parsed(entry.expr())?),
-    }
+    let result = function.and_then(|path| values.evaluation().result_of(&Expr::Path(path)));
+    result.unwrap_or_else(|| values.json(values.files().parsed(entry.expr())?))
 }
 
 /// Parses one `"key" = json` of `extend(..)`.

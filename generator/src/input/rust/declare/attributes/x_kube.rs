@@ -2,13 +2,12 @@
 
 use crdsmith_schemas::Keyword;
 use serde_json::{Value as Json, json};
-use syn::{Attribute, Expr};
+use syn::Attribute;
 
 use super::{Attributes, keywords};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::declare::reporter::Reporter;
 use crate::input::rust::declare::values::Values;
-use crate::input::rust::eval::Evaluation;
 use crate::input::rust::syntax::{AttributeEntry, entries};
 
 pub fn read(attrs: &[Attribute], attributes: &mut Attributes, values: Values<'_>, reporter: &Reporter<'_>) {
@@ -26,16 +25,15 @@ fn read_entry(
     values: Values<'_>,
     reporter: &Reporter<'_>,
 ) -> Result<(), Diagnostic> {
-    let evaluate = |expr: &Expr| Evaluation::new(values.types).kube_keywords(expr, values.scope);
     match entry.key.as_str() {
         "validation" | "rule" => {
             let expr = values.files().parsed(entry.expr())?;
-            let rules = json!([evaluate(expr)?]);
+            let rules = json!([values.evaluation().kube_keywords(expr, "Rule")?]);
             keywords::add(&mut attributes.markers, Keyword::Validations, rules, values.origin(expr), reporter)
         }
         "merge_strategy" => {
             let expr = values.files().parsed(entry.code())?;
-            let Json::Object(added) = evaluate(&expr)? else { return Ok(()) };
+            let Json::Object(added) = values.evaluation().kube_keywords(&expr, "MergeStrategy")? else { return Ok(()) };
             keywords::extend(attributes, added, values.origin(&expr), reporter)
         }
         "crates" | "cel" => Ok(()),

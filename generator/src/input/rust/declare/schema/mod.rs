@@ -12,14 +12,11 @@ pub use structural::make_structural;
 
 use super::reporter::Reporter;
 use crate::diagnostics::{Code, Diagnostic};
-use crate::input::rust::eval::{OPEN_KEY, SPLICE_KEY};
+use crate::input::rust::eval::{OPEN_KEY, SPLICE_KEY, WITHOUT_KEY};
 
 /// The annotations of JSON Schema that have no effect on the server. They are dropped without a warning.
 const ANNOTATIONS: [&str; 9] =
     ["$schema", "$id", "$comment", "id", "deprecated", "readOnly", "writeOnly", "contentEncoding", OPEN_KEY];
-
-/// Beside [`SPLICE_KEY`], this lists the keywords that are taken out of the type's schema: `required` or `enum`.
-pub const WITHOUT_KEY: &str = "$crdsmith:without";
 
 /// The JSON pointer of a node that refers to a type's schema, and the index of that type. The pointer of a keyword
 /// that is taken out of such a schema has no index.

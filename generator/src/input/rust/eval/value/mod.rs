@@ -1,219 +1,298 @@
-//! Defines the values of the interpreter.
+//! Defines values, and the places that hold them.
 //!
-//! Cloning a string, a list, a map or a record shares its contents, which models both a move and a reference.
-//! [`Value::deep_copy`] models Rust's `clone`.
+//! A value never changes: cloning one models a move, a copy and a shared reference alike, and costs no time. Only a
+//! [`Place`] can be written, and a `&mut` is the place that it points to.
 
-mod frame;
-mod map;
+mod constructors;
+mod identity;
+mod place;
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::net::IpAddr;
+use std::path::Path;
 use std::rc::Rc;
 
-pub use frame::Frame;
-pub use map::{Equality, MapValue};
+pub use place::{Memory, Place};
+use serde_json::Value as Json;
 
-use super::budget::StepBudget;
-use super::error::{Evaluated, cannot};
-use crate::input::rust::names::{Def, LibraryPath};
-use crate::input::rust::types::{Scope, Ty};
+use super::error::{Evaluated, cannot, hash_order};
+use super::integer::Integer;
+use super::template::Options;
+use super::tree::{Body, Callee, ClosureCode};
+use super::typing::Type;
+use crate::diagnostics::Diagnostic;
+
+/// Marks the schema of a type. Its value is an index into the evaluation's spliced types.
+pub const SPLICE_KEY: &str = "$crdsmith:type";
+/// Marks a part of a derived schema. Its value is `true` for a schema, and `false` for the `properties` of one.
+pub const OPEN_KEY: &str = "$crdsmith:open";
 
 #[derive(Clone)]
 pub enum Value {
-    /// `None`, `()` and JSON's null.
-    Null,
     Bool(bool),
-    Int(i128),
-    Float(f64),
-    /// A string, a character, a regular expression, a formatter, or a library type that is serialized as a string.
-    Text(Rc<RefCell<String>>),
+    Int(Integer),
+    F32(f32),
+    F64(f64),
+    Char(char),
+    Text(Rc<str>),
+    Path(Rc<Path>),
+    Ip(IpAddr),
     Duration(std::time::Duration),
+    Ordering(Ordering),
+    /// A library value that is displayed and serialized as this text, such as a URL.
+    Printed(Rc<str>),
+    /// A value of which we know only JSON that decodes to it.
+    Encoded(Rc<Json>),
+    /// The null of JSON. The other JSON values are booleans, numbers, strings, lists and tables.
+    Null,
+    None,
     Some(Rc<Value>),
     Ok(Rc<Value>),
-    Err,
-    /// A list, a tuple, a set or an iterator.
-    List(Rc<RefCell<Vec<Value>>>),
-    /// A map, a JSON object or a schema.
-    Map(MapValue),
-    /// The result of `map.entry(key)`.
-    MapEntry(MapValue, Rc<Value>),
+    Err(Rc<Value>),
+    /// The result of a parser that is not modelled. It can be unwrapped, but not inspected.
+    Unchecked(Rc<Value>),
+    Tuple(Rc<Vec<Value>>),
+    /// A list, or the items that an iterator has left.
+    List(Rc<Vec<Value>>),
+    /// A list or an iterator whose order comes from a hash map or a hash set.
+    Unordered(Rc<Vec<Value>>),
+    Range(Rc<Range>),
+    Table(Rc<Table>),
     Record(Rc<Record>),
-    Pending(Rc<Pending>),
+    Mutable(Place),
     Function(Rc<Function>),
-    /// A schema generator or a serializer.
-    Handle,
+    /// What has been written to a `fmt::Formatter`, and its options.
+    Formatter(Rc<(String, Options)>),
+    /// A value that is not known, such as the error of a library. It may be moved, but to look at it is this error.
+    Unknown(Diagnostic),
+    /// A keyword of a derived schema, in a struct of schemars 0.8.
+    Derived,
+}
+
+pub struct Range {
+    pub start: Option<Value>,
+    pub end: Option<Value>,
+    /// The end is included.
+    pub is_closed: bool,
 }
 
 /// A value of a struct or an enum.
+#[derive(Clone)]
 pub struct Record {
-    pub ty: Ty,
+    pub ty: Type,
     pub variant: usize,
-    pub fields: RefCell<Vec<Value>>,
+    pub fields: Vec<Value>,
 }
 
-/// A value whose type is not known yet.
-pub enum Pending {
-    Default,
-    Into(Value),
-    Parse(String),
+/// A map, a set or a JSON object.
+#[derive(Clone)]
+pub struct Table {
+    pub order: Order,
+    pub is_set: bool,
+    /// The table is part of a derived schema, and has more entries than these.
+    pub is_open: bool,
+    pub entries: Vec<(Value, Value)>,
+}
+
+/// The order in which a table is iterated. A sorted table keeps its entries sorted, and the others as inserted.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum Order {
+    Sorted,
+    Inserted,
+    Hashed,
+    /// Sorted by keys that are strings. In a CRD the entries stay as the JSON that they come from has them.
+    Decoded,
+    /// As inserted under serde_json's feature `preserve_order`, and otherwise sorted.
+    Json,
 }
 
 pub enum Function {
-    /// A `fn` item, with the arguments of its turbofish.
-    Item(Def, Scope, Vec<Ty>),
-    Closure(syn::ExprClosure, Frame),
-    Constructor(Ty, usize),
-    /// An associated function that comes from a derive or a library.
-    Associated(Ty, String),
-    Library(LibraryPath, Vec<Ty>),
+    /// A function, and its `fn` type.
+    Named(Callee, Type),
+    Closure(Closure),
+}
+
+pub struct Closure {
+    pub code: Rc<ClosureCode>,
+    pub body: Rc<Body>,
+    /// The variables of [`ClosureCode::captures`].
+    pub captured: Vec<Place>,
+    /// The values that the next call expects those variables to have.
+    pub expected: RefCell<Vec<Value>>,
+}
+
+impl Table {
+    pub fn new(order: Order) -> Self {
+        Self { order, is_set: false, is_open: false, entries: Vec::new() }
+    }
+
+    /// Returns an empty table of a type; `None` if the type is neither a map nor a set.
+    pub fn of_type(ty: &Type) -> Option<Self> {
+        let order = match ty.name() {
+            "BTreeMap" | "BTreeSet" => Order::Sorted,
+            "IndexMap" | "IndexSet" => Order::Inserted,
+            "HashMap" | "HashSet" => Order::Hashed,
+            "JsonMap" => Order::Json,
+            _ => return None,
+        };
+        Some(Self { is_set: ty.name().ends_with("Set"), ..Self::new(order) })
+    }
+
+    /// Returns the entries, unless some are not known.
+    pub fn all_entries(&self) -> Evaluated<&[(Value, Value)]> {
+        if self.is_open { Err(cannot("all the keywords or properties of a derived schema")) } else { Ok(&self.entries) }
+    }
+
+    /// Finds a key that is a string.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.entries.iter().position(|(key, _)| matches!(key, Value::Text(key) if **key == *name))
+    }
 }
 
 impl Value {
-    pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(Rc::new(RefCell::new(text.into())))
-    }
-
-    /// Builds a string, and charges for its length.
-    pub fn charged_text(text: String, budget: &StepBudget<'_>) -> Evaluated<Self> {
-        budget.charge(text.len() / 64)?;
-        Ok(Self::text(text))
-    }
-
-    pub fn list(items: Vec<Self>) -> Self {
-        Self::List(Rc::new(RefCell::new(items)))
-    }
-
-    pub fn map(pairs: Vec<(Self, Self)>) -> Self {
-        Self::Map(MapValue::new(pairs))
-    }
-
-    pub fn object<const N: usize>(members: [(&str, Self); N]) -> Self {
-        Self::map(members.into_iter().map(|(key, value)| (Self::text(key), value)).collect())
-    }
-
-    pub fn record(ty: Ty, variant: usize, fields: Vec<Self>) -> Self {
-        Self::Record(Rc::new(Record { ty, variant, fields: RefCell::new(fields) }))
-    }
-
-    pub fn option(value: Option<Self>) -> Self {
-        value.map_or(Self::Null, |value| Self::Some(value.into()))
-    }
-
-    pub fn ok(value: Self) -> Self {
-        Self::Ok(value.into())
-    }
-
-    pub fn pending(pending: Pending) -> Self {
-        Self::Pending(pending.into())
-    }
-
-    pub fn from_json(json: &serde_json::Value) -> Self {
-        use serde_json::Value as Json;
-        match json {
-            Json::Null => Self::Null,
-            Json::Bool(flag) => Self::Bool(*flag),
-            Json::Number(number) => {
-                number.as_i128().map_or_else(|| Self::Float(number.as_f64().unwrap_or(f64::NAN)), Self::Int)
-            }
-            Json::String(text) => Self::text(text),
-            Json::Array(items) => Self::list(items.iter().map(Self::from_json).collect()),
-            Json::Object(members) => {
-                Self::map(members.iter().map(|(key, value)| (Self::text(key), Self::from_json(value))).collect())
-            }
+    /// Returns the error of using this value as `wanted`.
+    pub fn is_not(&self, wanted: &str) -> Diagnostic {
+        match self {
+            Self::Unknown(error) => error.clone(),
+            Self::Unordered(_) => hash_order(),
+            Self::Derived => cannot("this keyword of a derived schema"),
+            Self::Unchecked(_) => cannot("whether this library accepts its input"),
+            Self::Encoded(_) | Self::Printed(_) => cannot("the contents of this library value"),
+            _ => cannot(format_args!("this value as {wanted}")),
         }
     }
 
-    /// Returns the value inside any pending calls of `into`.
-    pub fn without_into(&self) -> &Self {
-        let mut value = self;
-        while let Self::Pending(pending) = value
-            && let Pending::Into(inner) = &**pending
-        {
-            value = inner;
+    /// Returns the number of bytes, items or entries that the value holds directly.
+    pub fn length(&self) -> usize {
+        match self {
+            Self::Text(text) | Self::Printed(text) => text.len(),
+            Self::Path(path) => path.as_os_str().len(),
+            Self::List(items) | Self::Unordered(items) => items.len(),
+            Self::Table(table) => table.entries.len(),
+            _ => 0,
         }
-        value
     }
 
-    pub fn integer(&self) -> Evaluated<i128> {
-        match self.without_into() {
-            Self::Int(integer) => Ok(*integer),
-            other => Err(cannot(format_args!("{} as an integer", other.describe()))),
-        }
+    /// Returns the value behind any mutable references.
+    pub fn referent(&self) -> Evaluated<Self> {
+        if let Self::Mutable(place) = self { place.read()?.referent() } else { Ok(self.clone()) }
     }
 
     pub fn boolean(&self) -> Evaluated<bool> {
-        match self.without_into() {
-            Self::Bool(flag) => Ok(*flag),
-            other => Err(cannot(format_args!("{} as a condition", other.describe()))),
-        }
+        if let Self::Bool(flag) = self { Ok(*flag) } else { Err(self.is_not("a condition")) }
     }
 
-    /// Returns the field at `index` of a struct.
-    pub fn struct_field(&self, index: usize) -> Evaluated<Self> {
+    pub fn integer(&self) -> Evaluated<Integer> {
+        if let Self::Int(integer) = self { Ok(*integer) } else { Err(self.is_not("an integer")) }
+    }
+
+    pub fn index(&self) -> Evaluated<usize> {
+        usize::try_from(self.integer()?.value).map_err(|_| self.is_not("an index"))
+    }
+
+    pub fn text(&self) -> Evaluated<&str> {
         match self {
-            Self::Record(record) if let Some(value) = record.fields.borrow().get(index) => Ok(value.clone()),
-            other => Err(cannot(format_args!("{} as this struct", other.describe()))),
+            Self::Text(text) => Ok(text),
+            Self::Path(path) if let Some(text) = path.to_str() => Ok(text),
+            other => Err(other.is_not("a string")),
         }
     }
 
-    /// Returns a copy that shares nothing that can change.
-    pub fn deep_copy(&self, budget: &StepBudget<'_>) -> Evaluated<Self> {
-        let _depth = budget.descend()?;
-        let copy_all =
-            |values: &[Self]| values.iter().map(|value| value.deep_copy(budget)).collect::<Evaluated<Vec<_>>>();
+    pub fn character(&self) -> Evaluated<char> {
+        if let Self::Char(character) = self { Ok(*character) } else { Err(self.is_not("a character")) }
+    }
+
+    pub fn ordering(&self) -> Evaluated<Ordering> {
+        if let Self::Ordering(ordering) = self { Ok(*ordering) } else { Err(self.is_not("an ordering")) }
+    }
+
+    pub fn duration(&self) -> Evaluated<std::time::Duration> {
+        if let Self::Duration(duration) = self { Ok(*duration) } else { Err(self.is_not("a duration")) }
+    }
+
+    /// Returns a float of either width. No `f32` loses anything as an `f64`.
+    pub fn float(&self) -> Evaluated<f64> {
+        match self {
+            Self::F32(float) => Ok((*float).into()),
+            Self::F64(float) => Ok(*float),
+            other => Err(other.is_not("a float")),
+        }
+    }
+
+    /// Rounds `float` to the width of this float.
+    pub fn with_float(&self, float: f64) -> Self {
+        if let Self::F32(_) = self { Self::F32(float as f32) } else { Self::F64(float) }
+    }
+
+    pub fn place(&self) -> Evaluated<&Place> {
+        if let Self::Mutable(place) = self { Ok(place) } else { Err(self.is_not("a mutable reference")) }
+    }
+
+    pub fn table(&self) -> Evaluated<&Table> {
+        if let Self::Table(table) = self { Ok(table) } else { Err(self.is_not("a map")) }
+    }
+
+    pub fn table_mut(&mut self) -> Evaluated<&mut Table> {
+        if let Self::Table(table) = self { Ok(Rc::make_mut(table)) } else { Err(self.is_not("a map")) }
+    }
+
+    pub fn items(&self) -> Evaluated<&[Self]> {
+        if let Self::List(items) = self { Ok(items) } else { Err(self.is_not("a list")) }
+    }
+
+    pub fn items_mut(&mut self) -> Evaluated<&mut Vec<Self>> {
+        if let Self::List(items) = self { Ok(Rc::make_mut(items)) } else { Err(self.is_not("a list")) }
+    }
+
+    /// Returns the variant of `serde_json::Value` that this value is.
+    pub fn json_variant(&self) -> Evaluated<&'static str> {
         Ok(match self {
-            Self::List(items) => Self::list(copy_all(&items.borrow())?),
-            Self::Record(record) => Self::record(record.ty.clone(), record.variant, copy_all(&record.fields.borrow())?),
-            Self::Map(map) => {
-                let (keys, values): (Vec<_>, Vec<_>) = map.pairs().into_iter().unzip();
-                Self::map(keys.into_iter().zip(copy_all(&values)?).collect())
-            }
-            Self::Text(text) => Self::charged_text(text.borrow().clone(), budget)?,
-            Self::Some(inner) => Self::Some(inner.deep_copy(budget)?.into()),
-            other => other.clone(),
+            Self::Null => "Null",
+            Self::Bool(_) => "Bool",
+            Self::Int(_) | Self::F32(_) | Self::F64(_) => "Number",
+            Self::Text(_) => "String",
+            Self::List(_) => "Array",
+            Self::Table(_) => "Object",
+            other => return Err(other.is_not("JSON")),
         })
     }
 
-    /// Runs `*self = value`, so that every reference to this value sees the change.
-    pub fn overwrite(&self, value: &Self) -> Evaluated<()> {
-        fn copy<T: Clone>(target: &RefCell<T>, source: &RefCell<T>) {
-            let contents = source.borrow().clone();
-            target.replace(contents);
-        }
-        match (self.without_into(), value.without_into()) {
-            (Self::Map(target), Self::Map(source)) => target.overwrite(source),
-            (Self::List(target), Self::List(source)) => copy(target, source),
-            (Self::Text(target), Self::Text(source)) => copy(target, source),
-            (Self::Record(target), Self::Record(source))
-                if target.ty == source.ty && target.variant == source.variant =>
-            {
-                copy(&target.fields, &source.fields);
-            }
-            (target, _) => {
-                return Err(cannot(format_args!("an assignment through a reference to {}", target.describe())));
-            }
-        }
-        Ok(())
+    /// Returns whether this is a closure that does nothing but panic.
+    pub fn only_panics(&self) -> bool {
+        let Self::Function(function) = self else { return false };
+        matches!(&**function, Function::Closure(closure) if closure.code.value.only_panics())
     }
 
-    pub fn as_string(&self) -> Option<String> {
-        if let Self::Text(text) = self.without_into() { Some(text.borrow().clone()) } else { None }
+    /// Returns the value inside `Some` or `Ok`.
+    pub fn optional(&self) -> Evaluated<Option<Self>> {
+        match self {
+            Self::Some(inner) | Self::Ok(inner) => Ok(Some((**inner).clone())),
+            Self::None | Self::Err(_) => Ok(None),
+            other => Err(other.is_not("an option")),
+        }
     }
 
-    /// Describes the value for a message, such as "a list".
-    pub fn describe(&self) -> String {
-        let noun = match self {
-            Self::Record(record) if let Ty::Adt(def, _) = &record.ty => return format!("a `{}`", def.name),
-            Self::Null | Self::Some(_) => "an option",
-            Self::Bool(_) => "a boolean",
-            Self::Int(_) | Self::Float(_) => "a number",
-            Self::Text(_) => "a string",
-            Self::Duration(_) => "a duration",
-            Self::Ok(_) | Self::Err => "a result",
-            Self::List(_) => "a list",
-            Self::Map(_) | Self::MapEntry(..) => "a map",
-            Self::Function(_) => "a function",
-            Self::Record(_) | Self::Pending(_) | Self::Handle => "a value of unknown type",
+    /// Returns a field, an element, the value of an entry, or the contents of an option or a result.
+    pub fn child(&self, index: usize) -> Evaluated<Self> {
+        let child = match self {
+            Self::Some(inner) | Self::Ok(inner) | Self::Err(inner) => Some(&**inner),
+            Self::Tuple(parts) | Self::List(parts) => parts.get(index),
+            Self::Record(record) => record.fields.get(index),
+            Self::Table(table) => table.entries.get(index).map(|(_, value)| value),
+            _ => None,
         };
-        noun.to_owned()
+        child.cloned().ok_or_else(|| self.is_not("a struct"))
+    }
+
+    fn child_mut(&mut self, index: usize) -> Evaluated<&mut Self> {
+        let child = match self {
+            Self::Some(inner) | Self::Ok(inner) | Self::Err(inner) => Some(Rc::make_mut(inner)),
+            Self::Tuple(parts) | Self::List(parts) => Rc::make_mut(parts).get_mut(index),
+            Self::Record(record) => Rc::make_mut(record).fields.get_mut(index),
+            Self::Table(table) => Rc::make_mut(table).entries.get_mut(index).map(|(_, value)| value),
+            other => return Err(other.is_not("a struct")),
+        };
+        child.ok_or_else(|| cannot("a reference to a part that is gone"))
     }
 }
