@@ -454,10 +454,59 @@ mod crdsmith_generated {
     /// Converts this crate's kinds between their versions, and answers a `ConversionReview`.
     pub fn converter() -> ::crdsmith::Converter {
         ::crdsmith::Converter::default()
-            .between::<
-                V1alpha1EtcdCluster,
-                V1alpha2EtcdCluster,
-            >("EtcdCluster", "etcd.example.com/v1alpha1", "etcd.example.com/v1alpha2")
+            .with(
+                ::crdsmith::conversion::KindConversion::new(
+                        "EtcdCluster",
+                        "etcd.example.com/v1alpha1",
+                        "etcd.example.com/v1alpha2",
+                        decoded(
+                            r#"{
+  "upgrade": [
+    {
+      "struct": {
+        "moves": [
+          {"from":["spec"],"to":["spec"],"via":{"mapping":1}},
+          {"from":["status"],"to":["status"],"via":{"mapping":2}}
+        ]
+      }
+    },
+    {
+      "struct": {
+        "copies": ["version","replicas"],
+        "moves": [
+          {"from":["podTemplate","spec","affinity"],"to":["affinity"]},
+          {"from":["podTemplate","spec","tolerations"],"to":["tolerations"]}
+        ],
+        "fills": [{"at":["storage"],"value":{"size":"1Gi","medium":""}}]
+      }
+    },
+    {"struct":{"copies":["conditions","readyMembers"]}}
+  ],
+  "downgrade": [
+    {
+      "struct": {
+        "moves": [
+          {"from":["spec"],"to":["spec"],"via":{"mapping":1}},
+          {"from":["status"],"to":["status"],"via":{"mapping":2}}
+        ]
+      }
+    },
+    {
+      "struct": {
+        "copies": ["version","replicas"],
+        "moves": [
+          {"from":["affinity"],"to":["podTemplate","spec","affinity"],"dropsNull":true},
+          {"from":["tolerations"],"to":["podTemplate","spec","tolerations"],"dropsNull":true}
+        ]
+      }
+    },
+    {"struct":{"copies":["conditions","readyMembers"]}}
+  ]
+}"#,
+                        ),
+                    )
+                    .of_types::<V1alpha1EtcdCluster, V1alpha2EtcdCluster>(),
+            )
             .described_by(<V1alpha2EtcdCluster as ::crdsmith::ExactCrd>::CRD)
     }
 

@@ -108,7 +108,14 @@ pub mod root {
             request: &Request,
             diagnostics: &Diagnostics,
         ) -> Result<Tally, Failed> {
-            crate::commands::validate::judge(objects, &Vec::from_iter(crds), release, request, diagnostics)
+            crate::commands::validate::judge(
+                objects,
+                &Vec::from_iter(crds),
+                &Default::default(),
+                release,
+                request,
+                diagnostics,
+            )
         }
 
         pub fn require_installable<'a>(

@@ -13,7 +13,7 @@ use crate::output::{Outputs, OwnedDir};
 use crate::passes::conventions::WithConventions;
 use crate::passes::{
     builtin_names, controller_gen, conventions, descriptions, destinations, edits, idioms, lift, lower, relations,
-    server_checks, storage_versions, terraform_options, wire,
+    server_checks, storage_versions, terraform_options, webhook_coverage, wire,
 };
 use crate::{emit, progress};
 
@@ -143,6 +143,7 @@ pub fn check_as_server(project: &Project, build: &Build, outputs: &[Output], dia
     let embeds_crds = embeds(outputs);
     progress::during("Checking the CRDs", || {
         builtin_names::check(&build.api, diagnostics);
+        webhook_coverage::check(build, diagnostics);
         server_checks::check_build(build, project.config.kubernetes, embeds_crds, diagnostics);
     });
     // `--only` can leave out the outputs that hold the CRDs without the edits of a destination.

@@ -5,6 +5,8 @@
 //! - `#[derive(Api)]`, behind the default feature `derive`, checks `#[crd]` markers and implements `JsonSchema`.
 //! - The Rust that `crdsmith generate` writes implements [`ApiType`], [`Mirror`], [`ConvertsFrom`] and [`ExactCrd`].
 //!
+//! The feature `webhook` adds `Webhook`, which serves the generated [`Converter`] over HTTPS.
+//!
 //! The crate depends on neither kube nor k8s-openapi, so it works with any version of them.
 //!
 //! ```
@@ -38,6 +40,8 @@ mod schema;
 #[doc(hidden)]
 pub mod shape;
 mod traits;
+#[cfg(feature = "webhook")]
+mod webhook;
 
 pub use conversion::{Converted, Converter, ConvertsFrom};
 pub use crd::{Crd, ExactCrd};
@@ -45,6 +49,8 @@ pub use crd::{Crd, ExactCrd};
 pub use crdsmith_derive::Api;
 pub use quantity::{Amount, InvalidQuantity};
 pub use traits::{ApiType, Mirror};
+#[cfg(feature = "webhook")]
+pub use webhook::Webhook;
 
 /// The traits that generated code implements.
 pub mod prelude {

@@ -87,6 +87,8 @@ pub const MISSING_SCOPE: &str = "missing-scope";
 pub const MISSING_TYPE: &str = "missing-type";
 pub const NAME_CONFLICT: &str = "name-conflict";
 pub const NO_SERVED_VERSION: &str = "no-served-version";
+/// The name of the error that replaces a verdict when the stored object cannot be converted to the written version.
+pub const NOT_CONVERTED: &str = "not-converted";
 pub const NO_STATUS_SUBRESOURCE: &str = "no-status-subresource";
 pub const NULLABLE_ENUM: &str = "nullable-enum";
 pub const PROPERTIES_AND_MAP: &str = "properties-and-map";

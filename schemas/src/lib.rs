@@ -94,7 +94,7 @@ pub use crd::{
     StatusSubresource, Subresources, Validation, Version, Webhook,
 };
 pub use finding::{Finding, Severity};
-pub use finding_names::TOO_MUCH_WORK;
+pub use finding_names::{NOT_CONVERTED, TOO_MUCH_WORK};
 pub use formats::Format;
 pub use origin::{KeywordOrigins, Origin};
 pub use release::Release;

@@ -1,5 +1,6 @@
 //! What each command decides, apart from its arguments and its printing.
 
+pub mod conversion;
 pub mod diff;
 pub mod generate;
 pub mod import;

@@ -347,6 +347,14 @@ findings! {
             "The conversion that `converts_from` asks for cannot be generated, as when a field has no counterpart or \
              another type."
             "say what becomes of the field, with the marker that the message suggests";
+        ConversionNeedsWebhook "conversion-needs-webhook" [Error]
+            "A `converts_from` between versions that are served or stored moves or changes a value, and the CRD has \
+             no conversion webhook, so the server would not apply it."
+            "add `#[crd(conversion_webhook(..))]`, or stop serving the version that is not stored";
+        UnreachableVersion "unreachable-version" [Error]
+            "A kind has a conversion webhook and `converts_from`, but no chain of conversions leads from a served \
+             version to the storage version."
+            "add `#[crd(converts_from(..))]`, or stop serving the version";
         PrivateFunction "private-function" [Error]
             "A marker names a function that the generated Rust cannot call."
             "make the function and its modules `pub(crate)`";
@@ -668,6 +676,10 @@ findings! {
         TooBigForEtcd "too-big-for-etcd" [Error]
             "A CRD or an object is over the 1.5 MiB that etcd stores, or the 3 MiB that a request may have."
             "make it smaller; for a CRD, start with `max-description-length` under `[crds]`";
+        NotConverted "not-converted" [Error]
+            "The stored object is of another version, and only the running conversion webhook can convert it, so \
+             there is no verdict."
+            "give the stored object in the version of the update, as `kubectl get <plural>.<version>.<group>` prints it";
         TooMuchWork "too-much-work" [Error]
             "Checking one CRD or object is over crdsmith's limit on work, so there is no verdict."
             "simplify the largest lists, rules and patterns, or ask a server with `kubectl apply --dry-run=server`";

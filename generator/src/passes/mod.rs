@@ -15,4 +15,5 @@ pub mod storage_versions;
 pub mod terraform_options;
 pub mod version_drift;
 pub mod version_losses;
+pub mod webhook_coverage;
 pub mod wire;

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use serde::de::DeserializeOwned;
 
-use super::ConvertsFrom;
+use super::traits::ConvertsFrom;
 
 pub fn same<T: Clone>(value: &T) -> T {
     value.clone()

@@ -7,15 +7,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::code::{Failure, Input};
+use super::json::as_object;
 use super::loss::Loss;
-use super::step::{ConversionStep, RoundTrip};
-use super::{Converted, ConvertsFrom};
+use super::step::{ConversionStep, KindConversion, Trip};
+use super::traits::{Converted, ConvertsFrom};
 use crate::Crd;
 
 /// Converts objects between all the versions of some kinds. The generated `converter()` makes one.
 ///
 /// The converter is independent of any HTTP framework: give [`review`](Self::review) the body of the request, and send
-/// back what it returns.
+/// back what it returns. Or serve it with `crdsmith::Webhook`, which the feature `webhook` adds.
 #[derive(Clone, Debug, Default)]
 pub struct Converter {
     steps: Vec<ConversionStep>,
@@ -29,23 +31,36 @@ pub struct Converter {
 pub struct ConversionError(pub(super) String);
 
 impl Converter {
-    /// Adds both directions between two versions of a kind, each named by its `apiVersion`.
+    /// Adds both directions between two versions of a kind.
     #[doc(hidden)]
     #[must_use]
-    pub fn between<Old, New>(mut self, kind: &'static str, old: &'static str, new: &'static str) -> Self
+    pub fn with(mut self, conversion: KindConversion) -> Self {
+        self.steps.extend(conversion.steps);
+        self
+    }
+
+    /// Adds a conversion that has no plan, and so decodes whole objects. Code from release 0.1.0 calls this.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn between<Old, New>(self, kind: &'static str, old: &'static str, new: &'static str) -> Self
     where
         Old: DeserializeOwned + Serialize,
         New: DeserializeOwned + Serialize + ConvertsFrom<Old>,
     {
-        self.steps.extend(ConversionStep::both_ways::<Old, New>(kind, old, new));
-        self
+        self.with(KindConversion::typed::<Old, New>(kind, old, new))
     }
 
-    /// Adds the schemas of a kind, which [`review`](Self::review) needs for objects that lack required fields.
+    /// Adds the schemas of a kind, which have its required fields and list keys.
     #[doc(hidden)]
     #[must_use]
-    pub fn described_by(mut self, crd: Crd) -> Self {
-        let mut spec = crd.parse::<Value>().unwrap_or_default()["spec"].take();
+    pub fn described_by(self, crd: Crd) -> Self {
+        self.described_by_manifest(crd.parse().unwrap_or_default())
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn described_by_manifest(mut self, mut crd: Value) -> Self {
+        let mut spec = crd["spec"].take();
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let (kind, group) = (text(&spec["names"]["kind"]), text(&spec["group"]));
         for version in spec["versions"].as_array_mut().into_iter().flatten() {
@@ -66,9 +81,9 @@ impl Converter {
     /// Converts one whole object to `api_version`, through the versions between.
     pub fn convert(&self, object: &Value, api_version: &str) -> Result<Converted<Value>, ConversionError> {
         let mut dropped = Vec::new();
-        let value = self.follow(object, api_version, |step, object, _| {
-            let RoundTrip { original, converted, returned } = (step.forward)(object)?;
-            dropped.extend(Loss::between(original, returned).paths());
+        let value = self.follow(object, api_version, Input::Whole, |trip, object, _| {
+            let converted = trip.forward(object)?;
+            dropped.extend(Loss::between(object.clone(), trip.back(&converted)?).paths());
             Ok(converted)
         })?;
         Ok(Converted { value, dropped })
@@ -79,7 +94,8 @@ impl Converter {
         &self,
         object: &Value,
         api_version: &str,
-        mut take: impl FnMut(&ConversionStep, &Value, &mut Value) -> serde_json::Result<Value>,
+        input: Input,
+        mut take: impl FnMut(&Trip<'_>, &Value, &mut Value) -> Result<Value, Failure>,
     ) -> Result<Value, ConversionError> {
         let (Some(kind), Some(from)) = (object["kind"].as_str(), object["apiVersion"].as_str()) else {
             return Err(ConversionError("an object has no `kind` or no `apiVersion`".into()));
@@ -88,16 +104,22 @@ impl Converter {
         let mut current = object.clone();
         // The server refuses a change to metadata, also one that only drops fields that the program does not know.
         let mut metadata = std::mem::replace(&mut current["metadata"], serde_json::json!({}));
+        as_object(&mut metadata);
         for step in self.route(kind, from, api_version).ok_or_else(no_route)? {
-            current = take(step, &current, &mut metadata).map_err(|error| {
-                ConversionError(format!("{kind} {} is not a valid {}: {error}", object["metadata"]["name"], step.from))
+            let trip = Trip { step, schemas: [&step.from, &step.to].map(|version| self.schema(kind, version)), input };
+            let (name, from, to) = (&object["metadata"]["name"], &step.from, &step.to);
+            current = take(&trip, &current, &mut metadata).map_err(|failure| {
+                ConversionError(match failure {
+                    Failure::Undecodable(error) => format!("{kind} {name} is not a valid {from}: {error}"),
+                    Failure::NeedsCode(reason) => format!("the conversion of {kind} from {from} to {to} {reason}"),
+                })
             })?;
         }
         current["metadata"] = metadata;
         Ok(current)
     }
 
-    pub(super) fn schema(&self, kind: &str, api_version: &str) -> &Value {
+    fn schema(&self, kind: &str, api_version: &str) -> &Value {
         self.schemas.get(&(kind.to_owned(), api_version.to_owned())).unwrap_or(&Value::Null)
     }
 
@@ -110,9 +132,9 @@ impl Converter {
                 return Some(route);
             }
             for step in self.steps.iter().filter(|step| step.kind == kind && step.from == version) {
-                if !seen.contains(&step.to) {
-                    seen.push(step.to);
-                    routes.push_back((step.to, [route.as_slice(), &[step]].concat()));
+                if !seen.contains(&step.to.as_str()) {
+                    seen.push(&step.to);
+                    routes.push_back((&step.to, [route.as_slice(), &[step]].concat()));
                 }
             }
         }

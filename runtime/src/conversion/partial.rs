@@ -1,12 +1,10 @@
-//! Converts objects that lack fields.
+//! Gives Rust code objects that lack fields.
 //!
 //! Server-side apply takes a manager's fields out of an object and has the rest converted, to learn what is left. A
 //! Rust type cannot hold that rest. So it is converted twice, with different placeholders for what is missing, and
 //! whatever differs between the two results came from a placeholder and is removed.
 
 use serde_json::{Value, json};
-
-use super::step::{Convert, RoundTrip};
 
 #[derive(Clone, Copy)]
 struct Placeholders {
@@ -16,27 +14,49 @@ struct Placeholders {
     defaults: bool,
 }
 
-pub fn convert(convert: Convert, schema: &Value, object: &Value) -> serde_json::Result<RoundTrip> {
+pub fn convert(
+    convert: impl Fn(&Value) -> serde_json::Result<Value>,
+    schema: &Value,
+    object: &Value,
+) -> serde_json::Result<Value> {
     let attempt = |defaults| {
-        let [first, second] = [1, 2].map(|round| {
-            let mut filled = object.clone();
-            Placeholders { round, defaults }.fill(schema, &mut filled);
-            filled
-        });
-        let mut trip = convert(&first)?;
+        let [first, second] = [1, 2].map(|round| Placeholders { round, defaults }.filled(schema, object));
+        let mut converted = convert(&first)?;
         if first != second {
-            let other = convert(&second)?;
-            keep_shared(&mut trip.original, &other.original);
-            keep_shared(&mut trip.converted, &other.converted);
-            keep_shared(&mut trip.returned, &other.returned);
+            keep_shared(&mut converted, &convert(&second)?);
+            if converted.is_null() && object.is_object() {
+                converted = json!({});
+            }
         }
-        Ok(trip)
+        Ok(converted)
     };
     // The type may refuse a placeholder where it would take its own default.
     attempt(true).or_else(|_: serde_json::Error| attempt(false))
 }
 
+/// Returns `object` with a placeholder for each required field that it lacks.
+pub fn with_required_fields(schema: &Value, object: &Value) -> Value {
+    Placeholders { round: 1, defaults: false }.filled(schema, object)
+}
+
+/// Lists each member of a union that holds several cases, as an object of its own.
+pub fn single_cases(union: &Value) -> impl Iterator<Item = Value> {
+    let cases = union.as_object().filter(|cases| cases.len() > 1).into_iter().flatten();
+    cases.map(|(name, content)| json!({name: content}))
+}
+
+/// Returns whether the server has taken all members out of an object.
+pub fn is_emptied(value: &Value) -> bool {
+    value.is_null() || value.as_object().is_some_and(|members| members.values().all(is_emptied))
+}
+
 impl Placeholders {
+    fn filled(self, schema: &Value, object: &Value) -> Value {
+        let mut filled = object.clone();
+        self.fill(schema, &mut filled);
+        filled
+    }
+
     fn fill(self, schema: &Value, value: &mut Value) {
         match value {
             Value::Array(items) => {
@@ -50,7 +70,11 @@ impl Placeholders {
                     if required.iter().any(|required| required == name)
                         || (self.defaults && !property["default"].is_null())
                     {
-                        members.entry(name).or_insert_with(|| self.placeholder(property));
+                        let member = members.entry(name).or_insert_with(|| self.placeholder(property));
+                        // The server leaves null where it has taken all the members out of an object or a list.
+                        if member.is_null() && property["nullable"] != true {
+                            *member = self.placeholder(property);
+                        }
                     }
                 }
                 for (name, member) in members {

@@ -1,16 +1,13 @@
 //! Answers the API server's `ConversionReview`.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
+use super::annotation::DroppedFields;
+use super::code::{Failure, Input};
 use super::converter::{ConversionError, Converter};
 use super::loss::Loss;
-use super::partial;
-use super::step::{ConversionStep, RoundTrip};
-
-/// The losses of earlier conversions, by the version that each was lost from.
-type DroppedFields = BTreeMap<String, Loss>;
+use super::restore::restore;
+use super::step::Trip;
 
 impl Converter {
     /// Returns the response to a `ConversionReview`. A failure is a response too, which the server passes on to its
@@ -40,55 +37,24 @@ impl Converter {
         else {
             return Err(ConversionError("the body is not a ConversionReview with a request".into()));
         };
-        let convert =
-            |object| self.follow(object, desired, |step, object, metadata| self.take_step(step, object, metadata));
-        objects.iter().map(convert).collect()
-    }
-
-    fn take_step(&self, step: &ConversionStep, object: &Value, metadata: &mut Value) -> serde_json::Result<Value> {
-        let RoundTrip { original, mut converted, returned } =
-            partial::convert(step.forward, self.schema(step.kind, step.from), object)?;
-        if self.forgets_dropped_fields {
-            return Ok(converted);
-        }
-        let group = step.from.split('/').next().unwrap_or_default();
-        let annotation = format!("{group}/dropped-fields");
-        let mut dropped = read_annotation(metadata, &annotation);
-        if let Some(earlier) = dropped.remove(step.to) {
-            let mut restored = converted.clone();
-            earlier.restore(&mut restored);
-            // Anyone can write the annotation, and what the type cannot decode must not be stored.
-            if let Ok(decoded) = partial::convert(step.back, self.schema(step.kind, step.to), &restored) {
-                converted = decoded.original;
-            }
-        }
-        let loss = Loss::between(original, returned);
-        dropped.remove(step.from);
-        if !loss.paths().is_empty() {
-            dropped.insert(step.from.to_owned(), loss);
-        }
-        write_annotation(metadata, &annotation, &dropped)?;
-        Ok(converted)
+        let take_step = |trip: &Trip<'_>, object: &Value, metadata: &mut Value| {
+            if self.forgets_dropped_fields { trip.forward(object) } else { convert_remembering(trip, object, metadata) }
+        };
+        objects.iter().map(|object| self.follow(object, desired, Input::MaybePartial, take_step)).collect()
     }
 }
 
-/// Ignores a malformed annotation, because refusing it would make the object unreadable.
-fn read_annotation(metadata: &Value, annotation: &str) -> DroppedFields {
-    metadata["annotations"][annotation].as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
-}
-
-fn write_annotation(metadata: &mut Value, annotation: &str, dropped: &DroppedFields) -> serde_json::Result<()> {
-    let Some(metadata) = metadata.as_object_mut() else { return Ok(()) };
-    let mut annotations = match metadata.remove("annotations") {
-        Some(Value::Object(annotations)) => annotations,
-        _ => serde_json::Map::new(),
-    };
-    annotations.remove(annotation);
-    if !dropped.is_empty() {
-        annotations.insert(annotation.into(), serde_json::to_string(dropped)?.into());
+/// Takes one step, restores what an earlier one dropped from its target, and saves what this one drops.
+fn convert_remembering(trip: &Trip<'_>, object: &Value, metadata: &mut Value) -> Result<Value, Failure> {
+    let ([source_schema, target_schema], step) = (trip.schemas, trip.step);
+    let mut dropped = DroppedFields::read(metadata, &step.from);
+    let mut converted = trip.forward(object)?;
+    let mut returned = trip.back(&converted)?;
+    if let Some(earlier) = dropped.take(&step.to, target_schema) {
+        converted = restore(&earlier, trip, converted, [object, &returned]);
+        returned = trip.back(&converted)?;
     }
-    if !annotations.is_empty() {
-        metadata.insert("annotations".into(), annotations.into());
-    }
-    Ok(())
+    dropped.save(step, object, Loss::between(object.clone(), returned), source_schema);
+    dropped.write();
+    Ok(converted)
 }

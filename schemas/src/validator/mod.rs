@@ -6,6 +6,7 @@ mod scale;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crdsmith_markers::suggest;
 use serde::Serialize;
@@ -14,7 +15,8 @@ use serde_json::Value;
 use self::endpoint::{Endpoint, Write};
 use crate::budget::Budget;
 use crate::finding_names::{
-    DEPRECATED_VERSION, NO_STATUS_SUBRESOURCE, TOO_BIG_FOR_ETCD, UNDECODABLE, UNKNOWN_FIELD, UNKNOWN_KIND,
+    DEPRECATED_VERSION, NO_STATUS_SUBRESOURCE, NOT_CONVERTED, TOO_BIG_FOR_ETCD, UNDECODABLE, UNKNOWN_FIELD,
+    UNKNOWN_KIND,
 };
 use crate::manifest::{self, Manifest};
 use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
@@ -22,12 +24,16 @@ use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
 
 /// Answers writes of custom resources as an API server with some CRDs installed answers dry runs.
 ///
-/// A validator stores nothing, and runs no admission or conversion webhook. It compiles patterns and CEL rules when it
+/// A validator stores nothing, and calls no admission or conversion webhook. It compiles patterns and CEL rules when it
 /// first needs them, and can be shared between threads. The [crate's documentation](crate) has an example.
 pub struct Validator {
     kinds: HashMap<(String, String), InstalledKind>,
     unknown_fields: Severity,
+    conversion_webhook: Option<Box<ConvertTo>>,
 }
+
+/// Converts an object to an API version, or says why it cannot.
+type ConvertTo = dyn Fn(&Value, &str) -> Result<Value, String> + Send + Sync + RefUnwindSafe + UnwindSafe;
 
 struct InstalledKind {
     endpoints: Vec<Endpoint>,
@@ -69,13 +75,23 @@ impl Validator {
                 has_webhook: spec.conversion.is_some_and(|conversion| conversion.strategy == "Webhook"),
             });
         }
-        Self { kinds, unknown_fields: Severity::Error }
+        Self { kinds, unknown_fields: Severity::Error, conversion_webhook: None }
     }
 
     /// Prunes unknown fields with a warning, as the server does for any client but kubectl. Otherwise they are errors.
     #[must_use]
     pub fn lenient(self) -> Self {
         Self { unknown_fields: Severity::Warning, ..self }
+    }
+
+    /// Calls `convert` in place of a CRD's conversion webhook, when an update is of another version than the stored
+    /// object. It gets an object and the wanted `apiVersion`. If it fails, the error is named [`NOT_CONVERTED`].
+    #[must_use]
+    pub fn with_conversion_webhook(
+        self,
+        convert: impl Fn(&Value, &str) -> Result<Value, String> + Send + Sync + RefUnwindSafe + UnwindSafe + 'static,
+    ) -> Self {
+        Self { conversion_webhook: Some(Box::new(convert)), ..self }
     }
 
     /// Installs the CRDs in a YAML or JSON text, on a server of the default [`Release`]. Other objects are ignored.
@@ -128,9 +144,8 @@ impl Validator {
         self.write(to_object(object)?, Write::UpdateStatus { old: to_object(old)? })
     }
 
-    /// Returns the endpoint that serves `object`, and the one that stores it. With a conversion webhook, both are the
-    /// first.
-    fn route(&self, object: &Value) -> Result<(&Endpoint, &Endpoint), Refusal> {
+    /// Returns the kind of `object`, and the endpoint that serves it.
+    fn route(&self, object: &Value) -> Result<(&InstalledKind, &Endpoint), Refusal> {
         let [api_version, name] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
         let no_match = |path: &str| {
             let message =
@@ -147,25 +162,37 @@ impl Validator {
             let versions: Vec<_> = served().map(|endpoint| endpoint.version.name.as_str()).collect();
             no_match("apiVersion").help(format!("the served versions are: {}", versions.join(", ")))
         })?;
-        let storage = kind.endpoints.iter().find(|endpoint| endpoint.version.storage && !kind.has_webhook);
-        Ok((endpoint, storage.unwrap_or(endpoint)))
+        Ok((kind, endpoint))
     }
 
     fn write(&self, mut object: Value, write: Write) -> Result<Stored, Refusal> {
-        let (endpoint, storage) = self.route(&object)?;
+        let (kind, endpoint) = self.route(&object)?;
         if matches!(write, Write::UpdateStatus { .. }) && endpoint.version.subresources.status.is_none() {
             let message = "the server could not find the requested resource: this kind has no status subresource";
             return Err(Finding::error(NO_STATUS_SUBRESOURCE, endpoint.version.origin, message).at("kind").into());
         }
         let budget = &Budget::default();
+        let crosses_versions = match &write {
+            Write::Create => false,
+            Write::Update { old } | Write::UpdateStatus { old } => old["apiVersion"] != object["apiVersion"],
+        };
+        let webhook = self.conversion_webhook.as_deref().filter(|_| kind.has_webhook && crosses_versions);
+        // Where no webhook is called, one that the CRD has is taken to lose nothing.
+        let storage = kind.endpoints.iter().find(|endpoint| endpoint.version.storage);
+        let storage = storage.filter(|_| !kind.has_webhook || webhook.is_some()).unwrap_or(endpoint);
         let read_back = |object| {
-            let stored = storage.read(object, budget);
-            if std::ptr::eq(storage, endpoint) { stored } else { endpoint.convert(stored, budget) }
+            let stored = storage.read(convert(webhook, object, storage)?, budget);
+            let is_stored_version = std::ptr::eq(storage, endpoint);
+            Ok::<_, Refusal>(if is_stored_version {
+                stored
+            } else {
+                endpoint.convert(convert(webhook, stored, endpoint)?, budget)
+            })
         };
         let write = match write {
             Write::Create => Write::Create,
-            Write::Update { old } => Write::Update { old: read_back(old) },
-            Write::UpdateStatus { old } => Write::UpdateStatus { old: read_back(old) },
+            Write::Update { old } => Write::Update { old: read_back(old)? },
+            Write::UpdateStatus { old } => Write::UpdateStatus { old: read_back(old)? },
         };
         let mut findings = Vec::from_iter(deprecation(endpoint, &object));
         findings.extend(endpoint.write(&mut object, write, self.unknown_fields, budget));
@@ -173,7 +200,7 @@ impl Validator {
             if json_size(&object) > MAX_STORED_BYTES {
                 findings.push(too_big("etcdserver: request is too large"));
             }
-            object = read_back(object);
+            object = read_back(object)?;
         }
         findings.splice(0..0, budget.overrun("this object", Origin::default()));
         if findings.iter().any(Finding::is_error) {
@@ -182,6 +209,18 @@ impl Validator {
             Ok(Stored { object, warnings: findings })
         }
     }
+}
+
+/// Has the webhook, if there is one, convert `object` to the version of `target`.
+fn convert(webhook: Option<&ConvertTo>, object: Value, target: &Endpoint) -> Result<Value, Refusal> {
+    let (group, version) = object["apiVersion"].as_str().and_then(|text| text.split_once('/')).unwrap_or_default();
+    let Some(webhook) = webhook.filter(|_| version != target.version.name) else { return Ok(object) };
+    webhook(&object, &format!("{group}/{}", target.version.name)).map_err(|reason| {
+        let message =
+            format!("there is no verdict, since only the conversion webhook can convert the object: {reason}");
+        let help = "give the stored object in the version of the update, or ask a server that has the webhook";
+        Finding::error(NOT_CONVERTED, target.version.origin, message).at("apiVersion").help(help).into()
+    })
 }
 
 fn too_big(message: impl Into<String>) -> Finding {

@@ -3,7 +3,7 @@
 use crdsmith_schemas::{Crd, Origin};
 use serde_json::{Value, json};
 
-use super::installer::Installer;
+use super::installer::{Installer, version_of};
 use super::server::Answer;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::suites::{Expected, TestCase};
@@ -98,7 +98,7 @@ fn write(case: &TestCase, installer: &mut Installer, created: &mut Option<Value>
     if let Some(object) = with_status(&stored, &initial.value, crd) {
         stored = take(installer.server.update(&object, &stored, true), Step::Setup, initial.origin)?;
     }
-    installer.install(version)?;
+    stored = installer.install_for_update(stored, version_of(&updated.value))?;
     let mut object = updated.value.clone();
     for key in ["name", "namespace", "resourceVersion"] {
         object["metadata"][key] = stored["metadata"][key].clone();
@@ -116,10 +116,6 @@ fn with_status(stored: &Value, written: &Value, crd: &Crd) -> Option<Value> {
     let mut object = stored.clone();
     object["status"] = written.get("status")?.clone();
     Some(object)
-}
-
-fn version_of(object: &Value) -> &str {
-    object["apiVersion"].as_str().and_then(|api_version| api_version.rsplit('/').next()).unwrap_or_default()
 }
 
 /// Returns a unified diff, if the two differ.

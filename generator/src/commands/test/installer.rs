@@ -1,11 +1,12 @@
 //! Which form of a CRD the server has while a case runs.
 
 use crdsmith_schemas::manifest::Manifest;
-use crdsmith_schemas::{Crd, MAX_REQUEST_BYTES, Origin, decode, json_size};
+use crdsmith_schemas::{Crd, MAX_REQUEST_BYTES, Origin, Schema, decode, json_size};
 use json_patch::{Patch, PatchOperation};
 use serde_json::Value;
 
 use super::server::Server;
+use crate::commands::conversion::OfflineWebhook;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::suites::Located;
 
@@ -15,11 +16,13 @@ pub struct Installer<'a> {
     pub crd: &'a Crd,
     /// The version for which the unpatched CRD is installed, if it is.
     installed_for: Option<String>,
+    /// Converts objects for a server that cannot.
+    pub(super) webhook: OfflineWebhook,
 }
 
 impl<'a> Installer<'a> {
     pub fn new(server: &'a mut dyn Server, crd: &'a Crd) -> Self {
-        Self { server, crd, installed_for: None }
+        Self { server, crd, installed_for: None, webhook: OfflineWebhook::default() }
     }
 
     /// Installs the CRD for a case on objects of `version`.
@@ -29,6 +32,29 @@ impl<'a> Installer<'a> {
             self.installed_for = Some(version.to_owned());
         }
         Ok(())
+    }
+
+    /// Installs the CRD for an update in `version` of the object `stored`, and returns that as it is then stored.
+    pub(super) fn install_for_update(&mut self, stored: Value, version: &str) -> Result<Value, Diagnostic> {
+        let has_webhook = self.crd.spec.conversion.as_ref().is_some_and(|conversion| conversion.strategy == "Webhook");
+        if version_of(&stored) == version || !has_webhook || self.crd.version(version).is_none() {
+            return self.install(version_of(&stored)).map(|()| stored);
+        }
+        self.installed_for = None;
+        if self.server.has_conversion_webhook() {
+            return self.server.install(self.crd).map(|()| stored);
+        }
+        // The object is converted here, and put in place while the CRD takes anything.
+        let no_verdict = |reason| {
+            let message = format!("there is no verdict, since the stored object cannot be converted: {reason}");
+            Diagnostic::of(Code::NotConverted, message).help("write `initial` in the version of `updated`")
+        };
+        let storage = self.crd.spec.versions.iter().filter(|version| version.storage).map(|version| &*version.name);
+        let convert = |object, to| self.webhook.convert(&object, &format!("{}/{to}", self.crd.spec.group));
+        let converted = storage.chain([version]).try_fold(stored.clone(), convert).map_err(no_verdict)?;
+        self.server.install(&without_schemas(without_webhook(self.crd, version)))?;
+        let stored = self.server.update(&converted, &stored, false)?.map_err(no_verdict)?;
+        self.install(version).map(|()| stored)
     }
 
     pub(super) fn install_patched(&mut self, version: &str, patch: &Located<Patch>) -> Result<(), Diagnostic> {
@@ -52,6 +78,19 @@ fn without_webhook(crd: &Crd, version: &str) -> Crd {
         }
     }
     crd
+}
+
+fn without_schemas(mut crd: Crd) -> Crd {
+    for version in &mut crd.spec.versions {
+        version.schema.get_or_insert_default().root = Schema { preserve_unknown_fields: true, ..Schema::default() };
+        version.subresources = Default::default();
+        version.selectable_fields.clear();
+    }
+    crd
+}
+
+pub(super) fn version_of(object: &Value) -> &str {
+    object["apiVersion"].as_str().and_then(|api_version| api_version.rsplit('/').next()).unwrap_or_default()
 }
 
 fn patched(crd: &Crd, patch: &Patch) -> Result<Crd, String> {

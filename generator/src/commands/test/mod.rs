@@ -17,6 +17,7 @@ pub use self::cluster::Cluster;
 pub use self::installer::Installer;
 pub use self::offline::Offline;
 pub use self::server::{Answer, Server};
+use super::conversion::OfflineWebhook;
 use crate::config::checks;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::project::Project;
@@ -75,11 +76,15 @@ pub fn run(
     diagnostics.stop_on_error()?;
     server_checks::require_installable(&crds_of(&runs), project.config.kubernetes, diagnostics)?;
 
+    let webhook = OfflineWebhook::new(&build);
     let failed = match kubeconfig {
-        None => run_all(&runs, &mut Offline::new(project.config.kubernetes), diagnostics)?,
+        None => {
+            let mut offline = Offline::with_webhook(project.config.kubernetes, webhook.clone());
+            run_all(&runs, &mut offline, &webhook, diagnostics)?
+        }
         Some(kubeconfig) => {
             let mut cluster = Cluster::new(kubeconfig.to_owned()).map_err(|error| diagnostics.fail(error))?;
-            let failed = run_all(&runs, &mut cluster, diagnostics);
+            let failed = run_all(&runs, &mut cluster, &webhook, diagnostics);
             cluster.clean_up().map_err(|error| diagnostics.fail(error)).and(failed)?
         }
     };
@@ -119,7 +124,12 @@ fn crds_of<'a>(runs: &[SuiteRun<'a>]) -> Vec<&'a Crd> {
 }
 
 /// Returns the number of cases that failed.
-fn run_all(runs: &[SuiteRun<'_>], server: &mut dyn Server, diagnostics: &Diagnostics) -> Result<usize, Failed> {
+fn run_all(
+    runs: &[SuiteRun<'_>],
+    server: &mut dyn Server,
+    webhook: &OfflineWebhook,
+    diagnostics: &Diagnostics,
+) -> Result<usize, Failed> {
     // A cluster holds back writes for a CRD's first seconds, so all of them start together.
     for crd in crds_of(runs) {
         server.install(crd).map_err(|error| diagnostics.fail(error))?;
@@ -127,6 +137,7 @@ fn run_all(runs: &[SuiteRun<'_>], server: &mut dyn Server, diagnostics: &Diagnos
     let mut failed = 0;
     for SuiteRun { suite, set, crd } in runs {
         let mut installer = Installer::new(server, crd);
+        installer.webhook = webhook.clone();
         for case in &suite.cases {
             let Some(mut failure) = run_case(case, &mut installer).map_err(|error| diagnostics.fail(error))? else {
                 continue;

@@ -1,26 +1,32 @@
 //! The offline validator as the server of a suite.
 
-use crdsmith_schemas::{Crd, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
+use crdsmith_schemas::{Crd, NOT_CONVERTED, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 use serde_json::Value;
 
 use super::server::{Answer, Server, invalid};
+use crate::commands::conversion::OfflineWebhook;
 use crate::diagnostics::Diagnostic;
 
 /// A server that holds one CRD at a time.
 pub struct Offline {
     release: Release,
+    webhook: OfflineWebhook,
     validator: Validator,
 }
 
 impl Offline {
     pub fn new(release: Release) -> Self {
-        Self { release, validator: Validator::new([], release) }
+        Self::with_webhook(release, OfflineWebhook::default())
+    }
+
+    pub(super) fn with_webhook(release: Release, webhook: OfflineWebhook) -> Self {
+        Self { release, webhook, validator: Validator::new([], release) }
     }
 }
 
 impl Server for Offline {
     fn install(&mut self, crd: &Crd) -> Result<(), Diagnostic> {
-        self.validator = Validator::new([crd.clone()], self.release).lenient();
+        self.validator = self.webhook.attach_to(Validator::new([crd.clone()], self.release).lenient());
         Ok(())
     }
 
@@ -37,14 +43,20 @@ impl Server for Offline {
     fn delete(&self, _: &Value) -> Result<(), Diagnostic> {
         Ok(())
     }
+
+    fn has_conversion_webhook(&self) -> bool {
+        true
+    }
 }
 
 fn answer(object: &Value, verdict: Result<Stored, Refusal>) -> Answer {
     match verdict {
         Ok(stored) => Ok(Ok(stored.object)),
-        Err(refusal) => match refusal.findings.iter().find(|finding| finding.name == TOO_MUCH_WORK) {
-            Some(no_verdict) => Err(no_verdict.clone().into()),
-            None => Ok(Err(invalid(object, &refusal.to_string()))),
-        },
+        Err(refusal) => {
+            match refusal.findings.iter().find(|finding| [TOO_MUCH_WORK, NOT_CONVERTED].contains(&finding.name)) {
+                Some(no_verdict) => Err(no_verdict.clone().into()),
+                None => Ok(Err(invalid(object, &refusal.to_string()))),
+            }
+        }
     }
 }

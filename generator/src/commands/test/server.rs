@@ -16,6 +16,11 @@ pub trait Server {
     fn update(&self, object: &Value, old: &Value, to_status: bool) -> Answer;
 
     fn delete(&self, object: &Value) -> Result<(), Diagnostic>;
+
+    /// Returns whether the server converts objects as the conversion webhook of a CRD would.
+    fn has_conversion_webhook(&self) -> bool {
+        false
+    }
 }
 
 /// The stored object or the message of a refusal, unless the server could not be asked.

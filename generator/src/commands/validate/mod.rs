@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crdsmith_schemas::Crd;
 
 pub use self::verdicts::{Request, Tally, judge};
+use super::conversion::OfflineWebhook;
 use crate::config::checks;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level, Sources};
 use crate::input::manifests::Objects;
@@ -59,7 +60,8 @@ impl<'a> FileValidator<'a> {
         let objects = Objects::find(paths, &self.crds, self.sources, &reading);
         let readable = reading.stop_on_error();
         diagnostics.extend(reading.take());
-        let tally = judge(&objects.own, &self.crds, config.kubernetes, request, diagnostics)?;
+        let webhook = request.old.map(|_| OfflineWebhook::new(self.build)).unwrap_or_default();
+        let tally = judge(&objects.own, &self.crds, &webhook, config.kubernetes, request, diagnostics)?;
         diagnostics.extend(objects.own.iter().flat_map(|object| deprecations::warnings(&self.build.api, object)));
         readable?;
 

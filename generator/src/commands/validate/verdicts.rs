@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use crdsmith_schemas::manifest::Node;
-use crdsmith_schemas::{Crd, Finding, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
+use crdsmith_schemas::{Crd, Finding, NOT_CONVERTED, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
 
+use crate::commands::conversion::OfflineWebhook;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
 use crate::input::manifests::{group_of, used_by};
 use crate::passes::server_checks::require_installable;
@@ -32,13 +33,14 @@ pub struct Tally {
 pub fn judge(
     objects: &[Node],
     crds: &[&Crd],
+    webhook: &OfflineWebhook,
     release: Release,
     request: &Request,
     diagnostics: &Diagnostics,
 ) -> Result<Tally, Failed> {
     let used = used_by(crds, objects);
     require_installable(&used, release, diagnostics)?;
-    let validator = Validator::new(used.into_iter().cloned(), release);
+    let validator = webhook.attach_to(Validator::new(used.into_iter().cloned(), release));
     let counterparts = counterparts(objects, request.old, diagnostics)?;
 
     let mut tally = Tally::default();
@@ -57,7 +59,7 @@ pub fn judge(
                 findings
             }
         };
-        let has_no_verdict = findings.iter().any(|finding| finding.name == TOO_MUCH_WORK);
+        let has_no_verdict = findings.iter().any(|finding| [TOO_MUCH_WORK, NOT_CONVERTED].contains(&finding.name));
         diagnostics.extend(findings.into_iter().map(|finding| located(finding, object)));
         if has_no_verdict {
             return Err(Failed);

@@ -4,6 +4,7 @@ use crdsmith_schemas::Crd;
 use serde::Serialize;
 
 use super::Site;
+use super::changes::{self, ChangeTable};
 use super::headings::{Heading, Headings};
 use super::objects::{Objects, Table};
 use super::versions::Versions;
@@ -47,6 +48,7 @@ struct VersionSection {
     /// The errors for which the API server would reject the example.
     objections: Vec<String>,
     table: Table,
+    changes: Vec<ChangeTable>,
 }
 
 impl Site<'_> {
@@ -113,6 +115,7 @@ impl Site<'_> {
             objections: example.iter().flat_map(|example| &example.objections).map(|text| code(text)).collect(),
             example: example.map(|example| markdown::fenced("yaml", &yaml::to_string(&example.object))),
             table: objects.root_table(kind),
+            changes: changes::tables(self.context.build, resource),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Reference docs in Markdown: an index and a page for each kind, or all of it in one file.
 
+mod changes;
 mod headings;
 mod index;
 mod kinds;

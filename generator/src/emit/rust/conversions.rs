@@ -1,23 +1,15 @@
-//! Writes `impl ConvertsFrom<Old>`, and the converter of the crate's kinds.
-
-use std::collections::HashSet;
+//! Writes `impl ConvertsFrom<Old>`.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::crds::EmbeddedCrds;
 use super::names::TypeNames;
 use super::syntax::{any_fields, binding, construct, json_literal, pattern, tokens};
 use crate::diagnostics::Diagnostics;
 use crate::model::declared::{
-    Carry, Conversion, Declarations, Field, FieldId, FieldLink, Fill, Item, ItemId, Links, Variant, VariantLink,
+    Carry, Conversion, Declarations, Direction, Field, FieldId, FieldLink, Fill, Item, ItemId, Links, Variant,
+    VariantLink,
 };
-
-#[derive(Clone, Copy, Eq, PartialEq)]
-enum Direction {
-    Up,
-    Down,
-}
 
 /// Returns whether the conversion is this crate's to write, and the crate can see all the fields that it needs.
 pub(super) fn can_write(names: &mut TypeNames<'_>, conversion: &Conversion, diagnostics: &Diagnostics) -> bool {
@@ -30,41 +22,42 @@ pub(super) fn can_write(names: &mut TypeNames<'_>, conversion: &Conversion, diag
         && needed.all(|id| names.name_with_fields(id, conversion.origin, diagnostics).is_some())
 }
 
-pub(super) fn items(names: &mut TypeNames<'_>, conversions: &[&Conversion], crds: &EmbeddedCrds<'_>) -> TokenStream {
+pub(super) fn items(names: &mut TypeNames<'_>, conversions: &[&Conversion]) -> TokenStream {
     let (declarations, runtime) = (names.declarations(), names.runtime());
-    let (mut impls, mut steps) = (TokenStream::new(), Vec::new());
-    let mut described = HashSet::new();
+    let mut impls = TokenStream::new();
     for conversion in conversions {
         let (Some(old), Some(new)) = (names.name(conversion.old), names.name(conversion.new)) else { continue };
         let [up, down] = method_bodies(declarations, conversion, &old, &new);
-        impls.extend(quote! {
-            impl #runtime::ConvertsFrom<#old> for #new {
+        let converts = quote!(#runtime::ConvertsFrom<#old>);
+        let methods = match conversion.functions.as_ref().map(|paths| paths.each_ref().map(|path| tokens(path))) {
+            None => quote! {
                 fn upgrade(old: &#old) -> Self { #up }
                 fn downgrade(&self) -> #old { #down }
-            }
-        });
-        if let Some(kinds) = conversion.kinds {
-            let [from, to] = kinds.map(|index| &declarations.kinds[index].resource);
-            let (kind, from, to) = (&to.names.kind, from.api_version(), to.api_version());
-            steps.push(quote!(.between::<#old, #new>(#kind, #from, #to)));
-            if crds.name_of(&new).is_some_and(|crd| described.insert(crd)) {
-                steps.push(quote!(.described_by(<#new as #runtime::ExactCrd>::CRD)));
-            }
-        }
+            },
+            Some([with, back]) => quote! {
+                fn upgrade(old: &#old) -> Self {
+                    let mut new = <Self as #converts>::upgrade_linked(old);
+                    #with(old, &mut new);
+                    new
+                }
+                fn downgrade(&self) -> #old {
+                    let mut old = <Self as #converts>::downgrade_linked(self);
+                    #back(self, &mut old);
+                    old
+                }
+                fn upgrade_linked(old: &#old) -> Self { #up }
+                fn downgrade_linked(&self) -> #old { #down }
+            },
+        };
+        impls.extend(quote!(impl #converts for #new { #methods }));
     }
-    let converter = (!steps.is_empty()).then(|| {
-        quote! {
-            /// Converts this crate's kinds between their versions, and answers a `ConversionReview`.
-            pub fn converter() -> #runtime::Converter { #runtime::Converter::default() #(#steps)* }
-        }
-    });
-    quote!(#converter #impls)
+    impls
 }
 
-/// Writes the bodies of `upgrade` and `downgrade`.
+/// Writes the code that converts the linked fields or variants, up and down.
 fn method_bodies(declarations: &Declarations, conversion: &Conversion, old: &Ident, new: &Ident) -> [TokenStream; 2] {
     let (old_item, new_item) = (&declarations[conversion.old], &declarations[conversion.new]);
-    let [mut up, mut down] = match &conversion.links {
+    let [up, down] = match &conversion.links {
         Links::Fields(links) => [
             upgrade_struct(declarations, conversion.new, new, links),
             downgrade_struct(declarations, conversion.old, old, links),
@@ -74,11 +67,6 @@ fn method_bodies(declarations: &Declarations, conversion: &Conversion, old: &Ide
             convert_enum(Direction::Down, [new_item, old_item], [new, old], links),
         ],
     };
-    if let Some([with, back]) = &conversion.functions {
-        let (with, back) = (tokens(with), tokens(back));
-        up.edits.push(quote!(#with(old, &mut new);));
-        down.edits.push(quote!(#back(self, &mut old);));
-    }
     [up.finish(quote!(new)), down.finish(quote!(old))]
 }
 

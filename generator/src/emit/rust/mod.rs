@@ -4,6 +4,7 @@
 //! spells the type of a field, only structs and enums, so it needs to know little of other crates.
 
 mod conversions;
+mod converter;
 mod crds;
 mod enums;
 mod impls;
@@ -75,7 +76,8 @@ fn module(build: &Build, names: TypeNames<'_>, crds: &EmbeddedCrds<'_>, diagnost
     let conversions =
         relations.conversions.iter().filter(|conversion| conversions::can_write(names, conversion, diagnostics));
     let conversions: Vec<_> = conversions.collect();
-    let converters = conversions::items(names, &conversions, crds);
+    let converters = conversions::items(names, &conversions);
+    let converter = converter::function(names, &relations.plans, crds, diagnostics);
     let tests = round_trips::module(names, &conversions, diagnostics);
     let impls = impls::compare_and_write(&mut shapes, topologies);
     let (aliases, functions, crds) = (shapes.names.aliases(), functions(), crds.items(&runtime));
@@ -95,6 +97,7 @@ fn module(build: &Build, names: TypeNames<'_>, crds: &EmbeddedCrds<'_>, diagnost
             #crds
             #api_types
             #(#mirrors)*
+            #converter
             #converters
             #impls
             #tests

@@ -57,7 +57,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    fn variant(&mut self, tagging: &Tagging, variant: &Variant, wanted: &Wanted<'_>) -> Option<Value> {
+    pub fn variant(&mut self, tagging: &Tagging, variant: &Variant, wanted: &Wanted<'_>) -> Option<Value> {
         let name = variant.wire.as_ref().filter(|_| !variant.other)?;
         let mut content = self.fields(&variant.fields, wanted)?;
         Some(match tagging {
@@ -65,6 +65,7 @@ impl<'a> Sampler<'a> {
             Tagging::Untagged => content,
             Tagging::External if variant.fields.style == Style::Unit => json!(name),
             Tagging::External => json!({name: content}),
+            Tagging::Adjacent { tag, .. } if variant.fields.style == Style::Unit => json!({tag: name}),
             Tagging::Adjacent { tag, content: key } => json!({tag: name, key: content}),
             Tagging::Internal { tag } if content.is_null() => json!({tag: name}),
             Tagging::Internal { tag } => {

@@ -244,6 +244,11 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// Returns whether two variants have the same name and form on the wire, whatever their fields are.
+    pub(crate) fn is_written_like(&self, other: &Self) -> bool {
+        (&self.wire, self.untagged, self.fields.style) == (&other.wire, other.untagged, other.fields.style)
+    }
+
     /// Returns whether this is a unit variant, or one that holds `()`.
     pub(crate) fn is_empty(&self) -> bool {
         let is_unit = |field: &Field| matches!(&field.ty.shape, Shape::Tuple(members) if members.is_empty());

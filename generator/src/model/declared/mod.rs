@@ -5,6 +5,7 @@
 
 mod fields;
 mod item;
+mod kind_plan;
 mod markers;
 mod relations;
 mod topology;
@@ -15,6 +16,7 @@ use std::ops::{Index, IndexMut};
 use crdsmith_schemas::{Crd, Release, Schema};
 pub use fields::*;
 pub use item::*;
+pub(crate) use kind_plan::*;
 pub use markers::*;
 pub use relations::*;
 pub use topology::*;

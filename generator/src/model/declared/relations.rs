@@ -1,9 +1,11 @@
 //! The resolved `mirrors` and `converts_from` markers: which fields of two types belong together.
 
+use std::collections::HashMap;
+
 use crdsmith_schemas::Origin;
 use serde_json::Value;
 
-use super::{Field, FieldId, ItemId, Missing, Shape};
+use super::{Declarations, Field, FieldId, ItemId, KindPlan, Missing, Shape, Type};
 
 /// Holds every valid `mirrors` and `converts_from` marker. It names fields by id, so it fits the declarations with
 /// and without conventions.
@@ -11,6 +13,8 @@ use super::{Field, FieldId, ItemId, Missing, Shape};
 pub struct Relations {
     pub(crate) mirrors: Vec<Mirroring>,
     pub(crate) conversions: Vec<Conversion>,
+    /// One for each of the `conversions` that converts a whole kind.
+    pub(crate) plans: Vec<KindPlan>,
 }
 
 /// Says that `mirror` has a field of the same name and type for each of `fields`.
@@ -44,6 +48,53 @@ pub(crate) struct Conversion {
     pub origin: Origin,
 }
 
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+}
+
+impl Direction {
+    /// Turns the old and the new into the source and the target.
+    pub fn order<T>(self, [old, new]: [T; 2]) -> [T; 2] {
+        if self == Self::Up { [old, new] } else { [new, old] }
+    }
+
+    pub fn reversed(self) -> Self {
+        if self == Self::Up { Self::Down } else { Self::Up }
+    }
+}
+
+/// Finds a conversion by its old and new type.
+pub(crate) type ConversionsByTypes<'a> = HashMap<[ItemId; 2], &'a Conversion>;
+
+impl Conversion {
+    /// Lists the old and the new field of each link, also inside variants.
+    pub fn carried<'a>(&'a self, declarations: &'a Declarations) -> Vec<([&'a Field; 2], &'a Carry)> {
+        let ids: Vec<_> = match &self.links {
+            Links::Fields(links) => {
+                links.iter().map(|link| ([link.old[link.old.len() - 1], link.new], &link.carry)).collect()
+            }
+            Links::Variants(links) => links.iter().flat_map(|link| link.fields(declarations, self)).collect(),
+        };
+        ids.into_iter().map(|(ids, carry)| (ids.map(|id| &declarations[id]), carry)).collect()
+    }
+
+    /// Lists the versions that a chain of `links` leads to from `start`, nearest first and starting with `start`.
+    pub fn linked_versions(links: &[[usize; 2]], start: usize) -> Vec<usize> {
+        let (mut reached, mut next) = (vec![start], 0);
+        while let Some(&version) = reached.get(next) {
+            for end in links.iter().filter(|link| link.contains(&version)).flatten() {
+                if !reached.contains(end) {
+                    reached.push(*end);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Links {
     Fields(Vec<FieldLink>),
@@ -69,11 +120,23 @@ pub(crate) struct VariantLink {
     pub carries: Vec<Carry>,
 }
 
+impl VariantLink {
+    /// Pairs each field of the old variant with that of the new one.
+    pub fn fields(&self, declarations: &Declarations, conversion: &Conversion) -> Vec<([FieldId; 2], &Carry)> {
+        let pair = |((new_id, new), carry): ((FieldId, &Field), _)| {
+            let (old_id, _) =
+                declarations.fields_of(conversion.old, self.old).find(|(_, old)| old.member == new.member)?;
+            Some(([old_id, new_id], carry))
+        };
+        declarations.fields_of(conversion.new, self.new).zip(&self.carries).filter_map(pair).collect()
+    }
+}
+
 /// Says how one value is converted between two versions.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Carry {
     Same,
-    /// The new type has `converts_from` for the old one.
+    /// The new type has `converts_from` for the old one, or is the same on the wire.
     Converted,
     Optional(Box<Carry>),
     Pointed(Box<Carry>),
@@ -82,6 +145,25 @@ pub enum Carry {
         key: Box<Carry>,
         value: Box<Carry>,
     },
+}
+
+impl Carry {
+    /// Lists the pairs of structs and enums that are converted inside the old and the new type.
+    pub(crate) fn converted_items(&self, types: [&Type; 2]) -> Vec<[ItemId; 2]> {
+        let inside = |carry: &Self, types: [Option<&Type>; 2]| match types {
+            [Some(old), Some(new)] => carry.converted_items([old, new]),
+            _ => Vec::new(),
+        };
+        match (self, types.map(Type::unwrapped)) {
+            (Self::Converted, [Shape::Item(old), Shape::Item(new)]) => vec![[*old, *new]],
+            (Self::Same | Self::Converted, _) => Vec::new(),
+            (Self::Optional(carry) | Self::Pointed(carry), _) => carry.converted_items(types),
+            (Self::Items(carry), _) => inside(carry, types.map(Type::element)),
+            (Self::Entries { key, value }, _) => {
+                [inside(key, types.map(Type::key)), inside(value, types.map(Type::element))].concat()
+            }
+        }
+    }
 }
 
 /// Says what a field holds when the other version has no value for it.

@@ -76,6 +76,27 @@ impl Type {
         }
     }
 
+    /// Returns the shape that the program holds, without options and pointers.
+    pub(crate) fn unwrapped(&self) -> &Shape {
+        match self.held() {
+            Shape::Option(inner) | Shape::Pointer(_, inner) => inner.unwrapped(),
+            shape => shape,
+        }
+    }
+
+    /// Returns the type of a list's items or a map's values.
+    pub(crate) fn element(&self) -> Option<&Self> {
+        match self.unwrapped() {
+            Shape::Sequence(_, element) | Shape::Map { value: element, .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Returns the type of a map's keys.
+    pub(crate) fn key(&self) -> Option<&Self> {
+        if let Shape::Map { key, .. } = self.unwrapped() { Some(key) } else { None }
+    }
+
     pub fn without_option(&self) -> &Self {
         self.optional().unwrap_or(self)
     }

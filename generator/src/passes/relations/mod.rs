@@ -2,8 +2,11 @@
 
 mod carry;
 mod conversions;
+mod differences;
+mod encoding;
 mod mirrors;
 mod paths;
+mod plan;
 mod types;
 
 use crate::diagnostics::Diagnostics;
@@ -11,10 +14,9 @@ use crate::model::declared::{Declarations, Relations};
 
 /// Conventions do not change the result: they add no field, change no type and make no field required or optional.
 pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) -> Relations {
-    Relations {
-        mirrors: resolve_mirrors(declarations, diagnostics),
-        conversions: resolve_conversions(declarations, diagnostics),
-    }
+    let mirrors = resolve_mirrors(declarations, diagnostics);
+    let conversions = resolve_conversions(declarations, diagnostics);
+    Relations { mirrors, plans: plan::of_kinds(declarations, &conversions), conversions }
 }
 
 pub(crate) use conversions::resolve as resolve_conversions;

@@ -2,6 +2,7 @@
 
 mod pair;
 mod structs;
+mod twins;
 mod variants;
 
 use std::collections::HashMap;
@@ -22,6 +23,8 @@ pub(crate) fn resolve(declarations: &Declarations, diagnostics: &Diagnostics) ->
         }
     }
     conversions.extend(pairs_of_kinds(declarations).iter().filter_map(|pair| link(pair, diagnostics)));
+    twins::add_kinds(declarations, &mut conversions);
+    twins::add_held_types(declarations, &mut conversions);
     conversions
 }
 
