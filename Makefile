@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 
 # program=conda-forge package
 TOOLS := etcd=etcd=3.4.16 kube-apiserver=kubernetes-server=1.34.3 kubectl=kubernetes-client=1.34.3 \
-	tofu=opentofu=1.11.5 helm=kubernetes-helm=4.2.0 go=go-nocgo=1.26.3
+	tofu=opentofu=1.11.5 helm=kubernetes-helm=4.2.0 go=go-nocgo=1.26.3 jq=jq=1.8.1
 lint: TOOLS := gofmt=go-nocgo=1.26.3 shellcheck=shellcheck=0.11.0
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 GO_MODULES := templates/go generated/terraform
@@ -34,7 +34,7 @@ lint: tools
 	cargo fmt --all --check
 	shellcheck .ci/*
 	cargo clippy --workspace --all-targets -- -D warnings
-	RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --package crdsmith --package crdsmith-schemas
+	RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --all-features --package crdsmith --package crdsmith-schemas
 	@unformatted=$$(gofmt -l $(GO_MODULES) tests/fixtures) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	for module in $(GO_MODULES) tests/fixtures/examples-in-go tests/fixtures/docs/jsonschema; do (cd $$module && go vet ./...) || exit; done
 

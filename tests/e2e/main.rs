@@ -3,6 +3,7 @@
 mod adapters;
 mod cel_differential;
 mod commands;
+mod conversion;
 mod crds;
 mod diff;
 mod docs;

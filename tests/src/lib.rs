@@ -2,6 +2,7 @@
 
 mod process;
 mod project;
+mod served_converter;
 mod server;
 pub mod terraform;
 mod webhook;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use process::{Finished, Run, tool};
 pub use project::Project;
+pub use served_converter::ServedConverter;
 pub use server::{Response, Server, crypto_provider};
 pub use webhook::serve_webhook;
 

@@ -56,6 +56,12 @@ impl Project {
         project
     }
 
+    /// Turns on the feature `webhook` of `crdsmith`, in a crate from [`new_crate`](Self::new_crate).
+    pub fn with_webhook_feature(&self) -> &Self {
+        let (plain, with_feature) = ("crdsmith = { path", r#"crdsmith = { features = ["webhook"], path"#);
+        self.write("Cargo.toml", self.read("Cargo.toml").replace(plain, with_feature))
+    }
+
     pub fn root(&self) -> &Path {
         self.dir.path()
     }
@@ -110,6 +116,15 @@ impl Project {
         forbid_in_fast_run("cargo to build a crate");
         let mut cargo = tool("cargo");
         cargo.current_dir(self.root()).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_TARGET_DIR", target_dir());
+        // Cargo sets these for the test itself, and ring's build script runs again whenever they change.
+        for (variable, _) in std::env::vars_os() {
+            if variable
+                .to_str()
+                .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+            {
+                cargo.env_remove(variable);
+            }
+        }
         cargo
     }
 }

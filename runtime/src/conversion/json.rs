@@ -1,5 +1,7 @@
 //! Small operations on JSON values and their schemas.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 
 pub fn member_at<'a>(value: &'a Value, path: &[String]) -> Option<&'a Value> {
@@ -20,7 +22,7 @@ pub fn as_object(value: &mut Value) -> &mut Map<String, Value> {
 }
 
 /// Lists the member names of those values that are objects, each once.
-pub fn names_in<'a, const N: usize>(values: [Option<&'a Value>; N]) -> std::collections::BTreeSet<&'a String> {
+pub fn names_in<const N: usize>(values: [Option<&Value>; N]) -> BTreeSet<&String> {
     values.into_iter().flatten().filter_map(Value::as_object).flat_map(Map::keys).collect()
 }
 

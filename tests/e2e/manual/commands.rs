@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crdsmith_tests::{Project, Run, Server, repository, yaml};
+use crdsmith_tests::{Project, Run, ServedConverter, Server, repository, yaml};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -15,6 +15,7 @@ use crate::crdsmith;
 // Each of these pages has its own test.
 const README: &str = "README.md";
 const ADOPTING: &str = "docs/guide/adopting.md";
+const EVOLVING: &str = "docs/guide/evolving.md";
 const TERRAFORM_GUIDE: &str = "docs/guide/terraform.md";
 
 /// The manual needs its own server, because it lists and deletes across the whole cluster.
@@ -96,11 +97,64 @@ fn the_terraform_guide_creates_an_object() {
 }
 
 #[test]
+fn the_evolving_guide_takes_a_kind_from_v1_to_v2() {
+    let (page, shell) = (Page::read(EVOLVING), Shell::new(&SERVER));
+    let [_, release, migrate, clean_up] = &page.snippets_in("sh")[..] else { panic!("the guide has other steps") };
+    let project = page.as_crate().unwrap();
+    // Another test builds the crate under its own name.
+    project.edit("Cargo.toml", "my-operator", "queues").edit("src/lib.rs", "my_operator", "queues");
+    crdsmith(project.root()).args(["generate", "--only", "crds,rust"]).run().succeeds();
+    let webhook = ServedConverter::start(&project, "queues");
+    let address = format!("url = {:?}, ca_bundle = {:?}", webhook.url, webhook.ca_bundle);
+    project.edit("src/lib.rs", r#"service(namespace = "queues", name = "operator", path = "/convert")"#, &address);
+    project.write("crdsmith.toml", "outputs = [\"crds\"]\n");
+
+    let path = |version: &str| format!("/apis/example.com/{version}/namespaces/default/queues/orders");
+    let apply = |version: &str, spec: Value| {
+        let queue = json!({"apiVersion": format!("example.com/{version}"), "kind": "Queue", "metadata": {"name": "orders"}, "spec": spec});
+        let path = format!("{}?fieldManager={version}&force=true", path(version));
+        SERVER.request("PATCH", &path, "application/apply-patch+yaml", Some(&queue))
+    };
+    let stored_versions = || {
+        let crd = SERVER.get("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/queues.example.com");
+        crd.accepted()["status"]["storedVersions"].take()
+    };
+
+    project.append("crdsmith.toml", &page.snippets_in("toml").pop().unwrap());
+    shell.run(&project, release);
+    SERVER.wait_until("v1 is served", || {
+        apply("v1", json!({"durable": true, "size": 10, "address": "mq:5671", "priority": 1})).is_success()
+    });
+    assert_eq!(stored_versions(), json!(["v1"]));
+
+    project.write("crdsmith.toml", "outputs = [\"crds\"]\n");
+    shell.run(&project, release);
+    shell.run(&project, migrate);
+    assert_eq!(stored_versions(), json!(["v2"]));
+
+    project.edit("src/lib.rs", r#"deprecated = "use example.com/v2""#, "served = false");
+    shell.run(&project, release);
+    SERVER.wait_until("v1 is not served", || SERVER.get(&path("v1")).status == 404);
+    shell.run(&project, clean_up);
+
+    let v2_only = Regex::new(r#"(?ms)^pub mod v1 \{.*?^\}|^ *#\[crd\((conver|from)[^\n]*"#).unwrap();
+    project.write("src/lib.rs", &*v2_only.replace_all(&project.read("src/lib.rs"), ""));
+    shell.run(&project, release);
+    assert!(webhook.terminate().success());
+    let spec = json!({"durable": true, "capacity": 10, "host": "mq", "port": 5671});
+    SERVER.wait_until("v2 is applied without the webhook", || apply("v2", spec.clone()).is_success());
+    let queue = SERVER.get(&path("v2")).accepted();
+    assert_eq!((&queue["spec"], &queue["metadata"]["annotations"]), (&spec, &Value::Null));
+}
+
+#[test]
 fn the_commands_of_the_other_pages_succeed_on_the_examples() {
     let shell = Shell::new(&SERVER);
     let project = operator_repository(&shell);
     for page in Page::all() {
-        if ![README, ADOPTING, TERRAFORM_GUIDE].iter().any(|guide| page.path == Path::new(guide)) {
+        if page.path == Path::new(EVOLVING) {
+            shell.run(&project, &page.snippets_in("sh")[0]);
+        } else if ![README, ADOPTING, TERRAFORM_GUIDE].iter().any(|guide| page.path == Path::new(guide)) {
             shell.run(&project, &script(&page));
         }
     }

@@ -82,7 +82,11 @@ impl Page {
             .filter(|snippet| !compiled.contains(&without_layout(snippet)))
             .collect();
         let prelude = if own.contains("use crdsmith::") { "" } else { PRELUDE };
-        (!own.is_empty()).then(|| Project::new_crate("my-operator", &format!("{prelude}{own}")))
+        let project = (!own.is_empty()).then(|| Project::new_crate("my-operator", &format!("{prelude}{own}")))?;
+        if own.contains("Webhook::new") {
+            project.with_webhook_feature();
+        }
+        Some(project)
     }
 
     fn events(&self) -> Parser<'_> {
