@@ -33,6 +33,8 @@ pub struct Loss {
     pub path: FieldPath,
     /// The origins in the object's own version and in the other.
     pub origins: [Origin; 2],
+    /// Whether the object's own version has a default for the field.
+    pub has_default: bool,
 }
 
 /// Lists what `other` does to the objects of `own`.
@@ -96,7 +98,12 @@ struct LossFinder {
 
 impl LossFinder {
     fn add(&mut self, effect: Effect, path: FieldPath, own: &Schema, other: &Schema) {
-        self.losses.push(Loss { effect, path, origins: [own.origin, other.origin] });
+        self.losses.push(Loss {
+            effect,
+            path,
+            origins: [own.origin, other.origin],
+            has_default: own.default.is_some(),
+        });
     }
 
     fn node(&mut self, own: &Schema, other: &Schema, path: &FieldPath) {

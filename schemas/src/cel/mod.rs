@@ -30,6 +30,8 @@ pub use check::{RuleFinding, RuleLocation, check, check_by_rule};
 pub use names::{escape, unescape};
 pub(crate) use rules::{RuleTree, check_default_within};
 pub use rules::{Rules, check_default};
+#[doc(hidden)]
+pub use shape::is_parsed_string;
 pub use syntax::canonical;
 
 pub use crate::finding_names::CEL_TOTAL_COST as TOTAL_COST;

@@ -42,6 +42,11 @@ pub(super) enum Form<'s> {
     Object,
 }
 
+/// Returns whether rules see a string of this schema as bytes, a duration or a timestamp.
+pub fn is_parsed_string(schema: &Schema) -> bool {
+    matches!(Shape::new(schema, false).form(), Form::Bytes | Form::Duration | Form::Date | Form::DateTime)
+}
+
 impl<'s> Shape<'s> {
     pub fn new(schema: &'s Schema, is_root: bool) -> Self {
         Self { schema, implies_fields: (is_root || schema.embedded_resource) && !declares(schema, &IMPLIED) }

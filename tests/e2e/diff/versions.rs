@@ -62,6 +62,26 @@ fn a_loss_is_an_error_only_in_the_change_that_causes_it() {
 }
 
 #[test]
+fn a_default_that_storage_pruned_and_now_keeps_is_an_error() {
+    const MORE: &str = "properties: {rate: {type: integer}, unit: {type: string}, brand: {type: string, default: a}}";
+    let pruned = versions(&[BASE, MORE], 0);
+    assert_eq!(listed(&errors(&pruned, &versions(&[BASE, MORE], 1))), ["default-changed spec.brand"]);
+    assert_eq!(listed(&errors(&pruned, &pruned)), [""; 0]);
+    assert_eq!(listed(&errors(&versions(&[BASE, BASE], 0), &versions(&[BASE, MORE], 1))), [""; 0]);
+}
+
+#[test]
+fn a_removed_format_is_an_error_where_a_rule_reads_the_field() {
+    let spec = |format: &str, rule: &str| {
+        let fields = format!("key: {{type: string, maxLength: 9{format}}}, name: {{type: string, maxLength: 9}}");
+        versions(&[&format!("properties: {{{fields}}}, x-kubernetes-validations: [rule: '{rule}']")], 0)
+    };
+    let without_format = |rule| errors(&spec(", format: byte", rule), &spec("", rule));
+    assert_eq!(listed(&without_format("size(self.key) <= 2")), ["rule-changed spec"]);
+    assert_eq!(listed(&without_format("size(self.name) <= 2")), [""; 0]);
+}
+
+#[test]
 fn the_server_erases_the_field_at_the_next_label() {
     let (server, old, new) =
         (Server::shared(), versions(&[BASE], 0), versions(&[BASE, "properties: {rate: {type: integer}}"], 0));

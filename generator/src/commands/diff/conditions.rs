@@ -5,7 +5,8 @@
 
 use std::collections::HashSet;
 
-use crdsmith_schemas::{Rule as CelRule, Schema};
+use crdsmith_schemas::cel::{escape, is_parsed_string};
+use crdsmith_schemas::{Keyword, Rule as CelRule, Schema, SchemaStep};
 
 use super::junctors;
 use super::old_schema::simplify;
@@ -49,8 +50,15 @@ impl NodeComparison<'_> {
         }
     }
 
+    /// Reports a rule whose text may stay, but that now sees a plain string where it saw bytes or a time.
+    pub fn retyped_operands(&mut self) {
+        if let Some(rule) = self.new.rules.iter().find(|rule| reads_retyped_string(&rule.rule, self.old, self.new)) {
+            let predicate = format!("has the rule `{}`, which reads a string that lost its format", one_line(rule));
+            self.report(Rule::RuleChanged, Keyword::Validations, &predicate);
+        }
+    }
+
     fn report_rule(&mut self, rule: &CelRule, formula: &Formula<Fact>, replaced: Option<&CelRule>) {
-        let one_line = |rule: &CelRule| rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         let (text, subject) = (one_line(rule), self.location.subject());
         let origins = [replaced.map_or(self.old.origin, |old| old.origin), rule.origin.or(self.new.origin)];
         let facts = formula.atoms();
@@ -78,6 +86,22 @@ impl NodeComparison<'_> {
             change.keeps_stored_objects_valid();
         }
     }
+}
+
+fn one_line(rule: &CelRule) -> String {
+    rule.rule.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+/// Returns whether a rule can reach a string that only the `old` schema parses. It cannot reach a field that it does
+/// not name.
+fn reads_retyped_string(rule: &str, old: &Schema, new: &Schema) -> bool {
+    let may_take = |step: SchemaStep<'_>| match step {
+        SchemaStep::Property(name) => rule.contains(name) || escape(name).is_some_and(|name| rule.contains(&name)),
+        SchemaStep::Items | SchemaStep::Values => true,
+    };
+    let reads_child =
+        |(step, old)| may_take(step) && new.child(step).is_some_and(|new| reads_retyped_string(rule, old, new));
+    (is_parsed_string(old) && !is_parsed_string(new)) || old.children_with_steps().any(reads_child)
 }
 
 /// Returns the rules of `node` that `other` lacks. The same text with another `optionalOldSelf` is another rule.

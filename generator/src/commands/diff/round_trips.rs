@@ -26,7 +26,7 @@ pub(super) fn compare(old: &Crd, new: &Crd, location: &ChangeLocation, changes: 
     for own in &new.spec.versions {
         for other in new.spec.versions.iter().filter(|other| other.name != own.name && is_live(other)) {
             let mut seen = HashSet::new();
-            for Loss { effect, path, origins } in new_losses(old, own, other) {
+            for Loss { effect, path, origins, .. } in new_losses(old, own, other) {
                 let (rule, verb) = describe(effect);
                 if !reported.contains(&(rule, path.to_string())) && seen.insert((effect, path.clone())) {
                     let location = ChangeLocation { path: path.into(), ..location.of_version(&own.name) };
@@ -37,7 +37,28 @@ pub(super) fn compare(old: &Crd, new: &Crd, location: &ChangeLocation, changes: 
                 }
             }
         }
+        for Loss { path, origins: [origin, _], .. } in newly_stored_defaults(old, new, own).unwrap_or_default() {
+            if !reported.contains(&(Rule::DefaultChanged, path.to_string())) {
+                let location = ChangeLocation { path: path.into(), ..location.of_version(&own.name) };
+                let (subject, own) = (location.subject(), &own.name);
+                let message = format!("{WITHOUT_WEBHOOK}, {subject} of `{own}` now keeps its default in storage");
+                changes.add(Rule::DefaultChanged, &location, [Origin::default(), origin], message);
+            }
+        }
     }
+}
+
+/// Lists the fields of `own` that have a default, and that only the `old` storage version prunes.
+fn newly_stored_defaults(old: &Crd, new: &Crd, own: &Version) -> Option<Vec<Loss>> {
+    let old_own = old.version(&own.name).filter(|old_own| old_own.served && own.served)?;
+    let pruned = |version: &Version, crd: &Crd| {
+        let losses = between(version, crd.storage_version()?).into_iter();
+        Some(Vec::from_iter(losses.filter(|loss| loss.effect == Effect::Pruned)))
+    };
+    let (before, after, mut losses) = (pruned(old_own, old)?, pruned(own, new)?, pruned(own, old)?);
+    let is_in = |pruned: &[Loss], loss: &Loss| pruned.iter().any(|outer| outer.path.contains(&loss.path));
+    losses.retain(|loss| loss.has_default && is_in(&before, loss) && !is_in(&after, loss));
+    Some(losses)
 }
 
 fn is_live(version: &Version) -> bool {

@@ -57,6 +57,7 @@ impl NodeComparison<'_> {
         self.limits();
         self.list_and_map_types();
         self.conditions();
+        self.retyped_operands();
         self.unknown_fields();
         self.fields();
         self.gained_defaults();
