@@ -67,7 +67,7 @@ impl<'a> DroppedFields<'a> {
     pub fn save(&mut self, step: &ConversionStep, object: &Value, mut loss: Loss, schema: &Value) {
         self.take(&step.from, schema);
         let (values, has_applier) = (loss.owned_values(schema), self.has_applier_outside(&step.to));
-        let is_applied = has_applier || self.lacks_server_metadata();
+        let is_applied = has_applier || is_of_remainder(self.metadata);
         // To server-side apply, a null or an absent field differs from a value that is filled in. And an entry without
         // values keeps the annotation's key in a rest of the object, so that the absence of the markers counts.
         let is_rest = object.get("spec").is_none() && schema["properties"].get("spec").is_some();
@@ -100,11 +100,6 @@ impl<'a> DroppedFields<'a> {
         managers.any(|entry| entry["operation"] == "Apply" && entry["apiVersion"] != api_version)
     }
 
-    /// Server-side apply removes these along with the labels and annotations of a manager.
-    fn lacks_server_metadata(&self) -> bool {
-        !self.metadata.contains_key("managedFields") && !self.metadata.contains_key("uid")
-    }
-
     fn marker(&self, api_version: &str, path: &str) -> String {
         format!("{}{:016x}", self.marker_prefix(api_version), fnv1a(path))
     }
@@ -112,6 +107,12 @@ impl<'a> DroppedFields<'a> {
     fn marker_prefix(&self, api_version: &str) -> String {
         format!("{}/dropped-field-{:08x}-", self.group, fnv1a(api_version) as u32)
     }
+}
+
+/// Returns whether the server's own metadata is gone. Server-side apply removes it along with a manager's labels and
+/// annotations, while it works out what that manager has given up.
+pub fn is_of_remainder(metadata: &Map<String, Value>) -> bool {
+    !metadata.contains_key("managedFields") && !metadata.contains_key("uid")
 }
 
 /// Hashes a text to fit an annotation's name. Unlike the hashers of `std`, this never changes.

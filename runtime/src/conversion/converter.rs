@@ -24,6 +24,7 @@ pub struct Converter {
     /// The schemas, by kind and `apiVersion`.
     schemas: BTreeMap<(String, String), Value>,
     pub(super) forgets_dropped_fields: bool,
+    pub(super) is_behind_api_server: bool,
 }
 
 /// The error for an object that cannot be converted.

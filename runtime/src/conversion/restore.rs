@@ -35,6 +35,32 @@ pub fn restore(loss: &Loss, trip: &Trip<'_>, mut converted: Value, sources: [&Va
     converted
 }
 
+/// Returns `converted` without the defaults that the source cannot see, given that it converts back to `returned`.
+///
+/// Server-side apply would take such a default for a field that a manager keeps.
+pub fn without_added_defaults(trip: &Trip<'_>, converted: Value, returned: &Value) -> Value {
+    let (mut edits, mut stripped) = (Vec::new(), converted.clone());
+    find_defaults(&converted, trip.schemas[1], &[], &mut edits);
+    apply_sound_edits(&edits, &mut stripped, &|stripped| trip.back(stripped).is_ok_and(|seen| seen == *returned));
+    stripped
+}
+
+/// Adds a removal for each member that has its default value.
+fn find_defaults<'a>(value: &'a Value, schema: &Value, path: &[Segment<'a>], edits: &mut Vec<Edit<'a>>) {
+    let below = |segment| [path, &[segment]].concat();
+    for (name, member) in value.as_object().into_iter().flatten() {
+        let (schema, path) = (schema_of_member(schema, name), below(Segment::Member(name)));
+        if schema.get("default") == Some(member) {
+            edits.push(Edit { path, value: None });
+        } else {
+            find_defaults(member, schema, &path, edits);
+        }
+    }
+    for (index, item) in value.as_array().into_iter().flatten().enumerate() {
+        find_defaults(item, &schema["items"], &below(Segment::Item(index)), edits);
+    }
+}
+
 fn find_edits<'a>(
     [was, became]: [Option<&'a Value>; 2],
     current: Option<&Value>,

@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::annotation::DroppedFields;
+use super::annotation::{DroppedFields, is_of_remainder};
 use super::code::{Failure, Input};
 use super::converter::{ConversionError, Converter};
 use super::loss::Loss;
-use super::restore::restore;
+use super::restore::{restore, without_added_defaults};
 use super::step::Trip;
 
 impl Converter {
@@ -32,29 +32,46 @@ impl Converter {
         self
     }
 
+    /// Tells [`review`](Self::review) that every request is from an API server. `Webhook` does this for you.
+    ///
+    /// An object with no `uid` and no `managedFields` is then a step of server-side apply, and gets no defaults. So an
+    /// apply can give up a field that only another version has.
+    #[must_use]
+    pub fn behind_api_server(mut self) -> Self {
+        self.is_behind_api_server = true;
+        self
+    }
+
     fn convert_all(&self, request: &Value) -> Result<Vec<Value>, ConversionError> {
         let (Some(objects), Some(desired)) = (request["objects"].as_array(), request["desiredAPIVersion"].as_str())
         else {
             return Err(ConversionError("the body is not a ConversionReview with a request".into()));
         };
         let take_step = |trip: &Trip<'_>, object: &Value, metadata: &mut Value| {
-            if self.forgets_dropped_fields { trip.forward(object) } else { convert_remembering(trip, object, metadata) }
+            if self.forgets_dropped_fields {
+                trip.forward(object)
+            } else {
+                self.convert_remembering(trip, object, metadata)
+            }
         };
         objects.iter().map(|object| self.follow(object, desired, Input::MaybePartial, take_step)).collect()
     }
-}
 
-/// Takes one step, restores what an earlier one dropped from its target, and saves what this one drops.
-fn convert_remembering(trip: &Trip<'_>, object: &Value, metadata: &mut Value) -> Result<Value, Failure> {
-    let ([source_schema, target_schema], step) = (trip.schemas, trip.step);
-    let mut dropped = DroppedFields::read(metadata, &step.from);
-    let mut converted = trip.forward(object)?;
-    let mut returned = trip.back(&converted)?;
-    if let Some(earlier) = dropped.take(&step.to, target_schema) {
-        converted = restore(&earlier, trip, converted, [object, &returned]);
-        returned = trip.back(&converted)?;
+    /// Takes one step, restores what an earlier one dropped from its target, and saves what this one drops.
+    fn convert_remembering(&self, trip: &Trip<'_>, object: &Value, metadata: &mut Value) -> Result<Value, Failure> {
+        let ([source_schema, target_schema], step) = (trip.schemas, trip.step);
+        let is_remainder = self.is_behind_api_server && metadata.as_object().is_some_and(is_of_remainder);
+        let mut dropped = DroppedFields::read(metadata, &step.from);
+        let mut converted = trip.forward(object)?;
+        let mut returned = trip.back(&converted)?;
+        if let Some(earlier) = dropped.take(&step.to, target_schema) {
+            converted = restore(&earlier, trip, converted, [object, &returned]);
+            returned = trip.back(&converted)?;
+        } else if is_remainder {
+            converted = without_added_defaults(trip, converted, &returned);
+        }
+        dropped.save(step, object, Loss::between(object.clone(), returned), source_schema);
+        dropped.write();
+        Ok(converted)
     }
-    dropped.save(step, object, Loss::between(object.clone(), returned), source_schema);
-    dropped.write();
-    Ok(converted)
 }

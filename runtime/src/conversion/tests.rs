@@ -28,7 +28,7 @@ fn converter() -> Converter {
         "upgrade": direction("size", "capacity", json!([{"at": ["limit"], "value": 7}])),
         "downgrade": direction("capacity", "size", json!([])),
     });
-    let spec = json!({"properties": {"ports": {"x-kubernetes-list-map-keys": ["name"]}}});
+    let spec = json!({"properties": {"limit": {"default": 7}, "ports": {"x-kubernetes-list-map-keys": ["name"]}}});
     let versions = json!([{"name": "v2", "schema": {"openAPIV3Schema": {"properties": {"spec": spec}}}}]);
     Converter::default()
         .with(KindConversion::new("Store", "a.io/v1", "a.io/v2", serde_json::from_value(plan).unwrap()))
@@ -55,6 +55,15 @@ fn edited_in_v1(spec: Value, edit: impl FnOnce(&mut Value)) -> Value {
 fn copied_and_moved_values_are_not_decoded() {
     let converted = convert(&store("v1", json!({"cpu": 1, "size": {"two": {}, "cases": {}}})), "v2");
     assert_eq!(converted, store("v2", json!({"cpu": 1, "capacity": {"two": {}, "cases": {}}, "limit": 7})));
+}
+
+#[test]
+fn what_an_apply_leaves_of_an_object_gets_no_default() {
+    let remainder = json!({"apiVersion": "a.io/v1", "kind": "Store", "metadata": {"name": "a"}, "spec": {"size": 1}});
+    let request = json!({"request": {"desiredAPIVersion": "a.io/v2", "objects": [remainder]}});
+    let spec = |converter: Converter| converter.review(&request)["response"]["convertedObjects"][0]["spec"].take();
+    assert_eq!(spec(converter().behind_api_server()), json!({"capacity": 1}));
+    assert_eq!(spec(converter()), json!({"capacity": 1, "limit": 7}));
 }
 
 #[test]

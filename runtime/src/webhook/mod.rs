@@ -64,7 +64,7 @@ impl Webhook {
     /// `certificate_dir` holds `tls.crt` and `tls.key`, as a mounted Secret of the type `kubernetes.io/tls` does. When
     /// they change, new connections get the new certificate.
     pub fn new(converter: Converter, certificate_dir: impl Into<PathBuf>) -> Self {
-        let certificate_dir = certificate_dir.into();
+        let (converter, certificate_dir) = (converter.behind_api_server(), certificate_dir.into());
         Self { converter, certificate_dir, listen: Listen::Everywhere, max_body_bytes: DEFAULT_MAX_BODY_BYTES }
     }
 

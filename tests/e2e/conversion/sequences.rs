@@ -1,6 +1,5 @@
 //! Writes through two versions and the served webhook give the same objects as the same writes through one version.
 
-use std::collections::HashMap;
 use std::sync::Mutex;
 
 use crdsmith_tests::{Project, Response, Run, ServedConverter, Server, yaml};
@@ -95,14 +94,9 @@ impl Cluster {
     fn compare_sequence(&self, storage: &str, seed: u64) -> Result<usize, String> {
         let (mut rng, name) = (Rng::with_seed(seed), format!("{storage}-{seed}"));
         let (mut history, mut accepted) = (format!("seed {seed}, stored in {storage}:"), 0);
-        let mut applied_default_and_metadata = HashMap::new();
         for index in 0..WRITES_PER_OBJECT {
             let Write { verb, manager, version, fields, fields_in_v2 } = Write::random(&mut rng, index == 0);
             let is_apply = matches!(verb, Verb::Apply { .. });
-            // This is a limit that the manual lists: `retention` can keep its value in place of the default.
-            if is_apply && version == "v1" && applied_default_and_metadata.get(manager) == Some(&true) {
-                continue;
-            }
             let send = || self.send([GROUP, version, &name], verb, manager, &fields);
             let written = send();
             // Managers can also conflict over the dropped field, which the other CRD lacks.
@@ -121,8 +115,6 @@ impl Cluster {
             }
             accepted += usize::from(written.is_success());
             if written.is_success() && is_apply {
-                let has_both = fields["spec"]["retention"].is_number() && fields["metadata"].is_object();
-                applied_default_and_metadata.insert(manager, has_both);
                 let again = send().body;
                 if again["metadata"]["generation"] != written.body["metadata"]["generation"] {
                     return Err(format!(
@@ -161,6 +153,14 @@ impl Cluster {
         assert_eq!((&spec["tls"], &spec["backend"]), (&switched["tls"], &switched["backend"]));
     }
 
+    /// The server calls no webhook for what is left of the object once it has taken out this manager's fields.
+    fn check_that_a_default_returns_when_its_manager_leaves_the_version(&self, name: &str) {
+        let apply = |version, fields| self.send([GROUP, version, name], Verb::Apply { force: false }, "one", &fields);
+        apply("v2", json!({"metadata": {"labels": {"tier": "a"}}, "spec": {"retention": 30}})).accepted();
+        apply("v1", json!({"spec": {"size": 1}})).accepted();
+        assert_eq!(self.content(GROUP, name)["spec"]["retention"], 7);
+    }
+
     fn check_that_each_version_keeps_its_own_fields(&self, name: &str) {
         self.apply(name, "old", "v1", json!({"pod": {"priority": 3}}));
         self.apply(name, "new", "v2", json!({"ports": [{"name": "a", "port": 1, "protocol": "UDP"}]}));
@@ -179,13 +179,14 @@ fn writes_through_both_versions_give_what_one_version_gives() {
         cluster.store_in(storage);
         cluster.check_that_unions_switch(&format!("union-{storage}"));
         cluster.check_that_each_version_keeps_its_own_fields(&format!("own-{storage}"));
+        cluster.check_that_a_default_returns_when_its_manager_leaves_the_version(&format!("left-{storage}"));
         cluster.compare_sequences(storage, 0..20);
     }
     assert!(cluster.webhook.terminate().success());
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "make conformance"]
 fn many_random_sequences() {
     let number = |name, default| std::env::var(name).map_or(default, |text| text.parse::<u64>().unwrap());
     let (cluster, first) = (Cluster::start(), number("SEED", 1000));
