@@ -200,7 +200,7 @@ fn a_sensitive_value_is_in_no_plan_log_or_error() {
 fn a_deprecated_attribute_or_value_is_a_warning() {
     let widget = Widget::new("tf-deprecated");
     let validate = |spec: &str| unwrapped(widget.with(spec).run("validate")).succeeds();
-    validate("tone = \"Soft\"").never_says("Warning");
-    validate("loud = true").says("Warning").says(r#"Deprecated: say "${tone}" instead"#);
+    validate("tone = \"Soft\"").never_says("Deprecated");
+    validate("loud = true").says("Warning: Attribute Deprecated").says(r#"Deprecated: say "${tone}" instead"#);
     validate("tone = \"Shrill\"").says("Warning: Deprecated value").says("Deprecated: it hurts");
 }
