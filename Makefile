@@ -11,8 +11,9 @@ TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
 GO_MODULES := templates/go generated/terraform
 
 CRDSMITH := cargo run --quiet --package crdsmith-generator --
+WITH_SERVER = server=$$(.ci/kube-apiserver $(KUBERNETES)) && PATH=$$server:$$PATH
 
-.PHONY: generate check test test-fast lint tools conformance bench core-types
+.PHONY: generate check test test-fast lint tools conformance bench core-types builtin-kinds
 
 generate:
 	$(CRDSMITH) generate
@@ -39,20 +40,31 @@ lint: tools
 	for module in $(GO_MODULES) tests/fixtures/examples-in-go tests/fixtures/docs/jsonschema; do (cd $$module && go vet ./...) || exit; done
 
 # The slow tests. Those on real CRDs run only with CORPUS=<folder>; ONLY=<filters> picks some by name, and
-# SKIP=<filters> leaves some out.
+# SKIP=<filters> leaves some out. KUBERNETES=<release> gets that release's server, and runs the tests that compare with it.
 conformance: tools
+ifdef KUBERNETES
+	$(WITH_SERVER) CASES=$(or $(CASES),3000) CEL_BATCHES=$(or $(CEL_BATCHES),10) cargo test --workspace --test e2e -- \
+		--include-ignored $(addprefix --skip ,$(SKIP)) $(or $(ONLY),server::differential:: cel_differential:: on_any_release::)
+else
 	$(if $(CORPUS),CORPUS=$(abspath $(CORPUS))) cargo test --workspace --test e2e -- --ignored $(if $(CORPUS),,--skip corpus::) \
 		$(addprefix --skip ,$(SKIP)) $(ONLY)
+endif
 
 bench: TOOLS += terraform-provider-kubernetes=terraform-provider-kubernetes=3.1.0
 bench: tools
 	cargo build --release --workspace --bin crdsmith --bin bench
 	$(TARGET_DIR)/release/bench $(ONLY)
 
-# Reads the facts on Kubernetes' own types from the kube-apiserver in use.
+# Reads the facts on Kubernetes' own types from the newest server.
+core-types: KUBERNETES ?= 1.37
 core-types: tools
-	cargo run --quiet --package crdsmith-tests --bin core-types > $(TARGET_DIR)/core-types.json
+	$(WITH_SERVER) cargo run --quiet --package crdsmith-tests --bin core-types > $(TARGET_DIR)/core-types.json
 	mv $(TARGET_DIR)/core-types.json schemas/src/core_types/table.json
+
+# Reads the facts on built-in kinds from one release's server, and keeps those of the others.
+builtin-kinds: KUBERNETES ?= 1.37
+builtin-kinds: tools
+	$(WITH_SERVER) cargo run --quiet --package crdsmith-tests --bin builtin-kinds schemas/src/validator/builtin/facts.tsv
 
 tools:
 	@missing=; for tool in $(TOOLS); do \

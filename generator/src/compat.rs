@@ -31,10 +31,77 @@ pub mod root {
     }
 
     pub mod diff {
-        pub use crate::commands::diff::{
-            Baseline, Change, ChangeLocation as Place, Snapshot, Verdict, compare, judge, markdown,
-        };
+        use crdsmith_schemas::Crd;
+
+        use crate::commands::diff;
+        pub use crate::commands::diff::{Baseline, Change, ChangeLocation as Place, Verdict, judge, markdown};
+        use crate::config::Config;
+        use crate::diagnostics::{Diagnostics, Failed, Sources};
+        use crate::input::cargo::Flags;
+        use crate::input::project::Project;
+        use crate::model::Api;
         pub use crate::model::change_rule::{Rule, Severity, Victim};
+
+        /// One side of a comparison, with each CRD as a cluster gets it.
+        #[derive(Default)]
+        pub struct Snapshot {
+            pub api: Api,
+            pub crds: Vec<Crd>,
+            pub feature_sets: Vec<(String, Vec<Crd>)>,
+            pub provider: Option<String>,
+            pub names_provider: bool,
+            pub is_loose: bool,
+        }
+
+        impl Snapshot {
+            pub fn of(project: &Project, sources: &Sources, diagnostics: &Diagnostics) -> Result<Self, Failed> {
+                diff::Snapshot::of(project, sources, diagnostics).map(Self::from_current)
+            }
+
+            pub fn select(&mut self, config: &Config) {
+                let mut current = self.to_current();
+                current.select(config);
+                *self = Self::from_current(current);
+            }
+
+            fn from_current(current: diff::Snapshot) -> Self {
+                let all = current.all_crds();
+                let mut sets = Vec::from_iter(
+                    all.sets().map(|(set, _)| (set.to_owned(), all.installed(set).into_iter().cloned().collect())),
+                );
+                let diff::Snapshot { api, provider, names_provider, is_loose, .. } = current;
+                Self { api, crds: sets.remove(0).1, feature_sets: sets, provider, names_provider, is_loose }
+            }
+
+            fn to_current(&self) -> diff::Snapshot {
+                diff::Snapshot {
+                    api: self.api.clone(),
+                    crds: self.crds.clone(),
+                    feature_sets: self.feature_sets.clone(),
+                    provider: self.provider.clone(),
+                    names_provider: self.names_provider,
+                    is_loose: self.is_loose,
+                    ..diff::Snapshot::default()
+                }
+            }
+        }
+
+        impl Baseline {
+            #[doc(hidden)]
+            pub fn read(
+                &mut self,
+                new: &Project,
+                flags: &Flags,
+                sources: &Sources,
+                diagnostics: &Diagnostics,
+            ) -> Result<Snapshot, Failed> {
+                self.read_old(new, flags, sources, diagnostics).map(Snapshot::from_current)
+            }
+        }
+
+        pub fn compare(old: &Snapshot, new: &Snapshot) -> Vec<Change> {
+            diff::compare(&old.to_current(), &new.to_current())
+        }
     }
 
     pub mod files {
@@ -112,7 +179,7 @@ pub mod root {
                 objects,
                 &Vec::from_iter(crds),
                 &Default::default(),
-                release,
+                release.into(),
                 request,
                 diagnostics,
             )
@@ -133,18 +200,35 @@ pub mod root {
         use crate::config::Output;
         use crate::diagnostics::{Diagnostics, Failed, Sources};
         pub use crate::input::project::{Project, project_around};
-        pub use crate::model::Build;
+        use crate::model::declared::Declarations;
+        use crate::model::{self, Api};
         pub use crate::output::Outputs;
         use crate::pipeline;
+
+        /// The parts of [`model::Build`] that the rest is resolved from.
+        #[derive(Debug, Default)]
+        pub struct Build {
+            pub name: String,
+            pub declarations: Declarations,
+            pub api: Api,
+            pub crds: Vec<Crd>,
+            pub feature_sets: Vec<(String, Vec<Crd>)>,
+        }
+
+        impl Build {
+            fn from_current(model::Build { name, declarations, api, crds, feature_sets, .. }: model::Build) -> Self {
+                Self { name, declarations, api, crds, feature_sets }
+            }
+        }
 
         impl Project {
             /// Runs every pass but the server's checks. A project with no kind is an error.
             pub fn build(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
-                pipeline::build(self, &[], sources, diagnostics)
+                pipeline::build(self, &[], sources, diagnostics).map(Build::from_current)
             }
 
             pub fn build_or_empty(&self, sources: &Sources, diagnostics: &Diagnostics) -> Result<Build, Failed> {
-                pipeline::build_or_empty(self, &[], sources, diagnostics)
+                pipeline::build_or_empty(self, &[], sources, diagnostics).map(Build::from_current)
             }
 
             /// Returns the CRDs that objects are validated against.
@@ -178,9 +262,13 @@ pub mod root {
             }
 
             /// A program may have changed the CRDs or the settings since the build, or have made the build itself.
-            fn with_current_destinations(&self, build: &Build, diagnostics: &Diagnostics) -> Build {
-                let destinations = crate::passes::destinations::resolve(build, &self.config, &self.out, diagnostics);
-                Build { destinations, ..build.clone() }
+            fn with_current_destinations(&self, build: &Build, diagnostics: &Diagnostics) -> model::Build {
+                let Build { name, declarations, api, crds, feature_sets } = build;
+                let (config, out) = (&self.config, &self.out);
+                let mut build = crate::emit::Input { name, config, out, api, declarations, crds, feature_sets }.build();
+                build.relations = crate::passes::relations::resolve(declarations, &Diagnostics::default());
+                build.destinations = crate::passes::destinations::resolve(&build, config, out, diagnostics);
+                build
             }
         }
     }

@@ -144,10 +144,12 @@ pub fn check_as_server(project: &Project, build: &Build, outputs: &[Output], dia
     progress::during("Checking the CRDs", || {
         builtin_names::check(&build.api, diagnostics);
         webhook_coverage::check(build, diagnostics);
-        server_checks::check_build(build, project.config.kubernetes, embeds_crds, diagnostics);
+        server_checks::check_build(build, project.config.releases(), embeds_crds, diagnostics);
     });
     // `--only` can leave out the outputs that hold the CRDs without the edits of a destination.
-    if embeds_crds || project.config.crds.destinations.is_empty() || !embeds(&project.outputs_to_write(&[])) {
+    let has_all_crds =
+        embeds_crds || project.config.crds.destinations.is_empty() || !embeds(&project.outputs_to_write(&[]));
+    if has_all_crds && project.config.only_release.is_none() {
         diagnostics.record_stage(Stage::CrdChecks);
     }
 }

@@ -4,11 +4,13 @@
 ///
 /// All other warnings are advice. [`Finding::breaks`](crate::Finding::breaks) looks a finding up in this list.
 pub const BREAKAGES: &[&str] = &[
+    BOUND_OUTSIDE_FORMAT,
     BOUND_OVERFLOW,
     CEL_SET_COMPARISON,
     COLUMN_PATH,
     COLUMN_TYPE,
     DEFAULT_REFUSED_LATER,
+    DROPPED_BY_RELEASE,
     EMPTY_ENUM,
     EMPTY_RANGE,
     FRACTIONAL_BOUND,
@@ -22,6 +24,7 @@ pub const BREAKAGES: &[&str] = &[
     UNDECLARED_REQUIRED,
 ];
 
+pub const BOUND_OUTSIDE_FORMAT: &str = "bound-outside-format";
 pub const BOUND_OVERFLOW: &str = "bound-overflow";
 pub const BOUND_ROUNDED: &str = "bound-rounded";
 pub const CEL_COST: &str = "cel-cost";
@@ -53,6 +56,8 @@ pub const DEFAULT_REFUSED_LATER: &str = "default-refused-later";
 pub const DEPRECATED_VERSION: &str = "deprecated-version";
 pub const DROPPED_KEYWORD: &str = "dropped-keyword";
 pub const DUPLICATE_KEY: &str = "duplicate-key";
+pub const DROPPED_BY_RELEASE: &str = "dropped-by-release";
+pub const DUPLICATE_LIST_KEY: &str = "duplicate-list-key";
 pub const DUPLICATE_VALUE: &str = "duplicate-value";
 pub const DUPLICATE_VERSION: &str = "duplicate-version";
 pub const EMPTY_ENUM: &str = "empty-enum";
@@ -121,5 +126,7 @@ pub const UNKNOWN_FIELD: &str = "unknown-field";
 pub const UNKNOWN_FORMAT: &str = "unknown-format";
 pub const UNKNOWN_KIND: &str = "unknown-kind";
 pub const UNSUPPORTED_VALUE: &str = "unsupported-value";
+pub const VERB_NOT_ALLOWED: &str = "verb-not-allowed";
+pub const VERDICT_DIFFERS: &str = "verdict-differs";
 pub const WRONG_TYPE: &str = "wrong-type";
 pub const YAML_SYNTAX: &str = "yaml-syntax";

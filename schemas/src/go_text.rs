@@ -72,13 +72,32 @@ pub fn json(value: &Value) -> String {
     }
 }
 
-/// Formats a value as a field error shows it.
+/// Formats a string or a number as Go does, and any other value as JSON.
 pub fn value(value: &Value) -> String {
     match value {
         Value::String(text) => quote(text),
         Value::Number(number) if !number.is_i64() => number.as_f64().map(float).unwrap_or_default(),
         _ => json(value),
     }
+}
+
+/// Formats decoded JSON as Go's `%#v` does.
+pub fn literal(decoded: &Value) -> String {
+    let parts: Vec<String> = match decoded {
+        Value::Null => return "interface {}(nil)".to_owned(),
+        Value::Bool(_) | Value::Number(_) | Value::String(_) => return value(decoded),
+        Value::Array(items) => items.iter().map(literal).collect(),
+        Value::Object(map) => BTreeMap::from_iter(map)
+            .into_iter()
+            .map(|(key, value)| format!("{}:{}", quote(key), literal(value)))
+            .collect(),
+    };
+    format!("{}{{{}}}", type_name(decoded), parts.join(", "))
+}
+
+/// Formats a `[]string` as Go's `%#v` does.
+pub fn string_slice<'a>(texts: impl Iterator<Item = &'a str>) -> String {
+    format!("[]string{{{}}}", texts.map(quote).collect::<Vec<_>>().join(", "))
 }
 
 /// Formats decoded JSON as Go's `%v` does.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::net::Ipv6Addr;
 
 use crate::go_text::quote;
+use crate::release::{Server, changes};
 
 // Besides letters, digits and `-_.~`, what each part may hold unescaped.
 const IN_USER: &str = "!$&'()*+,;=:%@";
@@ -26,18 +27,18 @@ pub(crate) struct Url {
 
 impl Url {
     /// Reads any URL or relative reference. The error is in Go's words.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str, server: &Server) -> Result<Self, String> {
         let (main, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let url = Self::read(main, false).map_err(|error| refusal(main, &error))?;
+        let url = Self::read(main, false, server).map_err(|error| refusal(main, &error))?;
         Ok(Self { fragment: lossy(&decode(fragment).map_err(|error| refusal(text, &error))?), ..url })
     }
 
     /// Reads the target of an HTTP request: an absolute URL or an absolute path, where `#` is not special.
-    pub fn parse_request(text: &str) -> Result<Self, String> {
-        Self::read(text, true).map_err(|error| refusal(text, &error))
+    pub fn parse_request(text: &str, server: &Server) -> Result<Self, String> {
+        Self::read(text, true, server).map_err(|error| refusal(text, &error))
     }
 
-    fn read(text: &str, is_request: bool) -> Result<Self, String> {
+    fn read(text: &str, is_request: bool, server: &Server) -> Result<Self, String> {
         if text.contains(|next: char| next.is_ascii_control()) {
             return Err("net/url: invalid control character in URL".into());
         }
@@ -63,7 +64,7 @@ impl Url {
             let authority;
             (authority, rest) = after.split_at(after.find('/').unwrap_or(after.len()));
             let (user, host) = authority.rsplit_once('@').map_or((None, authority), |(user, host)| (Some(user), host));
-            url.host = read_host(host)?;
+            url.host = read_host(host, &url.scheme, server)?;
             url.user = user.map(read_user).transpose()?;
         }
         url.escaped_path = read_path(rest)?;
@@ -119,13 +120,21 @@ fn read_user(text: &str) -> Result<String, String> {
     decode(text).map(|bytes| lossy(&bytes))
 }
 
-fn read_host(text: &str) -> Result<String, String> {
+fn read_host(text: &str, scheme: &str, server: &Server) -> Result<String, String> {
     let bad_port = |port: &str| Err(format!("invalid port {} after host", quote(port)));
-    let Some(open) = text.rfind('[') else {
-        return match text.rfind(':') {
-            Some(colon) if !is_port(&text[colon + 1..]) => bad_port(&text[colon..]),
-            _ => decode_host(text),
-        };
+    let is_checked = || server.has(changes::CHECKED_IP_LITERALS);
+    let is_strict = || matches!(scheme, "http" | "https") && server.has(changes::STRICT_COLONS);
+    let open = match text.rfind('[') {
+        Some(1..) if server.has(changes::LEADING_IP_LITERALS) => return Err("invalid IP-literal".into()),
+        Some(open) if is_checked() => open,
+        _ if text.starts_with('[') => 0,
+        _ => {
+            return match text.find(':').zip(text.rfind(':')) {
+                Some((first, last)) if first != last && is_strict() => bad_port(&text[first..]),
+                Some((_, last)) if !is_port(&text[last + 1..]) => bad_port(&text[last..]),
+                _ => decode_host(text),
+            };
+        }
     };
     let (inside, port) = text[open + 1..].rsplit_once(']').ok_or("missing ']' in host")?;
     if !port.is_empty() && !port.strip_prefix(':').is_some_and(is_port) {
@@ -133,7 +142,9 @@ fn read_host(text: &str) -> Result<String, String> {
     }
     let inside = decode_host(inside)?;
     let address = inside.split_once('%').filter(|(_, zone)| !zone.is_empty()).map_or(&*inside, |(address, _)| address);
-    address.parse::<Ipv6Addr>().map_err(|_| "invalid IP-literal")?;
+    if address.parse::<Ipv6Addr>().is_err() && is_checked() {
+        return Err("invalid IP-literal".into());
+    }
     Ok(format!("[{inside}]{port}"))
 }
 

@@ -54,7 +54,7 @@
 //! | Find out whether a CRD would install, and then work | [`check::check`] and [`check::conflicts`] |
 //! | Read or build a CRD | [`Crd`] and [`Schema`] |
 //! | Inspect an error or a warning | [`Finding`] |
-//! | Choose the version of Kubernetes | [`Release`] |
+//! | Choose the release of Kubernetes | [`Release`], and [`Releases`] for several at once |
 //!
 //! The work on one CRD or object is limited: beyond the limit, the result is an error named [`TOO_MUCH_WORK`]. A CEL
 //! rule that uses something that this crate does not model is not run, and gets the warning `cel-not-modelled`.
@@ -78,6 +78,7 @@ mod number;
 mod object_meta;
 mod origin;
 mod path;
+mod published;
 mod ratchet;
 mod release;
 mod scan;
@@ -97,7 +98,7 @@ pub use finding::{Finding, Severity};
 pub use finding_names::{NOT_CONVERTED, TOO_MUCH_WORK};
 pub use formats::Format;
 pub use origin::{KeywordOrigins, Origin};
-pub use release::Release;
+pub use release::{Release, Releases};
 pub use schema::{AdditionalProperties, ExternalDocs, JsonType, ListType, MapType, Rule, Schema};
 pub use size::{MAX_REQUEST_BYTES, json_size};
 pub use validator::{Refusal, Stored, Validator};
@@ -118,8 +119,11 @@ pub mod manifest;
 pub use self::{
     keyword::Keyword,
     number::whole_as_integer,
-    object_meta::{RESOURCE_FIELDS, object_meta_schema},
+    object_meta::{RESOURCE_FIELDS, api_version, object_meta_schema, split_api_version},
+    published::Published,
+    release::changes,
     schema::SchemaStep,
     validation::numbers::truncate,
+    validator::builtin,
     work_counter::WorkCounter,
 };

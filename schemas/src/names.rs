@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::Release;
+use crate::release::changes::LABEL_KEYS;
+
 const DNS_LABEL: &str = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 const QUALIFIED: &str = "([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]";
 const QUALIFIED_REQUIREMENT: &str =
@@ -35,7 +38,7 @@ pub fn dns1035_label(name: &str) -> Vec<String> {
 }
 
 /// Validates the key of a label or an annotation, or a finalizer.
-pub fn qualified_name(name: &str) -> Vec<String> {
+pub fn qualified_name(name: &str, release: Release) -> Vec<String> {
     let requirement =
         || mismatch(&format!("must {QUALIFIED_REQUIREMENT}"), &["MyName", "my.name", "123-abc"], QUALIFIED);
     let empty = || vec!["must be non-empty".to_owned()];
@@ -43,7 +46,8 @@ pub fn qualified_name(name: &str) -> Vec<String> {
         None => (Vec::new(), name),
         Some((_, name)) if name.contains('/') => {
             let prefix = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')";
-            return vec![format!("a qualified name {} {prefix}", requirement())];
+            let noun = if release >= LABEL_KEYS { "valid label key" } else { "qualified name" };
+            return vec![format!("a {noun} {} {prefix}", requirement())];
         }
         Some(("", name)) => (empty(), name),
         Some((prefix, name)) => (dns1123_subdomain(prefix), name),
@@ -51,14 +55,23 @@ pub fn qualified_name(name: &str) -> Vec<String> {
     let mut of_name = if name.is_empty() { empty() } else { Vec::new() };
     of_name.extend(messages(name, 63, is_qualified(name), requirement));
     let of_prefix = of_prefix.into_iter().map(|message| format!("prefix part {message}"));
-    of_prefix.chain(of_name.iter().map(|message| format!("name part {message}"))).collect()
+    in_label_units(of_prefix.chain(of_name.iter().map(|message| format!("name part {message}"))), release)
 }
 
-pub fn label_value(value: &str) -> Vec<String> {
-    messages(value, 63, value.is_empty() || is_qualified(value), || {
+pub fn label_value(value: &str, release: Release) -> Vec<String> {
+    let messages = messages(value, 63, value.is_empty() || is_qualified(value), || {
         let requirement = format!("a valid label must be an empty string or {QUALIFIED_REQUIREMENT}");
         mismatch(&requirement, &["MyValue", "my_value", "12345"], &format!("({QUALIFIED})?"))
-    })
+    });
+    in_label_units(messages, release)
+}
+
+fn in_label_units(messages: impl IntoIterator<Item = String>, release: Release) -> Vec<String> {
+    let convert = |message: String| match message.strip_suffix("characters") {
+        Some(limit) if release >= LABEL_KEYS => format!("{limit}bytes"),
+        _ => message,
+    };
+    messages.into_iter().map(convert).collect()
 }
 
 /// Turns a name prefix into the name that the server checks: a final dash and the character before it become one

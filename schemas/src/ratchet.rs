@@ -4,10 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::{ListType, Release, Schema};
-
-/// The first release that ratchets.
-pub const SINCE: Release = Release(30);
+use crate::{ListType, Schema};
 
 /// Finds the old version of a list's item by its keys. Only the items of a map list have one.
 pub struct OldItems<'a> {

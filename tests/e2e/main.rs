@@ -1,6 +1,7 @@
 //! End-to-end tests: the binary, judged by the real consumers of its output.
 
 mod adapters;
+mod builtin;
 mod cel_differential;
 mod commands;
 mod conversion;
@@ -17,8 +18,10 @@ mod kube_derive;
 mod layout;
 mod manual;
 mod markers;
+mod openapi;
 mod reading;
 mod released;
+mod releases;
 mod rust;
 mod server;
 mod shapes;

@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmarks share: a real API server, real tools and throwaway projects.
 
+pub mod openapi;
 mod process;
 mod project;
 mod served_converter;

@@ -2,9 +2,10 @@ use std::collections::HashSet;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use crdsmith_schemas::Release;
 use serde_json::{Value, json};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
@@ -23,6 +24,7 @@ pub struct Server {
     agent: ureq::Agent,
     processes: Vec<Child>,
     installed_examples: Mutex<HashSet<String>>,
+    release: OnceLock<Release>,
 }
 
 #[derive(Debug)]
@@ -89,7 +91,8 @@ impl Server {
 
         let url = format!("https://127.0.0.1:{port}");
         let agent = agent_trusting(serving.cert.der());
-        let server = Self { url, token, dir, agent, processes, installed_examples: Mutex::default() };
+        let server =
+            Self { url, token, dir, agent, processes, installed_examples: Mutex::default(), release: OnceLock::new() };
         server.write_kubeconfig();
         server.wait_until("the server is ready", || {
             ["/readyz", "/api/v1/namespaces/default"].iter().all(|path| {
@@ -97,6 +100,13 @@ impl Server {
             })
         });
         server
+    }
+
+    pub fn release(&self) -> Release {
+        *self.release.get_or_init(|| {
+            let version = self.get("/version").accepted();
+            version["gitVersion"].as_str().unwrap().split(['-', '+']).next().unwrap().parse().unwrap()
+        })
     }
 
     pub fn kubeconfig(&self) -> PathBuf {

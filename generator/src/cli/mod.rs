@@ -7,6 +7,7 @@ mod generate;
 mod import;
 mod init;
 mod lint;
+mod release;
 mod session;
 mod test;
 mod validate;

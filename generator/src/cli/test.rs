@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use super::release::ReleaseFlag;
 use super::session::{Session, count};
 use crate::commands::test::{self, CaseCounts};
 use crate::diagnostics::Failed;
@@ -21,8 +22,10 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     pub api: Vec<PathBuf>,
     /// Run on this cluster, through kubectl. Without it no cluster is used, whatever KUBECONFIG says
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "kubernetes")]
     kubeconfig: Option<PathBuf>,
+    #[command(flatten)]
+    release: ReleaseFlag,
     #[command(flatten)]
     pub cargo: Flags,
 }
@@ -31,7 +34,7 @@ pub fn run(args: &Args, session: &Session) -> Result<(), Failed> {
     let Session { sources, diagnostics, .. } = session;
     let suites = suites::read(&args.suites, sources, diagnostics);
     diagnostics.stop_on_error()?;
-    let project = session.open(&args.api, &args.cargo)?;
+    let project = args.release.apply_to(session.open(&args.api, &args.cargo)?);
     let CaseCounts { passed, failed, skipped } =
         test::run(&project, &suites, args.kubeconfig.as_deref(), sources, diagnostics)?;
 

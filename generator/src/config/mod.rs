@@ -11,12 +11,13 @@ mod output;
 mod parse_errors;
 pub mod rust;
 pub(crate) mod schemas;
+pub mod spec_schemas;
 pub mod terraform;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crdsmith_schemas::{Origin, Release};
+use crdsmith_schemas::{Origin, Release, Releases};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -43,10 +44,14 @@ pub struct Config {
     /// with an error instead of reporting drift. The default is any version.
     #[schemars(with = "Option<String>")]
     pub required_version: Option<semver::VersionReq>,
-    /// The oldest Kubernetes release to support. A CEL function that it lacks is an error. The default is `"1.34"`.
+    /// The oldest Kubernetes release to support. CRDs are checked against it and every later one. The default is
+    /// `"1.34"`.
     #[serde(deserialize_with = "file::release")]
     #[schemars(with = "String")]
     pub kubernetes: Release,
+    /// The one release that the command line asks about.
+    #[serde(skip)]
+    pub(crate) only_release: Option<Release>,
     /// The folder for the outputs. `--out` overrides it. The default is `"generated"`.
     pub out: Option<PathBuf>,
     /// The outputs to write. `--only` overrides it. The default is all four.
@@ -60,8 +65,10 @@ pub struct Config {
     pub all_features: bool,
     /// Leave Cargo's default features off.
     pub no_default_features: bool,
-    /// CRD files and folders to take kinds from, beside Rust source or in place of it.
+    /// CRD files, OpenAPI v3 documents and folders of them to take kinds from, beside Rust source or in place of it.
     pub crd_files: Vec<PathBuf>,
+    /// Kinds that have no CRD, each with a JSON Schema of its `spec`.
+    pub spec_schemas: Vec<spec_schemas::SpecSchema>,
     /// A program and its arguments, run in the project's folder, that prints CRDs. For a kind that is also in the Rust
     /// source, the source wins.
     pub crd_command: Vec<String>,
@@ -96,6 +103,11 @@ impl Config {
     /// Returns the settings of a project that has no `crdsmith.toml`.
     pub fn default_in(root: &Path) -> Self {
         Self { root: root.to_owned(), ..Self::default() }
+    }
+
+    /// Returns the releases whose verdicts are wanted.
+    pub(crate) fn releases(&self) -> Releases {
+        self.only_release.map_or(Releases::since(self.kubernetes), Releases::only)
     }
 
     /// Returns whether `groups`, `kinds` and `exclude-kinds` let a kind through.

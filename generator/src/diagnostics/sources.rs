@@ -12,8 +12,8 @@ use super::diagnostic::Diagnostic;
 use super::table::Code;
 use crate::paths::shown;
 
-/// The largest input file. Real ones stay under 10 MiB.
-pub const MAX_FILE_BYTES: u64 = 64 << 20;
+/// The largest input file. All CRDs of a large cluster take about 100 MiB.
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// A source caches its line and column at every multiple of this many bytes.
 const INDEX_STEP_BYTES: usize = 1024;

@@ -108,6 +108,10 @@ findings! {
     }
 
     Settings "Settings" in Build {
+        ReleaseNotModelled "release-not-modelled" [Warning]
+            "`kubernetes` names a release whose behaviour crdsmith does not know, or `--builtin` is asked about one \
+             whose kinds it does not have."
+            "try the CRDs on a server of that release";
         Config "config" [Error]
             "`crdsmith.toml` is not valid TOML, or has an unknown key or a value that cannot be used."
             "correct the line; `crdsmith config-schema` describes every key";
@@ -543,6 +547,16 @@ findings! {
     }
 
     BrokenCrds "CRDs that the server accepts and then breaks on" in CrdChecks {
+        LaterRelease "later-release" [Warning, Error IN_OWN_CRD]
+            "The oldest release to support takes the CRD, but a later one refuses it or breaks on it."
+            "fix it as the message says, since clusters get upgraded";
+        DroppedByRelease "dropped-by-release" [Warning, Error IN_OWN_CRD]
+            "The oldest release to support drops a field of the CRD in silence."
+            "remove the field, or raise `kubernetes` in crdsmith.toml";
+        BoundOutsideFormat "bound-outside-format" [Warning, Error IN_OWN_CRD]
+            "A bound is no value of its field's type and format, such as 4294967295 with `int32`. From Kubernetes \
+             1.36, the server then refuses every number."
+            "widen the format, or change the bound";
         BoundOverflow "bound-overflow" [Warning, Error IN_OWN_CRD]
             "A bound of 2^63 or more, such as `i64::MAX`, overflows in the server. As a maximum, it refuses every \
              whole number."
@@ -637,10 +651,18 @@ findings! {
         NearlyACrd "nearly-a-crd" [Error]
             "A document looks like a CRD, but its `apiVersion` or `kind` is missing or misspelt."
             "correct the key or the value, or move the file out of the input";
-        SkippedInput "skipped-input" [Note, Warning "for a symbolic link that leads nowhere"]
-            "A part of the input is left out: kustomize's patches and settings, which crdsmith does not apply, or a \
-             broken link."
-            "to read the patched CRDs, pass the output of `kustomize build`; mend or remove a broken link";
+        SkippedInput "skipped-input" [Note, Warning "for what is unreadable, and for a second CRD of one kind"]
+            "A part of the input is left out: kustomize's patches and settings, which crdsmith does not apply, or what \
+             `validate` meets in a folder and cannot use."
+            "to read the patched CRDs, pass the output of `kustomize build`; mend an unreadable file, or exclude it";
+        OpenApi "openapi" [Error]
+            "An OpenAPI document or a JSON Schema has a reference to nothing, lacks a kind's schema, or contradicts \
+             another."
+            "save the document again from the server, or correct it as the message says";
+        KeywordNotModelled "keyword-not-modelled" [Warning] in Build
+            "An OpenAPI document or a JSON Schema has a keyword that a CRD cannot have, such as `if`, so values are not \
+             checked against it."
+            "say the same with a rule in `x-kubernetes-validations`, or allow the warning";
         NotKept "not-kept" [Warning] in Build
             "A part of a CRD file, such as its finalizers, is not in the CRD that crdsmith writes from it."
             "remove it from the file, or correct it as the message says";
@@ -728,12 +750,22 @@ findings! {
         DeprecatedField "deprecated-field" [Warning]
             "The object sets a field, or has a value of an enum, that is `#[deprecated]` in Rust."
             "do what the note of the attribute says";
+        VerbNotAllowed "verb-not-allowed" [Error]
+            "An object is created or updated, but its kind's OpenAPI document has no such operation."
+            "remove the object; the server makes those of this kind itself";
+        DuplicateListKey "duplicate-list-key" [Warning]
+            "A list of a built-in kind has two items with the same keys. A create takes that, but server-side apply \
+             does not."
+            "remove one of the two";
         NoStatusSubresource "no-status-subresource" [Error]
             "`--subresource status`, or a test case, writes the status of a kind that has no status subresource."
             "write the whole object, or add the subresource to the CRD";
         NoOldObject "no-old-object" [Error, Note "if it lacks only some, which are then checked as new objects"]
             "`--old` does not hold the objects to validate. They are paired by kind, namespace and name."
             "put the stored objects in that file, or leave out `--old`";
+        VerdictDiffers "verdict-differs" [Warning]
+            "A later release of Kubernetes takes an object that the oldest to support refuses, or the reverse."
+            "change the object so that all take it, or ask about one release with `--kubernetes`";
         NothingValidated "nothing-validated" [Error, Warning "if there are documents, but all are of other kinds"]
             "The input has no object of the API's kinds."
             "check the paths, and name the objects' API with `--api`";
@@ -761,6 +793,9 @@ findings! {
     }
 
     Outputs "Outputs" in Command {
+        TerraformVerbs "terraform-verbs" [Note] in TerraformOutput
+            "A kind of an OpenAPI document lacks `create`, `get`, `patch` or `delete`, so it gets no Terraform resource."
+            "nothing needs to be done; `exclude-kinds` leaves the kind out of the docs too";
         StaleFile "stale-file" [Error]
             "A file differs from what `generate` would write."
             "run `crdsmith generate`, and commit the result";
@@ -867,7 +902,7 @@ findings! {
             "Objects are stored in another version, which a rollback must be able to read."
             "serve the new version for a release first, so that a rollback can read it";
         SubresourceRemoved "subresource-removed" [Error, Note ACCEPTED]
-            "The `status` or `scale` subresource is gone."
+            "The `status` or `scale` subresource is gone, or a verb of an OpenAPI document is."
             "keep it in this version";
         SubresourceChanged "subresource-changed" [Error, Note ACCEPTED]
             "An existing `status` has become a subresource, or a path of `scale` has changed."

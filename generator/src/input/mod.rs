@@ -3,6 +3,7 @@
 pub mod cargo;
 pub mod git;
 pub mod manifests;
+pub mod openapi;
 pub mod project;
 pub mod rust;
 pub mod suites;

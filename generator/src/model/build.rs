@@ -13,10 +13,8 @@ pub struct Build {
     /// The Rust types, with conventions applied whether or not the CRDs get them.
     pub declarations: Declarations,
     /// The resolved `mirrors` and `converts_from` markers of `declarations`.
-    #[doc(hidden)]
     pub relations: Relations,
     /// The list and map types of `declarations`. It is empty unless the build is for the Rust output.
-    #[doc(hidden)]
     pub topologies: Topologies,
     /// The API with every feature gate on.
     pub api: Api,
@@ -25,10 +23,8 @@ pub struct Build {
     /// The CRDs of the other feature sets, by name.
     pub feature_sets: Vec<(String, Vec<Crd>)>,
     /// What each destination gets of those.
-    #[doc(hidden)]
     pub destinations: Vec<Destination>,
     /// The kinds of the input that the settings leave out.
-    #[doc(hidden)]
     pub unselected: Vec<GroupKind>,
 }
 

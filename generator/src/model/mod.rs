@@ -33,7 +33,7 @@ pub use destination::{DEFAULT_SET, Destination};
 pub use files::*;
 pub(crate) use kind_selector::{GroupKind, KindSelector};
 pub(crate) use name_scope::NameScope;
-pub(crate) use version_name::VersionName;
+pub(crate) use version_name::{VersionName, version_priority};
 pub use vocabulary::*;
 
 #[doc(hidden)]

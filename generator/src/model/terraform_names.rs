@@ -16,7 +16,13 @@ pub fn default_provider_name(project: &str) -> String {
 
 /// Whether this version of a kind gets a resource and a data source.
 pub fn has_resource(resource: &Resource) -> bool {
-    resource.served && !resource.terraform.skip
+    resource.served && !resource.terraform.skip && missing_verbs(resource).is_empty()
+}
+
+/// Returns the verbs that a resource needs and the kind lacks.
+pub fn missing_verbs(resource: &Resource) -> Vec<&'static str> {
+    let is_missing = |verb: &&str| resource.published().is_some_and(|published| !published.has(verb));
+    ["create", "get", "patch", "delete"].into_iter().filter(is_missing).collect()
 }
 
 /// `<provider>_<kind>_<version>`, which names both the resource and the data source. `None` if there are none.

@@ -1,5 +1,7 @@
 //! The names of API versions, such as `v1` and `v2beta1`.
 
+use std::cmp::Reverse;
+
 /// A name in Kubernetes' convention. Names compare in the order in which they are released.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub(crate) struct VersionName {
@@ -25,4 +27,9 @@ impl VersionName {
         };
         Some(Self { major: major.parse().ok()?, maturity, minor: minor.parse().ok()? })
     }
+}
+
+/// Returns a sort key for Kubernetes' version priority: GA, beta, alpha, then other names; within each, newest first.
+pub(crate) fn version_priority(version: &str) -> impl Ord + use<> {
+    (Reverse(VersionName::parse(version).map(|name| (name.maturity, name.major, name.minor))), version.to_owned())
 }

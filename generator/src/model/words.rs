@@ -134,6 +134,16 @@ pub fn listed(names: &[impl Display], most: usize) -> String {
     shown.join(", ") + &more
 }
 
+/// Returns the plural that kube derives, which the running operator uses in its URLs.
+pub fn plural_of(singular: &str) -> String {
+    let follows_consonant = |stem: &&str| stem.ends_with(|last| !"aeiou".contains(last));
+    match singular.strip_suffix('y').filter(follows_consonant) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "z", "ch", "sh"].iter().any(|end| singular.ends_with(end)) => format!("{singular}es"),
+        None => format!("{singular}s"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

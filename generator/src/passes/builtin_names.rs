@@ -1,11 +1,15 @@
-//! Checks the names of `builtin` kinds. Those have no CRD for the server's checks to see, yet they name files and Go
+//! Checks the names of `builtin` and published kinds. Those have no CRD for the server's checks to see, yet they name files and Go
 //! packages.
 
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::{Api, Resource};
 
 pub fn check(api: &Api, diagnostics: &Diagnostics) {
-    let builtin = api.kinds.iter().map(|kind| &kind.resource).filter(|resource| resource.builtin);
+    let builtin = api
+        .kinds
+        .iter()
+        .map(|kind| &kind.resource)
+        .filter(|resource| resource.builtin || resource.published().is_some());
     diagnostics.extend(builtin.filter_map(invalid_name));
 }
 
@@ -19,7 +23,7 @@ fn invalid_name(resource: &Resource) -> Option<Diagnostic> {
     ]
     .into_iter()
     .find(|(.., is_valid)| !is_valid)?;
-    let error = Diagnostic::of(Code::InvalidName, format!("no built-in kind has the {key} {name:?}"));
+    let error = Diagnostic::of(Code::InvalidName, format!("no server has a kind with the {key} {name:?}"));
     let origin = resource.keyword_origins.get(key).copied().unwrap_or(resource.origin);
     Some(error.at(origin).help("write it as `kubectl api-resources` does"))
 }

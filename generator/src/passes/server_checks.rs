@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crdsmith_schemas::{Crd, Finding, Release, check};
+use crdsmith_schemas::check::ReleaseFinding;
+use crdsmith_schemas::{Crd, Finding, Release, Releases, Severity, check};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::{version_drift, version_losses};
 use crate::config::helm::holds_placeholder;
-use crate::diagnostics::{Diagnostic, Diagnostics, Failed, Level};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
 use crate::model::Build;
 
 /// The annotation that a CRD in a Kubernetes group needs. Its value must be a URL or start with "unapproved".
@@ -19,7 +20,7 @@ const APPROVAL: &str = "api-approved.kubernetes.io";
 pub struct Objection<'a> {
     pub crd: &'a Crd,
     pub diagnostic: Diagnostic,
-    /// The server accepts the CRD, and then something stops working.
+    /// The oldest release accepts the CRD, but something stops working, or a later release refuses it.
     pub breaks: bool,
 }
 
@@ -31,25 +32,43 @@ impl<'a> Objection<'a> {
             diagnostic: Diagnostic::from(finding).of_kind_in(&crd.spec.group, &crd.spec.names.kind),
         }
     }
+
+    /// Names the releases of a fault that only some of `all` have. Advice counts only if it holds on the oldest.
+    fn among(all: Releases, crd: &'a Crd, ReleaseFinding { mut finding, releases }: ReleaseFinding) -> Option<Self> {
+        let is_fault = finding.is_error() || finding.breaks();
+        if is_fault && releases != all && finding.name != Code::CelTooNew.name() {
+            finding.message = format!("on Kubernetes {releases}, {}", finding.message);
+        }
+        if releases.oldest == all.oldest {
+            return Some(Self::new(crd, finding));
+        }
+        let later = Finding { name: Code::LaterRelease.name(), severity: Severity::Warning, ..finding };
+        is_fault.then(|| Self { breaks: true, ..Self::new(crd, later) })
+    }
 }
 
-/// Checks each CRD on its own.
-pub fn objections<'a>(crds: &[&'a Crd], release: Release) -> impl Iterator<Item = Objection<'a>> {
-    let findings: Vec<_> = crds.par_iter().map(|crd| check::check(&without_helm_values(crd), release)).collect();
-    crds.iter()
-        .zip(findings)
-        .flat_map(|(crd, findings)| findings.into_iter().map(|finding| Objection::new(crd, finding)))
+/// Checks each CRD on its own. A kind that is never installed has nothing to object to.
+pub fn objections<'a>(crds: &[&'a Crd], releases: Releases) -> impl Iterator<Item = Objection<'a>> {
+    let check = |crd: &&Crd| match crd.published() {
+        Some(_) => Vec::new(),
+        None => check::check_on(&without_helm_values(crd), releases),
+    };
+    let findings: Vec<_> = crds.par_iter().map(check).collect();
+    crds.iter().zip(findings).flat_map(move |(crd, findings)| {
+        findings.into_iter().filter_map(move |finding| Objection::among(releases, crd, finding))
+    })
 }
 
 /// Checks that CRDs can be installed together.
 pub fn conflicts<'a>(crds: &[&'a Crd]) -> impl Iterator<Item = Objection<'a>> {
-    check::conflicts(crds.iter().copied()).into_iter().map(|(index, finding)| Objection::new(crds[index], finding))
+    let crds = Vec::from_iter(crds.iter().copied().filter(|crd| crd.published().is_none()));
+    check::conflicts(crds.iter().copied()).into_iter().map(move |(index, finding)| Objection::new(crds[index], finding))
 }
 
 /// Fails on a CRD that the server refuses, since there is then no verdict on its objects.
 pub fn require_installable(crds: &[&Crd], release: Release, diagnostics: &Diagnostics) -> Result<(), Failed> {
     let mut result = Ok(());
-    for Objection { diagnostic, .. } in objections(crds, release) {
+    for Objection { diagnostic, .. } in objections(crds, release.into()) {
         if diagnostic.level == Level::Error {
             result = Err(diagnostics.fail(diagnostic));
         }
@@ -60,7 +79,7 @@ pub fn require_installable(crds: &[&Crd], release: Release, diagnostics: &Diagno
 /// Checks every CRD that is shipped, in every feature set and destination.
 ///
 /// `embeds_crds` says that an output holds the CRDs as they are before any destination edits them.
-pub fn check_build(build: &Build, release: Release, embeds_crds: bool, diagnostics: &Diagnostics) {
+pub fn check_build(build: &Build, releases: Releases, embeds_crds: bool, diagnostics: &Diagnostics) {
     let all = build.all_crds();
     let mut bundles: Vec<Vec<&Crd>> = Vec::new();
     let mut unchecked = HashSet::new();
@@ -77,7 +96,7 @@ pub fn check_build(build: &Build, release: Release, embeds_crds: bool, diagnosti
 
     let mut distinct: Vec<&Crd> = Vec::new();
     for &crd in bundles.iter().flatten() {
-        if !unchecked.contains(&std::ptr::from_ref(crd)) && !distinct.contains(&crd) {
+        if crd.published().is_none() && !unchecked.contains(&std::ptr::from_ref(crd)) && !distinct.contains(&crd) {
             distinct.push(crd);
         }
     }
@@ -85,7 +104,7 @@ pub fn check_build(build: &Build, release: Release, embeds_crds: bool, diagnosti
     diagnostics.extend(distinct.iter().flat_map(of_versions).collect::<IndexSet<_>>());
     let together = bundles.iter().flat_map(|crds| conflicts(crds));
     let mut reported = HashSet::new();
-    for objection in objections(&distinct, release).chain(together) {
+    for objection in objections(&distinct, releases).chain(together) {
         if !reported.insert(objection.diagnostic.clone()) {
             continue;
         }

@@ -1,5 +1,8 @@
 //! How the cost of a call depends on its arguments. `cost` applies this to bounds, and `eval` to values.
 
+use crate::Release;
+use crate::release::Server;
+
 /// The cost of making a list or a map.
 pub(in crate::cel) const LIST_COST: u64 = 10;
 pub(in crate::cel) const MAP_COST: u64 = 30;
@@ -7,6 +10,8 @@ pub(in crate::cel) const MAP_COST: u64 = 30;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::cel) enum CallCost {
     Unit,
+    /// The call has this cost from a release on, and `Unit` before.
+    Since(Release, &'static Self),
     /// The result has the size of the argument.
     Dyn,
     /// `?:` costs its condition and the costlier branch.
@@ -36,6 +41,10 @@ pub(in crate::cel) enum CallCost {
     ScanTwice,
     /// The call reads its first argument, and returns a value of that size.
     Rewrite,
+    /// The call parses a URL.
+    Url,
+    /// The call returns a part of a URL, with up to this many characters for each of the URL's.
+    UrlPart(u64),
     Encode,
     Decode,
     Quote,
@@ -44,6 +53,8 @@ pub(in crate::cel) enum CallCost {
     Join,
     /// The call reads each item of a list, or a whole string.
     Traverse,
+    /// The call reads each item of what may be a list.
+    Includes,
     /// The call compares each item of one list with each of the other, this many times.
     Sets(u64),
     /// The call tests whether a network contains an address or another network.
@@ -58,6 +69,16 @@ pub(in crate::cel) enum CallCost {
     Flatten,
     Distinct,
     Sort,
+}
+
+impl CallCost {
+    /// Returns the cost that `server` gives the call.
+    pub fn on(self, server: &Server) -> Self {
+        match self {
+            Self::Since(release, cost) if server.has(release) => *cost,
+            other => other,
+        }
+    }
 }
 
 /// The server works in floating point, and rounds up.

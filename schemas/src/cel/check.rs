@@ -10,9 +10,12 @@ use super::shape::Shape;
 use super::syntax::Expr;
 use super::types::Type;
 use crate::budget::Budget;
-use crate::finding_names::{CEL_COST, CEL_OLD_SELF_IN_LIST, CEL_OPTIONAL_OLD_SELF, CEL_TOTAL_COST, CEL_UNTYPED_NODE};
+use crate::finding_names::{
+    CEL_COST, CEL_OLD_SELF_IN_LIST, CEL_OPTIONAL_OLD_SELF, CEL_TOTAL_COST, CEL_UNTYPED_NODE, DROPPED_BY_RELEASE,
+};
 use crate::path::child;
-use crate::{Finding, ListType, Origin, Release, Rule, Schema, SchemaStep};
+use crate::release::{Server, changes};
+use crate::{Finding, ListType, Origin, Release, Releases, Rule, Schema, SchemaStep};
 
 /// How many of the costliest expressions the error for their total cost names.
 const NAMED_IN_TOTAL: usize = 4;
@@ -41,15 +44,23 @@ pub fn check(root: &Schema, release: Release) -> Vec<Finding> {
 
 /// Does what [`check`] does, and says which rule each finding is about.
 pub fn check_by_rule(root: &Schema, release: Release) -> Vec<RuleFinding<'_>> {
-    let budget = Budget::default();
-    let findings = check_within(root, release, &budget);
-    let overrun = budget.overrun("these rules", root.origin).map(|finding| RuleFinding { finding, rule: None });
-    overrun.into_iter().chain(findings).collect()
+    check_by_rule_on(root, release.into())
 }
 
-pub(crate) fn check_within<'s>(root: &'s Schema, release: Release, budget: &Budget) -> Vec<RuleFinding<'s>> {
+/// Returns what [`check_by_rule`] finds on any of `releases`. A finding can be there more than once.
+pub fn check_by_rule_on(root: &Schema, releases: Releases) -> Vec<RuleFinding<'_>> {
+    let results = releases.results(|server| {
+        let budget = Budget::default();
+        let findings = check_within(root, server, &budget);
+        let overrun = budget.overrun("these rules", root.origin).map(|finding| RuleFinding { finding, rule: None });
+        overrun.into_iter().chain(findings)
+    });
+    results.flat_map(|(_, findings)| findings).collect()
+}
+
+pub(crate) fn check_within<'s>(root: &'s Schema, server: &Server, budget: &Budget) -> Vec<RuleFinding<'s>> {
     let mut checker = RuleChecker {
-        release,
+        server,
         budget,
         steps: Vec::new(),
         enclosing: Vec::new(),
@@ -64,7 +75,7 @@ pub(crate) fn check_within<'s>(root: &'s Schema, release: Release, budget: &Budg
 }
 
 struct RuleChecker<'s, 'b> {
-    release: Release,
+    server: &'b Server,
     budget: &'b Budget,
     /// The steps from the root to the current node.
     steps: Vec<SchemaStep<'s>>,
@@ -125,6 +136,11 @@ impl<'s> RuleChecker<'s, '_> {
     fn rule(&mut self, rule: &'s Rule, schema: &Schema, node: &LocatedShape<'s>) -> Vec<Finding> {
         let origin = rule.origin.or(schema.origin);
         let mut findings = rule_fields::check(rule, schema, origin, self.budget);
+        if rule.optional_old_self == Some(true) && !self.server.has(changes::OPTIONAL_OLD_SELF) {
+            let message = "the server drops `optionalOldSelf` in silence, so `oldSelf` is no optional value";
+            let help = format!("raise the oldest Kubernetes that you support to {}", changes::OPTIONAL_OLD_SELF);
+            findings.push(Finding::warning(DROPPED_BY_RELEASE, origin, message).help(help));
+        }
         if !node.shape.is_visible() {
             let message = "a rule cannot be on a node that has no `type`, or whose elements have none";
             findings
@@ -158,23 +174,28 @@ impl<'s> RuleChecker<'s, '_> {
         let (shape, budget) = (node.shape, self.budget);
         let environment = Environment {
             shape,
-            optional_old_self: rule.optional_old_self == Some(true),
-            release: self.release,
+            optional_old_self: rule.optional_old_self == Some(true) && self.server.has(changes::OPTIONAL_OLD_SELF),
+            is_stored: false,
+            server: self.server,
             budget,
         };
         let expr = match compile(source, environment, &ty) {
             Ok(expr) => expr,
-            Err(problems) => return problems.iter().map(report).collect(),
+            Err(problems) => {
+                // The next release may have what this one lacks.
+                self.server.ask_next();
+                return problems.iter().map(report).collect();
+            }
         };
         let mut findings = Vec::new();
-        let query = CostQuery { expr: &expr, node, enclosing, budget };
+        let query = CostQuery { expr: &expr, node, enclosing, server: self.server, budget };
         match query.cost() {
             cost @ ..=MAX_RULE_COST => {
                 self.estimates.push(RuleEstimate { cost, source, path: node.path.clone(), origin })
             }
             cost => findings.push(over_budget(keyword, source, cost, origin).help(cost::advise(query, source))),
         }
-        findings.extend(set_comparison::check(&expr, shape, budget).iter().map(report));
+        findings.extend(set_comparison::check(&expr, shape, self.server, budget).iter().map(report));
         if let ExpressionField::Rule = field {
             findings.extend(self.old_self(rule, &expr, origin));
             findings.extend(int_or_string::check(&expr, source, shape, budget).iter().map(report));
@@ -187,6 +208,7 @@ impl<'s> RuleChecker<'s, '_> {
             let message = "`optionalOldSelf` is set on a rule that does not use `oldSelf`";
             return rule
                 .optional_old_self
+                .filter(|_| self.server.has(changes::OPTIONAL_OLD_SELF))
                 .map(|_| Finding::error(CEL_OPTIONAL_OLD_SELF, origin, message).help("remove it"));
         }
         let has_no_keys = |schema: &Schema| schema.items.is_some() && schema.list_type != Some(ListType::Map);

@@ -14,7 +14,6 @@ mod library;
 mod limits;
 mod names;
 mod problem;
-mod releases;
 mod rule_fields;
 mod rules;
 mod set_comparison;
@@ -26,12 +25,13 @@ mod types;
 mod value;
 
 pub(crate) use check::check_within;
-pub use check::{RuleFinding, RuleLocation, check, check_by_rule};
+pub use check::{RuleFinding, RuleLocation, check, check_by_rule, check_by_rule_on};
 pub use names::{escape, unescape};
 pub(crate) use rules::{RuleTree, check_default_within};
 pub use rules::{Rules, check_default};
 #[doc(hidden)]
 pub use shape::is_parsed_string;
 pub use syntax::canonical;
+pub(crate) use value::quantity_error;
 
 pub use crate::finding_names::CEL_TOTAL_COST as TOTAL_COST;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::finding_names::{CEL_INT_OR_STRING, CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX};
-use crate::{Finding, Origin};
+use crate::finding_names::{CEL_INT_OR_STRING, CEL_NOT_MODELLED, CEL_SET_COMPARISON, CEL_SYNTAX, CEL_TOO_NEW};
+use crate::{Finding, Origin, Release};
 
 /// A range of bytes in an expression's text.
 pub(super) type Span = Range<usize>;
@@ -24,6 +24,16 @@ struct Details {
 const EXCERPT_LENGTH: usize = 60;
 
 impl Problem {
+    /// Fails if `release` is older than `since`, the first that accepts `what` in a new rule.
+    pub fn unless_available(what: &str, since: Release, release: Release, span: &Span) -> Result<(), Self> {
+        if since <= release {
+            return Ok(());
+        }
+        let message = format!("Kubernetes {release} does not accept {what} in a new rule");
+        Err(Self::new(CEL_TOO_NEW, span, message)
+            .help(Some(format!("avoid it, or raise the oldest Kubernetes that you support to {since}"))))
+    }
+
     pub fn new(name: &'static str, span: &Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details { name, span: span.clone(), message: message.into(), help: None }))
     }

@@ -22,6 +22,10 @@ pub(super) struct Shape<'s> {
     pub schema: &'s Schema,
     /// The node is a resource, and the implied fields replace the declared ones.
     implies_fields: bool,
+    /// The declared node that this implied one replaces.
+    replaced: Option<&'s Schema>,
+    /// Lists at and below this node behave as [`TYPED_SETS`](crate::release::changes::TYPED_SETS) says.
+    pub typed_sets: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +53,20 @@ pub fn is_parsed_string(schema: &Schema) -> bool {
 
 impl<'s> Shape<'s> {
     pub fn new(schema: &'s Schema, is_root: bool) -> Self {
-        Self { schema, implies_fields: (is_root || schema.embedded_resource) && !declares(schema, &IMPLIED) }
+        Self {
+            schema,
+            implies_fields: (is_root || schema.embedded_resource) && !declares(schema, &IMPLIED),
+            replaced: None,
+            typed_sets: false,
+        }
+    }
+
+    pub fn with_typed_sets(self, typed_sets: bool) -> Self {
+        Self { typed_sets, ..self }
+    }
+
+    fn child(self, schema: &'s Schema) -> Self {
+        Self::new(schema, false).with_typed_sets(self.typed_sets)
     }
 
     /// Returns whether both are the same node.
@@ -65,12 +82,8 @@ impl<'s> Shape<'s> {
             Some(JsonType::Boolean) => Form::Bool,
             Some(JsonType::Integer) => Form::Int,
             Some(JsonType::Number) => Form::Double,
-            Some(JsonType::Array) => {
-                schema.items.as_ref().map_or(Form::Untyped, |items| Form::List(Self::new(items, false)))
-            }
-            Some(JsonType::Object) => {
-                schema.map_values().map_or(Form::Object, |values| Form::Map(Self::new(values, false)))
-            }
+            Some(JsonType::Array) => schema.items.as_ref().map_or(Form::Untyped, |items| Form::List(self.child(items))),
+            Some(JsonType::Object) => schema.map_values().map_or(Form::Object, |values| Form::Map(self.child(values))),
             Some(JsonType::String) => match schema.format.as_deref() {
                 Some("byte") => Form::Bytes,
                 Some("duration") => Form::Duration,
@@ -102,7 +115,17 @@ impl<'s> Shape<'s> {
     /// Returns the property with this name in JSON, visible or not.
     pub fn property(self, name: &str) -> Option<Self> {
         let implied = self.implies_fields.then(|| IMPLIED.properties.get(name)).flatten();
-        Some(Self::new(implied.or_else(|| self.schema.properties.get(name))?, false))
+        let shape = self.child(implied.or_else(|| self.schema.properties.get(name))?);
+        let declared = if implied.is_some() { Some(self.schema) } else { self.replaced };
+        Some(Self { replaced: declared.and_then(|declared| declared.properties.get(name)), ..shape })
+    }
+
+    /// Returns the most characters that this can have, if it is an implied `name` or `generateName`.
+    pub fn name_length(self) -> Option<u64> {
+        let is = |name: &str| std::ptr::eq(self.schema, &IMPLIED.properties["metadata"].properties[name]);
+        let limit = [("name", 253), ("generateName", 252)].into_iter().find(|(name, _)| is(name))?.1;
+        let declared = self.replaced.and_then(|declared| declared.max_length);
+        Some(declared.map_or(limit, |declared| u64::try_from(declared).unwrap_or(0).min(limit)))
     }
 
     pub fn property_names(self) -> impl Iterator<Item = &'s str> {
@@ -115,7 +138,8 @@ impl<'s> Shape<'s> {
 
     /// Returns the property that a rule selects as `field`, where a reserved word must be escaped.
     pub fn field(self, field: &str) -> Option<Self> {
-        let name = names::unescape(field).filter(|_| !names::is_reserved(field))?;
+        let name =
+            names::unescape(field).filter(|_| !names::is_reserved(field) && !field.contains(['-', '.', '/', ' ']))?;
         self.property(&name).filter(|shape| shape.is_visible())
     }
 

@@ -116,12 +116,6 @@ impl Type {
         matches!(self, Self::Dyn | Self::Error | Self::Unknown(_))
     }
 
-    /// Returns whether all values of the type have one size.
-    pub fn is_scalar(&self) -> bool {
-        matches!(self, Self::Bool | Self::Int | Self::Uint | Self::Double | Self::Duration | Self::Timestamp)
-            || self.inside_optional().is_some_and(Self::is_scalar)
-    }
-
     /// Returns whether the type can be compared with `null`.
     pub fn admits_null(&self) -> bool {
         match self {

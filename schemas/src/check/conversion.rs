@@ -4,20 +4,21 @@ use std::collections::HashSet;
 
 use crate::finding_names::INVALID_CONVERSION;
 use crate::go_url::Url;
+use crate::release::Server;
 use crate::{ClientConfig, Conversion, Crd, Finding, Service, Webhook, names};
 
-pub fn check(crd: &Crd) -> impl Iterator<Item = Finding> {
-    let problems = crd.spec.conversion.iter().flat_map(conversion);
+pub fn check(crd: &Crd, server: &Server) -> impl Iterator<Item = Finding> {
+    let problems = crd.spec.conversion.iter().flat_map(|each| conversion(each, server));
     problems.map(|problem| Finding::error(INVALID_CONVERSION, crd.origin_of("conversion"), problem))
 }
 
-fn conversion(conversion: &Conversion) -> Vec<String> {
+fn conversion(conversion: &Conversion, server: &Server) -> Vec<String> {
     let webhook = conversion.webhook.clone().unwrap_or_default();
     match conversion.strategy.as_str() {
         "None" if webhook == Webhook::default() => Vec::new(),
         "None" => vec!["the conversion strategy `None` takes no webhook".into()],
         "Webhook" => {
-            let of_client = client_config(&webhook.client_config.unwrap_or_default());
+            let of_client = client_config(&webhook.client_config.unwrap_or_default(), server);
             of_client.into_iter().chain(review_versions(&webhook.conversion_review_versions)).collect()
         }
         other => vec![format!("the conversion strategy must be `None` or `Webhook`, not `{other}`")],
@@ -35,17 +36,17 @@ fn review_versions(versions: &[String]) -> Vec<String> {
     problems
 }
 
-fn client_config(config: &ClientConfig) -> Option<String> {
+fn client_config(config: &ClientConfig, server: &Server) -> Option<String> {
     let problem = match (&config.url, &config.service) {
-        (Some(url), None) => webhook_url(url)?,
+        (Some(url), None) => webhook_url(url, server)?,
         (None, Some(service)) => webhook_service(service)?,
         _ => "needs exactly one of a URL and a service",
     };
     Some(format!("the conversion webhook {problem}"))
 }
 
-fn webhook_url(text: &str) -> Option<&'static str> {
-    let Some(url) = Url::parse(text).ok().filter(|url| url.scheme == "https" && !url.host.is_empty()) else {
+fn webhook_url(text: &str, server: &Server) -> Option<&'static str> {
+    let Some(url) = Url::parse(text, server).ok().filter(|url| url.scheme == "https" && !url.host.is_empty()) else {
         return Some("needs a URL that starts with `https://` and a host");
     };
     let has_extras = url.user.is_some() || url.query.is_some_and(|query| !query.is_empty()) || !url.fragment.is_empty();

@@ -6,8 +6,10 @@ use super::json_path::{self, JsonPathStep, PathLookup};
 use crate::JsonType::{self, Boolean, Integer, Number};
 use crate::budget::Budget;
 use crate::finding_names::{
-    COLUMN_PATH, COLUMN_TYPE, INVALID_COLUMN, INVALID_SCALE, INVALID_SELECTABLE_FIELD, SCALE_PATH,
+    COLUMN_PATH, COLUMN_TYPE, DROPPED_BY_RELEASE, INVALID_COLUMN, INVALID_SCALE, INVALID_SELECTABLE_FIELD, SCALE_PATH,
+    UNKNOWN_FIELD,
 };
+use crate::release::{Server, changes};
 use crate::{Column, Finding, Scale, Schema, SelectableField, Version};
 
 /// Each type of column, with the types of field that it shows.
@@ -21,11 +23,23 @@ const COLUMN_TYPES: [(&str, &[JsonType]); 5] = [
 const COLUMN_FORMATS: [&str; 8] = ["int32", "int64", "float", "double", "byte", "date", "date-time", "password"];
 const MAX_SELECTABLE_FIELDS: usize = 8;
 
-pub fn check(version: &Version, root: &Schema, budget: &Budget) -> Vec<Finding> {
+pub fn check(version: &Version, root: &Schema, server: &Server, budget: &Budget) -> Vec<Finding> {
     let mut findings: Vec<_> = version.columns.iter().filter_map(|each| column(each, root, budget)).collect();
-    findings.extend(selectable_fields(&version.selectable_fields, root, budget));
+    match version.selectable_fields.first() {
+        Some(field) if !server.has(changes::SELECTABLE_FIELDS) => findings.push(not_selectable(field, server)),
+        _ => findings.extend(selectable_fields(&version.selectable_fields, root, budget)),
+    }
     findings.extend(version.subresources.scale.iter().flat_map(|each| scale(each, root, budget)));
     findings
+}
+
+fn not_selectable(field: &SelectableField, server: &Server) -> Finding {
+    let finding = match server.has(changes::SELECTABLE_FIELDS_DECODED) {
+        true => Finding::warning(DROPPED_BY_RELEASE, field.origin, "the server drops `selectableFields` in silence"),
+        false => Finding::error(UNKNOWN_FIELD, field.origin, "the server does not know `selectableFields`"),
+    };
+    finding
+        .help(format!("remove it, or raise the oldest Kubernetes that you support to {}", changes::SELECTABLE_FIELDS))
 }
 
 fn column(column: &Column, root: &Schema, budget: &Budget) -> Option<Finding> {

@@ -3,6 +3,7 @@
 use super::node::SchemaNode;
 use super::structure;
 use crate::finding_names::{KEYWORD_IN_JUNCTOR, UNDECLARED_IN_JUNCTOR};
+use crate::release::{Server, changes};
 use crate::{AdditionalProperties, Finding, JsonType, Keyword, Schema};
 
 /// The keywords that say what a value is, rather than which values are valid.
@@ -30,13 +31,14 @@ pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
 
 /// Recognises the only `anyOf` that may name types.
 fn is_int_or_string(any_of: &[Schema]) -> bool {
-    let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && keywords(schema).eq([Keyword::Type]);
+    let is_only = |schema: &Schema, ty| schema.ty == Some(ty) && schema.structural_keywords().eq([Keyword::Type]);
     matches!(any_of, [integer, string] if is_only(integer, JsonType::Integer) && is_only(string, JsonType::String))
 }
 
 /// Returns the keywords that count inside a junctor, where the server ignores `additionalProperties: false`.
-fn keywords(schema: &Schema) -> impl Iterator<Item = Keyword> {
-    let is_closed = matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false)));
+fn keywords(schema: &Schema, server: &Server) -> impl Iterator<Item = Keyword> {
+    let is_closed = matches!(schema.additional_properties, Some(AdditionalProperties::Allowed(false)))
+        && server.has(changes::CLOSED_JUNCTORS);
     schema.structural_keywords().filter(move |keyword| !(is_closed && *keyword == Keyword::AdditionalProperties))
 }
 
@@ -44,7 +46,8 @@ fn nested(node: &SchemaNode, schema: &Schema, exempt: &[&Schema], findings: &mut
     if exempt.iter().any(|exempt| std::ptr::eq(*exempt, schema)) {
         return;
     }
-    let forbidden = keywords(schema).filter(|keyword| OUTSIDE_ONLY.contains(keyword) || keyword.is_extension());
+    let forbidden =
+        keywords(schema, node.server).filter(|keyword| OUTSIDE_ONLY.contains(keyword) || keyword.is_extension());
     let metadata =
         schema.properties.get("metadata").map(|field| ("a field called `metadata`".to_owned(), field.origin));
     for (what, origin) in

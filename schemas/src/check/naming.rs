@@ -4,12 +4,13 @@ use serde_json::json;
 
 use crate::finding_names::{INVALID_GROUP, INVALID_METADATA, INVALID_NAME, PROTECTED_GROUP};
 use crate::go_url::Url;
+use crate::release::Server;
 use crate::{Crd, Finding, Origin, names, object_meta};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
 
-pub fn check(crd: &Crd) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(group(crd).or_else(|| approval(crd)));
+pub fn check(crd: &Crd, server: &Server) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(group(crd).or_else(|| approval(crd, server)));
     findings.extend(kind_names(crd));
     let names = &crd.spec.names;
     let singular = names.singular.iter().filter(|singular| **singular != names.kind.to_lowercase());
@@ -22,7 +23,7 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
     if findings.is_empty() {
         findings.extend(full_name(crd));
     }
-    let metadata = object_meta::labels_and_annotations(&json!(crd.metadata), "metadata");
+    let metadata = object_meta::labels_and_annotations(&json!(crd.metadata), "metadata", server.release);
     findings.extend(metadata.into_iter().map(|finding| {
         let keyword = if finding.path.starts_with("metadata.labels") { "labels" } else { "annotations" };
         Finding::error(INVALID_METADATA, crd.origin_of(keyword), finding.message)
@@ -49,11 +50,11 @@ fn group(crd: &Crd) -> Option<Finding> {
     })
 }
 
-fn approval(crd: &Crd) -> Option<Finding> {
+fn approval(crd: &Crd, server: &Server) -> Option<Finding> {
     let group = &crd.spec.group;
     let is_protected = [".k8s.io", ".kubernetes.io"].iter().any(|domain| format!(".{group}").ends_with(domain));
     let is_approved = crd.metadata.annotations.get(APPROVAL).is_some_and(|text| {
-        text.starts_with("unapproved") || Url::parse_request(text).is_ok_and(|url| !url.host.is_empty())
+        text.starts_with("unapproved") || Url::parse_request(text, server).is_ok_and(|url| !url.host.is_empty())
     });
     (is_protected && !is_approved).then(|| {
         Finding::error(

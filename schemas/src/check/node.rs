@@ -5,6 +5,7 @@ use std::fmt::Display;
 use crate::budget::Budget;
 use crate::object_meta::RESOURCE_FIELDS;
 use crate::path::child;
+use crate::release::Server;
 use crate::{Finding, Keyword, Schema, SchemaStep, Severity};
 
 /// A schema node outside all junctors, with its position in the schema.
@@ -16,6 +17,7 @@ pub struct SchemaNode<'a> {
     /// The node is below `additionalProperties`, where the server checks no default.
     pub in_map: bool,
     pub meta: Option<ResourceFieldPath<'a>>,
+    pub server: &'a Server,
     /// The budget of the whole CRD.
     pub budget: &'a Budget,
 }
@@ -31,9 +33,9 @@ pub struct ResourceFieldPath<'a> {
 
 impl<'a> SchemaNode<'a> {
     /// Lists every node of a schema, parents first.
-    pub fn all(root: &'a Schema, budget: &'a Budget) -> Vec<Self> {
+    pub fn all(root: &'a Schema, server: &'a Server, budget: &'a Budget) -> Vec<Self> {
         let mut nodes = Vec::new();
-        Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None, budget }
+        Self { schema: root, path: String::new(), is_root: true, in_map: false, meta: None, server, budget }
             .collect(&mut nodes);
         nodes
     }
@@ -60,7 +62,7 @@ impl<'a> SchemaNode<'a> {
             meta.in_map |= is_map_value;
         }
         let path = child(&self.path, name.unwrap_or("[*]"));
-        Self { schema, path, is_root: false, in_map: self.in_map || is_map_value, meta, budget: self.budget }
+        Self { schema, path, is_root: false, in_map: self.in_map || is_map_value, meta, ..*self }
     }
 
     /// Returns whether the node has `apiVersion`, `kind` and `metadata`.

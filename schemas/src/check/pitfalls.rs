@@ -5,15 +5,16 @@ use serde_json::Number;
 
 use super::node::SchemaNode;
 use crate::finding_names::{
-    BOUND_OVERFLOW, BOUND_ROUNDED, EMPTY_ENUM, EMPTY_RANGE, FRACTIONAL_BOUND, INVALID_MULTIPLE_OF, NULLABLE_ENUM,
-    UNDECLARED_REQUIRED, UNKNOWN_FORMAT,
+    BOUND_OUTSIDE_FORMAT, BOUND_OVERFLOW, BOUND_ROUNDED, EMPTY_ENUM, EMPTY_RANGE, FRACTIONAL_BOUND,
+    INVALID_MULTIPLE_OF, NULLABLE_ENUM, UNDECLARED_REQUIRED, UNKNOWN_FORMAT,
 };
 use crate::formats::{FORMATS, Format};
 use crate::object_meta::RESOURCE_FIELDS;
-use crate::validation::numbers::truncate;
-use crate::{Finding, JsonType, Keyword, Release};
+use crate::release::changes;
+use crate::validation::numbers::{NumberType, truncate};
+use crate::{Finding, JsonType, Keyword};
 
-pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
+pub fn check(node: &SchemaNode, findings: &mut Vec<Finding>) {
     let schema = node.schema;
     match schema.values.as_deref() {
         Some([]) => findings.push(
@@ -31,13 +32,35 @@ pub fn check(node: &SchemaNode, release: Release, findings: &mut Vec<Finding>) {
         _ => {}
     }
     if schema.int_or_string || matches!(schema.ty, Some(JsonType::Integer | JsonType::Number)) {
-        findings.extend(bound(node, Keyword::Minimum, schema.minimum.as_ref(), schema.exclusive_minimum));
-        findings.extend(bound(node, Keyword::Maximum, schema.maximum.as_ref(), schema.exclusive_maximum));
-        findings.extend(factor(node));
+        for (keyword, number, is_exclusive) in [
+            (Keyword::Minimum, schema.minimum.as_ref(), schema.exclusive_minimum),
+            (Keyword::Maximum, schema.maximum.as_ref(), schema.exclusive_maximum),
+        ] {
+            findings
+                .extend(outside_format(node, keyword, number).or_else(|| bound(node, keyword, number, is_exclusive)));
+        }
+        findings
+            .extend(outside_format(node, Keyword::MultipleOf, schema.multiple_of.as_ref()).or_else(|| factor(node)));
     }
     findings.extend(empty_ranges(node));
     findings.extend(node.budget.admit(undeclared_required(node)));
-    findings.extend(unknown_format(node, release));
+    findings.extend(unknown_format(node));
+}
+
+/// Checks that a bound is a value of the node's type and format.
+fn outside_format(node: &SchemaNode, keyword: Keyword, bound: Option<&Number>) -> Option<Finding> {
+    let (bound, float) = (bound?, bound?.as_f64()?);
+    let ty = NumberType::of(node.schema).filter(|ty| !node.schema.int_or_string && !ty.holds_float(float))?;
+    let help = match ty.format {
+        _ if float.fract() != 0.0 => "use a whole number",
+        Some("int32") => "use `format: int64`, or a bound that fits 32 bits",
+        Some("float") => "use `format: double`, or remove the bound",
+        _ => "remove it: no integer beyond 64 bits is valid anyway",
+    };
+    let range = ty.format.unwrap_or("int64");
+    let predicate =
+        format!("has the {keyword} {bound}, which the server cannot read as `{range}`, so it refuses every number");
+    node.server.has(changes::NUMBER_FORMATS).then(|| node.warning(BOUND_OUTSIDE_FORMAT, keyword, predicate).help(help))
 }
 
 /// Checks a bound. The server truncates it to an `int64` to check a whole number, even in a field of type `number`.
@@ -123,9 +146,10 @@ fn undeclared_required(node: &SchemaNode) -> impl Iterator<Item = Finding> {
     })
 }
 
-fn unknown_format(node: &SchemaNode, release: Release) -> Option<Finding> {
+fn unknown_format(node: &SchemaNode) -> Option<Finding> {
+    let release = node.server.release;
     let format = node.schema.format.as_deref()?;
-    if node.schema.ty != Some(JsonType::String) || Format::enforced(format, release).is_some() {
+    if node.schema.ty != Some(JsonType::String) || Format::enforced_on(format, node.server).is_some() {
         return None;
     }
     let known = FORMATS.iter().map(|format| format.name).filter(|name| Format::enforced(name, release).is_some());

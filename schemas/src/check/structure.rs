@@ -62,6 +62,10 @@ pub fn keywords(node: &SchemaNode, schema: &Schema, findings: &mut Vec<Finding>)
             help: error.help().map(Into::into),
             ..finding.declared_at(schema.keyword_origin(Keyword::Pattern))
         });
+    } else if let Some((part, help)) = pattern.and_then(|pattern| go_regex::refused_part(pattern, node.server)) {
+        let finding =
+            node.error(INVALID_PATTERN, None, format_args!("has a pattern with `{part}`, which Go's RE2 refuses"));
+        findings.push(finding.declared_at(schema.keyword_origin(Keyword::Pattern)).help(help));
     }
     if !schema.properties.is_empty()
         && !matches!(schema.additional_properties, None | Some(AdditionalProperties::Allowed(true)))

@@ -6,6 +6,7 @@
 mod condition;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -80,6 +81,43 @@ pub enum CoreShape {
     Map(Box<CoreShape>),
     /// A key of [`Table::types`].
     Object(String),
+}
+
+const LEAVES: [(&str, CoreShape); 10] = [
+    ("boolean", CoreShape::Boolean),
+    ("int32", CoreShape::Int32),
+    ("int64", CoreShape::Int64),
+    ("number", CoreShape::Number),
+    ("string", CoreShape::String),
+    ("bytes", CoreShape::Bytes),
+    ("time", CoreShape::Time),
+    ("quantity", CoreShape::Quantity),
+    ("int-or-string", CoreShape::IntOrString),
+    ("json", CoreShape::Json),
+];
+
+impl CoreShape {
+    /// Reads what `Display` writes, such as `[]int32` or `{}core.v1.Volume`.
+    pub fn parse(text: &str) -> Self {
+        match text.split_at_checked(2) {
+            Some(("[]", items)) => Self::List(Box::new(Self::parse(items))),
+            Some(("{}", values)) => Self::Map(Box::new(Self::parse(values))),
+            _ => {
+                LEAVES.into_iter().find(|(name, _)| *name == text).map_or_else(|| Self::Object(text.into()), |it| it.1)
+            }
+        }
+    }
+}
+
+impl fmt::Display for CoreShape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::List(items) => write!(f, "[]{items}"),
+            Self::Map(values) => write!(f, "{{}}{values}"),
+            Self::Object(name) => f.write_str(name),
+            leaf => f.write_str(LEAVES.iter().find(|(_, shape)| shape == leaf).map_or("", |(name, _)| name)),
+        }
+    }
 }
 
 pub fn table() -> &'static Table {

@@ -9,7 +9,7 @@ use super::schema::SchemaDecoder;
 use crate::finding_names::{FORBIDDEN_KEYWORD, MISSING_SCOPE, ROOT_KEYWORD_WITH_STATUS, UNDECODABLE};
 use crate::manifest::{Data, Node};
 use crate::{
-    ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Finding, KeywordOrigins, Names, Scale, Scope,
+    ClientConfig, Column, Conversion, Crd, CrdMetadata, CrdSpec, Finding, KeywordOrigins, Names, Release, Scale, Scope,
     SelectableField, Service, StatusSubresource, Subresources, Validation, Version, Webhook, object_meta,
 };
 
@@ -29,7 +29,7 @@ fn metadata(fields: &mut Fields, origins: &mut KeywordOrigins) -> CrdMetadata {
     let mut value = node.to_json();
     let mut findings = object_meta::decode(&mut value, "metadata");
     // A `Crd` has no fields for these, so they are checked here.
-    findings.extend(object_meta::owners_and_finalizers(&value, "metadata"));
+    findings.extend(object_meta::owners_and_finalizers(&value, "metadata", Release::default()));
     for finding in findings {
         let origin = fields.node.find(&finding.path).0.label();
         fields.sink.push(Finding { origin, path: String::new(), ..finding });

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::release::{Server, changes};
+
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     let letter = r#"[^\x00-\x20\x7f()<>\[\]:;@\\,."]"#;
     let dotted = format!(r"{letter}+(\.{letter}+)*");
@@ -16,7 +18,8 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("^({mailbox}|{name}+{space}:{mailbox};{comments})$")).expect("the pattern is constant")
 });
 
-pub fn is_email(text: &str) -> bool {
+pub fn is_email(text: &str, server: &Server) -> bool {
     let literal = text.rsplit_once("@[").and_then(|(_, rest)| rest.split_once(']'));
-    ADDRESS.is_match(text) && literal.is_none_or(|(address, _)| address.parse::<std::net::IpAddr>().is_ok())
+    let is_address = |text: &str| text.parse::<std::net::IpAddr>().is_ok() && server.has(changes::DOMAIN_LITERALS);
+    ADDRESS.is_match(text) && literal.is_none_or(|(address, _)| is_address(address))
 }

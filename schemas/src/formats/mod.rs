@@ -5,6 +5,7 @@ mod email;
 mod network;
 
 use crate::go_url::Url;
+use crate::release::{Server, changes};
 use crate::{Release, go_time, names};
 
 /// A value of the keyword `format` that the server can check a string against, such as `date-time`.
@@ -12,7 +13,13 @@ use crate::{Release, go_time, names};
 pub struct Format {
     /// The usual spelling of the format's name.
     pub name: &'static str,
-    accepts: fn(&str) -> bool,
+    test: FormatTest,
+}
+
+#[derive(Clone, Copy)]
+enum FormatTest {
+    Plain(fn(&str) -> bool),
+    ByRelease(fn(&str, &Server) -> bool),
 }
 
 /// Tests whether `text` matches a constant pattern.
@@ -26,7 +33,7 @@ macro_rules! is_like {
 use is_like;
 
 const fn format(name: &'static str, accepts: fn(&str) -> bool) -> Format {
-    Format { name, accepts }
+    Format { name, test: FormatTest::Plain(accepts) }
 }
 
 pub const FORMATS: &[Format] = &[
@@ -37,7 +44,7 @@ pub const FORMATS: &[Format] = &[
     format("date", |text| go_time::date(text).is_some()),
     format("date-time", is_date_time),
     format("duration", |text| go_time::loose_duration(text).is_some()),
-    format("email", email::is_email),
+    Format { name: "email", test: FormatTest::ByRelease(email::is_email) },
     format("hexcolor", |text| is_like!(text, "^#?([0-9a-fA-F]{3}){1,2}$")),
     format("hostname", network::is_hostname),
     format("ipv4", network::is_ipv4),
@@ -51,7 +58,7 @@ pub const FORMATS: &[Format] = &[
     format("password", |_| true),
     format("rgbcolor", is_rgb_color),
     format("ssn", |text| is_like!(text, "^[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}$")),
-    format("uri", |text| Url::parse_request(text).is_ok()),
+    Format { name: "uri", test: FormatTest::ByRelease(|text, server| Url::parse_request(text, server).is_ok()) },
     format("uuid", |text| uuid_digits(text).is_some()),
     format("uuid3", |text| uuid_digits(text).is_some_and(|digits| digits[12] == b'3')),
     format("uuid4", |text| is_standard_uuid(text, b'4')),
@@ -67,12 +74,23 @@ impl Format {
 
     /// Returns the format of this name, if a server of `release` checks objects against it.
     pub fn enforced(name: &str, release: Release) -> Option<Self> {
-        Self::named(name).filter(|format| !format.name.starts_with("k8s-") || release >= Release(35))
+        Self::enforced_on(name, &Server::new(release))
     }
 
-    /// Returns whether the server accepts `text` as a value of this format.
+    pub(crate) fn enforced_on(name: &str, server: &Server) -> Option<Self> {
+        Self::named(name).filter(|format| !format.name.starts_with("k8s-") || server.has(changes::NAME_FORMATS))
+    }
+
+    /// Returns whether a server of the default [`Release`] accepts `text` as a value of this format.
     pub fn accepts(self, text: &str) -> bool {
-        (self.accepts)(text)
+        self.accepts_on(text, &Server::new(Release::default()))
+    }
+
+    pub(crate) fn accepts_on(self, text: &str, server: &Server) -> bool {
+        match self.test {
+            FormatTest::Plain(accepts) => accepts(text),
+            FormatTest::ByRelease(accepts) => accepts(text, server),
+        }
     }
 }
 
@@ -80,7 +98,7 @@ fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-fn is_base64(text: &str) -> bool {
+pub fn is_base64(text: &str) -> bool {
     let data = text.trim_end_matches('=');
     !data.is_empty()
         && text.len().is_multiple_of(4)

@@ -82,6 +82,9 @@ pub(super) fn escaped(reader: &mut Reader<'_>) -> Option<Result<String, Error>> 
 fn unicode(reader: &mut Reader<'_>, negated: bool) -> Option<String> {
     let name = if reader.eat("{") { reader.until("}")?.to_owned() } else { reader.next()?.to_string() };
     let (name, negated) = name.strip_prefix('^').map_or((name.as_str(), negated), |name| (name, !negated));
+    if is_script_of_words(name) {
+        return Some(class(negated, &format!(r"\p{{sc={name}}}")));
+    }
     let name = name.replace(['_', '-', ' '], "").to_ascii_lowercase();
     let members = match name.as_str() {
         // No text holds a surrogate.
@@ -92,6 +95,24 @@ fn unicode(reader: &mut Reader<'_>, negated: bool) -> Option<String> {
         _ => Some(format!(r"\p{{gc={name}}}")).filter(|class| regex_syntax::parse(class).is_ok())?,
     };
     Some(class(negated, &members))
+}
+
+/// Returns whether a valid name of a Unicode class is spelt as in Go's tables.
+pub(super) fn is_exact_class_name(name: &str) -> bool {
+    let is_category = name.len() <= 2 && is_capitalised(name) && name != "Cn";
+    name == "Any" || is_category || SCRIPTS.split(' ').any(|script| script == name) || is_script_of_words(name)
+}
+
+/// Returns whether `name` is that of a script such as `Old_Italic`.
+pub(super) fn is_script_of_words(name: &str) -> bool {
+    name.contains('_')
+        && name.split('_').all(is_capitalised)
+        && regex_syntax::parse(&format!(r"\p{{sc={name}}}")).is_ok()
+}
+
+fn is_capitalised(word: &str) -> bool {
+    let mut letters = word.bytes();
+    letters.next().is_some_and(|first| first.is_ascii_uppercase()) && letters.all(|letter| letter.is_ascii_lowercase())
 }
 
 fn posix(reader: &mut Reader<'_>) -> Option<Result<String, Error>> {

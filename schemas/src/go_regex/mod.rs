@@ -7,6 +7,7 @@ mod cache;
 mod classes;
 mod error;
 mod reader;
+mod releases;
 #[cfg(test)]
 mod tests;
 mod translate;
@@ -16,6 +17,7 @@ use regex::{Regex, RegexBuilder};
 pub(crate) use self::cache::matcher;
 pub use self::error::Error;
 use self::error::ErrorKind;
+pub(crate) use self::releases::refused_part;
 use self::translate::{Piece, translate};
 use crate::budget::MAX_STEPS;
 

@@ -8,6 +8,8 @@ use crate::{Finding, Origin, WorkCounter};
 pub const MAX_VALUES: usize = 2_000_000;
 /// How many values a file that is read for its CRDs may hold. Each can become a schema, which is far larger.
 pub const MAX_VALUES_WITH_CRDS: usize = 1_000_000;
+/// A large file may hold one value for this many of its bytes, if that is more. Real CRDs take over twice as many.
+const BYTES_PER_VALUE: usize = 16;
 /// How many findings on its YAML a file may have.
 const MAX_FINDINGS: usize = 10_000;
 
@@ -32,6 +34,11 @@ impl Quota {
             copies: WorkCounter::new(MAX_ALIAS_NODES),
             findings: WorkCounter::new(MAX_FINDINGS),
         }
+    }
+
+    /// Makes the quota of a file of this many bytes.
+    pub fn of_file(max_values: usize, bytes: usize) -> Self {
+        Self::of(max_values.max(bytes / BYTES_PER_VALUE))
     }
 
     /// Returns whether a limit is exceeded. The text that exceeded it has the error, and later texts are not read.

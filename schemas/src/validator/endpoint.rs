@@ -6,10 +6,12 @@ use super::{metadata, scale};
 use crate::budget::Budget;
 use crate::field_error::{self, BLOCKING};
 use crate::finding_names::{RULES_NOT_CHECKED, UNKNOWN_FIELD};
-use crate::object_meta::RESOURCE_FIELDS;
+use crate::object_meta::{NameRule, RESOURCE_FIELDS};
+use crate::path::child;
+use crate::release::{Server, changes};
 use crate::validation::open_api::{CheckedValue, OpenApi};
 use crate::validation::{coerce, extensions};
-use crate::{Finding, Release, Schema, SchemaStep, Scope, Severity, Version, cel, ratchet};
+use crate::{Finding, Schema, SchemaStep, Scope, Severity, Version, cel};
 
 pub enum Write {
     Create,
@@ -22,20 +24,27 @@ pub struct Endpoint {
     pub version: Version,
     root: Schema,
     scope: Scope,
-    release: Release,
+    checked: CheckedValue,
     /// This is `None` if the schema has no rules.
     rules: Option<cel::RuleTree>,
 }
 
 impl Endpoint {
-    pub fn new(mut version: Version, scope: Scope, release: Release) -> Self {
+    pub fn new(mut version: Version, scope: Scope, checked: CheckedValue) -> Self {
         let mut root = version.schema.take().unwrap_or_default().root;
         prune_defaults(&mut root, true, &Budget::default());
-        Self { rules: cel::RuleTree::new(&root), version, root, scope, release }
+        Self { rules: cel::RuleTree::new(&root), version, root, scope, checked }
     }
 
     /// Turns `object` into what would be stored, and returns all findings on it.
-    pub fn write(&self, object: &mut Value, write: Write, unknown_fields: Severity, budget: &Budget) -> Vec<Finding> {
+    pub fn write(
+        &self,
+        object: &mut Value,
+        write: Write,
+        unknown_fields: Severity,
+        server: &Server,
+        budget: &Budget,
+    ) -> Vec<Finding> {
         let mut findings = self.decode(object, unknown_fields, budget);
         if findings.iter().any(Finding::is_error) {
             return findings;
@@ -52,11 +61,12 @@ impl Endpoint {
         findings.extend(self.complete_metadata(object, old.as_mut()));
         let old = old.as_ref();
         findings.extend(match old {
-            Some(old) if to_status => self.write_status(object, old, budget),
-            _ => self.write_main(object, old, budget),
+            Some(old) if to_status => self.write_status(object, old, server, budget),
+            _ => self.write_main(object, old, server, budget),
         });
-        findings.extend(self.new_duplicates(object, old, budget));
-        findings.extend(self.run_rules(object, old, &findings, budget));
+        findings.extend(self.new_duplicates(object, old, server, budget));
+        let ratcheting = if to_status { changes::STATUS_RATCHETING } else { changes::RATCHETING };
+        findings.extend(self.run_rules(object, old, &findings, &|| server.has(ratcheting), server, budget));
         metadata::remove_fields(&mut object["metadata"], &metadata::ASSIGNED);
         findings
     }
@@ -98,56 +108,68 @@ impl Endpoint {
         metadata::same_object(&object["metadata"], &old["metadata"]).collect()
     }
 
-    fn write_main(&self, object: &mut Value, old: Option<&Value>, budget: &Budget) -> Vec<Finding> {
+    fn write_main(&self, object: &mut Value, old: Option<&Value>, server: &Server, budget: &Budget) -> Vec<Finding> {
         if self.version.subresources.status.is_some() {
             set_status(object, old.and_then(|old| old.get("status")).cloned());
         }
-        let mut findings = metadata::validate(&object["metadata"], old.map(|old| &old["metadata"]));
-        findings.extend(self.open_api("", budget).check(object, self.ratcheted(old), &self.root));
+        // A Go type has a rule of its own for names, and every such rule asks for at least this.
+        let names =
+            if matches!(self.checked, CheckedValue::GoObject) { NameRule::PathSegment } else { NameRule::Subdomain };
+        let mut findings =
+            metadata::validate(&object["metadata"], old.map(|old| &old["metadata"]), names, server.release);
+        let old = old.filter(|_| server.has(changes::RATCHETING));
+        findings.extend(OpenApi::new(self.checked, server, budget, "").check(object, old, &self.root));
         if let Some(scale) = &self.version.subresources.scale {
             findings.extend(scale::spec(object, scale).into_iter().chain(scale::status(object, scale)));
         }
-        findings.extend(extensions::embedded_resources(object, &self.root, budget));
+        findings.extend(extensions::embedded_resources(object, &self.root, server.release, budget));
         findings
     }
 
-    fn write_status(&self, object: &mut Value, old: &Value, budget: &Budget) -> Vec<Finding> {
+    fn write_status(&self, object: &mut Value, old: &Value, server: &Server, budget: &Budget) -> Vec<Finding> {
         let status = object.get_mut("status").map(Value::take);
         object.clone_from(old);
         set_status(object, status);
         let mut findings = Vec::new();
         if let Some((status, schema)) = object.get("status").zip(self.root.properties.get("status")) {
-            findings = self.open_api("status", budget).check(status, self.ratcheted(Some(&old["status"])), schema);
+            let old = server.has(changes::STATUS_RATCHETING).then(|| &old["status"]);
+            let prefix = if server.release >= changes::STATUS_PATHS { "status" } else { "" };
+            for finding in OpenApi::new(self.checked, server, budget, prefix).check(status, old, schema) {
+                let path = if prefix.is_empty() { child("status", &finding.path) } else { finding.path.clone() };
+                findings.push(finding.at(path));
+            }
         }
         findings.extend(self.version.subresources.scale.iter().flat_map(|scale| scale::status(object, scale)));
         findings
     }
 
-    fn open_api<'a>(&self, prefix: &'a str, budget: &'a Budget) -> OpenApi<'a> {
-        OpenApi::new(CheckedValue::Object(self.release), budget, prefix)
-    }
-
-    /// Returns `old` if this release ratchets.
-    fn ratcheted<'a>(&self, old: Option<&'a Value>) -> Option<&'a Value> {
-        old.filter(|_| self.release >= ratchet::SINCE)
-    }
-
     /// An object that has duplicates already may keep them, and gain more.
-    fn new_duplicates(&self, object: &Value, old: Option<&Value>, budget: &Budget) -> Vec<Finding> {
-        let duplicates = |object| extensions::list_duplicates(object, &self.root, budget);
+    fn new_duplicates(&self, object: &Value, old: Option<&Value>, server: &Server, budget: &Budget) -> Vec<Finding> {
+        let duplicates = |object| extensions::list_duplicates(object, &self.root, server.release, budget);
         let found = duplicates(object);
         let had_some = !found.is_empty() && old.is_some_and(|old| !duplicates(old).is_empty());
         if had_some || budget.is_spent() { Vec::new() } else { found }
     }
 
-    fn run_rules(&self, object: &Value, old: Option<&Value>, so_far: &[Finding], budget: &Budget) -> Vec<Finding> {
+    fn run_rules(
+        &self,
+        object: &Value,
+        old: Option<&Value>,
+        so_far: &[Finding],
+        ratchets: &dyn Fn() -> bool,
+        server: &Server,
+        budget: &Budget,
+    ) -> Vec<Finding> {
         let Some(rules) = &self.rules else { return Vec::new() };
         if so_far.iter().any(|finding| BLOCKING.contains(&finding.name)) {
-            let text = "Invalid value: null: some validation rules were not checked because the object was invalid; \
-                        correct the existing errors to complete validation";
+            let text = format!(
+                "Invalid value: {}: some validation rules were not checked because the object was invalid; \
+                 correct the existing errors to complete validation",
+                field_error::shown(&Value::Null, server.release)
+            );
             return vec![field_error::error(RULES_NOT_CHECKED, "", text)];
         }
-        let findings = rules.validate(&self.root, object, old, self.release, budget);
+        let findings = rules.validate(&self.root, object, old, ratchets, server, budget);
         findings.into_iter().map(field_error::with_path).collect()
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use crate::field_error::{self, invalid};
-use crate::finding_names::{INVALID_VALUE, REQUIRED_VALUE};
+use crate::finding_names::INVALID_VALUE;
 use crate::object_meta::{self, NameRule};
-use crate::{Finding, Scope};
+use crate::{Finding, Release, Scope, go_text};
 
 /// The fields whose values only a real server knows.
 pub const ASSIGNED: [&str; 6] =
@@ -51,15 +51,11 @@ pub fn same_object(new: &Value, old: &Value) -> impl Iterator<Item = Finding> {
     changed.map(|key| invalid(&format!("metadata.{key}"), new[key].clone(), "field is immutable"))
 }
 
-pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
-    let rule = if old.is_some() { NameRule::PathSegment } else { NameRule::Subdomain };
-    let mut findings = object_meta::validate(metadata, "metadata", rule);
+pub fn validate(metadata: &Value, old: Option<&Value>, rule: NameRule, release: Release) -> Vec<Finding> {
+    let rule = if old.is_some() { NameRule::PathSegment } else { rule };
+    let mut findings = object_meta::validate(metadata, "metadata", rule, release);
     if metadata.get("name").is_none() {
-        findings.push(field_error::error(
-            REQUIRED_VALUE,
-            "metadata.name",
-            "Required value: name or generateName is required",
-        ));
+        findings.push(field_error::required_because("metadata.name", "name or generateName is required"));
     }
     let deleted = old.filter(|old| old.get("deletionTimestamp").is_some());
     findings.extend(deleted.and_then(|old| new_finalizers(metadata, old)));
@@ -69,12 +65,12 @@ pub fn validate(metadata: &Value, old: Option<&Value>) -> Vec<Finding> {
 fn new_finalizers(new: &Value, old: &Value) -> Option<Finding> {
     let kept: HashSet<&Value> = old["finalizers"].as_array().into_iter().flatten().collect();
     let added: Vec<_> =
-        new["finalizers"].as_array()?.iter().filter(|name| !kept.contains(name)).map(Value::to_string).collect();
+        new["finalizers"].as_array()?.iter().filter(|name| !kept.contains(name)).filter_map(Value::as_str).collect();
     (!added.is_empty()).then(|| {
         let text = format!(
             "Forbidden: no new finalizers can be added if the object is being deleted, \
-             found new finalizers []string{{{}}}",
-            added.join(", ")
+             found new finalizers {}",
+            go_text::string_slice(added.into_iter())
         );
         field_error::error(INVALID_VALUE, "metadata.finalizers", text)
     })

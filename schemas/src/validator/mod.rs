@@ -1,6 +1,8 @@
 //! Answers writes of custom resources as the API server does.
 
+pub mod builtin;
 mod endpoint;
+mod later_releases;
 mod metadata;
 mod scale;
 
@@ -16,11 +18,14 @@ use self::endpoint::{Endpoint, Write};
 use crate::budget::Budget;
 use crate::finding_names::{
     DEPRECATED_VERSION, NO_STATUS_SUBRESOURCE, NOT_CONVERTED, TOO_BIG_FOR_ETCD, UNDECODABLE, UNKNOWN_FIELD,
-    UNKNOWN_KIND,
+    UNKNOWN_KIND, VERB_NOT_ALLOWED,
 };
 use crate::manifest::{self, Manifest};
+use crate::object_meta::split_api_version;
+use crate::release::Server;
 use crate::size::{MAX_REQUEST_BYTES, MAX_STORED_BYTES, json_size};
-use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
+use crate::validation::open_api::CheckedValue;
+use crate::{Crd, Finding, Origin, Published, Release, Releases, Severity, check, decode, go_text};
 
 /// Answers writes of custom resources as an API server with some CRDs installed answers dry runs.
 ///
@@ -28,6 +33,7 @@ use crate::{Crd, Finding, Origin, Release, Severity, check, decode, go_text};
 /// first needs them, and can be shared between threads. The [crate's documentation](crate) has an example.
 pub struct Validator {
     kinds: HashMap<(String, String), InstalledKind>,
+    releases: Releases,
     unknown_fields: Severity,
     conversion_webhook: Option<Box<ConvertTo>>,
 }
@@ -38,6 +44,32 @@ type ConvertTo = dyn Fn(&Value, &str) -> Result<Value, String> + Send + Sync + R
 struct InstalledKind {
     endpoints: Vec<Endpoint>,
     has_webhook: bool,
+    /// The verbs, if the kind does not have all.
+    verbs: Option<Vec<&'static str>>,
+}
+
+impl InstalledKind {
+    fn new(crd: Crd) -> Self {
+        let (has_webhook, verbs) = (crd.has_conversion_webhook(), crd.published().map(|it| it.verbs().collect()));
+        let is_go_type = crd.published().is_some_and(Published::is_go_type);
+        let checked = if is_go_type { CheckedValue::GoObject } else { CheckedValue::Object };
+        let endpoints = crd.spec.versions.into_iter().map(|version| Endpoint::new(version, crd.spec.scope, checked));
+        Self { endpoints: endpoints.collect(), has_webhook, verbs }
+    }
+
+    /// Refuses a write for which the kind has no verb.
+    fn allow(&self, write: &Write) -> Result<(), Refusal> {
+        let verb = match write {
+            Write::Create => "create",
+            Write::Update { .. } => "update",
+            Write::UpdateStatus { .. } => return Ok(()),
+        };
+        let Some(verbs) = self.verbs.as_ref().filter(|verbs| !verbs.contains(&verb)) else { return Ok(()) };
+        let message =
+            format!("the server does not allow this method on the requested resource: it has no verb `{verb}`");
+        let finding = Finding::error(VERB_NOT_ALLOWED, Origin::default(), message).at("kind");
+        Err(finding.help(format!("its verbs are: {}", verbs.join(", "))).into())
+    }
 }
 
 /// The result of a write that the server accepts.
@@ -65,23 +97,25 @@ impl Validator {
     /// [`check`](crate::check::check) tells whether a server would accept a CRD.
     pub fn new(crds: impl IntoIterator<Item = Crd>, release: Release) -> Self {
         let mut kinds = HashMap::new();
-        for Crd { spec, .. } in crds {
-            kinds.entry((spec.group, spec.names.kind)).or_insert_with(|| InstalledKind {
-                endpoints: spec
-                    .versions
-                    .into_iter()
-                    .map(|version| Endpoint::new(version, spec.scope, release))
-                    .collect(),
-                has_webhook: spec.conversion.is_some_and(|conversion| conversion.strategy == "Webhook"),
-            });
+        for crd in crds {
+            kinds
+                .entry((crd.spec.group.clone(), crd.spec.names.kind.clone()))
+                .or_insert_with(|| InstalledKind::new(crd));
         }
-        Self { kinds, unknown_fields: Severity::Error, conversion_webhook: None }
+        Self { kinds, releases: release.into(), unknown_fields: Severity::Error, conversion_webhook: None }
     }
 
     /// Prunes unknown fields with a warning, as the server does for any client but kubectl. Otherwise they are errors.
     #[must_use]
     pub fn lenient(self) -> Self {
         Self { unknown_fields: Severity::Warning, ..self }
+    }
+
+    /// Adds a warning named `verdict-differs` where a release up to `newest` would take an object that this one refuses,
+    /// or the reverse. The verdict stays that of this release.
+    #[must_use]
+    pub fn warning_up_to(self, newest: Release) -> Self {
+        Self { releases: Releases { newest: newest.max(self.releases.oldest), ..self.releases }, ..self }
     }
 
     /// Calls `convert` in place of a CRD's conversion webhook, when an update is of another version than the stored
@@ -100,18 +134,23 @@ impl Validator {
     ///
     /// Fails if the text cannot be parsed, or if the server would refuse one of the CRDs.
     pub fn from_yaml(text: &str) -> Result<Self, Refusal> {
+        Self::from_yaml_on(text, Release::default())
+    }
+
+    /// Does what [`Self::from_yaml`] does, on a server of `release`.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the text cannot be parsed, or if that release would refuse one of the CRDs.
+    pub fn from_yaml_on(text: &str, release: Release) -> Result<Self, Refusal> {
         let Manifest { documents, mut findings } = Manifest::parse(text, Origin::default());
         let mut crds = Vec::new();
         for decoded in manifest::objects(documents).iter().filter(|object| decode::is_crd(object)).map(decode::crd) {
             findings.extend(decoded.findings);
-            findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
+            findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, release)));
             crds.extend(decoded.value);
         }
-        if findings.iter().any(Finding::is_error) {
-            Err(Refusal { findings })
-        } else {
-            Ok(Self::new(crds, Release::default()))
-        }
+        if findings.iter().any(Finding::is_error) { Err(Refusal { findings }) } else { Ok(Self::new(crds, release)) }
     }
 
     /// Answers as the server answers `kubectl create`. `object` is anything that serialises to a manifest, such as a
@@ -121,7 +160,7 @@ impl Validator {
     ///
     /// Fails if the server would refuse the object, or if no installed CRD serves its kind and version.
     pub fn create(&self, object: &impl Serialize) -> Result<Stored, Refusal> {
-        self.write(to_object(object)?, Write::Create)
+        self.answer(|server| self.write(to_object(object)?, Write::Create, server))
     }
 
     /// Answers as the server answers `kubectl replace`. `old` is the stored object, and need not be valid.
@@ -131,7 +170,7 @@ impl Validator {
     /// Fails as [`Self::create`] does, and if a transition rule refuses the change. From Kubernetes 1.30, most invalid
     /// values are accepted if they are unchanged.
     pub fn update(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
-        self.write(to_object(object)?, Write::Update { old: to_object(old)? })
+        self.answer(|server| self.write(to_object(object)?, Write::Update { old: to_object(old)? }, server))
     }
 
     /// Answers as the server answers `kubectl replace --subresource=status`: only `status` is taken from `object`, and
@@ -141,18 +180,14 @@ impl Validator {
     ///
     /// Fails as [`Self::update`] does, and if the version has no status subresource.
     pub fn update_status(&self, object: &impl Serialize, old: &impl Serialize) -> Result<Stored, Refusal> {
-        self.write(to_object(object)?, Write::UpdateStatus { old: to_object(old)? })
+        self.answer(|server| self.write(to_object(object)?, Write::UpdateStatus { old: to_object(old)? }, server))
     }
 
     /// Returns the kind of `object`, and the endpoint that serves it.
     fn route(&self, object: &Value) -> Result<(&InstalledKind, &Endpoint), Refusal> {
         let [api_version, name] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or_default());
-        let no_match = |path: &str| {
-            let message =
-                format!("no matches for kind {} in version {}", go_text::quote(name), go_text::quote(api_version));
-            Finding::error(UNKNOWN_KIND, Origin::default(), message).at(path)
-        };
-        let (group, version) = api_version.split_once('/').unwrap_or((api_version, ""));
+        let no_match = |path: &str| no_match(api_version, name).at(path);
+        let (group, version) = split_api_version(api_version);
         let kind = self.kinds.get(&(group.to_owned(), name.to_owned())).ok_or_else(|| {
             let in_group = self.kinds.keys().filter(|(known, _)| known == group).map(|(_, kind)| kind);
             Finding { help: suggest::did_you_mean(name, in_group), ..no_match("kind") }
@@ -165,8 +200,13 @@ impl Validator {
         Ok((kind, endpoint))
     }
 
-    fn write(&self, mut object: Value, write: Write) -> Result<Stored, Refusal> {
+    fn answer(&self, write: impl Fn(&Server) -> Result<Stored, Refusal>) -> Result<Stored, Refusal> {
+        later_releases::oldest_with_warnings(self.releases.results(write))
+    }
+
+    fn write(&self, mut object: Value, write: Write, server: &Server) -> Result<Stored, Refusal> {
         let (kind, endpoint) = self.route(&object)?;
+        kind.allow(&write)?;
         if matches!(write, Write::UpdateStatus { .. }) && endpoint.version.subresources.status.is_none() {
             let message = "the server could not find the requested resource: this kind has no status subresource";
             return Err(Finding::error(NO_STATUS_SUBRESOURCE, endpoint.version.origin, message).at("kind").into());
@@ -195,7 +235,7 @@ impl Validator {
             Write::UpdateStatus { old } => Write::UpdateStatus { old: read_back(old)? },
         };
         let mut findings = Vec::from_iter(deprecation(endpoint, &object));
-        findings.extend(endpoint.write(&mut object, write, self.unknown_fields, budget));
+        findings.extend(endpoint.write(&mut object, write, self.unknown_fields, server, budget));
         if !findings.iter().any(Finding::is_error) && !budget.is_spent() {
             if json_size(&object) > MAX_STORED_BYTES {
                 findings.push(too_big("etcdserver: request is too large"));
@@ -221,6 +261,11 @@ fn convert(webhook: Option<&ConvertTo>, object: Value, target: &Endpoint) -> Res
         let help = "give the stored object in the version of the update, or ask a server that has the webhook";
         Finding::error(NOT_CONVERTED, target.version.origin, message).at("apiVersion").help(help).into()
     })
+}
+
+fn no_match(api_version: &str, kind: &str) -> Finding {
+    let message = format!("no matches for kind {} in version {}", go_text::quote(kind), go_text::quote(api_version));
+    Finding::error(UNKNOWN_KIND, Origin::default(), message)
 }
 
 fn too_big(message: impl Into<String>) -> Finding {

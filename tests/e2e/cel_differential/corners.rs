@@ -45,7 +45,7 @@ fn odd_expressions() {
     let (schema, value) = record();
     let case = |text: &str| {
         let mut case = schema.clone();
-        let message = format!("'<%s>'.format([dyn({text})])");
+        let message = judge::shown(text);
         case[RULES] = json!([{"rule": format!("[{text}].size() == 0"), "messageExpression": message}]);
         case
     };

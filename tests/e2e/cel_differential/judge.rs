@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crdsmith_schemas::{Finding, Release, Schema, cel};
+use crdsmith_schemas::{Finding, Schema, cel, changes};
 use crdsmith_tests::{Response, Server};
 use serde_json::{Map, Value, json};
 
@@ -37,6 +37,19 @@ impl Tally {
     }
 }
 
+pub fn has_format() -> bool {
+    Server::shared().release() >= changes::FORMATTING
+}
+
+/// Returns a `messageExpression` that shows the value of `expression`, or on 1.29 only whether it has one.
+pub fn shown(expression: &str) -> String {
+    if has_format() {
+        format!("'<%s>'.format([dyn({expression})])")
+    } else {
+        format!("[{expression}].size() == 1 ? 'one' : 'none'")
+    }
+}
+
 fn root(cases: &[Value]) -> Value {
     let properties: Map<_, _> =
         cases.iter().enumerate().map(|(index, case)| (format!("c{index}"), case.clone())).collect();
@@ -64,7 +77,7 @@ pub fn schema(cases: &[Value]) -> Schema {
 
 /// Returns our errors on the cases, apart from the one for their total cost.
 pub fn errors(cases: &[Value]) -> Vec<Finding> {
-    let findings = cel::check(&schema(cases), Release::default()).into_iter();
+    let findings = cel::check(&schema(cases), Server::shared().release()).into_iter();
     findings.filter(|finding| finding.is_error() && finding.name != cel::TOTAL_COST).collect()
 }
 
@@ -127,7 +140,7 @@ impl Installed {
     pub fn new(plural: String, cases: Vec<Value>) -> Self {
         let anything = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
         Server::shared().install(&crd(&plural, &[anything, root(&cases)]));
-        Self { plural, rules: cel::Rules::compile(&schema(&cases), Release::default()), cases }
+        Self { plural, rules: cel::Rules::compile(&schema(&cases), Server::shared().release()), cases }
     }
 
     pub fn spec_schema(&self) -> Value {

@@ -117,7 +117,7 @@ fn affordable(cases: Vec<Value>) -> Vec<Value> {
 pub fn evaluation(rng: &mut Rng, tally: &mut Tally) {
     let cases = batch(rng, |rng| {
         let (text, mut rule) = expression(rng, None, 0);
-        rule["messageExpression"] = format!("'<%s>'.format([dyn({text})])").into();
+        rule["messageExpression"] = judge::shown(&text).into();
         if rng.u8(..8) == 0 {
             rule["reason"] = format!("FieldValue{}", pick(rng, "Invalid|Forbidden|Required|Duplicate")).into();
             rule["fieldPath"] = ".id".into();
@@ -145,22 +145,23 @@ pub fn actual_cost(rng: &mut Rng, tally: &mut Tally) {
     let mut cases = affordable(cases);
     cases.truncate(8);
     for case in &mut cases {
-        case["properties"]["pad"] = json!({"type": "array", "items": {"type": "integer"}, "maxItems": 999});
+        case["properties"]["pad"] = json!({"type": "array", "items": {"type": "integer"}, "maxItems": 996});
         case["properties"]["trim"] = json!({"type": "string", "maxLength": 30_000});
         let rule = &mut case[RULES][0]["rule"];
-        *rule = format!("{} && sets.intersects(self.pad, self.pad) && !isIP(self.trim)", rule.as_str().unwrap()).into();
+        *rule =
+            format!("{} && self.pad.all(it, it in self.pad) && self.trim.trim() != 'y'", rule.as_str().unwrap()).into();
     }
     let installed = install(rng, cases.clone());
     for (index, case) in cases.iter().enumerate() {
         let mut value = records::value(rng, case, &Value::Null);
-        value["pad"] = vec![0; 999].into();
+        value["pad"] = vec![0; 996].into();
         let spec = |padding: usize| {
             let mut value = value.clone();
             value["trim"] = "x".repeat(10 * padding).into();
             json!({format!("c{index}"): value})
         };
         let passes = |padding| installed.rules.validate(&json!({"spec": spec(padding)}), None).is_empty();
-        let most = largest(2000, passes).unwrap_or(0);
+        let most = largest(3000, passes).unwrap_or(0);
         for padding in [most, most + 1] {
             installed.evaluate(&spec(padding), None, tally);
         }
@@ -177,7 +178,9 @@ fn record_without_old(rng: &mut Rng) -> Value {
 pub fn patterns(rng: &mut Rng, tally: &mut Tally) {
     let cases = batch(rng, |rng| {
         let pattern = texts::pattern(rng);
-        let message = format!("'%s'.format([self.findAll(r'{pattern}')])");
+        let message = format!("self.findAll(r'{pattern}').size() == 0 ? '' : '<' + self.find(r'{pattern}') + '>'");
+        let all = judge::shown(&format!("self.findAll(r'{pattern}')"));
+        let message = if judge::has_format() { all } else { message };
         let rule = json!({"rule": format!("!self.matches(r'{pattern}')"), "messageExpression": message});
         json!({"type": "string", "maxLength": 20, RULES: [rule]})
     });

@@ -51,3 +51,14 @@ fn the_values_of_an_enum_that_schemars_does_not_list() {
     "#;
     is_refused(&(kind_with("#[schemars(schema_with = \"first\")] a: Tier") + items), "get_mut", "the `enum` of");
 }
+
+#[test]
+fn a_body_that_lacks_its_value() {
+    for body in ["", "3;", "let n = 3;"] {
+        let messages = read(&with_default(body)).messages;
+        assert!(
+            messages.iter().any(|message| message.text.starts_with("error[cannot-evaluate]")),
+            "{body}: {messages:?}"
+        );
+    }
+}

@@ -2,6 +2,7 @@
 
 mod folders;
 mod removal;
+mod repositories;
 
 use crdsmith_tests::{Finished, Project, Run, yaml};
 

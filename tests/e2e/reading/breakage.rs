@@ -95,9 +95,21 @@ impl Examples {
 
     fn describe(&self, breakage: &Breakage) -> String {
         let text = self.broken_file(breakage);
-        let line = text[..breakage.bytes.start].matches('\n').count();
-        format!("{}:{}: {:?}", breakage.path, line + 1, Vec::from_iter(text.lines().skip(line).take(2)))
+        let line = self.line_of(breakage);
+        format!("{}:{line}: {:?}", breakage.path, Vec::from_iter(text.lines().skip(line - 1).take(2)))
     }
+
+    fn line_of(&self, breakage: &Breakage) -> usize {
+        1 + self.broken_file(breakage)[..breakage.bytes.start].matches('\n').count()
+    }
+}
+
+/// Returns whether rustc has an error at the broken line or beside it. One elsewhere, as at a use of a field that now
+/// has another name, leaves a type that means what it says.
+fn is_refused_there(project: &Project, path: &str, line: usize) -> bool {
+    let messages = project.cargo().args(["check", "--message-format=short"]).run().stderr;
+    let places = Vec::from_iter((line - 1..=line + 2).map(|near| format!("{path}:{near}:")));
+    messages.lines().any(|message| message.contains(": error") && places.iter().any(|at| message.starts_with(at)))
 }
 
 /// Returns the bytes of each token. A bracket is a token, and so is a whole doc comment.
@@ -142,7 +154,7 @@ fn every_token_with_rustc_as_the_judge() {
         project.write(&path, examples.broken_file(breakage));
         let generates =
             crdsmith(project.root()).args(["generate", "--only", "rust"]).output().unwrap().status.success();
-        let is_wrong = generates && !project.cargo().arg("check").output().unwrap().status.success();
+        let is_wrong = generates && is_refused_there(&project, &path, examples.line_of(breakage));
         project.write(&path, intact);
         is_wrong
     };
@@ -150,4 +162,18 @@ fn every_token_with_rustc_as_the_judge() {
     project.cargo().arg("check").run().succeeds();
     let wrong: Vec<_> = changes.into_iter().filter(is_wrong).map(|breakage| examples.describe(breakage)).collect();
     assert!(wrong.is_empty(), "rustc refuses these, and they give other CRDs:\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn slips_that_parse_are_errors() {
+    let examples = Examples::load();
+    let redis = &examples.files.iter().find(|(path, _)| path == "redis.rs").unwrap().1;
+    for (old, new) in [
+        ("#[serde(rename_all = \"lowercase\")]", "#[sedre(rename_all = \"lowercase\")]"),
+        ("#[crd(immutable)]", "#[crds(immutable)]"),
+        ("    Small,\n", "    Small,\n    pub Large\n"),
+        ("watched by Sentinel.\n", "watched by Sentinel.\n;"),
+    ] {
+        assert!(redis.contains(old) && examples.crds_with("redis.rs", &redis.replacen(old, new, 1)).is_none(), "{new}");
+    }
 }

@@ -14,7 +14,7 @@ use crdsmith_schemas::{Crd, Finding, Origin, Release, check, decode};
 use serde_json::{Value, json};
 
 /// A namespaced CRD for the kind `Widget`, with one version.
-fn widget_crd(group: &str, root: &Value) -> Value {
+pub fn widget_crd(group: &str, root: &Value) -> Value {
     json!({
         "apiVersion": Crd::API_VERSION,
         "kind": Crd::KIND,
@@ -34,8 +34,12 @@ pub fn decoded(crd: &Value) -> Crd {
 
 /// Returns all that `lint` finds in a CRD.
 pub fn findings(crd: &Value) -> Vec<Finding> {
+    findings_on(crd, Release::default())
+}
+
+pub fn findings_on(crd: &Value, release: Release) -> Vec<Finding> {
     let mut decoded = decode::crd(&Node::from_json(crd, Origin::default()));
-    decoded.findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, Release::default())));
+    decoded.findings.extend(decoded.value.iter().flat_map(|crd| check::check(crd, release)));
     decoded.findings
 }
 

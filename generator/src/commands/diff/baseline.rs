@@ -84,7 +84,7 @@ impl Baseline {
     }
 
     /// Builds the old side. Its warnings are dropped, since they are about the past.
-    pub fn read(
+    pub(crate) fn read_old(
         &mut self,
         new: &Project,
         flags: &Flags,

@@ -1,6 +1,6 @@
 //! Changes to defaults.
 
-use crdsmith_schemas::{Keyword, Schema, whole_as_integer};
+use crdsmith_schemas::{Keyword, Release, Schema, check, whole_as_integer};
 use serde_json::{Map, Value};
 
 use super::schemas::NodeComparison;
@@ -28,6 +28,12 @@ impl NodeComparison<'_> {
     pub fn gained_defaults(&mut self) {
         let (old, new) = (self.old, self.new);
         let gained = Vec::from_iter(newly_defaulted(old, new));
+        for name in &gained {
+            if let Some(refusal) = check::refusal_of_default(&new.properties[*name], Release::default()) {
+                let predicate = format!("gets `{name}` by default, with a value that is refused ({refusal})");
+                self.report(Rule::DefaultChanged, Keyword::Properties, &predicate);
+            }
+        }
         let most = self.most_properties().unwrap_or(i64::MAX);
         if let Some((name, limit)) = gained.first().zip(new.max_properties)
             && most <= limit

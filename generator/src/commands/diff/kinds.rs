@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crdsmith_schemas::{Crd, Scale, Version};
+use crdsmith_schemas::{Crd, Published, Scale, Version};
 
 use super::change::{ChangeLocation, Changes, is_alpha};
 use super::{round_trips, schemas};
@@ -26,6 +26,7 @@ pub(super) fn compare(old: &[&Crd], new: &[&Crd], feature_set: Option<&str>, sol
             Some(new) => {
                 names(old, new, &location, changes);
                 versions(old, new, &location, solver, changes);
+                operations(old, new, &location, changes);
                 round_trips::compare(old, new, &location, changes);
             }
             None => {
@@ -66,6 +67,23 @@ fn names(old: &Crd, new: &Crd, location: &ChangeLocation, changes: &mut Changes)
     }
 }
 
+/// Compares the verbs and the scale subresource, where OpenAPI gives them. A CRD has every verb.
+fn operations(old: &Crd, new: &Crd, location: &ChangeLocation, changes: &mut Changes) {
+    let has_scale = |crd: &Crd| match crd.published() {
+        Some(published) => published.has(Published::SCALE),
+        None => crd.spec.versions.iter().any(|version| version.subresources.scale.is_some()),
+    };
+    if old.published().is_some() && has_scale(old) && !has_scale(new) {
+        let origins = [old.origin_of(Published::SCALE), new.origin];
+        changes.add(Rule::SubresourceRemoved, location, origins, "the `scale` subresource was removed".into());
+    }
+    let Some((before, after)) = old.published().zip(new.published()) else { return };
+    for verb in before.verbs().filter(|verb| !after.has(verb)) {
+        let origins = [old.origin_of(verb), new.origin];
+        changes.add(Rule::SubresourceRemoved, location, origins, format!("the verb `{verb}` was removed"));
+    }
+}
+
 fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, changes: &mut Changes) {
     for before in &old.spec.versions {
         let (location, name) = (location.of_version(&before.name), &before.name);
@@ -82,13 +100,14 @@ fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, ch
             changes.add(Rule::VersionUnserved, &location, [before.origin, after.origin], message);
         }
         if before.storage
+            && new.published().is_none()
             && let Some(stored) = new.storage_version().filter(|stored| stored.name != *name)
         {
             let message = format!("objects are now stored as `{}`, not `{name}`", stored.name);
             changes.add(Rule::StorageVersionChanged, &location, [before.origin, stored.origin], message);
         }
         if before.served && after.served {
-            endpoints(before, after, &location, changes);
+            endpoints(before, after, new.published(), &location, changes);
         }
         if let (Some(old_root), Some(new_root)) = (before.root(), after.root()) {
             schemas::compare_roots(old_root, new_root, &location, solver, changes);
@@ -100,12 +119,22 @@ fn versions(old: &Crd, new: &Crd, location: &ChangeLocation, solver: &Solver, ch
     }
 }
 
-fn endpoints(old: &Version, new: &Version, location: &ChangeLocation, changes: &mut Changes) {
+fn endpoints(
+    old: &Version,
+    new: &Version,
+    published: Option<Published<'_>>,
+    location: &ChangeLocation,
+    changes: &mut Changes,
+) {
     let origins = [old.origin, new.origin];
     let (before, after) = (&old.subresources, &new.subresources);
     for (name, was, is) in [
         ("status", before.status.is_some(), after.status.is_some()),
-        ("scale", before.scale.is_some(), after.scale.is_some()),
+        (
+            "scale",
+            before.scale.is_some(),
+            after.scale.is_some() || published.is_some_and(|it| it.has(Published::SCALE)),
+        ),
     ] {
         if was && !is {
             changes.add(Rule::SubresourceRemoved, location, origins, format!("the `{name}` subresource was removed"));

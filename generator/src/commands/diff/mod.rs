@@ -52,7 +52,7 @@ pub fn run(
 ) -> Result<Comparison, Failed> {
     let mut baseline = Baseline::find(against, project).map_err(|error| diagnostics.fail(error))?;
     let mut new = baseline.read_new(project, sources, diagnostics)?;
-    let mut old = baseline.read(project, flags, sources, diagnostics)?;
+    let mut old = baseline.read_old(project, flags, sources, diagnostics)?;
     if old.is_loose {
         new.keep_destinations_in(|dir| baseline.is_folder(dir));
     }

@@ -16,10 +16,8 @@ pub struct Snapshot {
     /// The CRDs of the default feature set, before any destination's edits.
     pub crds: Vec<Crd>,
     pub feature_sets: Vec<(String, Vec<Crd>)>,
-    #[doc(hidden)]
     pub destinations: Vec<Destination>,
     /// The kinds that the settings leave out.
-    #[doc(hidden)]
     pub unselected: Vec<GroupKind>,
     /// The name of its Terraform provider, unless it writes none.
     pub provider: Option<String>,
@@ -83,7 +81,7 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn all_crds(&self) -> AllCrds<'_> {
+    pub fn all_crds(&self) -> AllCrds<'_> {
         AllCrds { default_set: &self.crds, other_sets: &self.feature_sets, destinations: &self.destinations }
     }
 }

@@ -22,7 +22,7 @@ mod type_names;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crdsmith_schemas::{Crd, Release};
+use crdsmith_schemas::{Crd, Release, Releases};
 
 pub use self::crate_files::crate_files;
 pub use self::kinds::OptionalSpec;
@@ -52,6 +52,11 @@ pub struct Imported {
 }
 
 pub fn run(crds: &[Crd], new: &NewCrate<'_>, diagnostics: &Diagnostics) -> Result<Imported, Failed> {
+    if let Some(crd) = crds.iter().find(|crd| crd.published().is_some()) {
+        let message = format!("`{}` comes from an OpenAPI document, and `import` takes only CRDs", crd.spec.names.kind);
+        let help = "for docs and a Terraform provider, name the document in `crd-files` of crdsmith.toml";
+        return Err(diagnostics.fail(Diagnostic::of(Code::Usage, message).at(crd.origin).help(help)));
+    }
     let flaws = check_as_server(crds, diagnostics)?;
     diagnostics.extend(crds.iter().flat_map(lift::unkept_parts));
     let groups: BTreeSet<&str> = crds.iter().map(|crd| crd.spec.group.as_str()).collect();
@@ -80,7 +85,7 @@ pub fn run(crds: &[Crd], new: &NewCrate<'_>, diagnostics: &Diagnostics) -> Resul
 fn check_as_server(crds: &[Crd], diagnostics: &Diagnostics) -> Result<Vec<Diagnostic>, Failed> {
     let crds: Vec<&Crd> = crds.iter().collect();
     let mut breakages = Vec::new();
-    for Objection { diagnostic, breaks, .. } in server_checks::objections(&crds, Release::default()) {
+    for Objection { diagnostic, breaks, .. } in server_checks::objections(&crds, Releases::since(Release::default())) {
         if breaks {
             breakages.push(diagnostic.clone());
         }

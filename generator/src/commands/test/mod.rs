@@ -74,12 +74,13 @@ pub fn run(
         runs.extend(without_repeats(own));
     }
     diagnostics.stop_on_error()?;
-    server_checks::require_installable(&crds_of(&runs), project.config.kubernetes, diagnostics)?;
+    let release = project.config.releases().oldest;
+    server_checks::require_installable(&crds_of(&runs), release, diagnostics)?;
 
     let webhook = OfflineWebhook::new(&build);
     let failed = match kubeconfig {
         None => {
-            let mut offline = Offline::with_webhook(project.config.kubernetes, webhook.clone());
+            let mut offline = Offline::with_webhook(release, webhook.clone());
             run_all(&runs, &mut offline, &webhook, diagnostics)?
         }
         Some(kubeconfig) => {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crdsmith_schemas::manifest::Node;
-use crdsmith_schemas::{Crd, Finding, NOT_CONVERTED, Refusal, Release, Stored, TOO_MUCH_WORK, Validator};
+use crdsmith_schemas::{Crd, Finding, NOT_CONVERTED, Refusal, Releases, Stored, TOO_MUCH_WORK, Validator};
 
 use crate::commands::conversion::OfflineWebhook;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Level};
@@ -34,38 +34,50 @@ pub fn judge(
     objects: &[Node],
     crds: &[&Crd],
     webhook: &OfflineWebhook,
-    release: Release,
+    releases: Releases,
     request: &Request,
     diagnostics: &Diagnostics,
 ) -> Result<Tally, Failed> {
     let used = used_by(crds, objects);
-    require_installable(&used, release, diagnostics)?;
-    let validator = webhook.attach_to(Validator::new(used.into_iter().cloned(), release));
+    require_installable(&used, releases.oldest, diagnostics)?;
+    let validator = Validator::new(used.into_iter().cloned(), releases.oldest).warning_up_to(releases.newest);
+    let validator = webhook.attach_to(validator);
     let counterparts = counterparts(objects, request.old, diagnostics)?;
 
     let mut tally = Tally::default();
     for (object, old) in objects.iter().zip(counterparts) {
-        let findings = match write(&validator, object, old, request.to_status) {
+        tally.record(object, write(&validator, object, old, request.to_status), request.shows_stored, diagnostics)?;
+    }
+    Ok(tally)
+}
+
+impl Tally {
+    /// Counts and reports the verdict on `object`. Fails if there is none.
+    pub(super) fn record(
+        &mut self,
+        object: &Node,
+        verdict: Result<Stored, Refusal>,
+        shows_stored: bool,
+        diagnostics: &Diagnostics,
+    ) -> Result<(), Failed> {
+        let findings = match verdict {
             Ok(Stored { mut object, warnings }) => {
-                tally.valid += 1;
-                if request.shows_stored {
+                self.valid += 1;
+                if shows_stored {
                     object.sort_all_objects();
-                    tally.stored += &format!("{object:#}\n");
+                    self.stored += &format!("{object:#}\n");
                 }
                 warnings
             }
             Err(Refusal { findings }) => {
-                tally.invalid += 1;
+                self.invalid += 1;
                 findings
             }
         };
         let has_no_verdict = findings.iter().any(|finding| [TOO_MUCH_WORK, NOT_CONVERTED].contains(&finding.name));
         diagnostics.extend(findings.into_iter().map(|finding| located(finding, object)));
-        if has_no_verdict {
-            return Err(Failed);
-        }
+        if has_no_verdict { Err(Failed) } else { Ok(()) }
     }
-    Ok(tally)
 }
 
 fn write(validator: &Validator, object: &Node, old: Option<&Node>, to_status: bool) -> Result<Stored, Refusal> {

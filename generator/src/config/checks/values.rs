@@ -1,12 +1,27 @@
 //! Values that parse, but cannot mean what their author meant.
 
+use crdsmith_schemas::{Release, Releases};
+
 use crate::config::Config;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 
 pub(super) fn check(config: &Config, diagnostics: &Diagnostics) {
+    release(config, diagnostics);
     feature_set_names(config, diagnostics);
     home_folders(config, diagnostics);
     acceptance_reasons(config, diagnostics);
+}
+
+fn release(config: &Config, diagnostics: &Diagnostics) {
+    let release = config.kubernetes;
+    let (nearest, help) = match release {
+        _ if release.is_modelled() => return,
+        _ if release < Release::OLDEST => (Release::OLDEST, "try the CRDs on a server of that release"),
+        _ => (Release::NEWEST, "upgrade crdsmith, or try the CRDs on a server of that release"),
+    };
+    let modelled = Releases::since(Release::OLDEST);
+    let message = format!("crdsmith models Kubernetes {modelled}, and takes {release} to be like {nearest}");
+    diagnostics.push(Diagnostic::of(Code::ReleaseNotModelled, message).at(config.origin(&["kubernetes"])).help(help));
 }
 
 /// A set's name becomes part of a folder's.

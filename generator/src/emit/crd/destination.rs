@@ -11,7 +11,7 @@ use crate::config::crds::{self as settings, Crds, Format};
 use crate::config::helm::TemplateValues;
 use crate::emit::Context;
 use crate::emit::text::yaml;
-use crate::model::{AllCrds, Destination, HEADER};
+use crate::model::{AllCrds, Destination, DestinationSet, HEADER};
 
 pub struct DestinationWriter<'a> {
     all_crds: AllCrds<'a>,
@@ -33,18 +33,25 @@ impl<'a> DestinationWriter<'a> {
     /// Returns the files of the destination's own folder, and of each feature set's folder beside it.
     pub fn folders(&self) -> Vec<(PathBuf, Files)> {
         let Some((own_set, other_sets)) = self.destination.sets.split_first() else { return Vec::new() };
-        let own_crds = self.all_crds.written(own_set);
+        let own_crds = self.written(own_set);
         let mut own_files = self.render(&own_crds);
         let mut folders = Vec::new();
         for set in other_sets {
             let dir = Crds::feature_set_folder(&self.destination.dir, &set.name);
-            folders.push((dir, self.differences(&self.all_crds.written(set), &own_crds, &own_files)));
+            folders.push((dir, self.differences(&self.written(set), &own_crds, &own_files)));
         }
         if self.settings.kustomization {
             own_files.push(listing(&own_files));
         }
         folders.push((self.destination.dir.clone(), own_files));
         folders
+    }
+
+    /// A kind that is never installed has no manifest.
+    fn written(&self, set: &'a DestinationSet) -> Vec<&'a Crd> {
+        let mut crds = self.all_crds.written(set);
+        crds.retain(|crd| crd.published().is_none() || !self.destination.has_manifests);
+        crds
     }
 
     /// Returns the files for the `crds` of another feature set that differ from those of the default set.
@@ -106,7 +113,7 @@ impl<'a> DestinationWriter<'a> {
         let names = &crd.spec.names;
         let kind = names.kind.to_lowercase();
         (self.settings.file_name.as_deref().unwrap_or(default))
-            .replace("{group}", &crd.spec.group)
+            .replace("{group}", if crd.spec.group.is_empty() { "core" } else { &crd.spec.group })
             .replace("{plural}", &names.plural)
             .replace("{singular}", names.singular.as_ref().unwrap_or(&kind))
             .replace("{kind}", &kind)

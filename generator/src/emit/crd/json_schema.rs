@@ -15,7 +15,7 @@ pub fn write(crd: &Crd, version: &Version) -> String {
     let root = version.root().cloned().unwrap_or_default();
     keywords.extend(convert(&Schema { embedded_resource: true, ..root }, Position::Structure));
     let mut schema = Value::from(keywords);
-    schema["properties"]["apiVersion"]["const"] = format!("{}/{}", crd.spec.group, version.name).into();
+    schema["properties"]["apiVersion"]["const"] = crdsmith_schemas::api_version(&crd.spec.group, &version.name).into();
     schema["properties"]["kind"]["const"] = kind.as_str().into();
     format!("{schema:#}\n")
 }

@@ -1,6 +1,7 @@
 //! The section of a page on one kind: its names, and each version with its example.
 
 use crdsmith_schemas::Crd;
+use crdsmith_schemas::Published;
 use serde::Serialize;
 
 use super::Site;
@@ -95,12 +96,14 @@ impl Site<'_> {
     ) -> VersionSection {
         let resource = &kind.resource;
         let terraform = self.provider.as_ref().and_then(|provider| terraform_names::resource_name(provider, resource));
-        let is_storage_version = versions.all().len() > 1 && self.is_storage_version(resource);
+        let is_storage_version =
+            versions.all().len() > 1 && resource.published().is_none() && self.is_storage_version(resource);
         let stored = if is_storage_version { ", in which objects are stored" } else { "" };
         let selectable = resource.selectable_fields.iter().map(|field| field_of(&field.json_path));
         let facts = [
             Fact("API version", format!("{}{stored}", code(&resource.api_version()))),
             words::gate(resource.gate.as_ref()),
+            Fact("Verbs", words::code_list(resource.published().into_iter().flat_map(Published::verbs))),
             Fact("Subresources", subresources(resource)),
             Fact("Columns of `kubectl get`", columns(resource)),
             Fact("Field selectors", words::code_list(selectable)),
@@ -133,6 +136,7 @@ fn subresources(resource: &Resource) -> String {
     let status = resource.subresources.status.as_ref().map(|_| code("status"));
     let scale = resource.subresources.scale.as_ref();
     let scale = scale.map(|scale| format!("`scale`, which sets {}", code(field_of(&scale.spec_replicas_path))));
+    let scale = scale.or(resource.published().filter(|it| it.has(Published::SCALE)).map(|_| code("scale")));
     status.into_iter().chain(scale).collect::<Vec<_>>().join(" and ")
 }
 

@@ -1,9 +1,8 @@
 //! The versions of each kind, in the order in which a page shows them.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::model::{Api, Kind, Resource, VersionName};
+use crate::model::{Api, Kind, Resource, version_priority};
 
 /// All versions of one kind, with the preferred version first.
 pub struct Versions<'a>(Vec<&'a Kind>);
@@ -20,11 +19,6 @@ pub fn by_name(api: &Api) -> Vec<Versions<'_>> {
         });
     }
     kinds.into_values().map(Versions).collect()
-}
-
-/// Returns a sort key for Kubernetes' version priority: GA, beta, alpha, then other names; within each, newest first.
-fn version_priority(version: &str) -> impl Ord {
-    (Reverse(VersionName::parse(version).map(|name| (name.maturity, name.major, name.minor))), version)
 }
 
 impl<'a> Versions<'a> {

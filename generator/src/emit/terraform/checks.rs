@@ -6,7 +6,7 @@ use super::catalog::{Attribute, Catalog};
 use super::names;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 use crate::model::words::terraform_case;
-use crate::model::{Kind, Resource, TerraformOptions};
+use crate::model::{Api, Kind, Resource, TerraformOptions};
 
 /// Terraform's meta-arguments, and the attributes that every resource has.
 const RESERVED: [&str; 11] = [
@@ -105,6 +105,19 @@ fn check_skipped_fields(catalog: &Catalog, diagnostics: &Diagnostics) {
             let message = format!("`{}` is required, but Terraform skips it and so cannot set it", property.name);
             let help = "make it optional or give it a default, unless a webhook fills it in";
             diagnostics.push(Diagnostic::of(Code::TerraformSkipsRequired, message).at(property.origin).help(help));
+        }
+    }
+}
+
+/// Notes each kind that gets no resource because the server cannot manage its objects.
+pub fn verbs(api: &Api, diagnostics: &Diagnostics) {
+    for resource in api.kinds.iter().map(|kind| &kind.resource).filter(|resource| !resource.terraform.skip) {
+        let (kind, missing) = (&resource.names.kind, names::missing_verbs(resource));
+        if !missing.is_empty() {
+            let message =
+                format!("`{kind}` gets no Terraform resource, since it lacks the verbs {}", missing.join(", "));
+            let note = Diagnostic::of(Code::TerraformVerbs, message).at(resource.origin);
+            diagnostics.push(note.of_kind_in(&resource.group, kind));
         }
     }
 }

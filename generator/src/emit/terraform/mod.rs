@@ -31,6 +31,7 @@ pub(crate) fn files(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Fol
     let mut writer = ProviderWriter::new(context);
     checks::attributes(&catalog, diagnostics);
     if !config.models_only {
+        checks::verbs(&context.build.api, diagnostics);
         checks::resources(&catalog, &writer.provider, diagnostics);
     }
     if diagnostics.has_errors() {

@@ -12,7 +12,7 @@ use crate::model::HEADER;
 
 pub fn write(context: &Context<'_>, writer: &mut ProviderWriter) {
     // The default feature set comes last, so it wins.
-    let crds = context.build.sets().rev().flat_map(|(_, crds)| crds);
+    let crds = context.build.sets().rev().flat_map(|(_, crds)| crds).filter(|crd| crd.published().is_none());
     let by_name: BTreeMap<_, _> = crds.map(|crd| (&crd.metadata.name, crd)).collect();
     for (name, crd) in by_name {
         let text = format!("# {HEADER}\n\n{}", yaml::to_string(&for_tests(crd.clone())));

@@ -1,4 +1,4 @@
-//! The CRDs in manifests.
+//! The CRDs in manifests, and the OpenAPI documents that stand in for them.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 use super::files::{self, EXTENSIONS, files, objects_in};
 use super::{kustomize, near_crd};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Source, Sources};
+use crate::input::openapi;
 use crate::paths::real;
 
 /// Reads the CRDs in files and folders. Documents of other kinds are left out; a path with no CRD at all is an error.
@@ -41,11 +42,14 @@ pub fn read_crd_objects(paths: &[PathBuf], sources: &Sources, diagnostics: &Diag
         }
         diagnostics.extend(own.take());
     }
-    // A shell glob names kustomize's files along with the CRDs.
+    // A shell glob names kustomize's files along with the CRDs, and all that `/openapi/v3` lists.
     if without_crds.len() < paths.len() {
-        without_crds.retain(|path| !read.get(&real(path)).is_some_and(|file| file.is_for_kustomize));
+        without_crds.retain(|path| !read.get(&real(path)).is_some_and(|file| file.is_for_kustomize || file.is_openapi));
     }
-    diagnostics.extend(without_crds.into_iter().map(|path| no_crds(path)));
+    diagnostics.extend(without_crds.into_iter().map(|path| {
+        let advice = read.iter().find_map(|(file, read)| read.advice.filter(|_| file.starts_with(real(path))));
+        no_crds(path, advice)
+    }));
 
     let left_out = read.values().filter(|file| file.is_for_kustomize).count();
     let (crds, patches) =
@@ -57,26 +61,33 @@ pub fn read_crd_objects(paths: &[PathBuf], sources: &Sources, diagnostics: &Diag
 }
 
 struct ManifestFile {
-    /// The documents that are CRDs, or are meant to be.
+    /// The documents that are CRDs or are meant to be, and the OpenAPI documents that have kinds.
     crds: Vec<Node>,
     is_for_kustomize: bool,
+    is_openapi: bool,
+    /// What to do if the file was meant to give kinds, and gives none.
+    advice: Option<&'static str>,
 }
 
 impl ManifestFile {
     fn read(path: PathBuf, sources: &Sources, diagnostics: &Diagnostics) -> Self {
-        let quota = Quota::of(MAX_VALUES_WITH_CRDS);
         let source = files::read(&path, sources, diagnostics);
-        let mut crds = source.map(|source| objects_in(&source, &quota, diagnostics)).unwrap_or_default();
+        let mut crds = source.map(|source| objects_in(&source, &quota(&source), diagnostics)).unwrap_or_default();
         let is_kustomize_file = kustomize::is_settings(&path) || crds.iter().any(kustomize::is_json_patch);
+        let (is_openapi, advice) = (crds.iter().any(openapi::is_document), crds.iter().find_map(openapi::advice));
         crds.retain(is_meant_as_crd);
-        Self { is_for_kustomize: is_kustomize_file && crds.is_empty(), crds }
+        Self { is_for_kustomize: is_kustomize_file && crds.is_empty(), is_openapi, advice, crds }
     }
 }
 
-fn no_crds(path: &Path) -> Diagnostic {
+fn quota(source: &Source) -> Quota {
+    Quota::of_file(MAX_VALUES_WITH_CRDS, source.text.len())
+}
+
+fn no_crds(path: &Path, advice: Option<&str>) -> Diagnostic {
     Diagnostic::of(Code::NoCrds, format!("{} holds no CustomResourceDefinition", path.display()))
         .in_file(path)
-        .help("name CRD files, a folder of them, or a Cargo package")
+        .help(advice.unwrap_or("name CRD files, a folder of them, or a Cargo package"))
 }
 
 /// The second half of [`read_crds`]. Its errors mean that the server would refuse a CRD.
@@ -93,15 +104,23 @@ pub fn decode_crds(objects: &[Node], diagnostics: &Diagnostics) -> Vec<Crd> {
             .extend(decoded.findings.into_iter().map(|finding| Diagnostic::from(finding).of_kind_in(group, kind)));
         decoded.value
     };
-    objects.iter().filter_map(decode).collect()
+    let (documents, objects): (Vec<&Node>, Vec<_>) = objects.iter().partition(|object| openapi::is_document(object));
+    let mut crds: Vec<Crd> = objects.into_iter().filter_map(decode).collect();
+    // A CRD says more of its kind than the server publishes.
+    let mut published = openapi::kinds(&documents, diagnostics);
+    published.retain(|kind| {
+        !crds.iter().any(|crd| crd.spec.group == kind.spec.group && crd.spec.names.kind == kind.spec.names.kind)
+    });
+    crds.extend(published);
+    crds
 }
 
 fn crd_objects_in(source: &Source, diagnostics: &Diagnostics) -> Vec<Node> {
-    let mut objects = objects_in(source, &Quota::of(MAX_VALUES_WITH_CRDS), diagnostics);
+    let mut objects = objects_in(source, &quota(source), diagnostics);
     objects.retain(is_meant_as_crd);
     objects
 }
 
 fn is_meant_as_crd(object: &Node) -> bool {
-    decode::is_crd(object) || near_crd::mistake(object).is_some()
+    decode::is_crd(object) || openapi::has_kinds(object) || near_crd::mistake(object).is_some()
 }

@@ -46,15 +46,19 @@ pub fn files(path: &Path, extensions: &[&str], diagnostics: &Diagnostics) -> Vec
     let mut entered = HashSet::new();
     let is_wanted = |entry: &walkdir::DirEntry| {
         let is_dir = entry.file_type().is_dir();
-        let is_left_out = is_hidden(entry.path()) || (is_dir && entry.path().join("CACHEDIR.TAG").exists());
-        (entry.depth() == 0 || !is_left_out) && (!is_dir || entered.insert(real(entry.path())))
+        (entry.depth() == 0 || !is_left_out(entry.path(), is_dir)) && (!is_dir || entered.insert(real(entry.path())))
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if entry.depth() == 0 || has_extension(entry.path(), extensions) => files.push(entry.into_path()),
-            Ok(_) => {}
+            Ok(entry) if entry.depth() > 0 && !has_extension(entry.path(), extensions) => {}
+            // Reading a pipe can block for ever.
+            Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {
+                let error = Diagnostic::of(Code::Io, format!("{} is not a regular file", shown(entry.path())));
+                diagnostics.push(error.in_file(entry.path()).help("move it out of the folder, or name it on its own"));
+            }
+            Ok(entry) => files.push(entry.into_path()),
             Err(error) => report_unwalkable(&error, path, extensions, diagnostics),
         }
     }
@@ -78,7 +82,12 @@ fn report_unwalkable(error: &walkdir::Error, top: &Path, extensions: &[&str], di
     }
 }
 
-fn is_hidden(path: &Path) -> bool {
+/// Returns whether a folder's entry is hidden, or is a build folder.
+pub fn is_left_out(path: &Path, is_dir: bool) -> bool {
+    is_hidden(path) || (is_dir && path.join("CACHEDIR.TAG").exists())
+}
+
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crdsmith_schemas::Crd;
 use crdsmith_schemas::manifest::Node;
+use crdsmith_schemas::{Crd, split_api_version};
 
 use crate::diagnostics::{Code, Diagnostic, Level};
 
@@ -33,13 +33,18 @@ impl<'a> Kinds<'a> {
 
     /// Returns whether `text` has the start of an `apiVersion` of this API.
     pub fn is_named_in(&self, text: &str) -> bool {
-        self.kinds_of_group.keys().any(|group| text.contains(&format!("{group}/")))
+        self.kinds_of_group.keys().any(|group| match *group {
+            "" => text.contains("apiVersion: v1"),
+            _ => text.contains(&format!("{group}/")),
+        })
     }
 
     /// An object that lacks one half of its type counts by the other half, so that it is refused and not skipped.
     pub fn owns(&self, object: &Node) -> bool {
         match (group_of(object), object.text("kind")) {
-            ("", kind) => self.groups_of_kind.contains_key(kind) && object.get("metadata").is_some(),
+            ("", kind) if object.text("apiVersion").is_empty() => {
+                self.groups_of_kind.contains_key(kind) && object.get("metadata").is_some()
+            }
             (group, "") => self.kinds_of_group.contains_key(group),
             _ => self.types.contains(&type_of(object)),
         }
@@ -52,7 +57,7 @@ impl<'a> Kinds<'a> {
             let message = format!("the API has no {what}, so this is skipped");
             Some(Diagnostic::of(Code::UnknownKind, message).level(Level::Warning).at(object.get(key)?.value_origin()))
         };
-        if let Some(kinds) = self.kinds_of_group.get(group) {
+        if let Some(kinds) = self.kinds_of_group.get(group).filter(|_| !group.is_empty()) {
             return Some(skipped(format!("kind `{kind}` in `{group}`"), "kind")?.suggest(kind, kinds.iter().copied()));
         }
         let is_close = |known: &&&str| {
@@ -73,7 +78,7 @@ pub fn used_by<'a>(crds: &[&'a Crd], objects: &[Node]) -> Vec<&'a Crd> {
 }
 
 pub fn group_of(object: &Node) -> &str {
-    object.text("apiVersion").split('/').next().unwrap_or_default()
+    split_api_version(object.text("apiVersion")).0
 }
 
 fn type_of(object: &Node) -> (&str, String) {

@@ -8,7 +8,7 @@ use crdsmith_schemas::manifest::{Data, Node};
 
 use crate::diagnostics::{Code, Diagnostic, Sources};
 
-const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub fn is_settings(path: &Path) -> bool {
     KUSTOMIZATIONS.iter().chain(&["kustomizeconfig.yaml"]).any(|name| path.ends_with(name))

@@ -11,6 +11,13 @@ use crate::paths::{absolute, shown};
 const MANIFEST: &str = "Cargo.toml";
 
 impl Project {
+    /// Returns the project of a folder that is in none, which has no kinds; `None` if there is one around it.
+    pub(crate) fn outside_any() -> Option<Self> {
+        let here = canonical(".".as_ref()).ok().filter(|here| project_around(here).is_none())?;
+        let config = Config::default_in(&here);
+        Some(Self { config, out: here, cargo: None, crd_files: Vec::new(), is_loose_files: true, gives_advice: false })
+    }
+
     /// Each path is a package, a workspace, a folder with a `crdsmith.toml`, or CRD files.
     /// With none, it is the project around the current folder.
     pub fn open(

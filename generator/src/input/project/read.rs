@@ -2,14 +2,15 @@
 
 use std::process::{Command, Stdio};
 
+use crdsmith_schemas::manifest::{Data, Node, Quota};
 use crdsmith_schemas::{Crd, core_types};
 
 use super::Project;
 use crate::config::{Output, checks};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed, Sources};
 use crate::input::cargo::Workspace;
-use crate::input::manifests;
 use crate::input::rust::{self, RustInput};
+use crate::input::{manifests, openapi};
 use crate::model::GroupKind;
 use crate::model::declared::Declarations;
 use crate::progress;
@@ -27,6 +28,7 @@ impl Project {
         let workspace = self.workspace().map_err(|error| diagnostics.fail(error))?;
         // The CRDs come first, since the reader of Rust leaves to them the kinds that macros declare.
         let mut crds = self.crds_of_files(sources, diagnostics);
+        crds.extend(self.kinds_of_spec_schemas(sources, diagnostics));
         let printed = self.crds_of_command(sources, diagnostics);
         diagnostics.stop_on_error()?;
         let given = crds.iter().chain(&printed).map(|crd| (crd.spec.group.clone(), crd.spec.names.kind.clone()));
@@ -90,6 +92,21 @@ impl Project {
         let own_output = manifests::OwnOutput::new(&self.crd_files, &self.config, &self.out);
         crds.retain(|crd| !sources.get(crd.origin).is_some_and(|source| own_output.holds(&source)));
         crds
+    }
+
+    fn kinds_of_spec_schemas(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {
+        let mut entries = Vec::new();
+        for (index, entry) in self.config.spec_schemas.iter().enumerate().filter(|_| !self.is_loose_files) {
+            let origin = self.config.origin(&["spec-schemas", &index.to_string(), "file"]);
+            match sources.read(&self.config.root.join(&entry.file)) {
+                Ok(source) => {
+                    let document = manifests::objects_in(&source, &Quota::default(), diagnostics).into_iter().next();
+                    entries.push((entry, origin, document.unwrap_or_else(|| Node::new(Data::Null, origin))));
+                }
+                Err(error) => diagnostics.push(error.at(origin)),
+            }
+        }
+        if diagnostics.has_errors() { Vec::new() } else { openapi::kinds_of_spec_schemas(&entries, diagnostics) }
     }
 
     fn crds_of_command(&self, sources: &Sources, diagnostics: &Diagnostics) -> Vec<Crd> {

@@ -40,7 +40,12 @@ pub struct Resource {
 
 impl Resource {
     pub fn api_version(&self) -> String {
-        if self.group.is_empty() { self.version.clone() } else { format!("{}/{}", self.group, self.version) }
+        crdsmith_schemas::api_version(&self.group, &self.version)
+    }
+
+    /// Returns the facts on a kind that comes from OpenAPI or a JSON Schema, and so has no CRD to install.
+    pub(crate) fn published(&self) -> Option<crdsmith_schemas::Published<'_>> {
+        crdsmith_schemas::Published::of(&self.keyword_origins)
     }
 
     pub fn is_namespaced(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::model::KindSelector;
 pub fn apply(crds: &mut [Crd], config: &Config, diagnostics: &Diagnostics) {
     let table = &config.crds;
     let edits = Edits { labels: &table.labels, annotations: &table.annotations, patches: &table.patches };
-    for crd in crds {
+    for crd in crds.iter_mut().filter(|crd| crd.published().is_none()) {
         diagnostics.extend(edits.apply(crd, |keys| config.origin(&[&["crds"], keys].concat())).err());
     }
 }
@@ -34,7 +34,7 @@ impl Edits<'_> {
     /// Returns whether any edit applies to `crd`.
     pub fn affect(&self, crd: &Crd) -> bool {
         let is_patched = self.patches.iter().any(|patch| KindSelector::list_includes_crd(&patch.kinds, crd));
-        is_patched || !self.labels.is_empty() || !self.annotations.is_empty()
+        crd.published().is_none() && (is_patched || !self.labels.is_empty() || !self.annotations.is_empty())
     }
 
     /// Stops at the first patch that fails, since later ones may build on it. `origin` locates keys of the table.

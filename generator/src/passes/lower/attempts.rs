@@ -3,14 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crdsmith_schemas::{Origin, Release, Rule, Schema, SchemaStep, cel};
+use crdsmith_schemas::{Origin, Release, Releases, Rule, Schema, SchemaStep, cel, changes};
 
 use super::path::{field_path, node_at, property_name};
 use crate::diagnostics::Diagnostic;
 use crate::model::lay_over;
-
-/// An older server accepts rules only behind a feature gate.
-const RULES_SINCE: Release = Release(25);
 
 /// What replaces generated rules that the server would refuse.
 pub(super) enum Fallback {
@@ -65,7 +62,7 @@ impl<'a> RuleAttempts<'a> {
     /// Applies fallbacks until the server would accept the generated rules, and returns the fallbacks' diagnostics.
     pub(super) fn settle(mut self, root: &mut Schema, release: Release) -> Vec<Diagnostic> {
         let mut owners = self.locate_rules(root);
-        if release < RULES_SINCE {
+        if release < changes::RULES {
             let reason = format!("Kubernetes {release} has no CEL rules");
             let all = (0..self.attempts.len()).map(|index| (index, reason.clone())).collect();
             return self.fall_back(root, &mut owners, all);
@@ -148,10 +145,11 @@ impl<'a> RuleAttempts<'a> {
     }
 }
 
-/// Returns the attempts with a rule that the server refuses, and its message if it refuses the total cost.
+/// Returns the attempts with a rule that any release from `release` on refuses, and the message if one refuses the total
+/// cost.
 fn refusals(root: &Schema, release: Release, owners: &RuleOwners<'_>) -> (Vec<Refusal>, Option<String>) {
     let (mut refused, mut total_cost_error) = (Vec::new(), None);
-    for cel::RuleFinding { finding, rule } in cel::check_by_rule(root, release) {
+    for cel::RuleFinding { finding, rule } in cel::check_by_rule_on(root, Releases::since(release)) {
         if !finding.is_error() {
             continue;
         }

@@ -3,7 +3,7 @@
 //! A rule on the value itself would not run when the value, or an object around it, is set or unset. So the rule goes
 //! on the nearest enclosing node that is always present.
 
-use crdsmith_schemas::{JsonType, ListType, Origin, Release, Rule, Schema, SchemaStep, cel};
+use crdsmith_schemas::{JsonType, ListType, Origin, Rule, Schema, SchemaStep, cel, changes};
 
 use super::attempts::Fallback;
 use super::lowering::{Lowering, Surroundings};
@@ -11,11 +11,6 @@ use super::path::{field_path, property_name};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::model::cel::{has, select, string};
 use crate::model::{Immutability, Shape, Type};
-
-/// New rules may use `self.?a` from this release on.
-const OPTIONALS_SINCE: Release = Release(29);
-/// New rules may have `reason` and `fieldPath` from this release on.
-const FIELD_PATHS_SINCE: Release = Release(28);
 
 /// The immutable values whose rule belongs on an enclosing node that is still being written.
 #[derive(Default)]
@@ -106,8 +101,8 @@ fn immutability_rule(lowering: &Lowering<'_>, value: &ImmutableValue<'_>) -> Rul
     let rule = match value.when {
         _ if names.is_empty() => equal,
         Immutability::WhileSet => format!("!{} || !{} || {equal}", new.is_set, old.is_set),
-        Immutability::Always if lowering.release >= OPTIONALS_SINCE => equal_or_both_unset,
-        Immutability::OnceSet if lowering.release >= OPTIONALS_SINCE => {
+        Immutability::Always if lowering.release >= changes::OPTIONALS => equal_or_both_unset,
+        Immutability::OnceSet if lowering.release >= changes::OPTIONALS => {
             format!("!{}.hasValue() || {equal_or_both_unset}", optional("oldSelf"))
         }
         Immutability::Always => format!("{} ? {} && {equal} : !{}", old.is_set, new.is_set, new.is_set),
@@ -115,7 +110,7 @@ fn immutability_rule(lowering: &Lowering<'_>, value: &ImmutableValue<'_>) -> Rul
     };
     let subject = if names.is_empty() { "the value".into() } else { names.join(".") };
     let condition = if value.when == Immutability::Always { "" } else { " once it is set" };
-    let has_field_paths = lowering.release >= FIELD_PATHS_SINCE;
+    let has_field_paths = lowering.release >= changes::FIELD_PATHS;
     Rule {
         rule,
         message: Some(format!("{subject} is immutable{condition}")),

@@ -7,11 +7,11 @@ use crate::budget::Budget;
 use crate::cel::library;
 use crate::cel::names::{escape, is_reserved};
 use crate::cel::problem::{Problem, Span};
-use crate::cel::releases::BARE_RESERVED_NAMES;
 use crate::cel::shape::Shape;
 use crate::cel::syntax::{Call, macro_names};
 use crate::cel::types::{Generic, Type};
 use crate::finding_names::{CEL_TYPE, CEL_UNKNOWN_FUNCTION};
+use crate::release::changes::BARE_RESERVED_NAMES;
 
 /// How many fields or signatures a help line lists.
 const MAX_LISTED: usize = 12;

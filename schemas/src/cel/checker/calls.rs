@@ -4,7 +4,6 @@ use super::unify::instantiate;
 use super::{Checker, advice};
 use crate::cel::library::{self, Overload};
 use crate::cel::problem::{Problem, Span};
-use crate::cel::releases;
 use crate::cel::syntax::Call;
 use crate::cel::types::{Type, listed};
 use crate::finding_names::CEL_TYPE;
@@ -34,7 +33,8 @@ impl Checker<'_> {
         let args: Vec<Type> = call.args.iter().map(|arg| arg.ty.clone()).collect();
         let mut result = None;
         for overload in library::overloads(&call.name) {
-            if overload.since <= self.release
+            if overload.since <= self.library
+                && overload.removed.is_none_or(|release| args != overload.parameters || !self.server.has(release))
                 && let Some(ty) = self.apply(overload, call.is_method, &args)
             {
                 call.overloads.push(overload);
@@ -66,7 +66,7 @@ impl Checker<'_> {
         let overloads = library::overloads(name);
         if let Some(newer) = overloads.iter().find(|overload| self.apply(overload, call.is_method, args).is_some())
             && let Err(problem) =
-                releases::available(&format!("`{}`", newer.signature), newer.since, self.release, span)
+                Problem::unless_available(&format!("`{}`", newer.signature), newer.since, self.library, span)
         {
             return problem;
         }

@@ -10,16 +10,17 @@ use crate::cel::types::Type;
 use crate::cel::value::Value;
 use crate::finding_names::{CEL_LITERAL, CEL_PATTERN};
 use crate::go_regex;
+use crate::release::{Server, changes};
 
 const CONVERSIONS: [&str; 10] =
     ["bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"];
 
 /// Marks what is constant, and reports what is wrong with it. Below a call of `format`, literals may mix types.
-pub(super) fn check(expr: &mut Expr, in_format: bool, budget: &Budget, problems: &mut Vec<Problem>) {
+pub(super) fn check(expr: &mut Expr, in_format: bool, server: &Server, budget: &Budget, problems: &mut Vec<Problem>) {
     let is_format = matches!(&expr.kind, Kind::Call(call) if call.name == "format");
     let known = problems.len();
     for child in expr.children_mut() {
-        check(child, in_format || is_format, budget, problems);
+        check(child, in_format || is_format, server, budget, problems);
     }
     expr.constant = match &expr.kind {
         Kind::Literal(_) | Kind::TypeName(_) => true,
@@ -31,11 +32,11 @@ pub(super) fn check(expr: &mut Expr, in_format: bool, budget: &Budget, problems:
         _ => false,
     };
     if problems.len() == known {
-        problems.extend(problem(expr, in_format, budget));
+        problems.extend(problem(expr, in_format, server, budget));
     }
 }
 
-fn problem(expr: &Expr, in_format: bool, budget: &Budget) -> Option<Problem> {
+fn problem(expr: &Expr, in_format: bool, server: &Server, budget: &Budget) -> Option<Problem> {
     match &expr.kind {
         Kind::List(items) if !in_format => mixed(items.iter().map(element)),
         Kind::Map(entries) if !in_format => mixed(entries.iter().map(|(key, _)| (key, &key.ty)))
@@ -50,8 +51,8 @@ fn problem(expr: &Expr, in_format: bool, budget: &Budget) -> Option<Problem> {
             Some(Problem::new(CEL_LITERAL, &expr.span, error.to_string()).help(help))
         }
         Kind::Call(call) => match call.name.as_str() {
-            "matches" | "find" | "findAll" => pattern(call, budget),
-            "format" => template(expr, call),
+            "matches" | "find" | "findAll" => pattern(call, server, budget),
+            "format" => template(expr, call).filter(|_| server.has(changes::CHECKED_TEMPLATES)),
             _ if matches!(call.overloads[0].run, Run::Index { .. }) => index(&call.args[1], budget),
             _ => None,
         },
@@ -71,12 +72,17 @@ fn mixed<'e>(mut elements: impl Iterator<Item = (&'e Expr, &'e Type)>) -> Option
     Some(Problem::new(CEL_LITERAL, &odd.span, message).help(Some("wrap each of them in `dyn(..)`")))
 }
 
-fn pattern(call: &Call, budget: &Budget) -> Option<Problem> {
+fn pattern(call: &Call, server: &Server, budget: &Budget) -> Option<Problem> {
     // In `matches(text, pattern)` the server also takes a literal text for a pattern.
     let text = Some(&call.args[0]).filter(|text| !call.is_method && text.literal().is_some());
     text.into_iter().chain([&call.args[1]]).filter(|arg| arg.constant).find_map(|arg| {
-        let error = go_regex::check(eval::constant(arg, budget).ok()?.text().ok()?).err()?;
-        Some(Problem::new(CEL_PATTERN, &arg.span, error.to_string()).help(error.help()))
+        let value = eval::constant(arg, budget).ok()?;
+        let pattern = value.text().ok()?;
+        if let Err(error) = go_regex::check(pattern) {
+            return Some(Problem::new(CEL_PATTERN, &arg.span, error.to_string()).help(error.help()));
+        }
+        let (part, help) = go_regex::refused_part(pattern, server)?;
+        Some(Problem::new(CEL_PATTERN, &arg.span, format!("Go's RE2 refuses `{part}`")).help(Some(help)))
     })
 }
 

@@ -12,13 +12,14 @@ use std::sync::Arc;
 
 use super::names;
 use super::problem::{Problem, Span};
-use super::releases::BARE_RESERVED_NAMES;
 use super::shape::{Form, Shape};
 use super::syntax::{self, Element, Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
 use crate::Release;
 use crate::budget::Budget;
 use crate::finding_names::{CEL_RESULT_TYPE, CEL_TYPE, CEL_UNKNOWN_FIELD, CEL_UNKNOWN_NAME};
+use crate::release::Server;
+use crate::release::changes::{BARE_RESERVED_NAMES, NETWORKS, OPTIONAL_TYPE_NAME};
 use unify::Unifier;
 
 /// How many problems of one expression are reported.
@@ -36,8 +37,17 @@ pub(super) struct Environment<'s> {
     /// The shape of `self` and `oldSelf`.
     pub shape: Shape<'s>,
     pub optional_old_self: bool,
-    pub release: Release,
+    /// The rule is already stored, so it may use the functions that a new rule may use only in the next release.
+    pub is_stored: bool,
+    pub server: &'s Server,
     pub budget: &'s Budget,
+}
+
+impl Environment<'_> {
+    /// Returns the release that decides which functions are there.
+    fn library(self) -> Release {
+        Release(self.server.release.0.saturating_add(self.is_stored.into()))
+    }
 }
 
 /// Parses and checks `source`, which must be of the type `wanted`.
@@ -45,7 +55,7 @@ pub(super) fn compile(source: &str, environment: Environment<'_>, wanted: &Type)
     if !environment.budget.spend(STEPS_PER_RULE + STEPS_PER_BYTE * source.len()) {
         return Err(vec![Problem::not_modelled(&(0..source.len()), "so many rules")]);
     }
-    let mut expr = syntax::parse(source, environment.release).map_err(|problem| vec![problem])?;
+    let mut expr = syntax::parse(source, environment.library(), environment.server).map_err(|problem| vec![problem])?;
     let mut checker = Checker::new(source, environment);
     checker.check(&mut expr);
     checker.settle(&mut expr);
@@ -55,7 +65,7 @@ pub(super) fn compile(source: &str, environment: Environment<'_>, wanted: &Type)
     }
     let mut problems = checker.problems;
     if problems.is_empty() {
-        constants::check(&mut expr, false, environment.budget, &mut problems);
+        constants::check(&mut expr, false, environment.server, environment.budget, &mut problems);
     }
     if problems.is_empty() && expr.ty != *wanted {
         let message = format!("the result must be of type {wanted}, not {}", expr.ty);
@@ -67,7 +77,9 @@ pub(super) fn compile(source: &str, environment: Environment<'_>, wanted: &Type)
 
 struct Checker<'s> {
     source: &'s str,
-    release: Release,
+    /// See [`Environment::library`].
+    library: Release,
+    server: &'s Server,
     budget: &'s Budget,
     unifier: Unifier,
     /// The variables in scope, with the innermost last.
@@ -80,7 +92,8 @@ impl<'s> Checker<'s> {
     fn new(source: &'s str, environment: Environment<'s>) -> Self {
         let mut checker = Self {
             source,
-            release: environment.release,
+            library: environment.library(),
+            server: environment.server,
             budget: environment.budget,
             unifier: Unifier::new(),
             variables: Vec::new(),
@@ -171,6 +184,8 @@ impl<'s> Checker<'s> {
     /// Returns the type that `expr` names, as `int` and `net.IP` do.
     fn type_name(&self, expr: &Expr) -> Option<Type> {
         match &expr.kind {
+            Kind::Variable(name) if name == "optional_type" && self.server.release < OPTIONAL_TYPE_NAME => None,
+            Kind::Select(_, last, _) if matches!(last.as_str(), "IP" | "CIDR") && self.library < NETWORKS => None,
             Kind::Variable(name) if self.bound_type(name).is_none() => Type::named(name),
             Kind::Select(_, last, _) if matches!(last.as_str(), "Duration" | "Timestamp" | "IP" | "CIDR") => {
                 Type::named(&expr.dotted_name()?)
@@ -213,7 +228,7 @@ impl<'s> Checker<'s> {
             Type::Generic(Generic::Map, parameters) => parameters[1].clone(),
             Type::Object(path) => {
                 let shape = self.objects[path];
-                let may_be_bare = names::is_reserved(field) && self.release >= BARE_RESERVED_NAMES;
+                let may_be_bare = names::is_reserved(field) && self.library >= BARE_RESERVED_NAMES;
                 let escaped = if may_be_bare { format!("__{field}__") } else { field.to_owned() };
                 if let Some(found) = shape.field(&escaped) {
                     return self.type_of(found, format!("{path}.{escaped}"));

@@ -5,6 +5,7 @@ use crate::cel::call_cost::{CallCost, LIST_COST, pairwise_factor, pattern_cost, 
 use crate::cel::library::Overload;
 use crate::cel::syntax::{Call, Expr, Literal};
 use crate::cel::types::Type;
+use crate::release::changes::{INNER_SIZES, LIBRARY_EQUALITY_COST, URL_AND_TYPE_SIZES};
 
 /// No bound in a schema gives a cost as high as this.
 const UNBOUNDED_COST: u64 = u64::MAX / 100;
@@ -54,12 +55,20 @@ impl<'a> Estimator<'a> {
             _ => None,
         };
         let count = |index: usize| literal(index).map(|number| number.try_into().unwrap_or(0));
-        match overload.cost {
-            CallCost::Unit => (1, None),
-            CallCost::Element => (1, args[0].contents.map(|contents| contents.values)),
-            CallCost::Dyn => (1, args[0].size),
+        let server = self.server;
+        match overload.cost.on(server) {
+            CallCost::Unit | CallCost::Since(..) => (1, None),
+            CallCost::Element => {
+                (1, args[0].contents.filter(|_| server.has(INNER_SIZES)).map(|contents| contents.values))
+            }
+            CallCost::Dyn => (1, args[0].size.filter(|_| server.has(INNER_SIZES))),
             CallCost::Choice => (0, Some(size(1).either(size(2)))),
-            CallCost::Equal if let Some(flat) = flat_equality(&call.args, args[1].size) => (flat, None),
+            CallCost::Equal
+                if let Some(flat) = flat_equality(&call.args, args[1].size)
+                    && server.has(LIBRARY_EQUALITY_COST) =>
+            {
+                (flat, None)
+            }
             CallCost::Equal | CallCost::Compare => (scan(max(0).min(max(1))), None),
             CallCost::Concatenate => (scan(size(0).plus(size(1)).max), Some(size(0).plus(size(1)))),
             CallCost::Append => (1, Some(size(0).plus(size(1)))),
@@ -71,6 +80,10 @@ impl<'a> Estimator<'a> {
             CallCost::Scan => (scan(max(0)), None),
             CallCost::ScanTwice => (scaled(max(0), 0.2), None),
             CallCost::Rewrite => (scan(max(0)), Some(size(0))),
+            CallCost::Url => (scan(max(0)), server.has(LIBRARY_EQUALITY_COST).then(|| size(0))),
+            CallCost::UrlPart(growth) => {
+                (1, up_to(max(0).saturating_mul(growth)).filter(|_| server.has(URL_AND_TYPE_SIZES)))
+            }
             // The server lets these two overflow.
             CallCost::Encode => (scan(max(0)), Some(SizeRange { max: max(0).wrapping_mul(4), ..size(0) })),
             CallCost::Quote => {
@@ -85,9 +98,10 @@ impl<'a> Estimator<'a> {
                 let joined = sum([max(0).saturating_mul(item), separators]);
                 (scan(joined), up_to(joined))
             }
-            CallCost::Traverse => match self.item(&call.args[0], &args[0]) {
+            cost @ (CallCost::Traverse | CallCost::Includes) => match self.item(&call.args[0], &args[0]) {
                 Some((Type::String | Type::Bytes, item)) => (max(0).saturating_mul(1 + scan(item)), None),
                 Some(_) => (max(0), None),
+                None if cost == CallCost::Includes => (max(0), None),
                 None => (scan(max(0)), None),
             },
             CallCost::Sets(passes) => (sum([scaled(max(0).saturating_mul(max(1)), passes as f64), 1]), None),

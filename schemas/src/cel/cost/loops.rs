@@ -6,6 +6,7 @@ use super::{AccessStep, Contents, Estimate, Estimator, SizeRange, sum};
 use crate::cel::call_cost::{LIST_COST, MAP_COST};
 use crate::cel::syntax::{Loop, Yield};
 use crate::cel::types::Generic;
+use crate::release::changes::{INNER_SIZES, MACRO_SIZES};
 
 impl<'a> Estimator<'a> {
     pub(super) fn each(&mut self, each: &'a Loop) -> Estimate {
@@ -38,6 +39,9 @@ impl<'a> Estimator<'a> {
         }
         let cost = sum([range.cost, once, rounds.max.saturating_mul(sum([filter, body.cost, each_round]))]);
         let plain = Estimate { cost, ..Estimate::default() };
+        if !self.server.has(INNER_SIZES) {
+            return Estimate { size: self.server.has(MACRO_SIZES).then_some(rounds), ..plain };
+        }
         match each.yields {
             Yield::List => {
                 let items = SizeRange::up_to(body.size.unwrap_or(SizeRange::UNKNOWN).max);
@@ -55,6 +59,9 @@ impl<'a> Estimator<'a> {
     fn bind(&mut self, each: &'a Loop, range: &Estimate) {
         if matches!(each.yields, Yield::Optional | Yield::FlatOptional) {
             return self.variables.push((&each.variables[0], Estimate::default()));
+        }
+        if !each.range.ty.is(Generic::List) && !each.range.ty.is(Generic::Map) && !self.server.has(INNER_SIZES) {
+            return self.variables.extend(each.variables.iter().map(|name| (name.as_str(), Estimate::default())));
         }
         let is_list = range.contents.map_or(each.range.ty.is(Generic::List), |contents| contents.is_list);
         let key =

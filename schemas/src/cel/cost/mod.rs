@@ -9,11 +9,12 @@ pub(super) use advice::advise;
 use paths::{AccessPath, AccessPaths, AccessStep, AccessedValue};
 
 use super::call_cost::{LIST_COST, MAP_COST};
-use super::shape::Shape;
+use super::shape::{Form, Shape};
 use super::syntax::{Expr, Kind, Literal, Selection};
 use super::types::{Generic, Type};
 use crate::MAX_REQUEST_BYTES;
 use crate::budget::Budget;
+use crate::release::{Server, changes};
 
 /// The server's limit on the estimate for one expression, times the number of values that it runs on.
 pub(super) const MAX_RULE_COST: u64 = 10_000_000;
@@ -34,6 +35,7 @@ pub(super) struct CostQuery<'a> {
     pub node: &'a LocatedShape<'a>,
     /// The lists and maps around the node. The expression runs once for each of their elements.
     pub enclosing: &'a [LocatedShape<'a>],
+    pub server: &'a Server,
     pub budget: &'a Budget,
 }
 
@@ -119,6 +121,7 @@ struct Estimate {
 
 struct Estimator<'a> {
     root: &'a LocatedShape<'a>,
+    server: &'a Server,
     budget: &'a Budget,
     assumed: Assumed<'a>,
     paths: AccessPaths<'a>,
@@ -134,6 +137,7 @@ impl<'a> Estimator<'a> {
     fn new(query: CostQuery<'a>, assumed: Assumed<'a>) -> Self {
         Self {
             root: query.node,
+            server: query.server,
             budget: query.budget,
             assumed,
             paths: AccessPaths::default(),
@@ -180,14 +184,23 @@ impl<'a> Estimator<'a> {
     }
 
     fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<SizeRange> {
-        let of_scalar = ty.is_scalar().then(|| SizeRange::exactly(1));
-        estimate.size.or_else(|| self.size_at(estimate.path, None)).or(of_scalar).or(estimate.hint)
+        let server = self.server;
+        let known = estimate.size.or_else(|| self.size_at(estimate.path, None));
+        known
+            .or_else(|| is_scalar(ty, server).then(|| SizeRange::exactly(1)))
+            .or_else(|| estimate.hint.filter(|_| server.has(changes::INNER_SIZES)))
     }
 
     fn size_at(&mut self, path: AccessPath, more: Option<AccessStep<'a>>) -> Option<SizeRange> {
         let AccessedValue::Node(shape, trail) = self.paths.resolve(path, more, self.root.shape)? else {
             return Some(SizeRange::exactly(0));
         };
+        if let Some(length) = shape.name_length().filter(|_| self.server.has(changes::NAME_LENGTH)) {
+            return Some(SizeRange::up_to(shape.max_size(Some(length), self.budget)));
+        }
+        if matches!(shape.form(), Form::IntOrString) && !self.server.has(changes::INT_OR_STRING_LENGTH) {
+            return Some(SizeRange::up_to(shape.max_size(None, self.budget)));
+        }
         let has_room = self.consulted.len() < advice::MAX_CANDIDATES;
         if has_room && shape.bound().is_some() && !self.consulted.iter().any(|known| known.shape.is(shape)) {
             let path = format!("{}{trail}", self.root.path).trim_start_matches('.').to_owned();
@@ -218,6 +231,15 @@ impl<'a> Estimator<'a> {
             }
         };
         Estimate { cost: sum([owner.cost, own_cost]), path, ..Estimate::default() }
+    }
+}
+
+/// Returns whether every value of a type has the size 1.
+fn is_scalar(ty: &Type, server: &Server) -> bool {
+    match ty {
+        Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Timestamp => true,
+        Type::Generic(Generic::Type, _) => server.has(changes::URL_AND_TYPE_SIZES),
+        _ => ty.inside_optional().is_some_and(|inside| is_scalar(inside, server)) && server.has(changes::INNER_SIZES),
     }
 }
 

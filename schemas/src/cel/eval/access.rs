@@ -5,6 +5,7 @@ use crate::cel::library::Run;
 use crate::cel::limits::spend;
 use crate::cel::syntax::{Expr, Kind, Selection};
 use crate::cel::value::{EvalError, EvalResult, Value};
+use crate::release::changes::TYPED_OPTIONALS;
 
 /// The value of a chain of selections so far.
 enum AccessResult<'a> {
@@ -77,6 +78,9 @@ impl<'a> Evaluator<'a, '_> {
                 return Ok(AccessResult::Optional(None));
             }
             AccessResult::Optional(Some(owner)) => (owner, true),
+            AccessResult::Plain(Value::Optional(Some(owner))) if self.server.has(TYPED_OPTIONALS) => {
+                ((*owner).clone(), true)
+            }
             AccessResult::Plain(Value::Optional(Some(owner))) => (without_schema(&owner), true),
             AccessResult::Plain(owner) => (owner, optional),
         };
@@ -107,7 +111,7 @@ fn starts_with_choice(expr: &Expr) -> bool {
     }
 }
 
-/// When the server selects from a value that is an optional, as in `oldSelf.?a`, it sees the bare JSON inside.
+/// When an older server selects from a value that is an optional, as in `oldSelf.?a`, it sees the bare JSON inside.
 fn without_schema<'a>(value: &Value<'a>) -> Value<'a> {
     match value {
         Value::List(list) => Value::List(list.without_schema()),

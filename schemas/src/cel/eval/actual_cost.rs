@@ -3,9 +3,10 @@
 use crate::cel::call_cost::{CallCost, LIST_COST, pairwise_factor, pattern_cost, scaled, scan};
 use crate::cel::syntax::Call;
 use crate::cel::value::{EvalResult, Value};
+use crate::release::{Server, changes};
 
-pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> u64 {
-    let cost = call.overloads[0].cost;
+pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>, server: &Server) -> u64 {
+    let cost = call.overloads[0].cost.on(server);
     // The server looks most costs up by overload, so it finds them only if the checker chose exactly one.
     if call.overloads.len() > 1 && !matches!(cost, CallCost::Traverse | CallCost::Contain { .. }) {
         return 1;
@@ -14,15 +15,27 @@ pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> 
     let result_size = || result.as_ref().map_or(1, size);
     let allocating = |items: u64| items.saturating_add(1 + LIST_COST);
     match cost {
-        CallCost::Unit | CallCost::Dyn | CallCost::Choice | CallCost::Element | CallCost::Append => 1,
-        CallCost::Equal if matches!(args[0], Value::Ip(_) | Value::Cidr(_)) => 1,
+        CallCost::Unit
+        | CallCost::Since(..)
+        | CallCost::UrlPart(_)
+        | CallCost::Dyn
+        | CallCost::Choice
+        | CallCost::Element
+        | CallCost::Append => 1,
+        CallCost::Equal
+            if matches!(args[0], Value::Ip(_) | Value::Cidr(_)) && server.has(changes::LIBRARY_EQUALITY_COST) =>
+        {
+            1
+        }
         CallCost::Equal | CallCost::Compare => scan(arg(0).min(arg(1))),
         CallCost::Concatenate => scan(arg(0) + arg(1)),
         CallCost::Member if is_hashed(call, &args[1]) => 0,
         CallCost::Member => arg(1),
         CallCost::Match | CallCost::Find => pattern_cost(arg(0), arg(1)),
         CallCost::Search => scan(arg(0)) * scan(arg(1)),
+        CallCost::Affix if scan(arg(0)) != scan(arg(1)) && server.has(changes::AFFIX_COST) => scan(arg(1)),
         CallCost::Scan
+        | CallCost::Url
         | CallCost::Rewrite
         | CallCost::Affix
         | CallCost::Encode
@@ -30,7 +43,7 @@ pub(super) fn cost(call: &Call, args: &[Value<'_>], result: &EvalResult<'_>) -> 
         | CallCost::Quote => scan(arg(0)),
         CallCost::ScanTwice | CallCost::Replace | CallCost::Split => scan(2 * arg(0)),
         CallCost::Join => scan(2 * result_size()),
-        CallCost::Traverse => traversal(&args[0]),
+        CallCost::Traverse | CallCost::Includes => traversal(&args[0]),
         CallCost::Sets(passes) => 1 + passes * arg(0) * arg(1),
         CallCost::Contain { network } => {
             let parsing = if call.overloads.len() == 1 && args[1].text().is_ok() { scan(arg(1)) } else { 0 };

@@ -12,22 +12,31 @@ use super::library::{self, Overload, Run};
 use super::limits::{MAX_COST, spend, within_memory};
 use super::syntax::{Call, Element, Expr, Kind, Literal};
 use super::value::{EvalError, EvalResult, Key, Value};
+use crate::Release;
 use crate::budget::Budget;
+use crate::release::Server;
 
 /// Evaluates `expr`, and returns its result and cost. A cost above `MAX_COST` means that the evaluation was cancelled.
 pub(super) fn run<'a>(
     expr: &'a Expr,
     variables: &[(&'a str, EvalResult<'a>)],
+    server: &Server,
     budget: &Budget,
 ) -> (EvalResult<'a>, u64) {
-    let mut evaluator =
-        Evaluator { variables: variables.to_vec(), deferred_costs: Vec::new(), cost: 0, is_free: false, budget };
+    let mut evaluator = Evaluator {
+        variables: variables.to_vec(),
+        deferred_costs: Vec::new(),
+        cost: 0,
+        is_free: false,
+        server,
+        budget,
+    };
     (evaluator.eval(expr), evaluator.cost)
 }
 
-/// Evaluates an expression that is marked constant.
+/// Evaluates an expression that is marked constant. Whether it fails is the same on every release.
 pub(super) fn constant<'a>(expr: &'a Expr, budget: &Budget) -> EvalResult<'a> {
-    run(expr, &[], budget).0
+    run(expr, &[], &Server::new(Release::default()), budget).0
 }
 
 struct Evaluator<'a, 'b> {
@@ -38,6 +47,7 @@ struct Evaluator<'a, 'b> {
     cost: u64,
     /// This is set while a constant is evaluated, which costs nothing.
     is_free: bool,
+    server: &'b Server,
     /// The budget counts the work that the server's cost overlooks.
     budget: &'b Budget,
 }
@@ -61,7 +71,7 @@ impl<'a> Evaluator<'a, '_> {
                 Run::Fallback { unwraps } => self.fallback(call, unwraps),
                 // `x in []` does not look at `x`.
                 Run::Eager(_) if expr.constant && call.name == "in" => Ok(false.into()),
-                Run::Eager(_) | Run::Pattern(_) => self.call(call),
+                Run::Eager(_) | Run::Pattern(_) | Run::ByRelease(_) => self.call(call),
             },
             Kind::Logic { decisive, terms } => self.logic(*decisive, terms),
             Kind::List(items) => self.list(items),
@@ -107,9 +117,9 @@ impl<'a> Evaluator<'a, '_> {
             }
         }
         spend(self.budget, steps::before(call, &args))?;
-        let result = failure.map_or_else(|| dispatch(call, &args, self.budget), Err);
+        let result = failure.map_or_else(|| dispatch(call, &args, self.server, self.budget), Err);
         spend(self.budget, result.as_ref().map_or_else(EvalError::message_bytes, steps::of_result))?;
-        self.charge(actual_cost::cost(call, &args, &result))?;
+        self.charge(actual_cost::cost(call, &args, &result, self.server))?;
         result
     }
 
@@ -137,9 +147,8 @@ impl<'a> Evaluator<'a, '_> {
     }
 }
 
-/// Returns whether `term` decides a chain of `&&` or `
-///
-/// `. An error does not, and is kept as the result in case no other term does.
+/// Returns whether `term` decides a chain of `&&` or `||`. An error does not, and is kept as the result in case no other
+/// term does.
 fn decides(
     term: Result<bool, EvalError>,
     decisive: bool,
@@ -155,7 +164,7 @@ fn decides(
 }
 
 /// Calls the first overload that takes these values.
-fn dispatch<'a>(call: &Call, args: &[Value<'a>], budget: &Budget) -> EvalResult<'a> {
+fn dispatch<'a>(call: &Call, args: &[Value<'a>], server: &Server, budget: &Budget) -> EvalResult<'a> {
     let takes = |overload: &&Overload| {
         overload.parameters.len() == args.len() && args.iter().zip(&overload.parameters).all(|(arg, ty)| arg.fits(ty))
     };
@@ -164,6 +173,7 @@ fn dispatch<'a>(call: &Call, args: &[Value<'a>], budget: &Budget) -> EvalResult<
     match call.overloads.iter().copied().find(takes).or_else(|| others().find(takes)).map(|overload| overload.run) {
         Some(Run::Eager(function)) => function(args),
         Some(Run::Pattern(function)) => function(args, budget),
+        Some(Run::ByRelease(function)) => function(args, server),
         _ if is_operator => Err(EvalError::NO_OVERLOAD),
         _ if matches!(call.name.as_str(), "size" | "matches") => Err(format!("no such overload: {}", call.name).into()),
         _ => {

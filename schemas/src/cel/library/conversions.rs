@@ -1,11 +1,12 @@
 //! The functions that are named after a type.
 
 use super::operators::{signed, unsigned};
-use super::{Function, FunctionTable};
+use super::{Function, FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
 use crate::cel::types::Type;
 use crate::cel::value::{EvalError, EvalResult, Timestamp, Value};
 use crate::go_time::{self, SECOND};
+use crate::release::changes::OPTIONAL_TYPE_NAME;
 
 pub(super) fn declare(table: &mut FunctionTable) {
     let conversions: [(&str, &[&str], Function); 8] = [
@@ -29,7 +30,11 @@ pub(super) fn declare(table: &mut FunctionTable) {
         }
     }
     table.function("dyn(A) -> dyn", CallCost::Dyn, |args| Ok(args[0].clone()));
-    table.function("type(A) -> type<A>", CallCost::Unit, |args| Ok(Value::Type(args[0].type_name())));
+    let type_of = Run::ByRelease(|args, server| match args[0] {
+        Value::Optional(_) if server.release < OPTIONAL_TYPE_NAME => Ok(Value::Type("optional")),
+        _ => Ok(Value::Type(args[0].type_name())),
+    });
+    table.add("type(A) -> type<A>", false, CallCost::Unit, type_of);
 }
 
 fn refusal(value: &Value<'_>, target: &Type) -> EvalError {

@@ -1,12 +1,13 @@
 //! The named formats, as in `format.dns1123Label().validate(self)`.
 
-use super::{Function, FunctionTable};
+use super::{Function, FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::NAMED_FORMATS;
-use crate::cel::value::{NamedFormat, Value};
+use crate::cel::value::{EvalResult, NamedFormat, Value};
 use crate::formats::Format;
 use crate::go_url::Url;
 use crate::names::{as_prefix, dns1035_label, dns1123_label, dns1123_subdomain, label_value, qualified_name};
+use crate::release::Server;
+use crate::release::changes::NAMED_FORMATS;
 
 macro_rules! formats {
     ($($name:literal, $pattern_size:literal, $validate:expr;)*) => {
@@ -19,19 +20,19 @@ macro_rules! formats {
 
 /// Each format, with the function `format.<name>()` that returns it.
 static FORMATS: &[(NamedFormat, Function)] = formats! {
-    "dns1123Label", 30, dns1123_label;
-    "dns1123Subdomain", 60, dns1123_subdomain;
-    "dns1035Label", 30, dns1035_label;
-    "qualifiedName", 60, qualified_name;
-    "dns1123LabelPrefix", 30, |text| dns1123_label(&as_prefix(text));
-    "dns1123SubdomainPrefix", 60, |text| dns1123_subdomain(&as_prefix(text));
-    "dns1035LabelPrefix", 30, |text| dns1035_label(&as_prefix(text));
-    "labelValue", 40, label_value;
-    "uri", 1103, |text| Url::parse_request(text).err().into_iter().collect();
-    "uuid", 70, |text| unless("uuid", text, "does not match the UUID format");
-    "byte", 84, |text| unless("byte", text, "invalid base64");
-    "date", 71, |text| unless("date", text, "invalid date");
-    "datetime", 71, |text| unless("datetime", text, "invalid datetime");
+    "dns1123Label", 30, |text, _| dns1123_label(text);
+    "dns1123Subdomain", 60, |text, _| dns1123_subdomain(text);
+    "dns1035Label", 30, |text, _| dns1035_label(text);
+    "qualifiedName", 60, |text, server| qualified_name(text, server.release);
+    "dns1123LabelPrefix", 30, |text, _| dns1123_label(&as_prefix(text));
+    "dns1123SubdomainPrefix", 60, |text, _| dns1123_subdomain(&as_prefix(text));
+    "dns1035LabelPrefix", 30, |text, _| dns1035_label(&as_prefix(text));
+    "labelValue", 40, |text, server| label_value(text, server.release);
+    "uri", 1103, |text, server| Url::parse_request(text, server).err().into_iter().collect();
+    "uuid", 70, |text, _| unless("uuid", text, "does not match the UUID format");
+    "byte", 84, |text, _| unless("byte", text, "invalid base64");
+    "date", 71, |text, _| unless("date", text, "invalid date");
+    "datetime", 71, |text, _| unless("datetime", text, "invalid datetime");
 };
 
 pub(super) fn declare(table: &mut FunctionTable) {
@@ -44,10 +45,12 @@ pub(super) fn declare(table: &mut FunctionTable) {
         CallCost::Unit,
         |args| Ok(named(args[0].text()?).into()),
     );
-    table.method("Format.validate(string) -> optional<list<string>>", CallCost::Validate, |args| {
-        let messages = (args[0].format()?.validate)(args[1].text()?);
-        Ok((!messages.is_empty()).then(|| Value::strings(messages)).into())
-    });
+    table.add("Format.validate(string) -> optional<list<string>>", true, CallCost::Validate, Run::ByRelease(validate));
+}
+
+fn validate<'a>(args: &[Value<'a>], server: &Server) -> EvalResult<'a> {
+    let messages = (args[0].format()?.validate)(args[1].text()?, server);
+    Ok((!messages.is_empty()).then(|| Value::strings(messages)).into())
 }
 
 fn named<'a>(name: &str) -> Option<Value<'a>> {

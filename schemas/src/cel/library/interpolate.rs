@@ -1,9 +1,11 @@
 //! String formatting, as in `'%s of %d'.format([a, b])`.
 
 use super::conversions::text_of;
+use crate::Release;
 use crate::cel::limits::within_memory;
 use crate::cel::value::{EvalError, List, Value};
 use crate::go_text::quote;
+use crate::release::changes::TIGHT_EXPONENTS;
 use crate::scan::{eat, take_char, take_digits};
 
 const DEFAULT_PRECISION: usize = 6;
@@ -55,16 +57,16 @@ impl Clause {
         format!("error during formatting: {}, was given {type_name}", self.message)
     }
 
-    fn apply(self, value: &Value<'_>) -> Result<String, EvalError> {
+    fn apply(self, value: &Value<'_>, release: Release) -> Result<String, EvalError> {
         self.accept(value.type_name())?;
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         let text = match (self.letter, value) {
             ('s' | 'd', _) => plain(value)?,
-            ('f' | 'e', Value::Double(number)) => self.real(*number)?,
+            ('f' | 'e', Value::Double(number)) => self.real(*number, release)?,
             ('f' | 'e', _) => match value.text()? {
-                "NaN" => self.real(f64::NAN)?,
-                "Infinity" => self.real(f64::INFINITY)?,
-                "-Infinity" => self.real(f64::NEG_INFINITY)?,
+                "NaN" => self.real(f64::NAN, release)?,
+                "Infinity" => self.real(f64::INFINITY, release)?,
+                "-Infinity" => self.real(f64::NEG_INFINITY, release)?,
                 _ => return Err(self.refusal("string").into()),
             },
             (_, Value::Bool(truth)) => u8::from(*truth).to_string(),
@@ -85,14 +87,14 @@ impl Clause {
     }
 
     /// Formats a double as the server does, for the locale `en_US`.
-    fn real(self, number: f64) -> Result<String, EvalError> {
+    fn real(self, number: f64, release: Release) -> Result<String, EvalError> {
         let precision = u16::try_from(self.precision).map_err(|_| EvalError::new("the precision is too large"))?.into();
         let sign = if number < 0.0 { "-" } else { "" };
         let magnitude = match number.abs() {
             magnitude if magnitude.is_nan() => "NaN".into(),
             f64::INFINITY => "∞".into(),
             magnitude if self.letter == 'f' => with_thousands(&format!("{magnitude:.precision$}")),
-            magnitude => with_power_of_ten(&format!("{magnitude:.DEFAULT_PRECISION$e}")),
+            magnitude => with_power_of_ten(&format!("{magnitude:.DEFAULT_PRECISION$e}"), release),
         };
         // The server takes the precision of `%e` for a width.
         let width = if self.letter == 'e' { precision } else { 0 };
@@ -100,9 +102,11 @@ impl Clause {
     }
 }
 
-pub(super) fn fill(template: &str, args: &List<'_>) -> Result<String, EvalError> {
+pub(super) fn fill(template: &str, args: &List<'_>, release: Release) -> Result<String, EvalError> {
     let mut rest = args.iter();
-    expand(template, |clause| clause.apply(&rest.next().ok_or_else(|| format!("index {} out of range", args.len()))??))
+    expand(template, |clause| {
+        clause.apply(&rest.next().ok_or_else(|| format!("index {} out of range", args.len()))??, release)
+    })
 }
 
 /// Replaces each clause of `template` with the result of `fill`.
@@ -162,9 +166,10 @@ fn with_thousands(decimal: &str) -> String {
 }
 
 /// Turns `1.5e3` into `1.5×10⁰³`.
-fn with_power_of_ten(scientific: &str) -> String {
+fn with_power_of_ten(scientific: &str, release: Release) -> String {
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let digits = format!("{:0>2}", exponent.trim_start_matches('-'));
     let raised: String = digits.bytes().filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth((digit - b'0').into())).collect();
-    format!("{mantissa}×10{}{raised}", if exponent.starts_with('-') { "⁻" } else { "" })
+    let space = if release >= TIGHT_EXPONENTS { "" } else { "\u{202f}" };
+    format!("{mantissa}{space}×{space}10{}{raised}", if exponent.starts_with('-') { "⁻" } else { "" })
 }

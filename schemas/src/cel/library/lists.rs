@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::FunctionTable;
 use super::operators::add;
+use super::{FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
 use crate::cel::limits::{MAX_COST, within_memory};
-use crate::cel::releases::{LIST_EXTENSIONS, SETS};
 use crate::cel::value::{EvalError, EvalResult, Key, List, Value, all};
+use crate::release::Server;
+use crate::release::changes::{INCLUDES, LIST_EXTENSIONS, RANGE_LIMITS, SETS};
 
 const ORDERED: [&str; 8] = ["int", "uint", "double", "bool", "duration", "timestamp", "string", "bytes"];
 
@@ -41,6 +42,12 @@ pub(super) fn declare(table: &mut FunctionTable) {
         Ok(left.iter().flatten().any(|item| right.contains(&item).unwrap_or(false)).into())
     });
     declare_extensions(table);
+
+    table.since = INCLUDES;
+    table.method("dyn.includes(dyn) -> bool", CallCost::Includes, |args| match args[0] {
+        Value::List(_) => Ok(positions(args)?.next().is_some().into()),
+        _ => Ok(args[0].equals(&args[1]).unwrap_or(false).into()),
+    });
 }
 
 fn declare_extensions(table: &mut FunctionTable) {
@@ -63,17 +70,26 @@ fn declare_extensions(table: &mut FunctionTable) {
         }
         Ok(kept.into())
     });
-    table.function("lists.range(int) -> list<int>", CallCost::Range, |args| {
-        let end = *args[0].int()?;
-        within_memory(usize::try_from(end).unwrap_or(0).saturating_mul(size_of::<Value<'_>>()))?;
-        Ok((0..end).map(Value::Int).collect::<Vec<_>>().into())
-    });
+    table.add("lists.range(int) -> list<int>", false, CallCost::Range, Run::ByRelease(range));
     for ty in ORDERED {
         table.method(&format!("list<{ty}>.sort() -> list<{ty}>"), CallCost::Sort, |args| {
             let items = args[0].list()?.to_vec()?;
             sorted(items.clone(), items)
         });
     }
+}
+
+fn range<'a>(args: &[Value<'a>], server: &Server) -> EvalResult<'a> {
+    const MAX_SIZE: i64 = 1_000_000;
+    let size = *args[0].int()?;
+    if !(0..=MAX_SIZE).contains(&size) && server.has(RANGE_LIMITS) {
+        return Err(EvalError::new(match size {
+            ..0 => format!("lists.range: size must be non-negative, got {size}"),
+            _ => format!("lists.range: size {size} exceeds maximum allowed ({MAX_SIZE})"),
+        }));
+    }
+    within_memory(usize::try_from(size).unwrap_or(0).saturating_mul(size_of::<Value<'_>>()))?;
+    Ok((0..size).map(Value::Int).collect::<Vec<_>>().into())
 }
 
 fn is_sorted<'a>(args: &[Value<'a>]) -> EvalResult<'a> {

@@ -20,11 +20,15 @@ use std::sync::LazyLock;
 pub(super) use lists::sorted;
 
 use super::call_cost::CallCost;
-use super::releases::ALWAYS;
 use super::types::Type;
 use super::value::{EvalResult, Value};
 use crate::Release;
 use crate::budget::Budget;
+use crate::release::Server;
+use crate::release::changes::{ALWAYS, NO_INT_DURATIONS};
+
+/// The signatures that a release has removed.
+const REMOVED: [(&str, Release); 1] = [("duration(int)", NO_INT_DURATIONS)];
 
 type Function = for<'a> fn(&[Value<'a>]) -> EvalResult<'a>;
 
@@ -36,6 +40,8 @@ pub(super) struct Overload {
     pub parameters: Vec<Type>,
     pub result: Type,
     pub since: Release,
+    /// The first release that no longer has it.
+    pub removed: Option<Release>,
     pub cost: CallCost,
     pub run: Run,
 }
@@ -46,6 +52,8 @@ pub(super) enum Run {
     Eager(Function),
     /// The function also gets the budget, which counts compiling a pattern and the search.
     Pattern(for<'a> fn(&[Value<'a>], &Budget) -> EvalResult<'a>),
+    /// The function's result differs between releases.
+    ByRelease(for<'a> fn(&[Value<'a>], &Server) -> EvalResult<'a>),
     /// This is `?:`. The evaluator implements it and the variants below, as they skip some arguments.
     Choice,
     Index {
@@ -119,6 +127,7 @@ impl FunctionTable {
             parameters: [Type::read_list(receiver), Type::read_list(parameters)].concat(),
             result: Type::read_list(result).remove(0),
             since: self.since,
+            removed: REMOVED.iter().find_map(|&(removed, release)| (removed == call).then_some(release)),
             cost,
             run,
         });

@@ -4,8 +4,8 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use super::FunctionTable;
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::NETWORKS;
 use crate::cel::value::{Cidr, EvalResult, Value, parse_ip};
+use crate::release::changes::NETWORKS;
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.since = NETWORKS;

@@ -2,8 +2,8 @@
 
 use super::{FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::{ALWAYS, MIXED_NUMBERS};
 use crate::cel::value::{EvalError, EvalResult, Value};
+use crate::release::changes::{ALWAYS, MIXED_NUMBERS};
 
 const NUMBERS: [&str; 3] = ["int", "uint", "double"];
 

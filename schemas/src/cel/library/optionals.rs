@@ -2,8 +2,8 @@
 
 use super::{FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::{OPTIONAL_LISTS, OPTIONALS};
 use crate::cel::value::{EvalError, EvalResult, Value};
+use crate::release::changes::{OPTIONAL_LISTS, OPTIONALS};
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.since = OPTIONALS;

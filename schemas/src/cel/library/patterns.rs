@@ -9,11 +9,17 @@ use crate::cel::call_cost::CallCost;
 use crate::cel::limits::spend;
 use crate::cel::value::{EvalError, EvalResult, Value};
 use crate::go_regex::{self, GoRegex};
+use crate::release::changes::MATCHES_FUNCTION_COST;
 
 const ILLEGAL: &str = "Illegal regex: ";
 
 pub(super) fn declare(table: &mut FunctionTable) {
-    table.add("matches(string, string) -> bool", false, CallCost::Unit, Run::Pattern(matches));
+    table.add(
+        "matches(string, string) -> bool",
+        false,
+        CallCost::Since(MATCHES_FUNCTION_COST, &CallCost::Match),
+        Run::Pattern(matches),
+    );
     table.add("string.matches(string) -> bool", true, CallCost::Match, Run::Pattern(matches));
     table.add("string.find(string) -> string", true, CallCost::Find, Run::Pattern(find));
     table.add("string.findAll(string) -> list<string>", true, CallCost::Find, Run::Pattern(find_all));

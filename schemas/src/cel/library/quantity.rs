@@ -4,17 +4,17 @@ use std::cmp::Ordering;
 
 use super::FunctionTable;
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::QUANTITIES;
 use crate::cel::value::{EvalError, EvalResult, Quantity, Value};
+use crate::release::changes::{QUANTITIES, QUANTITY_COST};
+
+const PARSING: CallCost = CallCost::Since(QUANTITY_COST, &CallCost::Scan);
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.since = QUANTITIES;
-    table.function("quantity(string) -> Quantity", CallCost::Scan, |args| {
+    table.function("quantity(string) -> Quantity", PARSING, |args| {
         Ok(Value::Quantity(Quantity::parse(args[0].text()?).map_err(EvalError::new)?.into()))
     });
-    table.function("isQuantity(string) -> bool", CallCost::Scan, |args| {
-        Ok(Quantity::parse(args[0].text()?).is_ok().into())
-    });
+    table.function("isQuantity(string) -> bool", PARSING, |args| Ok(Quantity::parse(args[0].text()?).is_ok().into()));
     table.function("sign(Quantity) -> int", CallCost::Unit, |args| Ok(Value::Int(args[0].quantity()?.sign())));
     table.method("Quantity.isGreaterThan(Quantity) -> bool", CallCost::Unit, |args| Ok(compare(args)?.is_gt().into()));
     table.method("Quantity.isLessThan(Quantity) -> bool", CallCost::Unit, |args| Ok(compare(args)?.is_lt().into()));

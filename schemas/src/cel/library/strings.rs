@@ -1,11 +1,11 @@
 //! Functions of strings. Positions count characters.
 
-use super::{FunctionTable, interpolate};
+use super::{FunctionTable, Run, interpolate};
 use crate::cel::call_cost::CallCost;
 use crate::cel::limits::within_memory;
-use crate::cel::releases::FORMATTING;
 use crate::cel::value::{EvalError, EvalResult, Value};
 use crate::go_text;
+use crate::release::changes::FORMATTING;
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.method("string.contains(string) -> bool", CallCost::Search, |args| {
@@ -37,9 +37,10 @@ pub(super) fn declare(table: &mut FunctionTable) {
     table.method("list<string>.join(string) -> string", CallCost::Join, join);
 
     table.since = FORMATTING;
-    table.method("string.format(list<dyn>) -> string", CallCost::Scan, |args| {
-        interpolate::fill(args[0].text()?, args[1].list()?).map(Value::string)
+    let format = Run::ByRelease(|args, server| {
+        interpolate::fill(args[0].text()?, args[1].list()?, server.release).map(Value::string)
     });
+    table.add("string.format(list<dyn>) -> string", true, CallCost::Scan, format);
     table.function("strings.quote(string) -> string", CallCost::Quote, |args| rewrite(args, quote));
 }
 

@@ -6,8 +6,8 @@ use semver::Version;
 
 use super::FunctionTable;
 use crate::cel::call_cost::CallCost;
-use crate::cel::releases::VERSIONS;
 use crate::cel::value::{EvalError, Value};
+use crate::release::changes::VERSIONS;
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.since = VERSIONS;

@@ -8,7 +8,9 @@ use serde_json::Value;
 use super::shape::Shape;
 use crate::budget::Budget;
 use crate::finding_names::CEL_NOT_MODELLED;
-use crate::{Finding, Release, Schema, Severity};
+use crate::release::Server;
+use crate::release::changes::RATCHETING;
+use crate::{Finding, Release, Schema};
 pub(crate) use program::RuleTree;
 
 /// The rules of one version's schema. Each is compiled when it first runs.
@@ -29,7 +31,10 @@ impl Rules {
     /// A finding's message is what the server writes after the path.
     pub fn validate(&self, object: &Value, old: Option<&Value>) -> Vec<Finding> {
         let Some((tree, root)) = &self.tree else { return Vec::new() };
-        Budget::run("this object", root.origin, |budget| tree.validate(root, object, old, self.release, budget))
+        let (server, is_ratcheting) = (Server::new(self.release), self.release >= RATCHETING);
+        Budget::run("this object", root.origin, |budget| {
+            tree.validate(root, object, old, &|| is_ratcheting, &server, budget)
+        })
     }
 }
 
@@ -40,32 +45,33 @@ impl RuleTree {
         root: &Schema,
         object: &Value,
         old: Option<&Value>,
-        release: Release,
+        ratchets: &dyn Fn() -> bool,
+        server: &Server,
         budget: &Budget,
     ) -> Vec<Finding> {
-        walk::run(self, Shape::new(root, true), object, old, release, budget)
+        walk::run(self, Shape::new(root, true), object, old, ratchets, server, budget)
     }
 }
 
 /// Runs the rules on `schema` and below it on its `default`, as the server does when it is sent the CRD: first as an
 /// update that changes nothing, and then as a create. Paths start at `schema`.
 pub fn check_default(schema: &Schema, is_root: bool, default: &Value, release: Release) -> Vec<Finding> {
-    Budget::run("this default", schema.origin, |budget| check_default_within(schema, is_root, default, release, budget))
+    Budget::run("this default", schema.origin, |budget| {
+        check_default_within(schema, is_root, default, &Server::new(release), budget)
+    })
 }
 
 pub(crate) fn check_default_within(
     schema: &Schema,
     is_root: bool,
     default: &Value,
-    release: Release,
+    server: &Server,
     budget: &Budget,
 ) -> Vec<Finding> {
     let Some(tree) = RuleTree::new(schema) else { return Vec::new() };
     let failures = |old| {
-        let findings = walk::run(&tree, Shape::new(schema, is_root), default, old, release, budget).into_iter();
-        // There is no ratcheting here.
-        let failures = findings.filter(|finding| finding.name != CEL_NOT_MODELLED);
-        failures.map(|finding| Finding { severity: Severity::Error, ..finding }).collect::<Vec<_>>()
+        let findings = walk::run(&tree, Shape::new(schema, is_root), default, old, &|| false, server, budget);
+        Vec::from_iter(findings.into_iter().filter(|finding| finding.name != CEL_NOT_MODELLED))
     };
     Some(failures(Some(default))).filter(|found| !found.is_empty()).unwrap_or_else(|| failures(None))
 }

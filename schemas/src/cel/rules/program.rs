@@ -7,13 +7,17 @@ use crate::cel::checker::{Environment, compile};
 use crate::cel::field_path;
 use crate::cel::problem::Problem;
 use crate::cel::rule_fields::given;
-use crate::cel::shape::Shape;
+use crate::cel::shape::{Form, Shape};
 use crate::cel::syntax::Expr;
 use crate::cel::types::Type;
-use crate::{Release, Rule, Schema};
+use crate::release::Server;
+use crate::release::changes::OPTIONAL_OLD_SELF;
+use crate::{ListType, Rule, Schema};
 
 pub(crate) struct RuleTree {
     programs: OnceLock<Vec<Result<Program, Problem>>>,
+    /// The rules can see a set whose items are not the same as JSON and as CEL.
+    pub(super) has_typed_set: bool,
     pub(super) properties: Vec<(String, RuleTree)>,
     /// A list's items or a map's values.
     pub(super) elements: Option<Box<RuleTree>>,
@@ -22,6 +26,7 @@ pub(crate) struct RuleTree {
 pub(super) struct Program {
     pub test: Expr,
     pub is_transition: bool,
+    pub optional_old_self: bool,
     pub message: Option<Expr>,
     pub field_path: Option<String>,
 }
@@ -36,7 +41,13 @@ impl RuleTree {
             .collect();
         let elements = Shape::new(schema, false).elements().and_then(|elements| Self::new(elements.schema));
         let has_rules = !schema.rules.is_empty() || !properties.is_empty() || elements.is_some();
-        has_rules.then(|| Self { programs: OnceLock::new(), properties, elements: elements.map(Box::new) })
+        let has_typed_set = !schema.rules.is_empty() && has_typed_set(schema);
+        has_rules.then(|| Self {
+            programs: OnceLock::new(),
+            has_typed_set,
+            properties,
+            elements: elements.map(Box::new),
+        })
     }
 
     /// Returns a program for each rule of `schema`, typed by `shape`.
@@ -44,27 +55,33 @@ impl RuleTree {
         &self,
         schema: &Schema,
         shape: Shape<'_>,
-        release: Release,
+        server: &Server,
         budget: &Budget,
     ) -> &[Result<Program, Problem>] {
-        // A stored rule may use the functions that this release adds, which a new rule may use only in the next.
-        let release = Release(release.0.saturating_add(1));
         if let Some(programs) = self.programs.get() {
             return programs;
         }
-        let programs = schema.rules.iter().map(|rule| Program::new(rule, schema, shape, release, budget)).collect();
+        let programs = schema.rules.iter().map(|rule| Program::new(rule, schema, shape, server, budget)).collect();
         // Programs that were compiled after the budget ran out must not be kept for the next object.
         if budget.is_spent() { &[] } else { self.programs.get_or_init(|| programs) }
     }
 }
 
+fn has_typed_set(schema: &Schema) -> bool {
+    let is_typed =
+        |items: Shape<'_>| !matches!(items.form(), Form::Bool | Form::Int | Form::String | Form::IntOrString);
+    (schema.list_type == Some(ListType::Set) && Shape::new(schema, false).elements().is_some_and(is_typed))
+        || schema.children_with_steps().any(|(_, child)| has_typed_set(child))
+}
+
 impl Program {
-    fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, release: Release, budget: &Budget) -> Result<Self, Problem> {
-        let environment =
-            Environment { shape, optional_old_self: rule.optional_old_self == Some(true), release, budget };
+    fn new(rule: &Rule, schema: &Schema, shape: Shape<'_>, server: &Server, budget: &Budget) -> Result<Self, Problem> {
+        let optional_old_self = rule.optional_old_self == Some(true) && server.release >= OPTIONAL_OLD_SELF;
+        let environment = Environment { shape, optional_old_self, is_stored: true, server, budget };
         let test = compile(&rule.rule, environment, &Type::Bool).map_err(|mut problems| problems.remove(0))?;
         Ok(Self {
             is_transition: test.uses_old_self(),
+            optional_old_self,
             test,
             message: given(&rule.message_expression)
                 .and_then(|source| compile(source, environment, &Type::String).ok()),

@@ -13,8 +13,10 @@ use crate::cel::rule_fields::given;
 use crate::cel::shape::Shape;
 use crate::cel::value::{self, EvalResult, Value};
 use crate::finding_names::{FAILED_RULE, RULE_ERROR, RULE_TOO_COSTLY};
-use crate::path::Path;
-use crate::ratchet::{self, OldItems, is_unchanged};
+use crate::path::{Path, child};
+use crate::ratchet::{OldItems, is_unchanged};
+use crate::release::Server;
+use crate::release::changes::{RULE_VALUES, SEPARATE_FIELD_PATHS, TYPED_SETS};
 use crate::{Finding, JsonType, Release, Rule, Schema, Severity, go_text};
 
 /// The server's limit on the actual cost of all rules on one object.
@@ -30,11 +32,13 @@ pub(super) fn run(
     shape: Shape<'_>,
     new: &Json,
     old: Option<&Json>,
-    release: Release,
+    ratchets: &dyn Fn() -> bool,
+    server: &Server,
     budget: &Budget,
 ) -> Vec<Finding> {
     let mut runner = RuleRunner {
-        release,
+        ratchets,
+        server,
         budget,
         cost_left: Some(MAX_OBJECT_COST),
         unchanged: HashMap::new(),
@@ -46,7 +50,9 @@ pub(super) fn run(
 }
 
 struct RuleRunner<'b> {
-    release: Release,
+    /// Says whether this write may leave an invalid value unchanged.
+    ratchets: &'b dyn Fn() -> bool,
+    server: &'b Server,
     budget: &'b Budget,
     /// This is `None` once one of the server's cost limits has ended the walk.
     cost_left: Option<u64>,
@@ -89,21 +95,25 @@ impl<'a> RuleInput<'a> {
         Finding::error(name, rule.origin.or(self.declared.schema.origin), message).at(self.path.text())
     }
 
-    /// The server shows the type in place of the value.
-    fn shown_value(self) -> String {
+    fn shown_type(self) -> String {
         go_text::quote(self.declared.schema.ty.map_or("", JsonType::name))
     }
 
     fn invalid(self, name: &'static str, rule: &Rule, detail: &str) -> Finding {
-        self.finding(name, rule, format!("Invalid value: {}: {detail}", self.shown_value()))
+        self.finding(name, rule, format!("Invalid value: {}: {detail}", self.shown_type()))
     }
 
-    fn failure(self, rule: &Rule, detail: &str) -> Finding {
+    fn failure(self, rule: &Rule, detail: &str, release: Release) -> Finding {
+        let value = match self.declared.schema.ty {
+            _ if release < RULE_VALUES => format!(": {}", self.shown_type()),
+            Some(JsonType::Object | JsonType::Array) => String::new(),
+            _ => format!(": {}", go_text::value(self.new)),
+        };
         let message = match rule.reason.as_deref() {
             Some("FieldValueForbidden") => format!("Forbidden: {detail}"),
             Some("FieldValueRequired") => format!("Required value: {detail}"),
-            Some("FieldValueDuplicate") => format!("Duplicate value: {}", self.shown_value()),
-            _ => return self.invalid(FAILED_RULE, rule, detail),
+            Some("FieldValueDuplicate") => format!("Duplicate value{value}"),
+            _ => format!("Invalid value{value}: {detail}"),
         };
         self.finding(FAILED_RULE, rule, message)
     }
@@ -115,7 +125,7 @@ impl RuleRunner<'_> {
             return;
         }
         let schema = input.declared.schema;
-        self.rules(node.programs(schema, input.shape, self.release, self.budget), input);
+        self.rules(node.programs(schema, input.shape, self.server, self.budget), node.has_typed_set, input);
         for (name, child) in &node.properties {
             if let Some((new, shape)) = input.new.get(name).zip(input.shape.property(name)) {
                 let (old, path) = (input.old.and_then(|old| old.get(name)), Path::Field(input.path, name));
@@ -136,16 +146,18 @@ impl RuleRunner<'_> {
         }
     }
 
-    fn rules(&mut self, programs: &[Result<Program, Problem>], input: RuleInput<'_>) {
+    fn rules(&mut self, programs: &[Result<Program, Problem>], has_typed_set: bool, input: RuleInput<'_>) {
         if programs.is_empty() {
             return;
         }
-        let read = |json| value::read(json, Some(input.declared));
+        let typed_sets = if has_typed_set { self.server.has(TYPED_SETS) } else { self.server.release >= TYPED_SETS };
+        let read = |json| value::read(json, Some(input.declared.with_typed_sets(typed_sets)));
         let mut variables = vec![("self", read(input.new))];
         // A message sees `oldSelf` only if a rule of its node does.
         if programs.iter().flatten().any(|program| program.is_transition) {
             variables.extend(input.old.map(|old| ("oldSelf", read(old))));
         }
+        let first_finding = self.findings.len();
         for (rule, program) in input.declared.schema.rules.iter().zip(programs) {
             let finding = match program {
                 _ if self.cost_left.is_none() || !self.budget.spend(3) => return,
@@ -158,6 +170,11 @@ impl RuleRunner<'_> {
                     Some(if problem.is_error() { compile_error(&finding) } else { finding })
                 }
             };
+            let carries_over = self.server.release < SEPARATE_FIELD_PATHS;
+            let finding = match self.findings[first_finding..].last().filter(|_| carries_over) {
+                Some(last) => finding.map(|finding| below(&last.path, &input.path.text(), finding)),
+                None => finding,
+            };
             self.findings.extend(self.budget.admit(finding));
         }
     }
@@ -169,13 +186,13 @@ impl RuleRunner<'_> {
         variables: &[(&'a str, EvalResult<'a>)],
         input: RuleInput<'_>,
     ) -> Option<Finding> {
-        let (result, cost) = match (rule.optional_old_self, variables) {
-            (Some(true), [new, old @ ..]) => {
+        let (result, cost) = match (program.optional_old_self, variables) {
+            (true, [new, old @ ..]) => {
                 let old = old.first().map(|(_, old)| old.clone()).transpose().map(Value::from);
-                eval::run(&program.test, &[new.clone(), ("oldSelf", old)], self.budget)
+                eval::run(&program.test, &[new.clone(), ("oldSelf", old)], self.server, self.budget)
             }
             _ if program.is_transition && input.old.is_none() => return None,
-            _ => eval::run(&program.test, variables, self.budget),
+            _ => eval::run(&program.test, variables, self.server, self.budget),
         };
         let label = given(&rule.message).unwrap_or(&rule.rule).trim();
         let report = |name, detail: String| Some(input.invalid(name, rule, &detail));
@@ -206,30 +223,43 @@ impl RuleRunner<'_> {
         variables: &[(&'a str, EvalResult<'a>)],
         input: RuleInput<'_>,
     ) -> Finding {
-        let below = program.field_path.as_deref().map(|steps| Path::Field(input.path, steps));
-        let input = RuleInput { path: below.as_ref().unwrap_or(input.path), ..input };
+        let field = program.field_path.as_deref().map(|steps| Path::Field(input.path, steps));
+        let input = RuleInput { path: field.as_ref().unwrap_or(input.path), ..input };
+        let release = self.server.release;
         let fixed = || {
             given(&rule.message).map_or_else(|| format!("failed rule: {}", rule.rule.trim()), |text| text.trim().into())
         };
-        let finding = match program.message.as_ref().map(|message| eval::run(message, variables, self.budget)) {
-            Some((_, cost)) if !self.charge(cost) => {
-                input.invalid(RULE_TOO_COSTLY, rule, &format!("messageExpression evaluation {OUT_OF_BUDGET}"))
-            }
-            Some((_, cost)) if cost > MAX_COST => {
-                let source = go_text::quote(given(&rule.message_expression).unwrap_or_default());
-                input.invalid(RULE_TOO_COSTLY, rule, &format!("{OVER_LIMIT} messageExpression: {source}"))
-            }
-            Some((Ok(Value::String(text)), _)) if is_valid_message(text.trim()) => input.failure(rule, text.trim()),
-            _ => input.failure(rule, &fixed()),
-        };
+        let finding =
+            match program.message.as_ref().map(|message| eval::run(message, variables, self.server, self.budget)) {
+                Some((_, cost)) if !self.charge(cost) => {
+                    input.invalid(RULE_TOO_COSTLY, rule, &format!("messageExpression evaluation {OUT_OF_BUDGET}"))
+                }
+                Some((_, cost)) if cost > MAX_COST => {
+                    let source = go_text::quote(given(&rule.message_expression).unwrap_or_default());
+                    input.invalid(RULE_TOO_COSTLY, rule, &format!("{OVER_LIMIT} messageExpression: {source}"))
+                }
+                Some((Ok(Value::String(text)), _)) if is_valid_message(text.trim()) => {
+                    input.failure(rule, text.trim(), release)
+                }
+                _ => input.failure(rule, &fixed(), release),
+            };
         let is_ratcheted = !program.is_transition && self.is_ratcheted(input);
         Finding { severity: if is_ratcheted { Severity::Warning } else { Severity::Error }, ..finding }
     }
 
     fn is_ratcheted(&mut self, input: RuleInput<'_>) -> bool {
-        let Some((new, old, schema)) = input.anchor.filter(|_| self.release >= ratchet::SINCE) else { return false };
-        *self.unchanged.entry(new).or_insert_with(|| is_unchanged(new, old, schema))
+        let Some((new, old, schema)) = input.anchor else { return false };
+        *self.unchanged.entry(new).or_insert_with(|| is_unchanged(new, old, schema)) && (self.ratchets)()
     }
+}
+
+/// Moves a finding from the node at `path` to the one at `parent`.
+fn below(parent: &str, path: &str, finding: Finding) -> Finding {
+    let moved = match finding.path[path.len()..].trim_start_matches('.') {
+        "" => parent.to_owned(),
+        steps => child(parent, steps),
+    };
+    finding.at(moved)
 }
 
 fn is_valid_message(text: &str) -> bool {

@@ -5,6 +5,7 @@ use std::fmt;
 use super::Literal;
 use crate::cel::problem::{Problem, Span};
 use crate::go_text;
+use crate::release::{Server, changes};
 
 /// Longer symbols come before their prefixes.
 const SYMBOLS: [&str; 24] = [
@@ -15,6 +16,8 @@ const SYMBOLS: [&str; 24] = [
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Name(&'a str),
+    /// A field's name that was in backticks.
+    QuotedName(&'a str),
     Symbol(&'static str),
     /// The parser checks the range, which depends on a sign before the digits.
     Integer(u64),
@@ -26,6 +29,7 @@ impl fmt::Display for Token<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(text) | Self::Symbol(text) => f.write_str(text),
+            Self::QuotedName(name) => write!(f, "`{name}`"),
             Self::Integer(number) => write!(f, "{number}"),
             Self::Literal(Literal::Null) => f.write_str("null"),
             Self::Literal(Literal::Bool(truth)) => write!(f, "{truth}"),
@@ -40,8 +44,8 @@ impl fmt::Display for Token<'_> {
 }
 
 /// Splits `source` into tokens. The last is `End`.
-pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Span)>, Problem> {
-    let mut lexer = Lexer { source, start: 0, at: 0 };
+pub(super) fn tokens<'a>(source: &'a str, server: &Server) -> Result<Vec<(Token<'a>, Span)>, Problem> {
+    let mut lexer = Lexer { source, server, start: 0, at: 0 };
     let mut tokens = Vec::new();
     while lexer.skip_blanks() {
         tokens.push((lexer.token()?, lexer.start..lexer.at));
@@ -50,14 +54,15 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Span)>, Problem> {
     Ok(tokens)
 }
 
-struct Lexer<'a> {
+struct Lexer<'a, 's> {
     source: &'a str,
+    server: &'s Server,
     /// Where the current token starts.
     start: usize,
     at: usize,
 }
 
-impl<'a> Lexer<'a> {
+impl<'a> Lexer<'a, '_> {
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
     }
@@ -108,6 +113,12 @@ impl<'a> Lexer<'a> {
         }
         if let Some(symbol) = SYMBOLS.into_iter().find(|symbol| self.eat(symbol)) {
             return Ok(Token::Symbol(symbol));
+        }
+        if self.rest().starts_with('`') && self.server.has(changes::QUOTED_FIELDS) {
+            self.next();
+            let name = self.take_while(|next| next.is_ascii_alphanumeric() || "_.-/ ".contains(next));
+            let is_whole = !name.is_empty() && self.eat("`");
+            return is_whole.then_some(Token::QuotedName(name)).ok_or_else(|| self.problem("this is no field name"));
         }
         let word = self.take_while(|next| next.is_ascii_alphanumeric() || next == '_');
         let prefix = self.rest().starts_with(['"', '\'']).then(|| word.to_ascii_lowercase());
@@ -193,6 +204,9 @@ impl<'a> Lexer<'a> {
     }
 
     fn code(&mut self, digits: usize, radix: u32) -> Option<char> {
-        (0..digits).try_fold(0, |code, _| Some(code * radix + self.next()?.to_digit(radix)?)).and_then(char::from_u32)
+        match (0..digits).try_fold(0, |code, _| Some(code * radix + self.next()?.to_digit(radix)?))? {
+            0xd800..0xe000 if !self.server.has(changes::NO_SURROGATES) => Some(char::REPLACEMENT_CHARACTER),
+            code => char::from_u32(code),
+        }
     }
 }

@@ -3,14 +3,14 @@
 use super::{Expr, Kind, Loop, Selection, Yield};
 use crate::Release;
 use crate::cel::problem::{Problem, Span};
-use crate::cel::releases::{self, ALWAYS, LIST_EXTENSIONS, OPTIONALS, TWO_VARIABLES};
+use crate::finding_names::CEL_UNKNOWN_FUNCTION;
+use crate::release::changes::{ALWAYS, LIST_EXTENSIONS, OPTIONALS, TWO_VARIABLES};
 
 /// The name, the numbers of variables and of expressions, the result, and the first release.
-const MACROS: [(&str, usize, usize, Yield, Release); 20] = [
+const MACROS: [(&str, usize, usize, Yield, Release); 19] = [
     ("all", 1, 1, Yield::All, ALWAYS),
     ("exists", 1, 1, Yield::Exists, ALWAYS),
     ("exists_one", 1, 1, Yield::ExistsOne, ALWAYS),
-    ("existsOne", 1, 1, Yield::ExistsOne, ALWAYS),
     ("filter", 1, 1, Yield::List, ALWAYS),
     ("map", 1, 1, Yield::List, ALWAYS),
     ("map", 1, 2, Yield::List, ALWAYS),
@@ -51,9 +51,13 @@ pub(super) fn function(name: &str, mut args: Vec<Expr>) -> Result<Kind, Problem>
 pub(super) fn method(name: &str, mut args: Vec<Expr>, release: Release, span: &Span) -> Result<Kind, Problem> {
     let found =
         MACROS.iter().find(|(known, variables, bodies, ..)| *known == name && 1 + variables + bodies == args.len());
+    if name == "existsOne" && args.len() == 3 {
+        let problem = Problem::new(CEL_UNKNOWN_FUNCTION, span, "`existsOne` takes two variables");
+        return Err(problem.help(Some("with one variable, write `exists_one`")));
+    }
     let Some(&(_, variables, _, yields, since)) = found else { return Ok(Kind::call(name, true, args)) };
     let what = if variables == 1 { format!("`{name}`") } else { format!("`{name}` with two variables") };
-    releases::available(&what, since, release, span)?;
+    Problem::unless_available(&what, since, release, span)?;
 
     let mut expressions = args.split_off(1 + variables);
     let variables = args[1..].iter().map(variable).collect::<Result<Vec<_>, _>>()?;

@@ -11,10 +11,11 @@ use super::library::Overload;
 use super::problem::Span;
 use super::types::Type;
 use crate::Release;
+use crate::release::Server;
 
 /// Parses `rule` as the newest release does; `None` if it is not valid CEL.
 pub fn tree(rule: &str) -> Option<Expr> {
-    parse(rule, Release(u32::MAX)).ok()
+    parse(rule, Release(u32::MAX), &Server::new(Release::NEWEST)).ok()
 }
 
 /// Normalises the spacing, comments and literals of `rule`; `None` if it is not valid CEL.
@@ -22,7 +23,7 @@ pub fn tree(rule: &str) -> Option<Expr> {
 /// The result is for comparing rules, not for showing them.
 pub fn canonical(rule: &str) -> Option<String> {
     tree(rule)?;
-    let tokens = lexer::tokens(rule).ok()?;
+    let tokens = lexer::tokens(rule, &Server::new(Release::NEWEST)).ok()?;
     Some(tokens.iter().map(|(token, _)| token.to_string()).collect::<Vec<_>>().join(" ").trim_end().to_owned())
 }
 

@@ -5,7 +5,8 @@ use super::{Element, Expr, Kind, Literal, Selection, macros};
 use crate::Release;
 use crate::cel::names::is_reserved;
 use crate::cel::problem::{Problem, Span};
-use crate::cel::releases::{self, OPTIONALS};
+use crate::release::Server;
+use crate::release::changes::OPTIONALS;
 
 /// The server's limit on the characters of an expression.
 const MAX_LENGTH: usize = 100_000;
@@ -20,11 +21,11 @@ const PRECEDENCE: [&[&str]; 5] =
 
 type Parsed<T = Expr> = Result<T, Problem>;
 
-pub(in crate::cel) fn parse(source: &str, release: Release) -> Parsed {
+pub(in crate::cel) fn parse(source: &str, release: Release, server: &Server) -> Parsed {
     if source.chars().count() > MAX_LENGTH {
         return Err(Problem::syntax(&(0..source.len()), format!("the limit is {MAX_LENGTH} characters")));
     }
-    let mut parser = Parser { tokens: tokens(source)?, at: 0, release, brackets: 0, built: Vec::new() };
+    let mut parser = Parser { tokens: tokens(source, server)?, at: 0, release, brackets: 0, built: Vec::new() };
     let expr = parser.expression()?;
     match parser.peek() {
         Token::End => Ok(expr),
@@ -83,7 +84,7 @@ impl<'a> Parser<'a> {
     /// Takes the `?` of an optional selection, index or element.
     fn optional(&mut self) -> Parsed<bool> {
         if *self.peek() == Token::Symbol("?") {
-            releases::available("optional values", OPTIONALS, self.release, self.span())?;
+            Problem::unless_available("optional values", OPTIONALS, self.release, self.span())?;
         }
         Ok(self.eat("?"))
     }
@@ -176,6 +177,10 @@ impl<'a> Parser<'a> {
 
     fn member(&mut self, start: usize, operand: Expr) -> Parsed {
         let selection = if self.optional()? { Selection::Optional } else { Selection::Value };
+        if let &Token::QuotedName(name) = self.peek() {
+            self.at += 1;
+            return self.node(start, Kind::Select(Box::new(operand), name.to_owned(), selection), true);
+        }
         let name = self.name()?;
         let kind = if selection == Selection::Value && self.eat("(") {
             let args = self.arguments(vec![operand])?;

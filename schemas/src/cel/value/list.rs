@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::{EvalError, EvalResult, Map, Value, all, read};
 use crate::ListType;
@@ -90,15 +90,24 @@ impl<'a> List<'a> {
             ListType::Atomic => all(self.iter().zip(other.iter()), |(left, right)| left?.equals(&right?)),
             ListType::Set => {
                 let members = self.members()?;
-                all(other.iter(), |item| Ok(member(&item?)?.is_some_and(|member| members.contains(&member))))
+                let mut seen = HashSet::new();
+                let has_each = all(other.iter(), |item| {
+                    let found = self.member(&item?)?.and_then(|member| members.get(&member));
+                    seen.extend(found);
+                    Ok(found.is_some())
+                })?;
+                Ok(has_each && (!self.has_typed_sets() || seen.len() == members.len()))
             }
             ListType::Map => {
                 let positions = self.positions()?;
-                all(other.iter(), |item| {
+                let mut seen = HashSet::<usize>::new();
+                let has_each = all(other.iter(), |item| {
                     let item = item?;
-                    let same_key = self.key(&item).and_then(|key| self.get(*positions.get(&key)?));
-                    same_key.map_or(Ok(false), |same_key| same_key?.equals(&item))
-                })
+                    let position = self.key(&item).and_then(|key| positions.get(&key).copied());
+                    seen.extend(position);
+                    position.and_then(|position| self.get(position)).map_or(Ok(false), |own| own?.equals(&item))
+                })?;
+                Ok(has_each && (!self.has_typed_sets() || seen.len() == positions.len()))
             }
         }
     }
@@ -114,7 +123,7 @@ impl<'a> List<'a> {
             ListType::Set => {
                 let mut members = self.members()?;
                 for item in added {
-                    if member(&item)?.is_none_or(|member| members.insert(member)) {
+                    if self.member(&item)?.is_none_or(|member| members.insert(member)) {
                         items.push(item);
                     }
                 }
@@ -129,12 +138,34 @@ impl<'a> List<'a> {
                 }
             }
         }
-        Ok(Self { shape: self.shape, ..Self::built(items) })
+        let is_plain = self.has_typed_sets() && self.topology() == ListType::Atomic;
+        Ok(Self { shape: self.shape.filter(|_| !is_plain), ..Self::built(items) })
     }
 
-    /// Returns a set's items as the server indexes them: as they were sent, before their schema gave them a type.
+    fn has_typed_sets(&self) -> bool {
+        self.shape.is_some_and(|shape| shape.typed_sets)
+    }
+
+    /// Returns a set's items as the server indexes them. An older one takes them as they were sent, with no type.
     fn members(&self) -> Result<HashSet<Json>, EvalError> {
-        self.without_schema().iter().filter_map(|item| item.and_then(|item| member(&item)).transpose()).collect()
+        let items = if self.has_typed_sets() { self.clone() } else { self.without_schema() };
+        items.iter().filter_map(|item| item.and_then(|item| self.member(&item)).transpose()).collect()
+    }
+
+    /// Returns the key by which this set is searched for `value`; `None` if no item can equal it.
+    fn member(&self, value: &Value<'_>) -> Result<Option<Json>, EvalError> {
+        if !self.has_typed_sets() {
+            return untyped_member(value);
+        }
+        Ok(match value {
+            Value::List(_) | Value::Map(_) => {
+                return Err(EvalError::new("listSet operations are only supported on lists of scalar values"));
+            }
+            Value::Bytes(bytes) => Some(json!({"bytes": **bytes})),
+            Value::Duration(nanoseconds) => Some(json!({"duration": nanoseconds})),
+            Value::Timestamp(time) => Some(json!({"time": time.nanoseconds().to_string()})),
+            _ => untyped_member(value)?,
+        })
     }
 
     /// Returns the index of each key of a map list.
@@ -152,8 +183,7 @@ impl<'a> List<'a> {
 
 type Key<'a> = Vec<Option<&'a Json>>;
 
-/// Returns the key by which a set is searched for `value`; `None` if no JSON value can equal it.
-fn member(value: &Value<'_>) -> Result<Option<Json>, EvalError> {
+fn untyped_member(value: &Value<'_>) -> Result<Option<Json>, EvalError> {
     let go_type = match value {
         Value::Bool(truth) => return Ok(Some((*truth).into())),
         Value::Int(number) => return Ok(Some((*number).into())),

@@ -22,10 +22,12 @@ pub(super) use self::list::List;
 pub(super) use self::map::{Key, Map};
 pub(super) use self::network::{Cidr, parse_ip};
 pub(super) use self::quantity::Quantity;
+pub(crate) use self::quantity::quantity_error;
 pub(super) use self::time::Timestamp;
 use super::shape::{Form, Shape};
 use super::types::{Generic, Type};
 use crate::go_url::Url;
+use crate::release::Server;
 use crate::{go_text, go_time};
 
 pub(in crate::cel) type EvalResult<'a> = Result<Value<'a>, EvalError>;
@@ -62,7 +64,7 @@ pub(in crate::cel) struct NamedFormat {
     /// The server charges for a check as if it matched a pattern of this length.
     pub pattern_size: u64,
     /// Returns the server's messages on a string; none if the string is valid.
-    pub validate: fn(&str) -> Vec<String>,
+    pub validate: fn(&str, &Server) -> Vec<String>,
 }
 
 #[derive(Clone)]

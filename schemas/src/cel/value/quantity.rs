@@ -159,3 +159,8 @@ impl Quantity {
         self.digits_at(0).filter(|_| self.is_compact && self.scale >= 0)?.try_into().ok()
     }
 }
+
+/// Returns the server's error if `text` is no quantity.
+pub(crate) fn quantity_error(text: &str) -> Option<&'static str> {
+    Quantity::parse(text).err()
+}

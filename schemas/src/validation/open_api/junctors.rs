@@ -60,7 +60,7 @@ impl OpenApi<'_> {
 
     /// Checks one alternative separately. Its findings count only once they are absorbed.
     fn attempt(&self, value: &Value, alternative: &Schema, path: &Path) -> Self {
-        let mut attempt = Self::new(self.checked, self.budget, self.prefix);
+        let mut attempt = Self::new(self.checked, self.server, self.budget, self.prefix);
         attempt.value(value, None, alternative, path);
         attempt
     }

@@ -8,25 +8,29 @@ use std::fmt::Display;
 
 use serde_json::{Map, Number, Value};
 
-use super::numbers::{self, NumberViolation};
+use super::numbers::{self, NumberType, NumberViolation};
 use crate::budget::Budget;
 use crate::field_error::{self, invalid};
 use crate::finding_names::{UNSUPPORTED_VALUE, WRONG_TYPE};
 use crate::formats::Format;
 use crate::path::{Path, child};
 use crate::ratchet::{self, OldItems};
-use crate::{AdditionalProperties, Finding, JsonType, Keyword, Release, Schema, go_regex, go_text, json_size};
+use crate::release::{Server, changes};
+use crate::{AdditionalProperties, Finding, JsonType, Keyword, Schema, go_regex, go_text, json_size};
 
 /// The kind of value that is checked. The server treats the two a little differently.
 #[derive(Clone, Copy)]
 pub enum CheckedValue {
-    Object(Release),
+    Object,
+    /// An object that is decoded into a Go type: an empty string is an absent one, and a quantity can be any number.
+    GoObject,
     /// A `default` in a CRD: no format is disregarded, and int-or-string implies no type.
     Default,
 }
 
 pub struct OpenApi<'a> {
     checked: CheckedValue,
+    server: &'a Server,
     budget: &'a Budget,
     /// The path of the checked value in its object. The details of the server's messages leave it out.
     prefix: &'a str,
@@ -36,8 +40,8 @@ pub struct OpenApi<'a> {
 }
 
 impl<'a> OpenApi<'a> {
-    pub fn new(checked: CheckedValue, budget: &'a Budget, prefix: &'a str) -> Self {
-        Self { checked, budget, prefix, findings: Vec::new(), progress: 0 }
+    pub fn new(checked: CheckedValue, server: &'a Server, budget: &'a Budget, prefix: &'a str) -> Self {
+        Self { checked, server, budget, prefix, findings: Vec::new(), progress: 0 }
     }
 
     /// Checks `value`, but not the parts that are as they were in `old`.
@@ -51,6 +55,12 @@ impl<'a> OpenApi<'a> {
     fn value(&mut self, value: &Value, old: Option<&Value>, schema: &Schema, path: &Path) {
         if !self.budget.spend(10 + value.as_str().map_or(0, str::len)) {
             return;
+        }
+        if matches!(self.checked, CheckedValue::GoObject) {
+            let is_unset = value == "" && schema.ty == Some(JsonType::String);
+            if is_unset || (value.is_number() && schema.int_or_string && schema.pattern.is_some()) {
+                return;
+            }
         }
         let before = self.findings.len();
         self.ty(value, schema, path);
@@ -108,16 +118,28 @@ impl<'a> OpenApi<'a> {
         self.fail(schema, keyword, path, |full| Finding { name: WRONG_TYPE, help, ..invalid(full, found, detail) });
     }
 
+    /// Returns the node's format, unless the server disregards it.
     fn format<'s>(&self, schema: &'s Schema) -> Option<&'s str> {
-        schema.format.as_deref().filter(|name| match self.checked {
-            CheckedValue::Object(release) => Format::enforced(name, release).is_some(),
+        let name = schema.format.as_deref()?;
+        let is_of_strings = || Format::enforced_on(name, self.server).is_some();
+        let counts = match self.checked {
             CheckedValue::Default => true,
-        })
+            _ if schema.int_or_string || matches!(schema.ty, None | Some(JsonType::String)) => is_of_strings(),
+            _ if is_of_strings() => !self.server.has(changes::NUMBER_FORMATS),
+            // Whether this counts changes only the words for a value of the wrong type.
+            _ => {
+                self.server.release >= changes::NUMBER_FORMATS
+                    && NumberType::of(schema).is_some_and(|ty| ty.format.is_some())
+            }
+        };
+        counts.then_some(name)
     }
 
     fn ty(&mut self, value: &Value, schema: &Schema, path: &Path) {
         let types = match self.checked {
-            CheckedValue::Object(_) if schema.int_or_string => &[JsonType::Integer, JsonType::String],
+            CheckedValue::Object | CheckedValue::GoObject if schema.int_or_string => {
+                &[JsonType::Integer, JsonType::String]
+            }
             _ => schema.ty.as_slice(),
         };
         let expected = || types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(",");
@@ -154,17 +176,22 @@ impl<'a> OpenApi<'a> {
 
     fn string(&mut self, text: &str, schema: &Schema, path: &Path) {
         self.progress += 1;
+        let release = self.server.release;
         let length = || text.chars().count() as i64;
         if let Some(limit) = schema.max_length.filter(|limit| length() > *limit) {
-            self.fail(schema, Keyword::MaxLength, path, |full| field_error::too_long(full, limit));
+            self.fail(schema, Keyword::MaxLength, path, |full| field_error::too_long(full, limit, release));
         } else if let Some(limit) = schema.min_length.filter(|limit| length() < *limit) {
-            self.should(schema, Keyword::MinLength, path, text, format_args!("be at least {limit} chars long"));
+            if release >= changes::TOO_SHORT {
+                self.fail(schema, Keyword::MinLength, path, |full| field_error::too_short(full, limit, release));
+            } else {
+                self.should(schema, Keyword::MinLength, path, text, format_args!("be at least {limit} chars long"));
+            }
         } else if let Some(pattern) = &schema.pattern {
             self.pattern(text, pattern, schema, path);
         }
         if let Some((name, format)) = self.format(schema).and_then(|name| Some((name, Format::named(name)?))) {
             self.progress += 1;
-            if !format.accepts(text) {
+            if !format.accepts_on(text, self.server) {
                 self.wrong_type(schema, Keyword::Format, path, name, text);
             }
         }
@@ -181,10 +208,16 @@ impl<'a> OpenApi<'a> {
 
     fn number(&mut self, number: &Number, schema: &Schema, path: &Path) {
         self.progress += 2;
-        for violation in numbers::violations(number, schema) {
+        let has_two_types = schema.int_or_string && !matches!(self.checked, CheckedValue::Default);
+        let ty = NumberType::of(schema).filter(|_| !has_two_types);
+        for violation in numbers::violations(number, schema, ty, self.server) {
             match violation {
-                NumberViolation::Constraint(keyword, requirement) => {
-                    self.should(schema, keyword, path, number.clone(), format_args!("be {requirement}"))
+                NumberViolation::Constraint { keyword, value, requirement } => {
+                    self.should(schema, keyword, path, value, format_args!("be {requirement}"))
+                }
+                NumberViolation::OutOfRange(keyword, detail) => {
+                    let finding = invalid(self.prefix, "", format_args!("{detail} in {path}"));
+                    self.fail(schema, keyword, path, |full| finding.at(full));
                 }
                 NumberViolation::FactorNotPositive(factor) => {
                     let detail =
@@ -203,18 +236,28 @@ impl<'a> OpenApi<'a> {
                 self.value(item, old_items.get(item), item_schema, &Path::Index(path, index));
             }
         }
-        if let Some(limit) = schema.min_items.filter(|limit| (items.len() as i64) < *limit) {
-            self.should(schema, Keyword::MinItems, path, items.len(), format_args!("have at least {limit} items"));
+        self.count(items.len(), [Keyword::MinItems, Keyword::MaxItems], "items", schema, path);
+    }
+
+    /// Checks the number of items or properties against its lower and its upper bound.
+    fn count(&mut self, count: usize, [lower, upper]: [Keyword; 2], noun: &str, schema: &Schema, path: &Path) {
+        let release = self.server.release;
+        if let Some(limit) = schema.count_bound(lower).filter(|limit| (count as i64) < *limit) {
+            if release >= changes::TOO_SHORT {
+                self.fail(schema, lower, path, |full| field_error::too_few(full, count, limit, release));
+            } else {
+                self.should(schema, lower, path, count, format_args!("have at least {limit} {noun}"));
+            }
         }
-        if let Some(limit) = schema.max_items.filter(|limit| items.len() as i64 > *limit) {
-            self.fail(schema, Keyword::MaxItems, path, |full| field_error::too_many(full, items.len(), limit));
+        if let Some(limit) = schema.count_bound(upper).filter(|limit| count as i64 > *limit) {
+            self.fail(schema, upper, path, |full| field_error::too_many(full, count, limit, release));
         }
     }
 
     /// Returns an enum's member as it is compared. Objects are checked against the stored CRD, where `2.0` is `2`.
     fn as_compared<'m>(&self, member: &'m Value) -> Cow<'m, Value> {
         let mut member = Cow::Borrowed(member);
-        if matches!(self.checked, CheckedValue::Object(_)) && !member.is_string() && !member.is_i64() {
+        if !matches!(self.checked, CheckedValue::Default) && !member.is_string() && !member.is_i64() {
             self.budget.spend(5 * json_size(&member));
             super::coerce::store_numbers(member.to_mut());
         }
@@ -239,7 +282,10 @@ impl<'a> OpenApi<'a> {
             |member: &Value| go_text::quote(&member.as_str().map_or_else(|| go_text::json(member), str::to_owned));
         self.budget.spend(20 * members.len());
         let supported = members.iter().map(quoted).collect::<Vec<_>>().join(", ");
-        let text = format!("Unsupported value: {}: supported values: {supported}", go_text::value(value));
+        let text = format!(
+            "Unsupported value: {}: supported values: {supported}",
+            field_error::shown(value, self.server.release)
+        );
         let help =
             value.as_str().and_then(|text| self.budget.did_you_mean(text, members.iter().filter_map(Value::as_str)));
         self.fail(schema, Keyword::Enum, path, |full| Finding {
@@ -250,18 +296,7 @@ impl<'a> OpenApi<'a> {
 
     fn object(&mut self, map: &Map<String, Value>, old: Option<&Value>, schema: &Schema, path: &Path) {
         self.progress += 1;
-        if let Some(limit) = schema.min_properties.filter(|limit| (map.len() as i64) < *limit) {
-            self.should(
-                schema,
-                Keyword::MinProperties,
-                path,
-                map.len(),
-                format_args!("have at least {limit} properties"),
-            );
-        }
-        if let Some(limit) = schema.max_properties.filter(|limit| map.len() as i64 > *limit) {
-            self.fail(schema, Keyword::MaxProperties, path, |full| field_error::too_many(full, map.len(), limit));
-        }
+        self.count(map.len(), [Keyword::MinProperties, Keyword::MaxProperties], "properties", schema, path);
         for (name, value) in map {
             if let Some(field) = schema.field(name) {
                 // The server never ratchets an object's own type.

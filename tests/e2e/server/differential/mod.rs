@@ -7,13 +7,15 @@ mod strings;
 pub mod values;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use crdsmith_schemas::{Finding, Refusal, Release, Stored, Validator};
+use crdsmith_schemas::{Finding, Refusal, Stored, Validator};
 use crdsmith_tests::{Response, Server};
+use regex::Regex;
 use serde_json::{Value, json};
 
 use self::dice::Dice;
-use super::{decoded, findings, rounded, without_assigned};
+use super::{decoded, findings_on, rounded, without_assigned};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 /// Each round checks this many CRDs, and installs some of the valid ones to write objects to.
@@ -85,7 +87,7 @@ impl Comparison {
         }
         for crd in installed {
             self.server.wait_until("the CRD is served", || self.server.get(&collection(&crd, "v1")).is_success());
-            let validator = Validator::new([decoded(&crd)], Release::default());
+            let validator = Validator::new([decoded(&crd)], self.server.release());
             for index in 0..OBJECTS_PER_CRD {
                 self.compare_create_and_updates(&crd, &validator, &format!("o{index}-{index}"));
             }
@@ -108,13 +110,13 @@ impl Comparison {
             let mut typos = |sample: &&str| [(); 12].map(|()| strings::mistyped(&mut self.dice, sample));
             object[format] = samples.iter().flat_map(&mut typos).collect();
         }
-        let ours = Validator::new([decoded(crd)], Release::default()).create(&object);
+        let ours = Validator::new([decoded(crd)], self.server.release()).create(&object);
         let real = self.server.post(&format!("{}?dryRun=All", collection(crd, "v1")), &object);
         self.compare_write(&real, ours, String::new);
     }
 
     fn compare_crd(&mut self, crd: &Value) -> bool {
-        let (real, ours) = (self.server.dry_run_crd(crd), findings(crd));
+        let (real, ours) = (self.server.dry_run_crd(crd), findings_on(crd, self.server.release()));
         self.crds[usize::from(!real.is_success())] += 1;
         if real.is_success() == ours.iter().any(Finding::is_error) {
             let ours: Vec<_> =
@@ -188,7 +190,10 @@ impl Comparison {
 
 /// Keeps only the path of a failure of the immutability rule: the server compares fields in no fixed order, so it may or
 /// may not run into one that it cannot read.
+/// Also leaves out the addresses that a server before 1.34 shows.
 fn comparable(reason: String) -> String {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\(0x[0-9a-f]+\)").unwrap());
+    let reason = ADDRESS.replace_all(&reason, "(0x0)").into_owned();
     match reason.split_once(": ") {
         Some((path, _)) if reason.ends_with("is immutable") => format!("{path}: is immutable"),
         _ => reason,

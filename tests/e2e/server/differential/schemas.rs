@@ -43,6 +43,8 @@ pub fn schema(dice: &mut Dice, depth: usize) -> Value {
         3 => json!({"type": "integer"}),
         4 => dice.member(&json!([
             {"type": "number"}, {"type": "number"}, {"type": "boolean"}, {"type": "integer", "format": "int32"},
+            {"type": "integer", "format": "int64"}, {"type": "number", "format": "float"},
+            {"type": "integer", "format": "int32", "maximum": 4_294_967_295_u32}, {"type": "boolean", "format": "date"},
         ])),
         5 => dice.member(&json!([
             {"x-kubernetes-int-or-string": true},

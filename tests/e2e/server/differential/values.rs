@@ -67,6 +67,9 @@ pub fn metadata(dice: &mut Dice, name: &str) -> Value {
             ("annotations", json!([{"A.b/c": "any thing"}, {"a/": ""}, {"a": true}, null])),
             ("finalizers", json!([["a.b/c"], ["a b"], ["orphan", "foregroundDeletion"], []])),
             ("ownerReferences", json!([[owner], [owner, owner], [{"name": "a"}], [{"nmae": "a"}]])),
+            ("ownerReferences", json!([[with(&owner, "kind", "Event")], [with(&owner, "apiVersion", "a/")]])),
+            ("ownerReferences", json!([[owner, with(&owner, "name", "b")], [owner, {"apiVersion": "v1"}]])),
+            ("labels", json!([{"a".repeat(64): "b".repeat(64)}])),
             ("creationTimestamp", json!([null, "2024-01-01T01:00:00+01:00", "yesterday"])),
             ("deletionTimestamp", json!(["2024-01-01T00:00:00Z"])),
             ("generateName", json!(["a-", "A/", ""])),
@@ -76,6 +79,12 @@ pub fn metadata(dice: &mut Dice, name: &str) -> Value {
         metadata[key] = dice.member(&choices);
     }
     metadata
+}
+
+fn with(object: &Value, key: &str, text: &str) -> Value {
+    let mut changed = object.clone();
+    changed[key] = text.into();
+    changed
 }
 
 /// Changes an object a little, as an update does.

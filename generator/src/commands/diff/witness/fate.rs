@@ -29,7 +29,7 @@ impl Upgrade<'_> {
     /// Returns the whole object that has the fields of `body`.
     pub fn object(&self, body: &Value) -> Value {
         let spec = &self.crds[0].spec;
-        let api_version = format!("{}/{}", spec.group, self.version.name);
+        let api_version = crdsmith_schemas::api_version(&spec.group, &self.version.name);
         let mut object = json!({"apiVersion": api_version, "kind": spec.names.kind, "metadata": {"name": "example"}});
         for (name, value) in body.as_object().into_iter().flatten() {
             object[name] = value.clone();
@@ -80,7 +80,7 @@ impl Upgrade<'_> {
         let (crd, validator) = (self.crds[side], &self.validators[side]);
         let endpoint = crd.version(version).filter(|version| version.served && self.trials.spend(1))?;
         let mut object = object.clone();
-        object["apiVersion"] = format!("{}/{version}", crd.spec.group).into();
+        object["apiVersion"] = crdsmith_schemas::api_version(&crd.spec.group, version).into();
         let mut result = match verb {
             Verb::Create => validator.create(&object),
             Verb::Update => validator.update(&object, &object),

@@ -83,7 +83,8 @@ impl<'a> WitnessFinder<'a> {
         let version = old.version(change.place.version.as_ref()?).filter(|_| !self.trials.is_exhausted())?;
         let key = crds.map(std::ptr::from_ref);
         if self.latest.as_ref().is_none_or(|(latest, _)| *latest != key) {
-            let installs = |crd| !check::check(crd, self.release).iter().any(Finding::is_error);
+            let installs =
+                |crd: &Crd| crd.published().is_some() || !check::check(crd, self.release).iter().any(Finding::is_error);
             let validator = |crd: &Crd| Validator::new([crd.clone()], self.release).lenient();
             self.latest = Some((key, crds.into_iter().all(installs).then(|| crds.map(validator))));
         }

@@ -11,7 +11,7 @@ use super::item_source::ItemSource;
 use super::kinds::KindMarkers;
 use super::reporter::Reporter;
 use super::shapes::Shapes;
-use super::{asymmetry, configured, fields, unseen_changes, wire_form};
+use super::{asymmetry, configured, fields, typos, unseen_changes, wire_form};
 use crate::config::schemas::SchemaTarget;
 use crate::diagnostics::{Code, Diagnostic};
 use crate::input::rust::limits::{ReadBudget, STEPS_PER_FIELD};
@@ -131,6 +131,7 @@ fn fill(
         asymmetry::warn_of_aliases(source, item, reporter);
     }
     unseen_changes::warn_of_attribute_macros(source, reporter);
+    typos::refuse(source, reporter);
 }
 
 fn body(

@@ -23,6 +23,7 @@ mod schema;
 mod serde_functions;
 mod shapes;
 mod sharing;
+mod typos;
 mod unseen_changes;
 mod values;
 mod wire_form;

@@ -124,13 +124,3 @@ fn core_crate(options: &KubeOptions, span: Span) -> syn::Result<Path> {
     let crates = KubeOptions(options.get("crates").map(AttributeEntry::list).transpose()?.unwrap_or_default());
     crates.get("k8s_openapi").map_or_else(|| Ok(parse_quote_spanned!(span=> ::k8s_openapi)), AttributeEntry::code)
 }
-
-/// Returns the plural that kube derives, which the running operator uses in its URLs.
-pub fn plural_of(singular: &str) -> String {
-    let follows_consonant = |stem: &&str| stem.ends_with(|last| !"aeiou".contains(last));
-    match singular.strip_suffix('y').filter(follows_consonant) {
-        Some(stem) => format!("{stem}ies"),
-        None if ["s", "x", "z", "ch", "sh"].iter().any(|end| singular.ends_with(end)) => format!("{singular}es"),
-        None => format!("{singular}s"),
-    }
-}

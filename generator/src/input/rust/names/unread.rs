@@ -37,8 +37,12 @@ impl Program<'_> {
         let is_nameless_call = item.kind == ItemKind::Other && is_punct(item.head().first(), '!');
         let may_be_module = item.kind == ItemKind::Other
             && (words.contains("path") || words.iter().any(|word| folders.has_module(word)));
+        let has_next_items_attributes = !item.attrs.is_empty() && is_punct(item.head().first(), ';');
         UnreadPart {
-            may_hide_kinds: is_nameless_call || may_be_module || leads_to_kinds(item.tokens()),
+            may_hide_kinds: is_nameless_call
+                || has_next_items_attributes
+                || may_be_module
+                || leads_to_kinds(item.tokens()),
             may_bind_any_name: item.name.is_none() || may_call_or_import,
             extent: self.files.origin(&item.tokens()),
             words,

@@ -95,7 +95,7 @@ fn names(options: &KubeOptions, kind: String, files: &Files<'_>) -> Result<Names
     Ok(Names {
         kind,
         list_kind: None,
-        plural: one("plural")?.unwrap_or_else(|| kube::plural_of(&singular)),
+        plural: one("plural")?.unwrap_or_else(|| crate::model::words::plural_of(&singular)),
         singular: Some(singular),
         short_names: all("shortname")?,
         categories: all("category")?,

@@ -7,6 +7,7 @@ use super::Checker;
 use crate::input::rust::eval::error::{Evaluated, cannot};
 use crate::input::rust::eval::tree::{Kind, Label, Node};
 use crate::input::rust::eval::typing::Type;
+use crate::input::rust::syntax::{all_tokens, is_punct, is_word};
 
 /// A loop or a labelled block.
 pub struct BreakTarget {
@@ -70,7 +71,7 @@ impl Checker<'_> {
         let node = self.block(block, ty);
         match block.stmts.last() {
             Some(tail) => self.coerce(node, ty, tail),
-            None => node,
+            None => self.coerce(node, ty, block),
         }
     }
 
@@ -93,8 +94,9 @@ impl Checker<'_> {
         if tail.is_none() {
             nodes.push(Node::unit());
         }
-        // A block without a tail is `()` or never ends, and in source that compiles the context says which.
-        Node::new(Kind::Block(nodes), tail.unwrap_or_else(|| self.inference.fresh()))
+        // A block without a tail is `()` or never ends. If it may be either, the context says which.
+        let without_tail = || if may_diverge(block) { self.inference.fresh() } else { Type::unit() };
+        Node::new(Kind::Block(nodes), tail.unwrap_or_else(without_tail))
     }
 
     fn statement(&mut self, statement: &Stmt, hint: &Type) -> Node {
@@ -191,4 +193,12 @@ impl Checker<'_> {
         self.unify(&returned, &self.result.clone())?;
         Ok(Node::new(Kind::Try(operand.into(), returned), ty.argument(0)))
     }
+}
+
+/// Any macro may expand to a `return` or a panic.
+fn may_diverge(block: &Block) -> bool {
+    all_tokens(block.to_token_stream()).any(|token| {
+        is_punct(Some(&token), '!')
+            || ["return", "break", "continue", "loop"].iter().any(|word| is_word(Some(&token), word))
+    })
 }

@@ -1,7 +1,14 @@
 //! Releases of Kubernetes.
 
+pub mod changes;
+mod range;
+mod server;
+
 use std::fmt;
 use std::str::FromStr;
+
+pub use self::range::Releases;
+pub(crate) use self::server::Server;
 
 /// A minor release of Kubernetes: `Release(34)` is 1.34.
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -10,8 +17,21 @@ pub struct Release(
     pub u32,
 );
 
+impl Release {
+    /// The oldest release that this crate models.
+    pub const OLDEST: Self = changes::OLDEST;
+    /// The newest release that this crate models.
+    pub const NEWEST: Self = changes::NEWEST;
+
+    /// Returns whether this crate knows how the release behaves. Any other is taken to behave as the nearest that it
+    /// knows, apart from the CEL functions that an older one lacks.
+    pub fn is_modelled(self) -> bool {
+        (Self::OLDEST..=Self::NEWEST).contains(&self)
+    }
+}
+
 impl Default for Release {
-    /// Returns the release that this crate is tested against.
+    /// Returns 1.34.
     fn default() -> Self {
         Self(34)
     }
