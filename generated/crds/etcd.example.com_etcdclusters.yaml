@@ -684,6 +684,8 @@ spec:
                               enum:
                               - Equal
                               - Exists
+                              - Gt
+                              - Lt
                               - ""
                             tolerationSeconds:
                               description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
@@ -1632,6 +1634,8 @@ spec:
                       enum:
                       - Equal
                       - Exists
+                      - Gt
+                      - Lt
                       - ""
                     tolerationSeconds:
                       description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.
@@ -2466,6 +2470,8 @@ spec:
                           enum:
                           - Equal
                           - Exists
+                          - Gt
+                          - Lt
                           - ""
                         tolerationSeconds:
                           description: TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default, it is not set, which means tolerate the taint forever (do not evict). Zero and negative values will be treated as 0 (evict immediately) by the system.

@@ -4239,6 +4239,8 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                                   "enum": [
                                     "Equal",
                                     "Exists",
+                                    "Gt",
+                                    "Lt",
                                     ""
                                   ]
                                 },
@@ -5500,6 +5502,8 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "enum": [
                             "Equal",
                             "Exists",
+                            "Gt",
+                            "Lt",
                             ""
                           ]
                         },
@@ -6600,6 +6604,8 @@ const CRD_ETCDCLUSTERS_ETCD_EXAMPLE_COM: &str = r#"{
                               "enum": [
                                 "Equal",
                                 "Exists",
+                                "Gt",
+                                "Lt",
                                 ""
                               ]
                             },
@@ -7803,6 +7809,8 @@ const CRD_ETCDMEMBERS_ETCD_EXAMPLE_COM: &str = r#"{
                           "enum": [
                             "Equal",
                             "Exists",
+                            "Gt",
+                            "Lt",
                             ""
                           ]
                         },

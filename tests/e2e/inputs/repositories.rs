@@ -62,9 +62,9 @@ fn a_syntax_error_in_an_object_of_the_api_is_never_passed_over() {
     let project = repository();
     project.write("apps/typo.yaml", "apiVersion: v1\nkind: ConfigMap\ndata: [\n");
     run(&project, "validate .").succeeds().says("warning[skipped-input]").says("Skipped 1 unreadable file");
-    run(&project, "validate . --builtin").exits(2).says("error[yaml-syntax]");
+    run(&project, "validate . --builtin").exits(1).says("error[yaml-syntax]").says("Skipped 1 unreadable file");
     project.write("apps/typo.yaml", widget("[1"));
-    run(&project, "validate .").exits(2).says("error[yaml-syntax]");
+    run(&project, "validate .").exits(1).says("error[yaml-syntax]").says("Skipped 1 unreadable file");
 }
 
 #[test]

@@ -80,7 +80,11 @@ impl<'a> FileValidator<'a> {
         let kinds = Kinds::new(&crds);
 
         let takes_any_kind = options.has_builtin || options.is_strict;
-        documents.settle(|text| kinds.is_named_in(text) || (takes_any_kind && looks_like_object(text)), &reading);
+        documents.settle(
+            |text| kinds.is_named_in(text) || (takes_any_kind && looks_like_object(text)),
+            &reading,
+            diagnostics,
+        );
         let readable = reading.stop_on_error();
         diagnostics.extend(reading.take());
         if crds.is_empty() && !options.has_builtin && tally.invalid == 0 {

@@ -57,13 +57,17 @@ impl Documents {
         documents
     }
 
-    /// Reports the syntax errors of the texts for which `is_for_api` holds, and counts the others.
-    pub fn settle(&mut self, is_for_api: impl Fn(&str) -> bool, diagnostics: &Diagnostics) {
+    /// Counts the texts that do not parse. Those for which `is_for_api` holds are errors: a file's in `diagnostics`, as
+    /// no server takes it, and a fence's in `reading`, as it leaves the input unread.
+    pub fn settle(&mut self, is_for_api: impl Fn(&str) -> bool, reading: &Diagnostics, diagnostics: &Diagnostics) {
         for unparsed in std::mem::take(&mut self.unparsed) {
             match unparsed {
-                Unparsed::File(source, errors) if is_for_api(&source.text) => diagnostics.extend(errors),
+                Unparsed::File(source, errors) if is_for_api(&source.text) => {
+                    diagnostics.extend(errors);
+                    self.skip(SkipReason::Unreadable, 1);
+                }
                 Unparsed::File(source, errors) => self.skip_unreadable(&source.path, &errors, diagnostics),
-                Unparsed::Fence(text, findings) if is_for_api(&text) => diagnostics.extend(findings),
+                Unparsed::Fence(text, findings) if is_for_api(&text) => reading.extend(findings),
                 Unparsed::Fence(_, findings) => {
                     self.skipped_fragments += findings.iter().filter(|it| is_error(it)).count()
                 }

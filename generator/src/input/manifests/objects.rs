@@ -25,7 +25,7 @@ impl Objects {
     pub(crate) fn find(paths: &[PathBuf], crds: &[&Crd], sources: &Sources, diagnostics: &Diagnostics) -> Self {
         let (mut documents, kinds) =
             (Documents::read(paths, &Exclusions::default(), sources, diagnostics), Kinds::new(crds));
-        documents.settle(|text| kinds.is_named_in(text), diagnostics);
+        documents.settle(|text| kinds.is_named_in(text), diagnostics, diagnostics);
         let (own, others): (Vec<_>, Vec<_>) = documents.objects.into_iter().partition(|object| kinds.owns(object));
         diagnostics.extend(others.iter().filter_map(|object| kinds.near_miss(object)));
         Self { own, skipped: others.len() + documents.skipped_fragments, has_documents: documents.has_documents }

@@ -5,12 +5,22 @@ use crdsmith_schemas::{Keyword, Origin, go_regex};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::schemas::Dialect;
 use super::{entries, items};
 use crate::diagnostics::{Code, Diagnostic};
 use crate::model::QUANTITY_PATTERN;
 
 const PRESERVE: &str = Keyword::PreserveUnknownFields.name();
+
+/// Where a schema was written, which decides what it leaves unsaid.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum Dialect {
+    /// As in a CRD.
+    Structural,
+    /// A default is often the zero value, and an object without properties holds anything.
+    Go,
+    /// An object without properties holds anything.
+    JsonSchema,
+}
 
 /// Returns whether a keyword says nothing on which values are valid.
 pub fn is_annotation(key: &str) -> bool {

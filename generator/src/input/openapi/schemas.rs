@@ -6,7 +6,7 @@ use crdsmith_schemas::manifest::{Data, MAX_DEPTH, Node};
 use crdsmith_schemas::{JsonType, Schema, WorkCounter, decode, json_size};
 use serde_json::{Value, json};
 
-use super::keywords::{self, Keywords};
+use super::keywords::{self, Dialect, Keywords};
 use super::{entries, items};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
 
@@ -22,17 +22,6 @@ pub fn looks_generated_from_go(schema: &Node) -> bool {
         node.get("properties").is_some() || elements.into_iter().any(has_inline_object)
     }
     !keywords::is_open(schema) && !entries(schema.get("properties")).any(|(_, property)| has_inline_object(property))
-}
-
-/// Where a schema was written, which decides what it leaves unsaid.
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub enum Dialect {
-    /// As in a CRD.
-    Structural,
-    /// A default is often the zero value, and an object without properties holds anything.
-    Go,
-    /// An object without properties holds anything.
-    JsonSchema,
 }
 
 pub struct SchemaReader<'a> {

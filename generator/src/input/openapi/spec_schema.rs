@@ -3,8 +3,9 @@
 use crdsmith_schemas::manifest::Node;
 use crdsmith_schemas::{Crd, JsonType, Origin, Published, Schema};
 
+use super::keywords::Dialect;
 use super::paths::{Endpoint, TypeName};
-use super::schemas::{Dialect, SchemaReader};
+use super::schemas::SchemaReader;
 use super::{PublishedVersion, merge};
 use crate::config::spec_schemas::{Scope, SpecSchema};
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};

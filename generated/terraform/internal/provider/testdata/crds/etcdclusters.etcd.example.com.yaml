@@ -546,6 +546,8 @@ spec:
                               enum:
                               - Equal
                               - Exists
+                              - Gt
+                              - Lt
                               - ""
                             tolerationSeconds:
                               type: integer
@@ -1301,6 +1303,8 @@ spec:
                       enum:
                       - Equal
                       - Exists
+                      - Gt
+                      - Lt
                       - ""
                     tolerationSeconds:
                       type: integer
@@ -1958,6 +1962,8 @@ spec:
                           enum:
                           - Equal
                           - Exists
+                          - Gt
+                          - Lt
                           - ""
                         tolerationSeconds:
                           type: integer

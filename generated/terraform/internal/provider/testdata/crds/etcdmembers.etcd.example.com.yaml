@@ -662,6 +662,8 @@ spec:
                       enum:
                       - Equal
                       - Exists
+                      - Gt
+                      - Lt
                       - ""
                     tolerationSeconds:
                       type: integer
