@@ -19,9 +19,9 @@ impl Releases {
         Self { oldest: release, newest: release }
     }
 
-    /// Returns `oldest` and each later release that is modelled.
+    /// Returns `oldest` and each later release that is modelled. The newest stands for any release past it.
     pub fn since(oldest: Release) -> Self {
-        Self { oldest, newest: oldest.max(Release::NEWEST) }
+        Self { oldest: oldest.min(Release::NEWEST), newest: Release::NEWEST }
     }
 }
 

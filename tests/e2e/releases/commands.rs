@@ -130,6 +130,21 @@ fn no_number_type_or_immutable_field_breaks_on_any_release() {
 }
 
 #[test]
+fn core_types_keep_their_enums_with_the_latest_k8s_openapi() {
+    let lib = indoc! {r#"
+        #[derive(kube::CustomResource, Clone, Debug, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+        #[kube(group = "releases.test", version = "v1", kind = "Peer")]
+        pub struct PeerSpec {
+            pub toleration: k8s_openapi::api::core::v1::Toleration,
+        }
+    "#};
+    let project = Project::new_crate("latest", lib);
+    project.edit("Cargo.toml", "v1_34", "latest").write("crdsmith.toml", "[crds]\nconventions = true");
+    run(&project, "generate --only crds").succeeds().never_says("warning");
+    assert!(project.read("generated/crds/releases.test_peers.yaml").contains("- PreferNoSchedule"));
+}
+
+#[test]
 fn the_library_takes_a_release() {
     let project = with_spec(WIDE_BOUND, "1");
     let (crd, widget) = (project.read("crd.json"), yaml(&project.read("widget.yaml")));

@@ -74,7 +74,8 @@ fn folders_hold_other_kinds_which_are_counted() {
     validate(&project, &["none.yaml"]).succeeds().says("0 objects valid").never_says("warning");
 
     project.write("deploy/broken.yaml", "a: [");
-    validate(&project, &["deploy"]).exits(2).says("broken.yaml:1:").says("no matches for kind");
+    validate(&project, &["deploy"]).exits(1).says("broken.yaml:1:").says("no matches for kind");
+    validate(&project, &["deploy/broken.yaml"]).exits(2).says("broken.yaml:1:");
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl Program<'_> {
         let is_nameless_call = item.kind == ItemKind::Other && is_punct(item.head().first(), '!');
         let may_be_module = item.kind == ItemKind::Other
             && (words.contains("path") || words.iter().any(|word| folders.has_module(word)));
-        let has_next_items_attributes = !item.attrs.is_empty() && is_punct(item.head().first(), ';');
+        let has_next_items_attributes = item.is_annotated() && is_punct(item.head().first(), ';');
         UnreadPart {
             may_hide_kinds: is_nameless_call
                 || has_next_items_attributes

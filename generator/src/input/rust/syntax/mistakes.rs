@@ -29,7 +29,7 @@ fn in_outline(item: &RawItem) -> Option<syn::Error> {
         [first, second, rest @ ..] if is_word(Some(first), "static") && is_word(Some(second), "ref") => {
             &[std::slice::from_ref(first), rest].concat()
         }
-        [only] if is_punct(Some(only), ';') && item.attrs.is_empty() && item.visibility().is_empty() => return None,
+        [only] if is_punct(Some(only), ';') && !item.is_annotated() && item.visibility().is_empty() => return None,
         head => head,
     };
     let visibility = TokenStream::from_iter(item.visibility().iter().cloned());

@@ -109,6 +109,11 @@ impl RawItem {
         self.tokens.iter().cloned().collect()
     }
 
+    /// Returns whether an attribute or a doc comment stands before the item.
+    pub fn is_annotated(&self) -> bool {
+        self.visibility > 0
+    }
+
     pub fn visibility(&self) -> &[TokenTree] {
         &self.tokens[self.visibility..self.head]
     }
