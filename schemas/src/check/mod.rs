@@ -77,7 +77,7 @@ fn check_as(crd: &Crd, server: &Server) -> Vec<Finding> {
 
 fn contents(crd: &Crd, server: &Server, budget: &Budget) -> Vec<Finding> {
     let mut findings = naming::check(crd, server);
-    findings.extend(versions::check(crd));
+    findings.extend(versions::check(crd, server));
     findings.extend(conversion::check(crd, server));
     for (version, root) in crd.spec.versions.iter().filter_map(|version| Some((version, version.root()?))) {
         findings.extend(schema(root, version.subresources.status.is_some(), server, budget));

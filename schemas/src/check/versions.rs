@@ -7,9 +7,10 @@ use crate::finding_names::{
     DUPLICATE_VERSION, INVALID_DEPRECATION_WARNING, INVALID_SELECTABLE_FIELD, MISSING_SCHEMA, NO_SERVED_VERSION,
     STORAGE_VERSION,
 };
+use crate::release::{Server, changes};
 use crate::{Crd, Finding, Version, go_text};
 
-pub fn check(crd: &Crd) -> Vec<Finding> {
+pub fn check(crd: &Crd, server: &Server) -> Vec<Finding> {
     let versions = &crd.spec.versions;
     let mut findings = Vec::new();
     let mut seen = HashSet::new();
@@ -41,7 +42,7 @@ pub fn check(crd: &Crd) -> Vec<Finding> {
                 .help("set `served` on one"),
         );
     }
-    findings.extend(selectable_fields(versions));
+    findings.extend(selectable_fields(versions).filter(|_| server.has(changes::SELECTABLE_FIELDS)));
     findings
 }
 

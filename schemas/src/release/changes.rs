@@ -38,10 +38,19 @@ pub const INCLUDES: Release = Release(38);
 pub const CHECKED_TEMPLATES: Release = Release(31);
 /// The type of an optional value is `optional_type`, and not `optional`.
 pub const OPTIONAL_TYPE_NAME: Release = Release(31);
+/// `indexOf` and `lastIndexOf` give -1 for an offset past the last character, as in `''.indexOf('a')`, and no error.
+pub const OFFSETS_PAST_END: Release = Release(32);
+/// `containsCIDR` holds for every network inside, and not only for those that start at the same address. Late
+/// patch releases of 1.32 have this too.
+pub const INNER_NETWORKS: Release = Release(33);
 /// An escape for a surrogate is an error, and no longer U+FFFD.
 pub const NO_SURROGATES: Release = Release(33);
 /// `%e` puts no spaces around its `×`.
 pub const TIGHT_EXPONENTS: Release = Release(33);
+/// `''.lastIndexOf('a')` is -1, and no error.
+pub const LAST_INDEX_IN_EMPTY: Release = Release(34);
+/// A search for the empty string refuses a negative offset, and cuts a large one to the length.
+pub const CLAMPED_OFFSETS: Release = Release(37);
 /// A field's name can be in backticks.
 pub const QUOTED_FIELDS: Release = Release(37);
 /// `duration(int)`, which always failed, no longer compiles.
@@ -50,6 +59,8 @@ pub const NO_INT_DURATIONS: Release = Release(37);
 pub const TYPED_SETS: Release = Release(37);
 /// A field of an optional object, as in `oldSelf.?a`, has the type that its schema gives it.
 pub const TYPED_OPTIONALS: Release = Release(37);
+/// The offset of a time zone is at most 23 hours and 59 minutes.
+pub const ZONE_LIMITS: Release = Release(38);
 
 // Go's standard library. These come with the compiler, so a patch release or a vendor's build can have one earlier.
 

@@ -44,6 +44,7 @@ fn each_sort_of_mistake_is_found_at_its_line() {
         ("name: shop, labels", "name: my.shop, labels", "must not contain dots".into()),
         ("batch/v1", "batch/v1beta1", "Kubernetes 1.34 serves it as `batch/v1`".into()),
         ("networking.k8s.io/v1", "extensions/v1beta1", "serves it as `networking.k8s.io/v1`".into()),
+        ("kind: Secret\n", "", "no matches for kind \"\" in version \"v1\"".into()),
         ("kind: Secret", "kind: Secrte", "did you mean `Secret`?".into()),
         ("apiVersion: policy/v1\n", "", "no matches for kind \"PodDisruptionBudget\" in version \"\"".into()),
     ] {

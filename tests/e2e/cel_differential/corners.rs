@@ -1,5 +1,7 @@
 //! Corners that the random cases seldom reach.
 
+use crdsmith_schemas::Release;
+use crdsmith_tests::Server;
 use serde_json::{Value, json};
 
 use super::judge::{self, Installed, RULES, Tally};
@@ -49,7 +51,10 @@ fn odd_expressions() {
         case[RULES] = json!([{"rule": format!("[{text}].size() == 0"), "messageExpression": message}]);
         case
     };
-    let cases: Vec<Value> = EXPRESSIONS.lines().flat_map(|line| line.split(" ¦ ")).map(case).collect();
+    // 1.29 installs this rule and then refuses every object. We refuse it at once, as later releases do.
+    let is_compared = |text: &&str| *text != "matches('(', 'a')" || Server::shared().release() > Release(29);
+    let cases: Vec<Value> =
+        EXPRESSIONS.lines().flat_map(|line| line.split(" ¦ ")).filter(is_compared).map(case).collect();
     let mut tally = Tally::default();
     let accepted = judge::compile(&cases, &mut tally);
     let count = accepted.len();

@@ -70,6 +70,7 @@ fn examples_with_named_files() -> Project {
     let redis = "{apiVersion: apps.example.com/v1alpha1, kind: Redis, metadata: {name: cache}, spec: {}}";
     let project = Project::examples();
     project.write("config/crd/bases/widgets.yaml", widget);
+    project.write("charts/proxy/values.schema.json", r#"{"type": "object"}"#);
     project.write("config/samples/redis.yaml", redis).write("README.md", "");
     update_lock_file(&project);
     project

@@ -179,6 +179,7 @@ fn the_newest_release_has_its_own_answers() {
     for name in ["includes", "parts of a URL", "types"] {
         assert_eq!(answer(name), json!([]), "{name}");
     }
+    assert!(answer("hours of a zone").to_string().contains("timezone offset hours out of range [-23, 23]: +25:00"));
     assert_eq!(answer("too short"), json!(["spec.it: Too short: must be at least 3 characters"]));
     assert_eq!(answer("too few"), json!(["spec.it: Too few: 0: must have at least 1 item"]));
 }

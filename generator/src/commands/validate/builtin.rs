@@ -7,11 +7,14 @@ use super::Tally;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, Failed};
 use crate::input::manifests::group_of;
 
-/// A kubeconfig and a chart's `Chart.yaml` have such an `apiVersion` too, but lack the `metadata` or the `kind`.
 pub fn is_builtin(object: &Node) -> bool {
-    let has = |key: &str| object.get(key).is_some();
-    let is_object = has("kind") && (has("metadata") || (has("apiVersion") && object.text("kind") != "Config"));
-    is_object && builtin::has_group(group_of(object))
+    let is_kubeconfig = object.text("kind") == "Config" && object.get("metadata").is_none();
+    has_object_fields(object) && !is_kubeconfig && builtin::has_group(group_of(object))
+}
+
+/// An object that has lost one of its three fields still counts. A chart's `Chart.yaml` has only the first.
+pub fn has_object_fields(document: &Node) -> bool {
+    ["apiVersion", "kind", "metadata"].into_iter().filter_map(|key| document.get(key)).count() > 1
 }
 
 pub fn judge(objects: &[Node], releases: Releases, tally: &mut Tally, diagnostics: &Diagnostics) -> Result<(), Failed> {

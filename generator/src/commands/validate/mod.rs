@@ -161,9 +161,7 @@ fn looks_like_object(text: &str) -> bool {
 
 /// Returns whether a document is meant for a server, unlike a chart's values or a kustomization.
 fn is_object(document: &Node) -> bool {
-    document.get("kind").is_some()
-        && document.get("apiVersion").or(document.get("metadata")).is_some()
-        && group_of(document) != "kustomize.config.k8s.io"
+    builtin::has_object_fields(document) && group_of(document) != "kustomize.config.k8s.io"
 }
 
 fn unknown_kind(object: &Node, kinds: &Kinds<'_>) -> Diagnostic {

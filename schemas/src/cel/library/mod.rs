@@ -31,6 +31,7 @@ use crate::release::changes::{ALWAYS, NO_INT_DURATIONS};
 const REMOVED: [(&str, Release); 1] = [("duration(int)", NO_INT_DURATIONS)];
 
 type Function = for<'a> fn(&[Value<'a>]) -> EvalResult<'a>;
+type FunctionByRelease = for<'a> fn(&[Value<'a>], &Server) -> EvalResult<'a>;
 
 #[derive(Debug)]
 pub(super) struct Overload {
@@ -53,7 +54,7 @@ pub(super) enum Run {
     /// The function also gets the budget, which counts compiling a pattern and the search.
     Pattern(for<'a> fn(&[Value<'a>], &Budget) -> EvalResult<'a>),
     /// The function's result differs between releases.
-    ByRelease(for<'a> fn(&[Value<'a>], &Server) -> EvalResult<'a>),
+    ByRelease(FunctionByRelease),
     /// This is `?:`. The evaluator implements it and the variants below, as they skip some arguments.
     Choice,
     Index {

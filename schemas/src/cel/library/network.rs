@@ -2,10 +2,11 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use super::FunctionTable;
+use super::{FunctionTable, Run};
 use crate::cel::call_cost::CallCost;
 use crate::cel::value::{Cidr, EvalResult, Value, parse_ip};
-use crate::release::changes::NETWORKS;
+use crate::release::Server;
+use crate::release::changes::{INNER_NETWORKS, NETWORKS};
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.since = NETWORKS;
@@ -41,11 +42,15 @@ pub(super) fn declare(table: &mut FunctionTable) {
         });
     }
     for ty in ["string", "CIDR"] {
-        table.method(&format!("CIDR.containsCIDR({ty}) -> bool"), CallCost::Contain { network: true }, |args| {
-            let (outer, inner) = (args[0].cidr()?, args[1].cidr().copied().or_else(|_| Cidr::parse(args[1].text()?))?);
-            Ok((outer.prefix_length <= inner.prefix_length && outer.contains(inner.address)).into())
-        });
+        let signature = format!("CIDR.containsCIDR({ty}) -> bool");
+        table.add(&signature, true, CallCost::Contain { network: true }, Run::ByRelease(contains_cidr));
     }
+}
+
+fn contains_cidr<'a>(args: &[Value<'a>], server: &Server) -> EvalResult<'a> {
+    let (outer, inner) = (args[0].cidr()?, args[1].cidr().copied().or_else(|_| Cidr::parse(args[1].text()?))?);
+    let is_inside = outer.prefix_length <= inner.prefix_length && outer.contains(inner.address);
+    Ok((is_inside && (inner.address == outer.masked().address || server.has(INNER_NETWORKS))).into())
 }
 
 fn test<'a>(args: &[Value<'a>], holds: fn(&IpAddr) -> bool) -> EvalResult<'a> {

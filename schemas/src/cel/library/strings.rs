@@ -5,7 +5,8 @@ use crate::cel::call_cost::CallCost;
 use crate::cel::limits::within_memory;
 use crate::cel::value::{EvalError, EvalResult, Value};
 use crate::go_text;
-use crate::release::changes::FORMATTING;
+use crate::release::Server;
+use crate::release::changes::{CLAMPED_OFFSETS, FORMATTING, LAST_INDEX_IN_EMPTY, OFFSETS_PAST_END};
 
 pub(super) fn declare(table: &mut FunctionTable) {
     table.method("string.contains(string) -> bool", CallCost::Search, |args| {
@@ -25,10 +26,9 @@ pub(super) fn declare(table: &mut FunctionTable) {
         Ok(Value::string(text[offset(text, *args[1].int()?)?..].chars().take(1).collect::<String>()))
     });
     for more in ["", ", int"] {
-        table.method(&format!("string.indexOf(string{more}) -> int"), CallCost::Traverse, |args| index_of(args, false));
-        table.method(&format!("string.lastIndexOf(string{more}) -> int"), CallCost::Traverse, |args| {
-            index_of(args, true)
-        });
+        let (first, last) = (Run::ByRelease(first_index_of), Run::ByRelease(last_index_of));
+        table.add(&format!("string.indexOf(string{more}) -> int"), true, CallCost::Traverse, first);
+        table.add(&format!("string.lastIndexOf(string{more}) -> int"), true, CallCost::Traverse, last);
         table.method(&format!("string.replace(string, string{more}) -> string"), CallCost::Replace, replace);
         table.method(&format!("string.split(string{more}) -> list<string>"), CallCost::Split, split);
         table.method(&format!("string.substring(int{more}) -> string"), CallCost::Rewrite, substring);
@@ -61,21 +61,46 @@ pub(super) fn limit(arg: Option<&Value<'_>>) -> Result<usize, EvalError> {
 fn offset(text: &str, position: i64) -> Result<usize, EvalError> {
     let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
     let found = usize::try_from(position).ok().and_then(|position| offsets.nth(position));
-    found.ok_or_else(|| EvalError::new(format!("index out of range: {position}")))
+    found.ok_or_else(|| out_of_range(position))
 }
 
-fn index_of<'a>(args: &[Value<'a>], backwards: bool) -> EvalResult<'a> {
+fn out_of_range(position: i64) -> EvalError {
+    EvalError::new(format!("index out of range: {position}"))
+}
+
+fn first_index_of<'a>(args: &[Value<'a>], server: &Server) -> EvalResult<'a> {
     let (text, part) = (args[0].text()?, args[1].text()?);
-    let position_of = |offset: usize| text[..offset].chars().count() as i64;
-    let (from, length) = (args.get(2).map(Value::int).transpose()?.copied(), position_of(text.len()));
-    let found = match from {
-        Some(from) if part.is_empty() => return Ok(Value::Int(from)),
-        Some(from) if from >= length => None,
-        Some(from) if backwards => text[..text.floor_char_boundary(offset(text, from)? + part.len())].rfind(part),
-        None if backwards => text.rfind(part),
-        _ => offset(text, from.unwrap_or(0)).map(|start| text[start..].find(part).map(|found| start + found))?,
+    let from = args.get(2).map(Value::int).transpose()?.copied().unwrap_or(0);
+    search(text, part, from, server, |start| text[start..].find(part).map(|found| start + found))
+}
+
+fn last_index_of<'a>(args: &[Value<'a>], server: &Server) -> EvalResult<'a> {
+    let (text, part) = (args[0].text()?, args[1].text()?);
+    let from = match args.get(2) {
+        Some(from) => *from.int()?,
+        None if text.is_empty() && !part.is_empty() && server.has(LAST_INDEX_IN_EMPTY) => return Ok(Value::Int(-1)),
+        None => text.chars().count() as i64 - i64::from(!part.is_empty()),
     };
-    Ok(Value::Int(found.map_or(-1, position_of)))
+    search(text, part, from, server, |start| text[..text.floor_char_boundary(start + part.len())].rfind(part))
+}
+
+/// Returns the position of what `find` finds from the position `from`. `find` takes and returns offsets in bytes.
+fn search<'a>(
+    text: &str,
+    part: &str,
+    from: i64,
+    server: &Server,
+    find: impl Fn(usize) -> Option<usize>,
+) -> EvalResult<'a> {
+    let length = text.chars().count() as i64;
+    let position = match part {
+        "" if (0..=length).contains(&from) || !server.has(CLAMPED_OFFSETS) => from,
+        "" if from > length => length,
+        _ if from < 0 || (from >= length && !server.has(OFFSETS_PAST_END)) => return Err(out_of_range(from)),
+        _ if from >= length => -1,
+        _ => find(offset(text, from)?).map_or(-1, |found| text[..found].chars().count() as i64),
+    };
+    Ok(Value::Int(position))
 }
 
 fn substring<'a>(args: &[Value<'a>]) -> EvalResult<'a> {

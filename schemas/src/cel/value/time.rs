@@ -8,6 +8,7 @@ use jiff::tz::TimeZone;
 
 use super::{EvalError, EvalResult, Value};
 use crate::go_time::Time;
+use crate::release::{Server, changes};
 
 const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
@@ -49,7 +50,7 @@ impl Timestamp {
     }
 
     /// Returns the offset of a zone such as `Europe/Paris` or `-08:00`, at this time.
-    pub fn offset_in(self, zone: &str) -> Result<i64, EvalError> {
+    pub fn offset_in(self, zone: &str, server: &Server) -> Result<i64, EvalError> {
         let Some((hours, minutes)) = zone.split_once(':') else {
             let unknown = |_| format!("unknown time zone {zone}");
             let zone = if matches!(zone, "" | "UTC" | "Local") {
@@ -63,7 +64,14 @@ impl Timestamp {
         let number = |text: &str| {
             text.parse::<i32>().map(i64::from).map_err(|_| format!("strconv.Atoi: parsing {text:?}: invalid syntax"))
         };
-        Ok(number(hours)? * 3600 + number(minutes)? * if zone.starts_with('-') { -60 } else { 60 })
+        let (hours, minutes) = (number(hours)?, number(minutes)?);
+        if hours.abs() > 23 && server.has(changes::ZONE_LIMITS) {
+            return Err(format!("timezone offset hours out of range [-23, 23]: {zone}").into());
+        }
+        if !(0..60).contains(&minutes) && server.has(changes::ZONE_LIMITS) {
+            return Err(format!("timezone offset minutes out of range [0, 59]: {zone}").into());
+        }
+        Ok(hours * 3600 + minutes * if zone.starts_with('-') { -60 } else { 60 })
     }
 }
 
