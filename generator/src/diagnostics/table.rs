@@ -655,7 +655,7 @@ findings! {
             "A part of the input is left out: kustomize's patches and settings, which crdsmith does not apply, or what \
              `validate` meets in a folder and cannot use."
             "to read the patched CRDs, pass the output of `kustomize build`; mend an unreadable file, or exclude it";
-        OpenApi "openapi" [Error]
+        Openapi "openapi" [Error]
             "An OpenAPI document or a JSON Schema has a reference to nothing, lacks a kind's schema, or contradicts \
              another."
             "save the document again from the server, or correct it as the message says";
@@ -997,7 +997,8 @@ mod tests {
 
     #[test]
     fn the_breakages_of_the_server_checks_are_one_area() {
-        let in_area = Code::ALL.iter().filter(|code| code.area() == Area::BrokenCrds);
+        // `later-release` is the generator's name for any finding of a later release.
+        let in_area = Code::ALL.iter().filter(|code| code.area() == Area::BrokenCrds && **code != Code::LaterRelease);
         let mut names: Vec<_> = in_area.map(|code| code.name()).collect();
         names.sort_unstable();
         assert_eq!(names, crdsmith_schemas::check::BREAKAGES);

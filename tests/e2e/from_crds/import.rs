@@ -105,6 +105,7 @@ fn core_types_come_from_k8s_openapi() {
         }
     "#},
     );
+    original.edit("Cargo.toml", "v1_34", "latest");
     crdsmith(original.root()).args(["generate", "--only", "crds"]).run().succeeds();
     let crds = original.path("generated/crds");
     let imported = Imported::new(&crds, "imported-core");

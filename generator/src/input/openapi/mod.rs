@@ -78,7 +78,7 @@ fn versions(document: &Node, diagnostics: &Diagnostics) -> Vec<PublishedVersion>
         let Some(&(name, schema)) = components.get(&endpoint.name) else {
             let message =
                 format!("the document has paths for `{}`, but no schema with its `{TYPE_NAMES}`", endpoint.name.kind);
-            diagnostics.push(Diagnostic::of(Code::OpenApi, message).at(endpoint.origin));
+            diagnostics.push(Diagnostic::of(Code::Openapi, message).at(endpoint.origin));
             return None;
         };
         // A server names the schema of a CRD's kind after its group, and that of a Go type after its package.
@@ -100,7 +100,7 @@ fn merge(mut versions: Vec<PublishedVersion>, diagnostics: &Diagnostics) -> Vec<
         if is_same && serde_json::json!(first.root) != serde_json::json!(second.root) {
             let TypeName { group, version, kind } = &first.endpoint.name;
             let message = format!("`{kind}` of `{}` has two different schemas", api_version(group, version));
-            let error = Diagnostic::of(Code::OpenApi, message).at(second.root.origin);
+            let error = Diagnostic::of(Code::Openapi, message).at(second.root.origin);
             diagnostics.push(error.related(first.root.origin, "the other is here").help("name only one of the two"));
         }
         is_same

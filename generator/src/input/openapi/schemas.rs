@@ -139,7 +139,7 @@ impl<'a> SchemaReader<'a> {
         let pointer = text.strip_prefix('#').filter(|pointer| pointer.is_empty() || pointer.starts_with('/'));
         let target = pointer.and_then(|pointer| pointer.split('/').skip(1).try_fold(self.document, step));
         if target.is_none() {
-            let error = Diagnostic::of(Code::OpenApi, format!("`{text}` refers to nothing in this file"));
+            let error = Diagnostic::of(Code::Openapi, format!("`{text}` refers to nothing in this file"));
             let help = "copy the schema into this file, and refer to it with a JSON pointer that starts with `#/`";
             self.diagnostics.push(error.at(reference.value_origin()).help(help));
         }

@@ -20,7 +20,7 @@ pub fn kinds_of_spec_schemas(entries: &[(&SpecSchema, Origin, Node)], diagnostic
 
 fn version(entry: &SpecSchema, origin: Origin, document: &Node, diagnostics: &Diagnostics) -> Option<PublishedVersion> {
     if ["type", "properties", "$ref", "allOf"].iter().all(|key| document.get(key).is_none()) {
-        let error = Diagnostic::of(Code::OpenApi, "this is no JSON Schema: it has neither `type` nor `properties`");
+        let error = Diagnostic::of(Code::Openapi, "this is no JSON Schema: it has neither `type` nor `properties`");
         let help = "name a file such as a chart's values.schema.json; CRDs and OpenAPI documents go in `crd-files`";
         diagnostics.push(error.at(document.origin).related(origin, "the file is named here").help(help));
         return None;

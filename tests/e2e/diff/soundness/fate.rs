@@ -114,8 +114,7 @@ pub fn harm(old: &impl Installed, new: &impl Installed, version: &str, spec: &Va
     let schema = old.spec_schema(version);
     let judge = |result: Result<Value, String>| match result {
         Ok(after) => (!is_kept(spec, &after, schema)).then(|| format!("it becomes {after}")),
-        // A flaw of the server lets a list into a string that has a format. No client can decode such an object.
-        Err(reason) => Some(reason).filter(|reason| !reason.contains(r#"must be of type string: "array""#)),
+        Err(reason) => Some(reason).filter(|_| !has_misplaced_list(spec, schema)),
     };
     let through = |other: &str| {
         let was_harmless = !old.served().contains(&other) || judge(old.label(version, spec, other)).is_none();
@@ -149,5 +148,16 @@ fn is_kept(before: &Value, after: &Value, schema: &Value) -> bool {
             before.len() == after.len() && before.iter().zip(after).all(|(before, after)| is_kept(before, after, items))
         }
         _ => rounded(before) == rounded(after),
+    }
+}
+
+/// A flaw of the server lets a list into a scalar that has a format. No client can decode such an object.
+fn has_misplaced_list(value: &Value, schema: &Value) -> bool {
+    let of_field = |name: &str| schema["properties"].get(name).unwrap_or(&schema["additionalProperties"]);
+    match value {
+        Value::Array(_) if schema.get("format").is_some() && schema["type"] != "array" => true,
+        Value::Array(items) => items.iter().any(|item| has_misplaced_list(item, &schema["items"])),
+        Value::Object(fields) => fields.iter().any(|(name, field)| has_misplaced_list(field, of_field(name))),
+        _ => false,
     }
 }
