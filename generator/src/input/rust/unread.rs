@@ -1,5 +1,6 @@
 //! Reports the source that was not read for certain, once it is known what the APIs need.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::names::{Program, UnreadPart};
@@ -26,6 +27,7 @@ pub fn report(
     diagnostics.extend(findings.into_iter().filter(|finding| !needed.iter().any(|part| follows_from(finding, part))));
     diagnostics.extend(program.cfg_doubts());
 
+    let reported: HashSet<_> = needed.iter().map(|part| (part.error.origin, part.error.message.as_str())).collect();
     for SearchedPart { part, may_hide_kinds } in searched {
         let error = part.error.clone();
         match Code::named(error.name) {
@@ -39,7 +41,7 @@ pub fn report(
                 "if it declares kinds, take their CRDs from `crd-files` or `crd-command`; \
                  `ignore-macros = [\"include\"]` in crdsmith.toml silences this",
             )),
-            _ if needed.iter().any(|other| other.error == error) => {}
+            _ if reported.contains(&(part.error.origin, part.error.message.as_str())) => {}
             _ => diagnostics.push(error.level(Level::Warning)),
         }
         diagnostics.record_unread_input();
